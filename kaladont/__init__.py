@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from kaladont.errors import InputError
     from kaladont.graph.multigraph import Graph, build_graph
     from kaladont.graph.question import Question
+    from kaladont.inputs import load
     from kaladont.proof.checker import Rejected
     from kaladont.proof.verification import verify
     from kaladont.result import Result
@@ -38,6 +39,7 @@ _HOMES = {
     "Rules": "words.rules",
     "WordList": "words.wordlist",
     "build_graph": "graph.multigraph",
+    "load": "inputs",
     "load_words": "words.loading",
     "solve": "solving",
     "verify": "proof.verification",
@@ -55,6 +57,7 @@ __all__ = [
     "Rules",
     "WordList",
     "build_graph",
+    "load",
     "load_words",
     "solve",
     "verify",

@@ -1,11 +1,63 @@
 """The one error that bad input raises, the checks that many options share, and wording."""
 
-from collections.abc import Collection, Iterable
+import re
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from numbers import Integral
+
+_on_command_line = False
+
+# Quoted text is the user's own, or a whole command, and is passed over.
+_QUOTED = r"""`[^`]*`|(?<!\w)'(?:[^'\\]|\\.)*'|(?<!\w)"(?:[^"\\]|\\.)*\""""
+# The values that messages put after a flag: quoted text, a number, a placeholder or a known name.
+_VALUE = (
+    r"'[^']*'|\d+|[A-Z]+|lines|numbered|csv|json|hunspell|edges|tab|space|comma|semicolon|all"
+    r"|exact|ilp|highs|utf-8|cp\d+"
+)
+_FLAG = rf"(?<![\w-])--(?P<name>[a-z][a-z-]*[a-z])(?: (?P<value>{_VALUE})(?![\w-]))?"
 
 
 class InputError(ValueError):
-    """Bad input or usage. The message names the cause and the mend, and is shown as it is."""
+    """Bad input or usage. The message says what is wrong and how to fix it.
+
+    Messages are written with the command line's flags. In Python they name arguments instead.
+    """
+
+    def __str__(self) -> str:
+        return phrased(super().__str__())
+
+
+def phrased(message: str) -> str:
+    """Return a message with its flags written as arguments, unless a command is running.
+
+    >>> phrased("Give --format lines, --no-header or --keep-case, not '--top'.")
+    "Give format='lines', header=False or keep_case, not '--top'."
+    """
+    if _on_command_line or "--" not in message:
+        return message
+    return re.sub(f"{_QUOTED}|{_FLAG}", _as_argument, message)
+
+
+def _as_argument(found: re.Match[str]) -> str:
+    if found["name"] is None:
+        return found[0]
+    name, value = found["name"].replace("-", "_"), found["value"]
+    if name.startswith("no_"):
+        return f"{name.removeprefix('no_')}=False"
+    if value is None:
+        return name
+    return f"{name}={value!r}" if value[0].islower() else f"{name}={value}"
+
+
+@contextmanager
+def on_command_line() -> Iterator[None]:
+    """Let messages keep their flags while a command runs."""
+    global _on_command_line
+    before, _on_command_line = _on_command_line, True
+    try:
+        yield
+    finally:
+        _on_command_line = before
 
 
 def check_number(name: str, value: object, least: int, most: int | None = None) -> None:

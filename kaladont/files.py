@@ -1,12 +1,32 @@
-"""Writing files whole or not at all."""
+"""Reading small text files, and writing files whole or not at all."""
 
 import os
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Mapping
 from pathlib import Path
 
 from kaladont.errors import InputError
 
 StrPath = str | os.PathLike[str]
+
+MAX_BYTES = 500_000_000  # of a list, a chain or a certificate
+
+
+def read_unicode(path: StrPath, limit: int = MAX_BYTES) -> str:
+    """Return the text of a UTF-8 or UTF-16 file of at most `limit` bytes, with plain line feeds."""
+    try:
+        with Path(path).open("rb") as file:
+            too_large = os.fstat(file.fileno()).st_size > limit
+            data = b"" if too_large else file.read(limit + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    if too_large or len(data) > limit:
+        raise InputError(f"{path} holds over {limit // 10**6} MB, which is the limit.")
+    try:
+        text = data.decode("utf-16" if data[:2] in (BOM_UTF16_LE, BOM_UTF16_BE) else "utf-8-sig")
+    except UnicodeError:
+        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def check_writable(path: StrPath) -> None:

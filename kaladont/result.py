@@ -2,53 +2,92 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cached_property
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from kaladont.arrays import Ints
-from kaladont.errors import counted
+from kaladont.errors import counted, phrased
+from kaladont.graph.edges import Steps
 from kaladont.graph.multigraph import Graph
+from kaladont.graph.weights import Amount
 from kaladont.proof.certificate import format_certificate
+from kaladont.trace import Point
+
+if TYPE_CHECKING:
+    import networkx as nx
+    import pandas as pd
 
 Status = Literal["optimal", "feasible", "infeasible", "unknown"]
+
+_SHOWN = 3  # steps at each end of a long chain, in a summary
+
+
+def status_of(value: Amount | None, bound: Amount | None) -> Status:
+    """Derive a status from a validated chain's value, or None, and a bound.
+
+    >>> status_of(3, 3), status_of(3, None), status_of(None, 0), status_of(None, 3)
+    ('optimal', 'feasible', 'infeasible', 'unknown')
+    """
+    if value is not None:
+        return "optimal" if value == bound else "feasible"
+    return "infeasible" if bound == 0 else "unknown"
+
+
+def as_json(number: Amount | None) -> float | None:
+    """Return a value or a bound as JSON carries it. A float holds 15 digits of a decimal."""
+    return float(number) if isinstance(number, Decimal) else number
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Result:
-    """A chain that has been validated, and what is known about better ones."""
+    """A chain that has been validated, and what is known about better ones.
+
+    `value` and `bound` are in the weights' own units: `Decimal` if the weights have decimals.
+    """
 
     graph: Graph
     strategy: str
-    chain: tuple[str, ...]
-    trail: Ints  # the graph's arc for each word of the chain
-    bound: int | None
+    chain: tuple[Any, ...]  # words, or edges turned the way they are walked
+    trail: Ints  # the graph's arc for each step of the chain
+    steps: Steps  # its edge, and its direction
+    bound: Amount | None
     proof: Sequence[str] | None  # already accepted by the checker
     details: Mapping[str, Any]  # the strategy's own figures
     seconds: float
     interrupted: bool = False
+    trace: Sequence[Point] = ()
 
     @property
     def length(self) -> int:
         return len(self.chain)
 
     @property
-    def value(self) -> int:
-        """The objective: words or letters."""
-        return int(self.graph.worth[self.trail].sum())
+    def value(self) -> Amount:
+        """The objective: edges, letters or weight."""
+        return self.graph.amount(self.graph.weight[self.trail].sum())
 
     @property
-    def start(self) -> str | None:
-        return self.graph.keys[self.graph.prefix[self.trail[0]]] if self.chain else None
+    def start(self) -> Any:
+        """The node at which the chain begins, or None without a chain."""
+        if not self.chain:
+            return None
+        edges = self.graph.edges
+        side = edges.suffix if self.steps.turned[0] else edges.prefix
+        return edges.node_object(side[self.steps.edge[0]])
 
     @property
-    def end(self) -> str | None:
-        return self.graph.keys[self.graph.suffix[self.trail[-1]]] if self.chain else None
+    def end(self) -> Any:
+        """The node at which the chain ends, or None without a chain."""
+        if not self.chain:
+            return None
+        edges = self.graph.edges
+        side = edges.prefix if self.steps.turned[-1] else edges.suffix
+        return edges.node_object(side[self.steps.edge[-1]])
 
     @property
     def status(self) -> Status:
-        if self.chain:
-            return "optimal" if self.value == self.bound else "feasible"
-        return "infeasible" if self.bound == 0 else "unknown"
+        return status_of(self.value if self.chain else None, self.bound)
 
     @cached_property
     def certificate(self) -> str | None:
@@ -57,24 +96,41 @@ class Result:
             return None
         return format_certificate(self.graph, self.bound, self.proof)
 
+    def to_frame(self) -> "pd.DataFrame":
+        """Return the chain as a table, one row a step."""
+        return self.graph.edges.to_frame(self.steps)
+
+    def to_networkx(self) -> "nx.MultiDiGraph":
+        """Return the chain as a graph, whose edges have their attributes and their `step`."""
+        return self.graph.edges.to_networkx(self.steps)
+
+    def chain_text(self) -> str:
+        """Return the file that `--chain` writes: a word a line, or CSV for an edge list."""
+        return self.graph.edges.format_chain(self.steps) if self.chain else ""
+
     def to_dict(self) -> dict[str, Any]:
         """Return the figures that `--json` prints."""
-        words = self.graph.words
+        edges = self.graph.edges
         figures = {
             "strategy": self.strategy,
-            "words": len(words),
-            "read_as": words.origin.how,
-            "dropped": {why: len(lost) for why, lost in words.origin.dropped.items()},
-            "objective": self.graph.question.objective,
+            "words": len(edges),
+            "read_as": phrased(edges.origin.how),
+            "dropped": {why: len(lost) for why, lost in edges.origin.dropped.items()},
+            "objective": "weight" if edges.weights else self.graph.question.objective,
             "length": self.length,
-            "value": self.value,
-            "bound": self.bound,
+            "value": as_json(self.value),
+            "bound": as_json(self.bound),
             "status": self.status,
             "certified": self.proof is not None,
-            "start": self.start,
-            "end": self.end,
+            "start": _plain(self.start),
+            "end": _plain(self.end),
             "seconds": round(self.seconds, 4),
+            "trace": [[at, as_json(value), as_json(bound)] for at, value, bound in self.trace],
         }
+        if weights := edges.weights:
+            figures["weight"] = weights.name
+            figures["decimals"], figures["rounded"] = weights.decimals, weights.rounded
+            figures["exact_value"] = format(Decimal(self.value), "f")
         return figures | {name: v for name, v in self.details.items() if name not in figures}
 
     def __repr__(self) -> str:
@@ -91,21 +147,37 @@ class Result:
         return f'<table class="tex2jax_ignore mathjax_ignore">{"".join(rows)}</table>'
 
     def _summary(self) -> dict[str, str]:
-        words = self.graph.words
-        rows = {"list": words.describe(), "strategy": self.strategy}
+        edges = self.graph.edges
+        rows = {"list": edges.describe(), "strategy": self.strategy}
         if self.chain:
-            letters = self.graph.question.objective == "letters"
-            rows["length"] = counted(self.length, "word")
-            rows["length"] += f", {counted(self.value, 'letter')}" * letters
-        if self.bound:
+            rows["length"] = counted(self.length, edges.noun)
+            if self.graph.question.objective == "letters":
+                rows["length"] += f", {counted(int(self.value), 'letter')}"
+            if edges.weights:
+                rows["value"] = f"{Decimal(self.value):,f}"
+        if self.bound is not None and self.status != "infeasible":
             basis = "on the solver's word" if self.proof is None else "proof checked"
-            rows["bound"] = f"{self.bound:,} ({basis})"
-        rows["status"] = self.status + " (interrupted)" * self.interrupted
+            rows["bound"] = f"{Decimal(self.bound):,f} ({basis})"
+        rows["status"] = self.status
+        if self.interrupted:
+            rows["status"] += " (interrupted)"
         if self.chain:
-            ends = [*self.chain[:3], "…", *self.chain[-3:]] if self.length > 7 else self.chain
-            rows["chain"] = " → ".join(ends)
+            rows["chain"] = self._outline()
         for name, figure in self.details.items():
             if isinstance(figure, int | float | str):
                 text = f"{figure:,}" if type(figure) is int else str(figure)
                 rows.setdefault(name.replace("_", " "), text)
         return rows | {"time": f"{self.seconds:.2f} s"}
+
+    def _outline(self) -> str:
+        """Return both ends of the chain: its words, or the nodes that its edges pass."""
+        stops: Sequence[Any] = self.chain
+        if not isinstance(stops[0], str):
+            stops = [self.start, *(edge[1] for edge in self.chain)]
+        if len(stops) > 2 * _SHOWN + 1:
+            stops = [*stops[:_SHOWN], "…", *stops[-_SHOWN:]]
+        return " → ".join(map(str, stops))
+
+
+def _plain(node: object) -> object:
+    return node if isinstance(node, str | int | None) else str(node)

@@ -5,38 +5,42 @@ The module is not called `solve`, because importing it would then replace `kalad
 
 import signal
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from time import perf_counter
+from typing import Any
 
 import numpy as np
 
 from kaladont.arrays import Ints
 from kaladont.errors import InputError
+from kaladont.graph.edges import Column, Steps
 from kaladont.graph.multigraph import Graph, build_graph
 from kaladont.graph.question import Question
-from kaladont.graph.spelling import choose_words
+from kaladont.graph.steps import choose_edges
+from kaladont.inputs import load
 from kaladont.proof.checker import Rejected, check_chain
 from kaladont.proof.verification import check_bound
 from kaladont.result import Result
 from kaladont.strategies import make_strategy, name_of
-from kaladont.strategies.interface import Budget, Progress, Strategy
-from kaladont.words.loading import as_word_list
-from kaladont.words.sources import Source
-from kaladont.words.wordlist import WordList
+from kaladont.strategies.interface import Budget, Strategy, unhonoured
+from kaladont.trace import Trace
 
 
 def solve(
-    words: WordList | Source,
+    words: Any,
     strategy: str | Strategy = "exact",
     question: Question | None = None,
     *,
+    weight: Column | None = None,
+    group: Column | None = None,
     time_limit: float = 60.0,
-    progress: Progress | None = None,
+    progress: Callable[[Any, Any], None] | None = None,
 ) -> Result:
     """Find the best chain that a strategy can within the time limit, or before Ctrl-C.
 
-    A strategy whose chain, bound or proof does not hold up raises `Rejected`.
+    `words` is a word list or a graph, in any form that `load` takes, and `weight` and `group` are
+    as there. `progress` is called with the best value so far and a bound, or None. A strategy
+    whose chain, bound or proof does not hold up raises `Rejected`.
 
     >>> solve(["kasa", "saka", "kalodont"], question=Question(closed=True)).length
     2
@@ -45,49 +49,68 @@ def solve(
         raise InputError(f"The time limit must be a number of seconds, not {time_limit}.")
     if isinstance(strategy, str):
         strategy = make_strategy(strategy)
-    name, question = name_of(strategy), question or Question()
-    for option in question.options():
-        if option not in getattr(strategy, "honours", ()):
-            raise InputError(f"The {name} strategy cannot honour --{option}. Use exact or ilp.")
-    words = as_word_list(words)
+    name, edges = name_of(strategy), load(words, weight=weight, group=group)
 
-    began = perf_counter()
-    budget = Budget(time_limit, progress)
+    trace = Trace()
+
+    def report(value: int, bound: int | None) -> None:
+        best, most = graph.amount(value), None if bound is None else graph.amount(bound)
+        trace.note(best or None, most)
+        if progress:
+            progress(best, most)
+
+    budget = Budget(time_limit, report)
     with _interruptible(budget):
-        graph = build_graph(words, question)
+        graph = build_graph(edges, question)
+        for feature in unhonoured(strategy, graph):
+            raise InputError(f"The {name} strategy cannot honour --{feature}. Use exact or ilp.")
         outcome = strategy(graph, budget)
         trail = np.asarray(outcome.trail, dtype=np.int64)
         bound = None if outcome.bound is None else int(outcome.bound)
         proof = None if bound is None else outcome.proof
         try:
-            chain = _validated_chain(graph, trail, bound)
+            steps = _validated_steps(graph, trail, bound)
             if bound is not None and proof is not None:
                 check_bound(graph, proof, bound)
         except Rejected as fault:
             raise Rejected(f"the {name} strategy gave a wrong answer: {fault}") from None
-    seconds = perf_counter() - began
     details = dict(outcome.details)
     if bound == 0:
-        from kaladont.graph.obstacles import why_no_chain
+        from kaladont.flow.obstacles import why_no_chain
 
         details["reason"] = why_no_chain(graph)
-    return Result(graph, name, chain, trail, bound, proof, details, seconds, budget.interrupted)
+    value = graph.amount(graph.weight[trail].sum()) if len(trail) else None
+    most = None if bound is None else graph.amount(bound)
+    points = trace.finish(value, most)
+    return Result(
+        graph,
+        name,
+        edges.chain(steps),
+        trail,
+        steps,
+        most,
+        proof,
+        details,
+        trace.seconds,
+        budget.interrupted,
+        points,
+    )
 
 
-def _validated_chain(graph: Graph, trail: Ints, bound: int | None) -> tuple[str, ...]:
+def _validated_steps(graph: Graph, trail: Ints, bound: int | None) -> Steps:
     if not len(trail):
-        return ()
+        return Steps(trail, trail < 0)
     try:
-        chosen = choose_words(graph, trail)
+        chosen = choose_edges(graph, trail)
     except ValueError as fault:
         raise Rejected(str(fault)) from None
     words = graph.words
-    chain = tuple(words.spellings.take(chosen))
+    chain = words.labels(chosen)
     copies = dict(zip(chain, words.copies[chosen].tolist(), strict=True))
     value = check_chain(chain, copies, words.language, graph.question.options())
     if bound is not None and value > bound:
         raise Rejected(f"its chain is worth {value}, more than its bound of {bound}")
-    return chain
+    return Steps(chosen, trail < 0)
 
 
 @contextmanager

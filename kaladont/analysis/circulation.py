@@ -4,9 +4,9 @@ import numpy as np
 
 from kaladont.arrays import Ints, Mask, sum_by
 from kaladont.errors import InputError
+from kaladont.flow.min_cost import min_cost_flow, residual_distances
+from kaladont.flow.paths import FAR, weak_components
 from kaladont.graph.multigraph import Graph
-from kaladont.graph.paths import FAR, weak_components
-from kaladont.strategies.flows import min_cost_flow, residual_distances
 
 
 def check_unconstrained(graph: Graph) -> None:

@@ -6,9 +6,9 @@ from scipy.sparse import csgraph, csr_array, triu
 
 from kaladont.analysis.keys import dead_endings, key_table
 from kaladont.arrays import Ints, Mask, sum_by
+from kaladont.flow.components import strong_components
+from kaladont.flow.paths import weak_components
 from kaladont.graph.multigraph import Graph
-from kaladont.graph.paths import weak_components
-from kaladont.strategies.components import strong_components
 
 
 def summary(graph: Graph) -> pd.DataFrame:

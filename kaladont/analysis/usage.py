@@ -5,7 +5,7 @@ import pandas as pd
 
 from kaladont.analysis.keys import find_key, following, key_limit, key_table, leading_to, word_table
 from kaladont.arrays import Ints, sum_by
-from kaladont.graph.spelling import choose_words
+from kaladont.graph.steps import choose_edges
 from kaladont.result import Result
 
 FATES = ("used", "blocked_at_prefix", "blocked_at_suffix", "unreachable")
@@ -48,7 +48,7 @@ def word_fates(result: Result, key: str | None = None) -> pd.DataFrame:
         which = (words.prefix == node) | (words.suffix == node)
     table = word_table(graph, which)
     at = table.index.to_numpy()
-    chosen = choose_words(graph, result.trail)
+    chosen = choose_edges(graph, result.trail)
     used = np.bincount(chosen, minlength=len(which))[at]
     fate = _fate_if_unused(result, words.prefix[at], words.suffix[at])
     fate[used == table.copies.to_numpy()] = _USED

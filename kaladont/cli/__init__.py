@@ -16,7 +16,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from kaladont import __version__
-from kaladont.errors import InputError
+from kaladont.errors import InputError, on_command_line
 
 COMMANDS = {
     "solve": "find the longest chain in a word list, and prove it",
@@ -37,6 +37,7 @@ class _Parser(argparse.ArgumentParser):
         raise InputError(f"{message[0].upper()}{message[1:]}. See `{self.prog} --help`.")
 
 
+@on_command_line()
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status: 0 answered, 1 the answer is no, 2 bad input."""
     argv = sys.argv[1:] if argv is None else argv

@@ -16,6 +16,8 @@ def add_question(parser: ArgumentParser) -> None:
     add("--start", metavar="KEY", help="the first word begins with KEY")
     add("--end", metavar="KEY", help="the last word ends with KEY")
     add("--closed", action="store_true", help="the first word may follow the last")
+    add("--undirected", action="store_true", help="take each edge or word either way, but once")
+    add("--simple", action="store_true", help="visit no node or key twice")
     add("--first", metavar="WORD", help="begin with WORD")
     add("--last", metavar="WORD", help="end with WORD")
     add("--require", metavar="WORD", action="append", default=[], help="play WORD (repeatable)")

@@ -1,1 +1,1 @@
-"""The multigraph as count arrays, the network of a question, and counts back into a chain."""
+"""The multigraph: edges with weights and groups, a question, and Euler. It knows no words."""

@@ -1,50 +1,71 @@
-"""The multigraph: keys are nodes, and interchangeable words are one arc with a count."""
+"""The multigraph that strategies see: interchangeable edges are one arc with a count."""
 
 from bisect import bisect_left
+from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from kaladont.arrays import Ints, run_starts, stable_order, sum_by
+from kaladont.errors import InputError
+from kaladont.graph.edges import Edges
 from kaladont.graph.question import Question
-from kaladont.words.wordlist import WordList
+from kaladont.graph.weights import Amount, amount
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Graph:
-    """A word list and a question, as arrays with one element an arc.
+    """Edges and a question about them, as arrays with one element an arc.
 
-    Arc a stands for `count[a]` words from key `prefix[a]` to key `suffix[a]`, each worth
-    `worth[a]`. Arcs are sorted by prefix, suffix and worth. Excluded words are not counted, so a
-    count may be zero. Each row (a, b) of `links` lets prefix b follow suffix a without a word;
-    only rules with one-way sound changes have any.
+    Arc a stands for `count[a]` edges from node `prefix[a]` to node `suffix[a]`, each of the whole
+    number `weight[a]`. Arcs are sorted by prefix, suffix, weight and tag. Excluded edges are not
+    counted, so a count may be zero. In an undirected graph the prefix is the lower of the two ends.
+
+    An edge that shares a group with another is an arc of its own, whose `tag` is its position
+    plus 1. All other arcs have the tag 0.
+
+    Each row (a, b) of `links` lets a chain that has arrived at a go on from b. Only rules with
+    one-way sound changes have any.
     """
 
-    words: WordList
+    edges: Edges
     question: Question
     prefix: Ints
     suffix: Ints
     count: Ints
-    worth: Ints
+    weight: Ints
+    tag: Ints
     links: Ints
-    members: Ints  # positions in the word list, arc by arc
+    members: Ints  # positions in `edges`, arc by arc
     first_member: Ints  # where each arc begins in `members`
 
     def __repr__(self) -> str:
-        return f"<Graph: {len(self.keys):,} keys, {len(self.count):,} arcs>"
+        return f"<Graph: {len(self.keys):,} {self.edges.node_noun}s, {len(self.count):,} arcs>"
 
     @property
     def keys(self) -> tuple[str, ...]:
-        return self.words.keys
+        return self.edges.keys
+
+    @property
+    def words(self) -> Any:
+        """Another name for `edges`, which is a `WordList` if the graph was made of words."""
+        return self.edges
+
+    @property
+    def worth(self) -> Ints:
+        """Another name for `weight`."""
+        return self.weight
 
     @property
     def out_degree(self) -> Ints:
-        """The number of words that begin with each key."""
+        """The number of edges that leave each node."""
         return sum_by(self.prefix, self.count, len(self.keys))
 
     @property
     def in_degree(self) -> Ints:
-        """The number of words that end with each key."""
+        """The number of edges that enter each node."""
         return sum_by(self.suffix, self.count, len(self.keys))
 
     @property
@@ -52,60 +73,104 @@ class Graph:
         """Out-degree less in-degree: positive at sources, negative at sinks."""
         return self.out_degree - self.in_degree
 
+    @property
+    def decimals(self) -> int:
+        """How many decimals of the weights' own unit the whole numbers in `weight` hold."""
+        return self.edges.weights.decimals if self.edges.weights else 0
+
+    def amount(self, total: int) -> Amount:
+        """Return a sum of `weight` in the weights' own units."""
+        return amount(int(total), self.decimals)
+
+    def features(self) -> list[str]:
+        """Return all that a strategy must honour here: question options, `weight` and `group`."""
+        features = list(self.question.options())
+        if self.edges.weights:
+            features.append("weight")
+        if self.edges.groups:
+            features.append("group")
+        return features
+
     def node(self, key: str) -> int:
         """Return the number of one of `keys`."""
         return bisect_left(self.keys, key)
 
-    def arc(self, word: str) -> int:
-        """Return the arc that a word belongs to."""
-        at = np.flatnonzero(self.members == self.words.position(word))[0]
-        return int(np.searchsorted(self.first_member, at, side="right")) - 1
+    def arc(self, word: Any) -> int:
+        """Return the arc that a word or an edge belongs to."""
+        return int(self.arc_of_edge[self.edges.position(word)])
+
+    @cached_property
+    def arc_of_edge(self) -> Ints:
+        """The arc of each of `edges`."""
+        sizes = np.diff(self.first_member, append=len(self.members))
+        arcs = np.empty_like(self.members)
+        arcs[self.members] = np.repeat(np.arange(len(sizes)), sizes)
+        return arcs
 
 
-def build_graph(words: WordList, question: Question | None = None) -> Graph:
-    """Group the words into arcs.
+def build_graph(words: Edges, question: Question | None = None) -> Graph:
+    """Gather the words, or any other edges, into arcs.
 
     >>> from kaladont import load_words
     >>> graph = build_graph(load_words(["kava", "kakva", "vaza"]))
     >>> graph.keys, graph.count.tolist(), graph.imbalance.tolist()
     (('ka', 'va', 'za'), [2, 1], [2, -1, -1])
     """
-    question = (question or Question()).spelled_for(words)
-    kind = words.prefix * len(words.keys) + words.suffix
-    worth = np.ones_like(kind)
-    if question.objective == "letters":
-        worth = words.lengths()
-        kind = kind * (worth.max() + 1) + worth
-    members = stable_order(kind)
-    first_member = np.flatnonzero(run_starts(kind[members]))
-    count = np.add.reduceat(allowed_copies(words, question)[members], first_member)
+    edges = words
+    question = (question or Question()).spelled_for(edges)
+    prefix, suffix, links = edges.prefix, edges.suffix, _links(edges)
+    if question.undirected:
+        if len(links):
+            raise InputError("These rules link keys one way only. Leave out --undirected.")
+        prefix, suffix = np.minimum(prefix, suffix), np.maximum(prefix, suffix)
+
+    weight, tag = _weights(edges, question), _tags(edges)
+    pair = prefix * len(edges.keys) + suffix
+    columns = [column for column in (tag, weight, pair) if column is not None]
+    members = stable_order(pair) if len(columns) == 1 else np.lexsort(columns)
+    first_member = np.flatnonzero(np.any([run_starts(c[members]) for c in columns], axis=0))
+    count = np.add.reduceat(allowed_copies(edges, question)[members], first_member)
     one = members[first_member]
     return Graph(
-        words,
+        edges,
         question,
-        words.prefix[one],
-        words.suffix[one],
+        prefix[one],
+        suffix[one],
         count,
-        worth[one],
-        _links(words),
+        np.ones_like(one) if weight is None else weight[one],
+        np.zeros_like(one) if tag is None else tag[one],
+        links,
         members,
         first_member,
     )
 
 
-def allowed_copies(words: WordList, question: Question) -> Ints:
-    """Return how often each word may be played."""
-    copies = words.copies.copy()
-    copies[[words.position(word) for word in question.exclude]] = 0
+def allowed_copies(edges: Edges, question: Question) -> Ints:
+    """Return how often each edge may be taken."""
+    copies = edges.copies.copy()
+    copies[[edges.position(label) for label in question.exclude]] = 0
     return copies
 
 
-def _links(words: WordList) -> Ints:
-    number = {key: at for at, key in enumerate(words.keys)}
-    links = [
-        (at, number[other])
-        for at, key in enumerate(words.keys)
-        for other in words.language.also_leads_to(key)
-        if other in number
-    ]
-    return np.array(links, dtype=np.int64).reshape(-1, 2)
+def _weights(edges: Edges, question: Question) -> Ints | None:
+    if question.objective == "letters":
+        return edges.lengths()
+    return edges.weights.scaled if edges.weights else None
+
+
+def _tags(edges: Edges) -> Ints | None:
+    if not edges.groups:
+        return None
+    size: Counter[str] = Counter()
+    for names, copies in zip(edges.groups.of_edge, edges.copies.tolist(), strict=True):
+        for name in names:
+            size[name] += copies
+    shares = [any(size[name] > 1 for name in names) for names in edges.groups.of_edge]
+    return np.where(shares, np.arange(len(shares)) + 1, 0)
+
+
+def _links(edges: Edges) -> Ints:
+    links = [(a, b) for a in edges.keys for b in edges.also_leads_to(a)]
+    number = {key: at for at, key in enumerate(edges.keys)} if links else {}
+    pairs = [(number[a], number[b]) for a, b in links if b in number]
+    return np.array(pairs, dtype=np.int64).reshape(-1, 2)

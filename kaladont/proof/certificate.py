@@ -17,7 +17,7 @@ def subject(graph: Graph) -> dict[str, Any]:
     }
 
 
-def format_certificate(graph: Graph, bound: int, steps: Iterable[str]) -> str:
+def format_certificate(graph: Graph, bound: Any, steps: Iterable[str]) -> str:
     claim = subject(graph) | {"bound": bound}
     lines = [f"{name} {json.dumps(value, sort_keys=True)}" for name, value in claim.items()]
     return "\n".join([MAGIC, *lines, *steps, ""])

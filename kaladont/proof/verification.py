@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from kaladont.graph.multigraph import Graph, build_graph
-from kaladont.graph.network import FIRST_KEY
 from kaladont.graph.question import Question
 from kaladont.proof import checker
 from kaladont.proof.certificate import subject
@@ -60,7 +59,7 @@ def check_bound(graph: Graph, steps: Sequence[str], bound: int) -> None:
     """Check a proof's steps against the network that the checker builds from the word counts."""
     words, question = graph.words, graph.question
     count = np.add.reduceat(words.copies[graph.members], graph.first_member)  # with the excluded
-    columns = graph.prefix + FIRST_KEY, graph.suffix + FIRST_KEY, graph.worth
+    columns = graph.prefix + 2, graph.suffix + 2, graph.worth
     arcs = zip(*(column.tolist() for column in columns), strict=True)
     counts: dict[checker.Arc, int] = dict(zip(arcs, count.tolist(), strict=True))
     named = question.named_words() | set(question.exclude)

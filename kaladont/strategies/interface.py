@@ -8,6 +8,7 @@ from typing import Any, Protocol
 
 from kaladont.arrays import Ints
 from kaladont.graph.multigraph import Graph
+from kaladont.graph.question import Question
 
 Progress = Callable[[int, int | None], None]  # called with the best value so far, and the bound
 
@@ -30,6 +31,7 @@ class Budget:
         return self.remaining == 0
 
     def report(self, value: int, bound: int | None = None) -> None:
+        """Tell of the best value so far (0 without a chain), and a bound, as sums of `weight`."""
         if self._progress:
             self._progress(value, bound)
 
@@ -53,7 +55,16 @@ class Strategy(Protocol):
     """Any function or callable object of this shape.
 
     It is asked only the default question, unless it has an attribute `honours` that names the
-    fields of `Question` which it can handle.
+    fields of `Question` which it can handle, and "weight" and "group" if it can handle those.
     """
 
     def __call__(self, graph: Graph, budget: Budget, /) -> Outcome: ...
+
+
+EVERYTHING = (*vars(Question()), "weight", "group")  # the `honours` of an exact strategy
+
+
+def unhonoured(strategy: Strategy, graph: Graph) -> list[str]:
+    """Return the features of a graph and its question that a strategy cannot handle."""
+    honours = getattr(strategy, "honours", ())
+    return [feature for feature in graph.features() if feature not in honours]

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from kaladont.errors import InputError
+from kaladont.graph.edges import Origin
 from kaladont.words.keying import key_by_rule, key_by_slicing, letters_are_characters
 from kaladont.words.packed import Packed
 from kaladont.words.reading import Entries, Reading
 from kaladont.words.rules import Rules
 from kaladont.words.sources import Source, read_source
-from kaladont.words.wordlist import Origin, WordList
+from kaladont.words.wordlist import WordList
 
 _PIECE = 1 << 15
 

@@ -48,6 +48,9 @@ class Packed:
     def __iter__(self) -> Iterator[str]:
         return chain.from_iterable(block.decode().split("\n")[:-1] for block in self.blocks())
 
+    def __contains__(self, string: object) -> bool:
+        return any(string == other for other in self)
+
     def take(self, which: Ints | Mask | slice) -> "Packed":
         """Select strings, without copying their text."""
         return Packed(self.data, self.start[which], self.size[which])

@@ -1,32 +1,30 @@
 """A word list, ready to be played: distinct words in order, each with its two keys."""
 
-import hashlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import dataclass, replace
 from itertools import chain, repeat
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
-from kaladont.arrays import Ints
-from kaladont.errors import InputError, counted, did_you_mean
+from kaladont.arrays import Ints, Mask
+from kaladont.errors import InputError, did_you_mean
+from kaladont.files import StrPath, read_unicode
+from kaladont.graph.edges import Column, Edges, Origin, Steps
+from kaladont.graph.groups import Groups, named_groups
+from kaladont.graph.weights import Weights, exact_weights
 from kaladont.words.cleaning import clean
 from kaladont.words.languages import Language
 from kaladont.words.packed import Packed
 from kaladont.words.rules import Rules
 
-
-@dataclass(frozen=True)
-class Origin:
-    """Where a list came from, how it was read, and the entries left out, by reason."""
-
-    name: str
-    how: str
-    dropped: Mapping[str, Packed] = field(default_factory=dict)
+if TYPE_CHECKING:
+    import networkx as nx
+    import pandas as pd
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class WordList:
+class WordList(Edges):
     """The playable words of a source. Make one with `load_words`.
 
     The arrays run parallel to `spellings`, which is distinct and in code-point order, so nothing
@@ -43,9 +41,11 @@ class WordList:
     language: Language
     origin: Origin
     is_table: bool = False
+    weights: Weights | None = None
+    groups: Groups | None = None
 
-    def __len__(self) -> int:
-        return int(self.copies.sum())
+    noun: ClassVar = "word"
+    node_noun: ClassVar = "key"
 
     def __iter__(self) -> Iterator[str]:
         return chain.from_iterable(map(repeat, self.spellings, self.copies.tolist()))
@@ -56,21 +56,23 @@ class WordList:
     def __repr__(self) -> str:
         return f"<WordList {self.origin.name}: {len(self):,} words on {len(self.keys):,} keys>"
 
-    def describe(self) -> str:
-        """Say in one line what was read, how, and what was dropped."""
-        dropped = ", ".join(f"{len(lost):,} {why}" for why, lost in self.origin.dropped.items())
-        read = f"{counted(len(self), 'word')} from {self.origin.name}"
-        return f"{read} ({self.origin.how}); dropped {dropped or 'none'}"
+    def labels(self, which: Ints | Mask | slice) -> list[str]:
+        return list(self.spellings.take(which))
 
-    @cached_property
-    def digest(self) -> str:
-        """The SHA-256 that names this list in certificates and run logs (docs/proof.md)."""
-        digest = hashlib.sha256()
-        for block in self.spellings.blocks():
-            digest.update(block)
-        if (self.copies > 1).any():
-            digest.update(("\n" + " ".join(map(str, self.copies.tolist()))).encode())
-        return digest.hexdigest()
+    def label_text(self) -> Iterator[bytes]:
+        return self.spellings.blocks()
+
+    def find(self, label: str) -> int | None:
+        return self.spellings.find(label)
+
+    def keys_of(self, label: str) -> Sequence[str]:
+        return self.language.keys(label) or ()
+
+    def also_leads_to(self, key: str) -> Sequence[str]:
+        return self.language.also_leads_to(key)
+
+    def claimed_rules(self) -> dict[str, Any]:
+        return self.rules.to_dict()
 
     def lengths(self) -> Ints:
         """Return the number of letters in each distinct word."""
@@ -122,15 +124,61 @@ class WordList:
             keys=tuple(self.keys[at] for at in used),
             prefix=prefix,
             suffix=suffix,
+            weights=self.weights and self.weights.take(kept),
+            groups=self.groups and self.groups.take(kept),
         )
 
-    def sample(self, size: int, seed: int = 0) -> "WordList":
-        """Draw words without replacement. For one seed, a larger sample contains a smaller one."""
-        if not 1 <= size <= len(self):
-            raise InputError(
-                f"Cannot sample {size:,} words from the {len(self):,} of {self.origin.name}."
-            )
-        # numpy promises that RandomState's stream never changes, which logged studies rely on.
-        order = np.random.RandomState(seed).permutation(len(self))
-        drawn = np.repeat(np.arange(len(self.copies)), self.copies)[order[:size]]
-        return self.with_copies(np.bincount(drawn, minlength=len(self.copies)))
+    def with_weights(self, weight: Column) -> "WordList":
+        values = self._values(weight, "weight")
+        weights = exact_weights(values, "weight", lambda at: repr(self.spellings[at]), self.copies)
+        return replace(self, weights=weights)
+
+    def with_groups(self, group: Column) -> "WordList":
+        values = self._values(group, "group")
+        several = (v if isinstance(v, list | set | frozenset) else [v] for v in values)
+        names = ([str(name) for name in names if name is not None] for names in several)
+        return replace(self, groups=named_groups(names, "group"))
+
+    def _values(self, column: Column, option: str) -> list[Any]:
+        """Return what a mapping or a function gives for each word."""
+        if isinstance(column, Mapping):
+            spelt = dict(zip(self.spell_all(column), column.values(), strict=True))
+            return list(map(spelt.get, self.spellings))
+        if callable(column):
+            return list(map(column, self.spellings))
+        raise InputError(f"A loaded list has no columns. Give Reading({option}={column!r}).")
+
+    def chain(self, steps: Steps) -> tuple[str, ...]:
+        return tuple(self.spellings.take(steps.edge))
+
+    def to_frame(self, steps: Steps) -> "pd.DataFrame":
+        import pandas as pd
+
+        keys = np.array(self.keys, dtype=object)
+        prefix, suffix = self.prefix[steps.edge], self.suffix[steps.edge]
+        columns: dict[str, Any] = {
+            "word": self.labels(steps.edge),
+            "prefix": keys[np.where(steps.turned, suffix, prefix)],
+            "suffix": keys[np.where(steps.turned, prefix, suffix)],
+        }
+        if weights := self.weights:
+            scaled = weights.scaled[steps.edge]
+            columns["weight"] = scaled / 10**weights.decimals if weights.decimals else scaled
+        return pd.DataFrame(columns, pd.RangeIndex(1, len(prefix) + 1, name="step"))
+
+    def to_networkx(self, steps: Steps) -> "nx.MultiDiGraph":
+        import networkx as nx
+
+        table = self.to_frame(steps).reset_index()
+        return nx.from_pandas_edgelist(table, "prefix", "suffix", True, nx.MultiDiGraph)
+
+    def format_chain(self, steps: Steps) -> str:
+        return "\n".join(self.chain(steps)) + "\n"
+
+    def chain_labels(self, chain: Iterable[Any], *, undirected: bool = False) -> list[str]:
+        return self.spell_all(
+            chain.split("\n") if isinstance(chain, str) else map(str.strip, chain)
+        )
+
+    def read_chain(self, path: StrPath, *, undirected: bool = False) -> list[str]:
+        return self.chain_labels(read_unicode(path))

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from kaladont import InputError, Question, Rules, build_graph, load_words, solve
-from kaladont.graph.core import Core
+from kaladont.flow.core import Core
+from kaladont.flow.network import ChainNetwork
+from kaladont.flow.paths import FAR, Distances, weak_components
 from kaladont.graph.euler import euler_trail
-from kaladont.graph.network import ChainNetwork
-from kaladont.graph.paths import FAR, Distances, weak_components
 from tests.oracle import random_words
 
 LAST_LETTER = Rules(overlap=1)

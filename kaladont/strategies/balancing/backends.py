@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from kaladont.arrays import Ints
-from kaladont.strategies.flows import min_cost_flow
+from kaladont.flow.min_cost import min_cost_flow
 
 Flow = Callable[[Ints], Ints | None]  # from supplies to the cheapest flow, if there is one
 

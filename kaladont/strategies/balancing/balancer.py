@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from kaladont.arrays import Ints, Mask, sum_by
+from kaladont.flow.network import SINK, SOURCE, ChainNetwork
+from kaladont.flow.paths import FAR, Distances, weak_components
 from kaladont.graph.multigraph import Graph
-from kaladont.graph.network import SINK, SOURCE, ChainNetwork
-from kaladont.graph.paths import FAR, Distances, weak_components
 from kaladont.strategies.balancing.backends import BACKENDS
 
 

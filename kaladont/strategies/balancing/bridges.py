@@ -4,7 +4,7 @@ import networkx as nx
 import numpy as np
 
 from kaladont.arrays import Ints, Mask
-from kaladont.strategies.components import strong_components
+from kaladont.flow.components import strong_components
 
 _ROOT = -1
 

@@ -7,9 +7,9 @@ where that costs something, branch and cut closes the gap.
 from dataclasses import dataclass, fields
 from typing import ClassVar
 
-from kaladont.graph.core import Core
+from kaladont.flow.core import Core
+from kaladont.flow.network import SOURCE, ChainNetwork
 from kaladont.graph.multigraph import Graph
-from kaladont.graph.network import SOURCE, ChainNetwork
 from kaladont.graph.question import Question
 from kaladont.strategies.exact.division import Plan, first_cases, part_large_strays
 from kaladont.strategies.exact.steps import proof_steps

@@ -5,8 +5,8 @@ import numpy as np
 from scipy.sparse import coo_array, csgraph
 
 from kaladont.arrays import Ints, sum_by
+from kaladont.flow.min_cost import min_cost_flow
 from kaladont.strategies.exact.relaxation import Split
-from kaladont.strategies.flows import min_cost_flow
 
 _LOWER, _BASIC, _UPPER = range(3)  # as HiGHS numbers them
 

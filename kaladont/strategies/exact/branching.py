@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from kaladont.graph.network import Network
+from kaladont.flow.network import Network
 from kaladont.strategies.exact.dual import Limits
 from kaladont.strategies.exact.program import EPSILON, Program, Solution
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from kaladont.arrays import Mask, sum_by
-from kaladont.graph.network import SINK, SOURCE, Network
-from kaladont.graph.paths import FAR, Distances
+from kaladont.flow.network import SINK, SOURCE, Network
+from kaladont.flow.paths import FAR, Distances
 from kaladont.strategies.exact.repair import Pieces
 from kaladont.strategies.exact.tree import Best, Tree
 from kaladont.strategies.interface import Budget

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kaladont.arrays import Ints, stable_order, sum_by
-from kaladont.graph.network import SINK, SOURCE, Network
+from kaladont.flow.network import SINK, SOURCE, Network
 
 
 class Limits(NamedTuple):

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.sparse import coo_array
 
 from kaladont.arrays import Floats, Ints
-from kaladont.graph.network import SINK, SOURCE, Network
+from kaladont.flow.network import SINK, SOURCE, Network
 from kaladont.strategies.exact.basis import flow_basis
 from kaladont.strategies.exact.dual import Cut, Dual, Limits, cut_rows
 from kaladont.strategies.exact.relaxation import Relaxation

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from kaladont.arrays import Ints, sum_by
-from kaladont.graph.network import SINK, SOURCE, Network
-from kaladont.graph.paths import FAR
+from kaladont.flow.min_cost import min_cost_flow, residual_distances
+from kaladont.flow.network import SINK, SOURCE, Network
+from kaladont.flow.paths import FAR
 from kaladont.strategies.exact.dual import Dual
-from kaladont.strategies.flows import min_cost_flow, residual_distances
 
 
 class Split(NamedTuple):

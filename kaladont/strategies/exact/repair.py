@@ -3,8 +3,8 @@
 import numpy as np
 
 from kaladont.arrays import Ints, sum_by
-from kaladont.graph.network import SINK, SOURCE, Network
-from kaladont.graph.paths import FAR, Distances, weak_components
+from kaladont.flow.network import SINK, SOURCE, Network
+from kaladont.flow.paths import FAR, Distances, weak_components
 from kaladont.strategies.interface import Budget
 
 _PATIENCE = 25  # splices in a row that gain nothing, after which the lesser strays are left

@@ -4,8 +4,8 @@ import numpy as np
 from ortools.graph.python.max_flow import SimpleMaxFlow
 
 from kaladont.arrays import Floats, Ints, Mask
-from kaladont.graph.network import SINK, SOURCE, Network
-from kaladont.strategies.components import strong_components
+from kaladont.flow.components import strong_components
+from kaladont.flow.network import SINK, SOURCE, Network
 from kaladont.strategies.exact.dual import Cut
 from kaladont.strategies.exact.program import EPSILON
 from kaladont.strategies.interface import Budget

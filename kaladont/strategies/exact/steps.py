@@ -3,7 +3,7 @@
 import numpy as np
 
 from kaladont.arrays import Ints
-from kaladont.graph.network import SINK, SOURCE
+from kaladont.flow.network import SINK, SOURCE
 from kaladont.strategies.exact.division import Plan
 from kaladont.strategies.exact.dual import Dual
 from kaladont.strategies.exact.tree import Tree

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from kaladont.arrays import Ints
-from kaladont.graph.network import Network
+from kaladont.flow.network import Network
 from kaladont.strategies.exact.dual import Dual, Limits, loop_cuts
 from kaladont.strategies.exact.relaxation import relax
 from kaladont.strategies.exact.repair import repair

@@ -8,8 +8,8 @@ import numpy as np
 
 from kaladont.errors import InputError, check_choice
 from kaladont.files import StrPath, check_writable, write_file
+from kaladont.flow.network import ChainNetwork
 from kaladont.graph.multigraph import Graph
-from kaladont.graph.network import ChainNetwork
 from kaladont.graph.question import Question
 from kaladont.strategies.greedy import Greedy
 from kaladont.strategies.ilp.export import FORMATS, format_model

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 import pulp
 
-from kaladont.graph.network import FIRST_KEY, SINK, SOURCE
+from kaladont.flow.network import FIRST_KEY, SINK, SOURCE
 
 FORMATS = {".lp": "\\", ".mps": "*"}  # each with the mark that begins a comment
 

@@ -3,9 +3,9 @@
 import numpy as np
 
 from kaladont.arrays import Ints, Mask
-from kaladont.graph.network import SINK, SOURCE, Network
-from kaladont.graph.paths import FAR, Distances
-from kaladont.strategies.components import strong_components
+from kaladont.flow.components import strong_components
+from kaladont.flow.network import SINK, SOURCE, Network
+from kaladont.flow.paths import FAR, Distances
 
 
 def short_chain(net: Network) -> Ints | None:

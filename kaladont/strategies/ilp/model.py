@@ -8,8 +8,8 @@ import numpy as np
 import pulp
 
 from kaladont.arrays import Floats, Ints, Mask, stable_order, sum_by
-from kaladont.graph.network import SINK, SOURCE, Network
-from kaladont.strategies.components import strong_components
+from kaladont.flow.components import strong_components
+from kaladont.flow.network import SINK, SOURCE, Network
 
 
 class Model:

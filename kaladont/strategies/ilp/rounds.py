@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from kaladont.arrays import Floats, Ints, sum_by
-from kaladont.graph.network import SINK, SOURCE, Network
-from kaladont.graph.paths import weak_components
+from kaladont.flow.network import SINK, SOURCE, Network
+from kaladont.flow.paths import weak_components
 from kaladont.strategies.ilp.model import Model
 from kaladont.strategies.ilp.separation import violated_sets
 from kaladont.strategies.ilp.solvers.interface import Solver

@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import breadth_first_order, maximum_flow
 
 from kaladont.arrays import Floats, Ints
-from kaladont.graph.network import SINK, SOURCE, Network
+from kaladont.flow.network import SINK, SOURCE, Network
 
 _UNIT = 10_000  # scipy's maximum flow takes integers
 _SLACK = _UNIT // 50  # a cut violated by less is not worth a round

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from kaladont.flow.paths import FAR, Distances
 from kaladont.graph.multigraph import Graph
-from kaladont.graph.paths import FAR, Distances
 
 
 def why_no_chain(graph: Graph) -> str:

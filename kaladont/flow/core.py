@@ -3,7 +3,7 @@
 import numpy as np
 
 from kaladont.arrays import Ints, Mask, distinct, ranges, stable_order
-from kaladont.graph.network import SINK, SOURCE, Network
+from kaladont.flow.network import SINK, SOURCE, Network
 
 _NONE = -(1 << 60)  # the gain of an arc that is not there
 

@@ -4,7 +4,7 @@ import numpy as np
 from ortools.graph.python.min_cost_flow import SimpleMinCostFlow
 
 from kaladont.arrays import Ints
-from kaladont.graph.paths import Distances
+from kaladont.flow.paths import Distances
 
 
 def min_cost_flow(tail: Ints, head: Ints, room: Ints, cost: Ints, supply: Ints) -> Ints | None:

@@ -1,0 +1,199 @@
+"""What every way in delivers: labelled edges between named nodes."""
+
+import hashlib
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
+
+import numpy as np
+
+from kaladont.arrays import Ints, Mask
+from kaladont.errors import InputError, counted, phrased
+from kaladont.files import StrPath
+from kaladont.graph.groups import Groups
+from kaladont.graph.weights import Weights
+
+if TYPE_CHECKING:
+    import networkx as nx
+    import pandas as pd
+
+# Where weights or groups come from: a column's name, or a mapping or function of the edges.
+Column = str | int | Mapping[Any, Any] | Callable[..., Any]
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where edges came from, how they were read, and the entries left out, by reason."""
+
+    name: str
+    how: str
+    dropped: Mapping[str, Collection[str]] = field(default_factory=dict)
+
+
+class Steps(NamedTuple):
+    """A walk: the edge of each step, and whether it is walked from its suffix to its prefix."""
+
+    edge: Ints
+    turned: Mask
+
+
+class Edges(ABC):
+    """A multigraph as its source gave it. `WordList` and `EdgeList` are the two kinds.
+
+    Edge e leads from node `prefix[e]` to node `suffix[e]`, and the source holds `copies[e]` edges
+    that cannot be told from it. Its *label* is the text that stands for it in a certificate: a
+    word, or a row of CSV. Edges are in the code-point order of their labels, and nodes in that of
+    their `keys`, so no result depends on the order of the source.
+    """
+
+    noun: ClassVar[str]  # what messages call an edge
+    node_noun: ClassVar[str]  # and a node
+
+    keys: tuple[str, ...]  # each node's name as text
+    prefix: Ints
+    suffix: Ints
+    copies: Ints
+    origin: Origin
+    weights: Weights | None
+    groups: Groups | None
+
+    def __len__(self) -> int:
+        return int(self.copies.sum())
+
+    @property
+    def undirected(self) -> bool:
+        """Whether the source itself says that its edges have no direction."""
+        return False
+
+    def describe(self) -> str:
+        """Say in one line what was read, how, and what was dropped."""
+        origin = self.origin
+        how = [origin.how, *(part.describe() for part in (self.weights, self.groups) if part)]
+        dropped = ", ".join(f"{len(lost):,} {why}" for why, lost in origin.dropped.items())
+        read = f"{counted(len(self), self.noun)} from {origin.name}"
+        return f"{read} ({phrased('; '.join(how))}); dropped {dropped or 'none'}"
+
+    @cached_property
+    def digest(self) -> str:
+        """The SHA-256 that names these edges in certificates and run logs (docs/proof.md)."""
+        digest = hashlib.sha256()
+        for block in self.label_text():
+            digest.update(block)
+        if (self.copies > 1).any():
+            digest.update(("\n" + " ".join(map(str, self.copies.tolist()))).encode())
+        if columns := self.columns_beside_labels():
+            digest.update(("\n\n" + json.dumps(columns, sort_keys=True)).encode())
+        return digest.hexdigest()
+
+    def columns_beside_labels(self) -> dict[str, Sequence[object]]:
+        """Return what else defines the problem, edge by edge: `weight`, `groups` and `keys`."""
+        columns: dict[str, Sequence[object]] = {}
+        if self.weights:
+            columns["weight"] = self.weights.scaled.tolist()
+        if self.groups:
+            columns["groups"] = self.groups.of_edge
+        return columns
+
+    def sample(self, size: int, seed: int = 0) -> Self:
+        """Draw edges without replacement. For one seed, a larger sample contains a smaller one."""
+        if not 1 <= size <= len(self):
+            raise InputError(
+                f"Cannot sample {size:,} {self.noun}s from the {len(self):,} of {self.origin.name}."
+            )
+        # numpy promises that RandomState's stream never changes, which logged studies rely on.
+        order = np.random.RandomState(seed).permutation(len(self))
+        drawn = np.repeat(np.arange(len(self.copies)), self.copies)[order[:size]]
+        return self.with_copies(np.bincount(drawn, minlength=len(self.copies)))
+
+    def also_leads_to(self, key: str) -> Sequence[str]:
+        """Return the other keys from which a chain may go on, having arrived at this one."""
+        return ()
+
+    def lengths(self) -> Ints:
+        """Return the number of letters in each edge."""
+        raise InputError(f"The edges of {self.origin.name} have no letters to count. Use --weight.")
+
+    def node_object(self, node: int) -> Hashable:
+        """Return a node as the source gave it, with its type."""
+        return self.keys[node]
+
+    # Labels, as the checker sees them.
+
+    @abstractmethod
+    def labels(self, which: Ints | Mask | slice) -> list[str]:
+        """Return the labels of some edges."""
+
+    @abstractmethod
+    def label_text(self) -> Iterable[bytes]:
+        """Yield all labels in order, in UTF-8, each followed by a line feed."""
+
+    @abstractmethod
+    def find(self, label: str) -> int | None:
+        """Return the edge that has exactly this label, if one has."""
+
+    @abstractmethod
+    def copies_of(self, labels: Sequence[str]) -> dict[str, int]:
+        """Return the copies of some edges by label, with all of the given ones that exist."""
+
+    @abstractmethod
+    def keys_of(self, label: str) -> Sequence[str]:
+        """Return an edge's two keys, worked out from its label and not from the arrays."""
+
+    @abstractmethod
+    def claimed_rules(self) -> dict[str, Any] | None:
+        """Return the rules that cut keys from labels, for a certificate; None for an edge list."""
+
+    # What users type and are given.
+
+    @abstractmethod
+    def position(self, typed: Any) -> int:
+        """Return the edge that a user names, or raise an `InputError`. A label always serves."""
+
+    @abstractmethod
+    def key(self, typed: Any, *, as_suffix: bool = False) -> str:
+        """Return the member of `keys` that a user names, or raise an `InputError`."""
+
+    @abstractmethod
+    def chain(self, steps: Steps) -> tuple[Any, ...]:
+        """Return a walk as `Result.chain` shows it: words, or edges turned as they are walked."""
+
+    @abstractmethod
+    def to_frame(self, steps: Steps) -> "pd.DataFrame":
+        """Return a walk as a table, one row a step."""
+
+    @abstractmethod
+    def to_networkx(self, steps: Steps) -> "nx.MultiDiGraph":
+        """Return a walk as a graph, whose edges have their attributes and their `step`."""
+
+    @abstractmethod
+    def format_chain(self, steps: Steps) -> str:
+        """Return a walk as the text of a `--chain` file."""
+
+    @abstractmethod
+    def chain_labels(self, chain: Iterable[Any], *, undirected: bool = False) -> list[str]:
+        """Return a label for each step of a user's chain: a `Result.chain`, or a file's text.
+
+        A step that is no edge keeps some text of its own, for the checker to name. An empty label
+        stands for a line that holds no step.
+        """
+
+    @abstractmethod
+    def read_chain(self, path: StrPath, *, undirected: bool = False) -> list[str]:
+        """Return `chain_labels` for a file, or raise an `InputError` if it cannot be read."""
+
+    # Changed copies.
+
+    @abstractmethod
+    def with_copies(self, copies: Ints) -> Self:
+        """Return the edges with other numbers of copies; an edge with none is left out."""
+
+    @abstractmethod
+    def with_weights(self, weight: Column) -> Self:
+        """Return the edges with weights."""
+
+    @abstractmethod
+    def with_groups(self, group: Column) -> Self:
+        """Return the edges with groups."""
