@@ -41,7 +41,7 @@ def test_the_status_follows_from_value_and_bound(outcome, status):
 
 
 def test_a_strategy_is_not_asked_a_question_that_it_cannot_honour():
-    with pytest.raises(InputError, match="cannot honour --closed"):
+    with pytest.raises(InputError, match="cannot honour closed"):
         solve(WORDS, lambda graph, budget: Outcome([]), Question(closed=True))
 
 

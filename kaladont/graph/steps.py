@@ -50,4 +50,4 @@ def turned_steps(edges: Edges, walk: Ints, start: int) -> Mask:
     prefix, suffix = edges.prefix[walk], edges.suffix[walk]
     # Exclusive or with both ends of an edge takes either end to the other.
     arrival = start ^ np.bitwise_xor.accumulate(prefix ^ suffix)
-    return np.not_equal(arrival, suffix)
+    return np.asarray(arrival != suffix)

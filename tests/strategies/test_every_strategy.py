@@ -95,5 +95,5 @@ def test_a_question_is_honoured_or_refused(name):
     if "end" in getattr(strategy_class(name), "honours", ()):
         assert solve(words, name, question).chain == ("saka", "kasa")
     else:
-        with pytest.raises(InputError, match="cannot honour --end"):
+        with pytest.raises(InputError, match="cannot honour end"):
             solve(words, name, question)
