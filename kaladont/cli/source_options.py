@@ -18,6 +18,9 @@ def add_source(parser: ArgumentParser) -> None:
         help="a file, - for standard input, wordfreq:LANG, or a data set such as croatian",
     )
     add_rules(parser)
+    add = parser.add_argument_group("weights and groups").add_argument
+    add("--weight", metavar="COLUMN", help="the column that gives each word or edge its weight")
+    add("--group", metavar="COLUMN", help="take at most one word or edge for each value of COLUMN")
     add_reading(parser)
 
 
@@ -43,7 +46,9 @@ def add_reading(parser: ArgumentParser) -> None:
 
 
 def reading_from(args: Namespace) -> Reading:
-    return Reading(**{option.name: getattr(args, option.name) for option in fields(Reading)})
+    """Return the fields of `Reading` that the command offers: ladders have no --weight."""
+    names = [option.name for option in fields(Reading)]
+    return Reading(**{name: getattr(args, name) for name in names if name in args})
 
 
 def words_from(args: Namespace) -> WordList:
