@@ -1,0 +1,46 @@
+"""Write a seeded graph or word list on which the longest chain is hard to find or to prove."""
+
+from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
+
+from kaladont.cli.output import check_outputs, notice, print_file
+from kaladont.errors import counted
+from kaladont.families import FAMILIES, NAMES, SPLIT, Instance, generate
+from kaladont.files import write_file
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("family", metavar="FAMILY", help="one of the families below")
+    parser.add_argument("size", metavar="SIZE", type=int, help="its meaning depends on the family")
+    parser.add_argument("--seed", metavar="N", type=int, default=1, help="(default: 1)")
+    parser.add_argument("--output", metavar="FILE", help="write here, not to standard output")
+    lines = [f"  {name:10}{family.summary}" for name, family in FAMILIES.items()]
+    splits = ", ".join(name for name in NAMES if name.endswith(SPLIT))
+    lines += ["", "The simple-path families as plain directed graphs:", f"  {splits}"]
+    parser.epilog = "\n".join(["families:", *lines])
+    parser.formatter_class = RawDescriptionHelpFormatter
+
+
+def run(args: Namespace) -> int:
+    check_outputs(args, args.output)
+    instance = generate(args.family, args.size, args.seed)
+    if args.output is None:
+        print_file(instance.text().encode())
+    else:
+        write_file(args.output, instance.text())
+        notice(_summary(instance, args.output))
+    return 0
+
+
+def _summary(instance: Instance, path: str) -> str:
+    """Say what was written, and which options ask the question that the family is meant for."""
+    if instance.words:
+        return f"Wrote {counted(len(instance.words), 'word')} to {path}."
+    options = {
+        "--weight weight": "weight" in instance.header,
+        "--undirected": instance.undirected,
+        "--simple": instance.simple,
+        "--closed": instance.closed,
+    }
+    flags = " ".join(flag for flag, wanted in options.items() if wanted)
+    advice = f" Solve it with {flags}." if flags else ""
+    return f"Wrote {counted(len(instance.rows), 'edge')} to {path}.{advice}"
