@@ -1,8 +1,9 @@
-"""Run every strategy on a word list, and show how far each falls short of the bound."""
+"""Run every strategy on a word list or a graph, and show how far each falls short of the bound."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
+from decimal import Decimal
 
 from kaladont.cli.options import add_json
 from kaladont.cli.output import live_progress, notice, print_json, print_table
@@ -10,8 +11,10 @@ from kaladont.cli.question_options import add_question, question_from
 from kaladont.cli.source_options import add_source, words_from
 from kaladont.cli.strategy_options import add_strategy_options, strategy_options_from
 from kaladont.errors import InputError
+from kaladont.graph.weights import Amount
 from kaladont.lab.comparison import Comparison, Watcher, compare
 from kaladont.proof.checker import Rejected
+from kaladont.result import Result
 from kaladont.strategies import STRATEGIES
 
 
@@ -20,7 +23,7 @@ def configure(parser: ArgumentParser) -> None:
         "--strategy",
         action="append",
         metavar="NAME",
-        help=f"run only NAME (repeatable): {', '.join(STRATEGIES)}, or your own as module:name",
+        help=f"run only NAME (repeatable): {', '.join(STRATEGIES)}, or yours as ./file.py:Name",
     )
     add_json(parser)
     add_source(parser)
@@ -58,22 +61,33 @@ def print_runs(comparison: Comparison) -> None:
         {
             "strategy": result.strategy,
             "length": result.length,
-            **({"letters": result.value} if result.graph.question.objective == "letters" else {}),
+            **_objective(result),
             "gap": comparison.gap(result),
             "balanced": result.details.get("balanced"),
             "stranded": result.details.get("stranded"),
             "start": result.start,
             "end": result.end,
             "seconds": result.seconds,
-            "status": "interrupted" if result.interrupted else result.status,
+            "status": comparison.outcome(result),
         }
         for result in comparison.runs
     ]
-    print_table(list(rows[0]), [list(row.values()) for row in rows])
+    header = [name for name in rows[0] if any(row[name] is not None for row in rows)]
+    print_table(header, [[_cell(row[name]) for name in header] for row in rows])
     if comparison.bound:
         proved = any(r.proof is not None and r.bound == comparison.bound for r in comparison.runs)
         basis = "proof checked" if proved else "on the solver's word"
         print(f"\nGaps are to the bound of {comparison.bound:,} ({basis}).")
+
+
+def _objective(result: Result) -> dict[str, Amount]:
+    if result.graph.edges.weights:
+        return {"value": result.value}
+    return {"letters": result.value} if result.graph.question.objective == "letters" else {}
+
+
+def _cell(value: object) -> object:
+    return f"{value:,f}" if isinstance(value, Decimal) else value
 
 
 @contextmanager
@@ -85,14 +99,16 @@ def watching() -> Iterator[Watcher]:
     columns = SpinnerColumn(), TextColumn("{task.description}", markup=False), TimeElapsedColumn()
     with live_progress(*columns) as progress:
 
-        def watch(name: str, value: int, bound: int | None) -> None:
+        def watch(name: str, value: Amount, bound: Amount | None) -> None:
             if name not in tasks:
                 for task in progress.task_ids:
                     progress.update(task, total=1, completed=1)
                 tasks[name] = progress.add_task(name, total=None)
                 if progress.disable:
                     notice(f"Running {name}")
-            state = f"  best {value:,}" * (value > 0) + (f", bound {bound:,}" if bound else "")
+            state = f"  best {value:,}" if value else ""
+            if bound:
+                state += f", bound {bound:,}"
             progress.update(tasks[name], description=name + state)
 
         yield watch

@@ -21,8 +21,15 @@ def configure(parser: ArgumentParser) -> None:
     add("--scheduler", metavar="ADDRESS", help="run on the Dask cluster at this address")
     add = running.add_mutually_exclusive_group().add_argument
     add("--force", dest="rerun", action="store_const", const="all", help="do every run again")
+    add(
+        "--changed",
+        dest="rerun",
+        action="store_const",
+        const="changed",
+        help="redo the runs of a strategy of yours that you have edited since",
+    )
     add("--retry", dest="rerun", action="store_const", const="failed", help="redo failed runs")
-    reporting = add_action("report", "Write a log's CSV, Markdown and HTML.", _report)
+    reporting = add_action("report", "Write a log's pages, LaTeX tables and PDF figures.", _report)
     reporting.add_argument("folder", metavar="FOLDER", help="a study's folder, or a folder of them")
 
 
@@ -33,6 +40,7 @@ def _run(args: Namespace) -> int:
 
     if args.output == "":
         raise InputError("--output is empty. Name a folder.")
+    changes: list[str] = []
     with live_progress(BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()) as bar:
         task = bar.add_task("", total=None)
 
@@ -49,8 +57,11 @@ def _run(args: Namespace) -> int:
             rerun=args.rerun,
             progress=show,
             on_wait=lambda: notice("Another runner has this log. Waiting for it to finish."),
+            on_changed=changes.append,
         )
     print(f"{tally.folder / LOG}: {tally.done:,} run, {tally.runs - tally.done:,} already logged")
+    for change in changes:
+        print(f"{change} --changed redoes only those.")
     if tally.failed:
         print(f"{tally.failed:,} crashed or overran; --retry runs them again")
     notice(f"Next: kaladont experiment report {quote(str(tally.folder))}")

@@ -1,10 +1,13 @@
 """The options that choose and tune a strategy."""
 
 from argparse import ArgumentParser, Namespace
+from contextlib import suppress
 from typing import Any
 
 from kaladont.cli.options import add_time_limit
 from kaladont.cli.output import check_outputs
+from kaladont.errors import InputError
+from kaladont.strategies import STRATEGIES, strategy_class
 
 # Each becomes --name, and is passed to the strategy's field of that name only when given.
 _OPTIONS: dict[str, dict[str, Any]] = {
@@ -22,7 +25,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
         "metavar": "WORDS",
         "help": "bridge-aware: the extra cost of removing a bridge (default: 1000)",
     },
-    "seed": {"type": int, "metavar": "N", "help": "greedy: breaks ties (default: 0)"},
+    "seed": {"type": int, "metavar": "N", "help": "seeds any strategy that takes a seed"},
     "solver": {
         "metavar": "NAME",
         "help": "ilp: highs, cbc, cp-sat, gurobi, or any that PuLP finds (default: highs)",
@@ -30,6 +33,8 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "formulation": {"metavar": "NAME", "help": "ilp: cuts or flow (default: cuts)"},
     "model": {"metavar": "FILE", "help": "ilp: write the model, as FILE.lp or FILE.mps"},
 }
+_SWITCHES = dict.fromkeys(("true", "yes", "on"), "true")
+_SWITCHES |= dict.fromkeys(("false", "no", "off"), "false")
 
 
 def add_strategy_options(parser: ArgumentParser) -> None:
@@ -37,8 +42,39 @@ def add_strategy_options(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("strategy options").add_argument
     for name, keywords in _OPTIONS.items():
         add(f"--{name}", **keywords)
+    add(
+        "--option",
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="any option of any strategy, yours too; a switch is true or false (repeatable)",
+    )
 
 
 def strategy_options_from(args: Namespace) -> dict[str, Any]:
-    check_outputs(args, args.model, vars(args).get("chain"), vars(args).get("certificate"))
-    return {name: getattr(args, name) for name in _OPTIONS if getattr(args, name) is not None}
+    options = {name: getattr(args, name) for name in _OPTIONS if getattr(args, name) is not None}
+    for given in args.option:
+        name, has_value, text = given.partition("=")
+        name = name.strip().replace("-", "_")
+        if name in options:
+            raise InputError(f"The option {name!r} is given twice. Leave one out.")
+        options[name] = _value(name, text if has_value else "true", args.strategy)
+    model = options["model"] if isinstance(options.get("model"), str) else None
+    check_outputs(args, model, vars(args).get("chain"), vars(args).get("certificate"))
+    return options
+
+
+def _value(option: str, text: str, chosen: str | list[str] | None) -> Any:
+    """Read a value as a study file would have it, or else as bare text, by the option's type."""
+    import tomllib
+
+    from kaladont.lab.schema import checked, field_types, fits
+
+    names = [chosen] if isinstance(chosen, str) else chosen or STRATEGIES
+    types = (field_types(strategy_class(name)) for name in names)
+    kind = next((known[option] for known in types if option in known), Any)
+    with suppress(tomllib.TOMLDecodeError):
+        value = tomllib.loads(f"value = {_SWITCHES.get(text.lower(), text)}")["value"]
+        if fits(value, kind):
+            return checked(option, value, kind)
+    return checked(option, text, kind)

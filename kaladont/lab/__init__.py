@@ -1,13 +1,60 @@
-"""Experiments: `runner` runs a study into a log, and `report` turns the log into pages."""
+"""Experiments: `compare` for one list, and for a study `run_study`, `load_runs`, `write_report`."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
 from kaladont.files import StrPath
 
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["load_runs"]
+    from kaladont.graph.edges import Column
+    from kaladont.graph.question import Question
+    from kaladont.lab.comparison import Strategies
+    from kaladont.lab.report import write_report
+    from kaladont.lab.runner import run_study
+
+__all__ = ["compare", "load_runs", "run_study", "write_report"]
+
+# Every run's process imports this package, and pandas would slow its start.
+_HOMES = {"run_study": "runner", "write_report": "report"}
+
+
+def compare(
+    source: Any,
+    strategies: "Strategies | None" = None,
+    question: "Question | None" = None,
+    *,
+    weight: "Column | None" = None,
+    group: "Column | None" = None,
+    options: Mapping[str, Any] | None = None,
+    time_limit: float = 60.0,
+) -> "pd.DataFrame":
+    """Run strategies on anything that `load` takes, and return a table with a row for each.
+
+    A strategy is a name, a function or an object, and a dict gives each a label. By default all
+    the built-in ones run. Those that cannot honour the question are left out, with the reason in
+    the table's `attrs["skipped"]`. A bound that another's chain exceeds raises `Rejected`.
+
+    >>> table = compare(["kasa", "kosa", "sat", "koko"], ["balance", "exact"])
+    >>> table[["strategy", "length", "gap", "outcome"]]
+      strategy  length  gap            outcome
+    0  balance       2    1           feasible
+    1    exact       3    0  certified optimal
+    """
+    from kaladont.lab import comparison
+    from kaladont.strategies import STRATEGIES
+
+    return comparison.compare(
+        source,
+        list(STRATEGIES) if strategies is None else strategies,
+        question,
+        weight=weight,
+        group=group,
+        options=options,
+        time_limit=time_limit,
+    ).to_frame()
 
 
 def load_runs(path: StrPath) -> "pd.DataFrame":
@@ -15,6 +62,12 @@ def load_runs(path: StrPath) -> "pd.DataFrame":
 
     docs/experiments.md lists the columns. A run that was done again appears once, as last done.
     """
-    from kaladont.lab.results import read_results  # pandas would slow every worker's start
+    from kaladont.lab.results import public, read_results
 
-    return read_results(path).runs
+    return public(read_results(path).runs)
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'kaladont.lab' has no attribute {name!r}")
+    return getattr(import_module(f"kaladont.lab.{_HOMES[name]}"), name)

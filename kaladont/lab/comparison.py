@@ -1,21 +1,31 @@
-"""Several strategies on one list, held against the best bound that any of them gives."""
+"""Several strategies on one list or graph, held against the best bound that any of them gives."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from math import inf
+from typing import TYPE_CHECKING, Any
 
 from kaladont.errors import InputError
+from kaladont.graph.edges import Column
+from kaladont.graph.multigraph import build_graph
 from kaladont.graph.question import Question
+from kaladont.graph.weights import Amount
+from kaladont.inputs import load
+from kaladont.lab.judging import SETTLED, milestones, outcome_of, timed_out
+from kaladont.lab.parameters import plain
 from kaladont.proof.checker import Rejected
-from kaladont.result import Result
+from kaladont.result import Result, as_json
 from kaladont.solving import solve
-from kaladont.strategies import STRATEGIES, make_strategy, option_names
-from kaladont.words.loading import as_word_list
-from kaladont.words.sources import Source
-from kaladont.words.wordlist import WordList
+from kaladont.strategies import STRATEGIES, name_of, option_defaults, strategy_class, with_options
+from kaladont.strategies.interface import Strategy, unhonoured
 
-Watcher = Callable[[str, int, int | None], None]  # called with a strategy, its value and its bound
+if TYPE_CHECKING:
+    import pandas as pd
+
+Watcher = Callable[[str, Any, Any], None]  # called with a strategy, its value and its bound
+# Names, functions, classes or objects. The keys of a mapping label them.
+Strategies = Iterable[Any] | Mapping[str, Any]
 
 
 @dataclass(frozen=True)
@@ -24,50 +34,91 @@ class Comparison:
 
     runs: tuple[Result, ...]
     skipped: Mapping[str, str]
+    time_limit: float = 60.0
 
     @property
-    def bound(self) -> int | None:
+    def bound(self) -> Amount | None:
         return min((run.bound for run in self.runs if run.bound is not None), default=None)
 
-    def gap(self, run: Result) -> int | None:
+    def gap(self, run: Result) -> Amount | None:
         """Return how far a run's chain falls short of the bound."""
         return self.bound - run.value if self.bound is not None and run.chain else None
 
+    def outcome(self, run: Result) -> str:
+        """Return a run's status, saying whose word an optimum rests on, and if time ran out."""
+        if run.interrupted:
+            return "interrupted"
+        stopped = timed_out(run.status, run.seconds, self.time_limit)
+        return outcome_of(run.status, certified=run.proof is not None, timed_out=stopped)
+
     def to_dict(self) -> dict[str, Any]:
         return {
-            "bound": self.bound,
-            "runs": [run.to_dict() | {"gap": self.gap(run)} for run in self.runs],
+            "bound": as_json(self.bound),
+            "runs": [run.to_dict() | {"gap": as_json(self.gap(run))} for run in self.runs],
             "skipped": dict(self.skipped),
         }
 
+    def to_frame(self) -> "pd.DataFrame":
+        """Return one row a strategy. Its `attrs["skipped"]` says which were left out, and why."""
+        import pandas as pd
+
+        best = max(run.value for run in self.runs)
+        rows = [
+            {
+                "strategy": run.strategy,
+                "length": run.length,
+                "value": as_json(run.value),
+                "bound": as_json(run.bound),
+                "gap": as_json(self.gap(run)),
+                "shortfall": as_json(best - run.value),
+                "status": run.status,
+                "certified": run.proof is not None,
+                "outcome": self.outcome(run),
+                "seconds": run.seconds,
+                **milestones(plain(run.trace), float(best), self._horizon),
+                "time_to_proof": run.seconds if run.status in SETTLED else None,
+            }
+            for run in self.runs
+        ]
+        frame = pd.DataFrame(rows)
+        frame.attrs["skipped"] = dict(self.skipped)
+        return frame
+
+    @property
+    def _horizon(self) -> float:
+        """The end of the primal integral: the time limit, or without one the longest run."""
+        return self.time_limit if self.time_limit < inf else max(run.seconds for run in self.runs)
+
 
 def compare(
-    words: WordList | Source,
-    names: Iterable[str] = STRATEGIES,
+    words: Any,
+    names: Strategies = STRATEGIES,
     question: Question | None = None,
     *,
+    weight: Column | None = None,
+    group: Column | None = None,
     options: Mapping[str, Any] | None = None,
     time_limit: float = 60.0,
     watch: Watcher | None = None,
 ) -> Comparison:
     """Run each strategy with those of the options that it takes, and the time limit to itself.
 
-    Ctrl-C ends the running strategy with what it has, and skips the rest.
+    `words` is anything that `load` takes. Ctrl-C ends the running strategy with what it has, and
+    skips the rest.
 
     >>> comparison = compare(["kasa", "kosa", "sat", "koko"], ["balance", "exact"])
     >>> [comparison.gap(run) for run in comparison.runs]
     [1, 0]
     """
-    question, strategies = question or Question(), _configured(names, options or {})
-    skipped = {}
+    strategies = _configured(_labelled(names), options or {})
+    edges = load(words, weight=weight, group=group)
+    graph, skipped = build_graph(edges, question), {}
     for name, strategy in strategies.items():
-        honours = getattr(strategy, "honours", ())
-        if refused := [f"--{option}" for option in question.options() if option not in honours]:
+        if refused := [f"--{feature}" for feature in unhonoured(strategy, graph)]:
             skipped[name] = f"it cannot honour {' or '.join(refused)}"
     if len(skipped) == len(strategies):
         raise InputError("None of these strategies can honour the question. Add exact or ilp.")
 
-    words = as_word_list(words)
     runs: list[Result] = []
     for name in [name for name in strategies if name not in skipped]:
         if runs and runs[-1].interrupted:
@@ -76,11 +127,9 @@ def compare(
         progress = None if watch is None else partial(watch, name)
         if progress:
             progress(0, None)
-        runs.append(
-            solve(words, strategies[name], question, time_limit=time_limit, progress=progress)
-        )
+        result = solve(edges, strategies[name], question, time_limit=time_limit, progress=progress)
+        runs.append(replace(result, strategy=name))
 
-    comparison = Comparison(tuple(runs), skipped)
     best = max(runs, key=lambda run: run.value)
     for run in runs:
         if run.bound is not None and run.bound < best.value:
@@ -88,15 +137,31 @@ def compare(
                 f"the {run.strategy} strategy gave a bound of {run.bound}, "
                 f"but {best.strategy} found a chain worth {best.value}"
             )
-    return comparison
+    return Comparison(tuple(runs), skipped, time_limit)
 
 
-def _configured(names: Iterable[str], options: Mapping[str, Any]) -> dict[str, Any]:
+def _labelled(given: Strategies) -> dict[str, Any]:
+    """Return each strategy's class, function or object by a label. Namesakes are numbered."""
+    if isinstance(given, Mapping):
+        return {name: strategy_class(s) if isinstance(s, str) else s for name, s in given.items()}
+    entries = [given] if isinstance(given, str) or callable(given) else list(given)
+    kinds: dict[str, Any] = {}
+    for entry in entries:
+        kind = strategy_class(entry) if isinstance(entry, str) else entry
+        if not callable(kind):
+            raise InputError(f"{kind!r} is not a strategy. Give a name, or a function.")
+        if not any(kind is other for other in kinds.values()):
+            name = name_of(kind)
+            kinds[f"{name} ({len(kinds) + 1})" if name in kinds else name] = kind
+    return kinds
+
+
+def _configured(kinds: Mapping[str, Any], options: Mapping[str, Any]) -> dict[str, Strategy]:
     shares = {
-        name: {option: options[option] for option in option_names(name) if option in options}
-        for name in names
+        name: {option: options[option] for option in option_defaults(kind) if option in options}
+        for name, kind in kinds.items()
     }
     for option in options:
         if not any(option in share for share in shares.values()):
             raise InputError(f"None of these strategies has an option {option!r}. Leave it out.")
-    return {name: make_strategy(name, **share) for name, share in shares.items()}
+    return {name: with_options(kinds[name], share, name) for name, share in shares.items()}

@@ -3,7 +3,6 @@
 import hashlib
 import platform
 import re
-import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
@@ -15,14 +14,10 @@ import kaladont
 _LIBRARIES = ("numpy", "scipy", "ortools", "networkx", "pulp", "highspy")
 
 
-def versions(strategy: str) -> dict[str, str]:
+def versions() -> dict[str, str]:
     """Return the versions in use. A hash of the source tells apart edits between releases."""
     source = _digest(Path(kaladont.__file__).parent.rglob("*.py"))
-    found = {"kaladont": f"{kaladont.__version__}+{source}", **_installed()}
-    module, is_users, _ = strategy.partition(":")
-    if is_users and (file := getattr(sys.modules.get(module), "__file__", None)):
-        found.setdefault(module, _digest([Path(file)]))
-    return found
+    return {"kaladont": f"{kaladont.__version__}+{source}", **_installed()}
 
 
 @cache

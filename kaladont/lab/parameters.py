@@ -1,21 +1,23 @@
 """The parameters of a run. They are the fields of the dataclasses that `solve` is given."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import MISSING, dataclass, fields, is_dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
 from typing import Any
 
 from kaladont.errors import InputError
+from kaladont.graph.edges import Edges
 from kaladont.graph.question import Question
 from kaladont.lab.schema import blaming, field_types, spell
+from kaladont.strategies import option_defaults
 from kaladont.words.reading import Reading
 from kaladont.words.rules import Rules
-from kaladont.words.wordlist import WordList
 
 
 @dataclass(frozen=True)
 class Trial:
-    """The parameters that only a study has. `seed` draws the sample and seeds the strategy."""
+    """The parameters that only a study has. `seed` draws the sample."""
 
     source: str = ""
     sample: int | None = None
@@ -30,11 +32,16 @@ class Trial:
         if not 0 <= self.time_limit < math.inf:
             raise InputError("The time limit must be a finite number of seconds.")
 
-    def draw(self, words: WordList) -> WordList:
+    def draw(self, words: Edges) -> Edges:
         return words if self.sample is None else words.sample(self.sample, self.seed)
 
 
 PARTS = (Trial, Reading, Rules, Question)
+SEEDS = ("seed", "sample_seed", "strategy_seed")
+
+# In Python a question may name any object. A study names nodes and edges as text.
+_NAMED: dict[str, Any] = dict.fromkeys(("start", "end", "first", "last"), str | int | None)
+_NAMED |= dict.fromkeys(("require", "exclude"), Sequence[str])
 
 
 def key_of(kind: type, field: str) -> str:
@@ -44,16 +51,14 @@ def key_of(kind: type, field: str) -> str:
 
 def parameter_types() -> dict[str, Any]:
     """Return the type of every parameter that is not a strategy's option."""
-    return {key_of(kind, name): hint for kind in PARTS for name, hint in field_types(kind).items()}
+    types = {key_of(kind, name): t for kind in PARTS for name, t in field_types(kind).items()}
+    return types | _NAMED | dict.fromkeys(SEEDS, int)
 
 
 def defaults_of(kind: Any) -> dict[str, Any]:
     """Return the default of each field of a dataclass, by key."""
-    return {
-        key_of(kind, f.name): f.default if f.default_factory is MISSING else f.default_factory()
-        for f in (fields(kind) if is_dataclass(kind) else ())
-        if f.name in field_types(kind)
-    }
+    defaults = option_defaults(kind)
+    return {key_of(kind, name): defaults[name] for name in field_types(kind)}
 
 
 def changed(part: Any) -> dict[str, Any]:
@@ -86,6 +91,8 @@ def plain(value: Any) -> Any:
         return {str(key): plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [plain(item) for item in value]
+    if isinstance(value, Decimal):
+        value = float(value)
     if isinstance(value, float):
         return int(value) if value.is_integer() else value if math.isfinite(value) else str(value)
     return value if isinstance(value, str | int | None) else str(value)

@@ -4,23 +4,26 @@ import hashlib
 import json
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, is_dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from kaladont.errors import InputError
-from kaladont.graph.multigraph import build_graph
+from kaladont.graph.edges import Edges
+from kaladont.graph.multigraph import Graph, build_graph
 from kaladont.graph.question import Question
-from kaladont.lab.parameters import Trial, build, changed, plain
+from kaladont.inputs import load
+from kaladont.lab.grids import Point
+from kaladont.lab.parameters import Trial, build, changed, defaults_of, plain
+from kaladont.lab.plugins import Plugin
 from kaladont.lab.privacy import without_paths
 from kaladont.lab.schema import blaming, field_types, spell
-from kaladont.lab.study import Point, Study
-from kaladont.strategies import make_strategy
+from kaladont.lab.study import Study
+from kaladont.strategies import with_options
+from kaladont.strategies.interface import unhonoured
 from kaladont.words.datasets import datasets, locate
-from kaladont.words.loading import load_words
 from kaladont.words.reading import Reading
 from kaladont.words.rules import Rules
-from kaladont.words.wordlist import WordList
 
 
 @dataclass(frozen=True)
@@ -28,24 +31,36 @@ class Run:
     """One solve, and all that the log says of it beforehand."""
 
     id: str
-    words: WordList  # before sampling, and shared between runs
+    words: Edges  # before sampling, and shared between runs
     trial: Trial
     question: Question
     options: Mapping[str, Any]
     parameters: Mapping[str, Any]
     facts: Mapping[str, Any]  # about the list as sampled
     notes: Mapping[str, Any]
+    plugin: Plugin
+
+
+class _Instance(NamedTuple):
+    graph: Graph
+    facts: dict[str, Any]
+
+
+class _Options(NamedTuple):
+    all: dict[str, Any]
+    changed: dict[str, Any]  # from their defaults
 
 
 def plan(study: Study) -> list[Run]:
     """Return a run for each point. Points that differ in nothing that matters share an id."""
     with blaming(str(study.path)):
         _check_datasets(study)
+        _check_names([point.plugin for point in study.points])
         planner, runs = _Planner(study.path.parent), []
         for point in study.points:
             with blaming(point.place):
                 runs.append(planner.run_at(point))
-    return _with_distinct_names(runs)
+    return _with_distinct_names(_with_distinct_names(runs, "source"), "strategy")
 
 
 class _Planner:
@@ -53,56 +68,73 @@ class _Planner:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._lists: dict[str, WordList] = {}
-        self._instances: dict[str, tuple[Question, dict[str, Any]]] = {}
+        self._lists: dict[str, Edges] = {}
+        self._instances: dict[str, _Instance] = {}
 
     def run_at(self, point: Point) -> Run:
-        trial, reading, rules, question = (
-            build(kind, point.values) for kind in (Trial, Reading, Rules, Question)
-        )
-        strategy = _strategy(trial.strategy, point.options, question)
-        words = self._load(trial.source, rules, reading)
+        seed = point.values.get("sample_seed", point.values.get("seed", 0))
+        trial = build(Trial, {**point.values, "seed": seed})
+        reading, rules, question = (build(k, point.values) for k in (Reading, Rules, Question))
         if trial.sample is None:
-            trial = replace(trial, seed=0)  # a strategy has its own copy, among its options
-        question, facts = self._instance(words, trial, question)
+            trial = replace(trial, seed=0)  # a strategy has its own, among its options
+        edges = self._load(trial.source, point.source, rules, reading)
+        graph, facts = self._instance(edges, trial, question)
+        options, question = _options(point, graph), graph.question
 
         # Only what differs from a default is hashed, so a new option leaves old ids as they are.
-        game = words.rules.to_dict()
+        game = edges.claimed_rules() or {}
         usual = Rules(rules.name).to_dict() | {"name": Rules().name}
         inputs = {
-            "list": words.digest,
-            "table": words.is_table,
+            "list": edges.digest,
+            "table": getattr(edges, "is_table", False),
+            "decimals": graph.decimals,
             "trial": changed(replace(trial, source="")),
             "reading": changed(replace(reading, exclude_file=None)),
-            "rules": {name: value for name, value in game.items() if value != usual[name]},
+            "rules": {name: value for name, value in game.items() if value != usual.get(name)},
             "question": changed(question),
-            "options": changed(strategy),
+            "options": options.changed,
         }
         text = json.dumps(plain({k: v for k, v in inputs.items() if v}), sort_keys=True)
 
-        parameters = {"source": "", "strategy": trial.strategy, "time_limit": trial.time_limit}
-        parameters |= changed(trial) | changed(reading) | changed(rules) | changed(question)
-        parameters |= {name: getattr(strategy, name) for name in field_types(type(strategy))}
+        parameters = {"source": "", "strategy": "", "time_limit": trial.time_limit}
+        parameters |= changed(trial) | changed(reading) | changed(getattr(edges, "rules", rules))
+        parameters |= changed(question) | options.all
         if reading.exclude_file:
             parameters["exclude_file"] = Path(reading.exclude_file).name
+        if "seed" in options.all:
+            parameters["strategy_seed"] = options.all["seed"]
         if trial.sample is not None:
-            parameters["seed"] = trial.seed
+            parameters["seed"] = parameters["sample_seed"] = trial.seed
         parameters = without_paths(plain(parameters))
-        parameters |= {"source": Path(trial.source).name, "overlap": game["overlap"]}
+        parameters |= {"source": Path(trial.source).name, "strategy": Path(trial.strategy).name}
+        if game:
+            parameters["overlap"] = game["overlap"]
         name = hashlib.sha256(text.encode()).hexdigest()[:16]
-        return Run(name, words, trial, question, point.options, parameters, facts, point.notes)
+        return Run(
+            name,
+            edges,
+            trial,
+            question,
+            point.options,
+            parameters,
+            facts,
+            point.notes,
+            point.plugin,
+        )
 
-    def _load(self, source: str, rules: Rules, reading: Reading) -> WordList:
-        key = repr((source, rules, reading))
+    def _load(self, name: str, source: Any, rules: Rules, reading: Reading) -> Edges:
+        key = repr((source if isinstance(source, str) else id(source), rules, reading))
         if key not in self._lists:
-            with blaming(spell({"source": source})):
-                if source in ("", "-"):
-                    raise InputError("Name a file, a data set or wordfreq:LANG.")
+            with blaming(spell({"source": name})):
+                if isinstance(source, str):
+                    if source in ("", "-"):
+                        raise InputError("Name a file, a data set, wordfreq:LANG or a family.")
+                    source = self._find(source)
                 if reading.exclude_file:
                     reading = replace(reading, exclude_file=self._find(reading.exclude_file))
-                words = load_words(self._find(source), rules, reading)
+                edges: Any = _loaded(source, rules, reading)
             # The dropped entries may outweigh the list, and would count in a run's peak memory.
-            self._lists[key] = replace(words, origin=replace(words.origin, dropped={}))
+            self._lists[key] = replace(edges, origin=replace(edges.origin, dropped={}))
         return self._lists[key]
 
     def _find(self, name: str) -> str:
@@ -110,37 +142,64 @@ class _Planner:
         beside = self._folder / os.path.expanduser(name)  # noqa: PTH111 (Path's may raise)
         return str(beside) if beside.is_file() else name
 
-    def _instance(
-        self, words: WordList, trial: Trial, question: Question
-    ) -> tuple[Question, dict[str, Any]]:
-        key = repr((id(words), trial.sample, trial.seed, question))
+    def _instance(self, edges: Edges, trial: Trial, question: Question) -> _Instance:
+        key = repr((id(edges), trial.sample, trial.seed, question))
         if key not in self._instances:
             with blaming(spell({"sample": trial.sample})):
-                drawn = trial.draw(words)
+                drawn = trial.draw(edges)
             with blaming(spell(question.options())):
                 graph = build_graph(drawn, question)
-            surplus = int(graph.imbalance.clip(min=0).sum())
             facts = {"list": drawn.digest, "words": len(drawn), "keys": len(drawn.keys)}
-            facts["imbalance"] = round(100 * surplus / len(drawn), 3)
-            self._instances[key] = graph.question, facts
+            if not graph.question.undirected:
+                surplus = int(graph.imbalance.clip(min=0).sum())
+                facts["imbalance"] = round(100 * surplus / len(drawn), 3)
+            if graph.decimals:
+                facts["decimals"] = graph.decimals
+            self._instances[key] = _Instance(graph, facts)
         return self._instances[key]
 
 
-def _strategy(name: str, options: Mapping[str, Any], question: Question) -> Any:
-    with blaming(spell({"strategy": name, **options})):
+def _loaded(source: Any, rules: Rules, reading: Reading) -> Edges:
+    if not isinstance(source, Edges):
+        return load(source, rules, reading)
+    if too_late := {*changed(rules), *changed(reading)} - {"weight", "group"}:
+        raise InputError(f"It is loaded already. Give {min(too_late)!r} to `load` instead.")
+    return load(source, weight=reading.weight, group=reading.group)
+
+
+def _options(point: Point, graph: Graph) -> _Options:
+    """Return a point's options, having checked that its strategy takes them, and the graph."""
+    name, kind = point.plugin.name, point.plugin.load()
+    with blaming(spell({"strategy": name, **point.options})):
         try:
-            strategy = make_strategy(name, **options)
+            strategy = with_options(kind, point.options, name)
         except (TypeError, ValueError) as error:  # a user's class need not raise InputError
             raise InputError(str(error)) from None
-        if unmet := set(question.options()) - set(getattr(strategy, "honours", ())):
-            raise InputError(f"It cannot honour {min(unmet)!r}. Give it a [[grid]] of its own.")
-    return strategy
+        if unmet := unhonoured(strategy, graph):
+            raise InputError(f"It cannot honour {unmet[0]!r}. Give it a [[grid]] of its own.")
+    if is_dataclass(kind):
+        values = {option: getattr(strategy, option) for option in field_types(kind)}
+        return _Options(values, changed(strategy))
+    defaults = defaults_of(kind)
+    given = {option: v for option, v in point.options.items() if v != defaults[option]}
+    simple = {option: v for option, v in defaults.items() if isinstance(v, str | int | float)}
+    return _Options(simple | given, given)
+
+
+def _check_names(plugins: Sequence[Plugin]) -> None:
+    versions = {plugin.name: plugin.versions for plugin in plugins}
+    for plugin in plugins:
+        if plugin.versions != versions[plugin.name]:
+            raise InputError(
+                f"strategy: Two different strategies are named {plugin.name!r}. "
+                "Rename one, or make the difference an option."
+            )
 
 
 def _check_datasets(study: Study) -> None:
     """Name all the missing data sets at once, so that one round of fetching is enough."""
     missing = []
-    for name in dict.fromkeys(point.values["source"] for point in study.points):
+    for name in dict.fromkeys(p.source for p in study.points if isinstance(p.source, str)):
         if name in datasets() and not (study.path.parent / name).is_file():
             try:
                 locate(name)
@@ -150,16 +209,16 @@ def _check_datasets(study: Study) -> None:
         raise InputError(f"source: Nothing was run, for want of lists.{''.join(missing)}")
 
 
-def _with_distinct_names(runs: Sequence[Run]) -> list[Run]:
+def _with_distinct_names(runs: Sequence[Run], key: str) -> list[Run]:
     """Number the files that share a name, since the log does not say their folders."""
-    sources: dict[str, list[str]] = {}
-    for source in dict.fromkeys(run.trial.source for run in runs):
-        sources.setdefault(Path(source).name, []).append(source)
+    paths: dict[str, list[str]] = {}
+    for path in dict.fromkeys(getattr(run.trial, key) for run in runs):
+        paths.setdefault(Path(path).name, []).append(path)
 
     def renamed(run: Run) -> Run:
-        name = run.parameters["source"]
-        if len(sources[name]) > 1:
-            name += f" ({sources[name].index(run.trial.source) + 1})"
-        return replace(run, parameters={**run.parameters, "source": name})
+        name = run.parameters[key]
+        if len(paths[name]) > 1:
+            name += f" ({paths[name].index(getattr(run.trial, key)) + 1})"
+        return replace(run, parameters={**run.parameters, key: name})
 
     return list(map(renamed, runs))

@@ -13,7 +13,8 @@ from kaladont.errors import InputError
 from kaladont.files import StrPath, write_files
 from kaladont.lab.charts import Chart, draw
 from kaladont.lab.columns import DETAILS, FAILURES, label
-from kaladont.lab.results import Results, matching, read_results, with_columns
+from kaladont.lab.parameters import SEEDS
+from kaladont.lab.results import Results, matching, public, read_results, with_columns
 from kaladont.lab.schema import spell
 from kaladont.lab.summaries import Summary, summarise
 from kaladont.lab.views import Figure, Table, columns_of
@@ -33,7 +34,7 @@ def write_report(path: StrPath) -> Report:
     if runs.empty:
         raise InputError(f"{folder} has no finished run yet. Run the study first.")
     varying = [name for name in results.parameters if runs[name].nunique(dropna=False) > 1]
-    factors = [name for name in varying if name not in ("seed", "repeat")] or ["strategy"]
+    factors = [name for name in varying if name not in (*SEEDS, "repeat")] or ["strategy"]
     warnings = _warnings(results)
 
     figures = [Figure(**view) for view in outline["figures"]] or _usual_figures(runs, factors)
@@ -46,7 +47,11 @@ def write_report(path: StrPath) -> Report:
             summaries.append(summarise(chosen, table))
     summaries = summaries or [summarise(runs, Table(factors))]
     if not (failed := runs[runs["status"].isin(FAILURES)]).empty:
-        failures = Table(varying or factors, ["status", "error"], heading="Failed runs")
+        failures = Table(
+            [n for n in varying if n not in SEEDS[1:]] or factors,
+            ["status", "error"],
+            heading="Failed runs",
+        )
         summaries.append(summarise(failed, failures))
 
     status = runs.drop_duplicates("id")["status"]  # a run has a row for each set of notes
@@ -59,7 +64,7 @@ def write_report(path: StrPath) -> Report:
         "summaries": [*summaries, _provenance(runs)],
     }
     files: dict[StrPath, str | bytes] = {
-        folder / "runs.csv": to_csv(runs.round(6).convert_dtypes()),
+        folder / "runs.csv": to_csv(public(runs).drop(columns="trace").round(6).convert_dtypes()),
         folder / "report.md": _render("report.md", page),
         folder / "report.html": _render("report.html", page),
     }

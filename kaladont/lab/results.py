@@ -1,6 +1,7 @@
 """A study's folder as a DataFrame, with the columns that compare one run with another."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from decimal import Decimal
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -8,12 +9,27 @@ import pandas as pd
 
 from kaladont.files import StrPath
 from kaladont.graph.question import Question
-from kaladont.lab.columns import DETAILS, MEASURES, NEED_BASELINE, TEXTS
+from kaladont.lab.columns import (
+    DETAILS,
+    FAILURES,
+    FROM_TRACE,
+    JUDGED,
+    MEASURES,
+    NEED_BASELINE,
+    TEXTS,
+)
+from kaladont.lab.judging import SETTLED, milestones, outcome_of, timed_out
 from kaladont.lab.log import LOG, Record, read_log, read_outline
-from kaladont.lab.parameters import PARTS, defaults_of, plain
+from kaladont.lab.naming import instance_names, variant_names
+from kaladont.lab.parameters import PARTS, SEEDS, defaults_of, plain
+from kaladont.words.reading import Reading
 from kaladont.words.rules import Rules
 
 _DEFAULTS = {key: value for part in PARTS for key, value in defaults_of(part).items()}
+# Runs that agree in these answer the same question on the same list, so their values compare.
+_PROBLEM = ["list", "decimals", *defaults_of(Rules), *defaults_of(Question)]
+_NAMING = ["sample", "sample_seed", *defaults_of(Reading), *_PROBLEM[2:]]
+_LATER = (*NEED_BASELINE, *FROM_TRACE)
 
 
 class Results(NamedTuple):
@@ -40,17 +56,37 @@ def read_results(path: StrPath) -> Results:
     entries = [entry for entry in outline["runs"] if entry["id"] in records]
     used = (key for entry in entries for key in records[entry["id"]]["parameters"])
     parameters = list(dict.fromkeys(["source", "strategy", *used]))
+    if "seed" in parameters:
+        parameters = list(dict.fromkeys([*parameters, *SEEDS]))
 
     blank = {key: _default(key) for key in parameters}
     blank |= dict.fromkeys(key for entry in entries for key in entry if key not in blank)
-    blank |= dict.fromkeys(c for c in ("status", *MEASURES, *TEXTS) if c not in NEED_BASELINE)
+    blank |= dict.fromkeys(c for c in ("status", *MEASURES, *TEXTS) if c not in _LATER)
     rows = [blank | _flat(records[entry["id"]]) | entry for entry in entries]
     runs = pd.DataFrame(rows, columns=None if rows else list(blank))
+    logged = [records[entry["id"]] for entry in entries]
+    runs["_trace"] = pd.Series(
+        [tuple(map(tuple, r.get("trace", ()))) for r in logged], dtype=object
+    )
+    runs["_options"] = pd.Series([_options(r["parameters"]) for r in logged], dtype=object)
+    # By the logged parameters, since a note may have a parameter's name.
+    inputs = pd.DataFrame(map(_flat, logged), columns=list(dict.fromkeys(_PROBLEM + _NAMING)))
+    runs["_instance"] = instance_names(runs["source"], inputs[_NAMING], _alike(inputs, _PROBLEM))
+    runs["_variant"] = variant_names(runs)
     _compare_with_best(runs)
+    _judge(runs)
+    for name in JUDGED:
+        if name not in runs:
+            runs[name] = runs[f"_{name}"]
     if baseline := outline.get("baseline"):
         _compare_with_baseline(runs, baseline, outline.get("compare", "value"))
     pending, outdated = len(planned - records.keys()), len(records.keys() - planned)
     return Results(log.parent, outline, runs, parameters, pending, outdated)
+
+
+def public(runs: pd.DataFrame) -> pd.DataFrame:
+    """Return the runs without the columns that only reports read."""
+    return runs.drop(columns=[*(f"_{name}" for name in JUDGED), "_options", "_best"])
 
 
 def matching(runs: pd.DataFrame, where: Mapping[str, Any]) -> "pd.Series[bool]":
@@ -59,6 +95,8 @@ def matching(runs: pd.DataFrame, where: Mapping[str, Any]) -> "pd.Series[bool]":
     for name, wanted in where.items():
         values = wanted if isinstance(wanted, list) else [wanted]
         column = with_columns(runs, [name])[name]
+        if name == "strategy":
+            values = [Path(str(value)).name for value in values]  # as a file's strategy is logged
         kept &= column.isin(values) | (column.isna() & any(value is False for value in values))
     return kept
 
@@ -74,10 +112,17 @@ def _default(column: str) -> Any:
 
 
 def _flat(record: Record) -> dict[str, Any]:
-    row = {k: v for k, v in record.items() if k != "format" and not isinstance(v, dict)}
+    row = {k: v for k, v in record.items() if k != "format" and not isinstance(v, dict | list)}
     row |= {key: _cell(value) for key, value in record["parameters"].items()}
+    if "seed" in row:  # which is all that some logs have
+        row.setdefault("sample_seed" if "sample" in row else "strategy_seed", row["seed"])
     row |= {DETAILS + name: value for name, value in record.get("details", {}).items()}
     return row | {f"versions.{name}": v for name, v in record.get("versions", {}).items()}
+
+
+def _options(parameters: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the parameters that are the strategy's own, but for its seed."""
+    return {k: _cell(v) for k, v in parameters.items() if k not in _DEFAULTS and k not in SEEDS}
 
 
 def _cell(value: Any) -> Any:
@@ -90,12 +135,36 @@ def _compare_with_best(runs: pd.DataFrame) -> None:
     for name in MEASURES.keys() & set(runs):
         runs[name] = _numbers(runs, name)
     value = runs["value"]
-    alike = _alike(runs, ["list", *defaults_of(Rules), *defaults_of(Question)])
-    best = value.groupby(alike).transform("max")
+    best = runs["_best"] = value.groupby(runs["_instance"]).transform("max")
+    runs["_refuted"] = runs["bound"] < best
     runs["share"] = 100 * runs["length"] / runs["words"]
-    runs["gap"] = runs["bound"] - value
-    runs["shortfall"] = best - value
+    runs["gap"] = _difference(runs["bound"].mask(runs["_refuted"]), value)
+    runs["shortfall"] = _difference(best, value)
     runs["shortfall_percent"] = 100 * runs["shortfall"] / best.where(best > 0)
+
+
+def _judge(runs: pd.DataFrame) -> None:
+    """Add what each run's status is worth beside the others, and the times from its trace."""
+    runs["status"] = runs["status"].mask(runs["_refuted"] & runs["status"].isin(SETTLED), "refuted")
+    judged = []
+    for run in with_columns(runs, ["time_limit"]).to_dict("records"):
+        status, limit = run["status"], run["time_limit"]
+        stopped = timed_out(status, run["seconds"], limit)
+        outcome = outcome_of(
+            status, certified=run["certified"] is True, timed_out=stopped, refuted=run["_refuted"]
+        )
+        times = {"time_to_proof": run["seconds"] if status in SETTLED else None}
+        if run["_trace"]:
+            times |= milestones(run["_trace"], run["_best"], limit)
+        elif run["length"] > 0:  # logged without a trace, so only its end is known
+            times["time_to_target"] = run["seconds"] if run["shortfall"] == 0 else None
+        elif status not in FAILURES:
+            times["primal_integral"] = limit
+        judged.append({"_timed_out": stopped, "_outcome": outcome, **times})
+    kinds = {"_timed_out": bool, "_outcome": object} | dict.fromkeys(FROM_TRACE, float)
+    for name, column in pd.DataFrame(judged, columns=list(kinds)).astype(kinds).items():
+        if name not in runs:
+            runs[name] = column
 
 
 def _compare_with_baseline(
@@ -106,13 +175,12 @@ def _compare_with_baseline(
         base, is_base = _numbers(runs, baseline), pd.Series(False, runs.index)
     else:
         # A run's baseline has the same problem, but for what the baseline itself sets.
-        problem = with_columns(runs, ["sample", "seed"])
-        is_drawn = problem["sample"].notna() & ("sample" not in baseline)
-        problem["seed"] = problem["seed"].where(is_drawn)
-        shared = _DEFAULTS.keys() - {"strategy", "time_limit", "repeat", *baseline}
+        shared = _DEFAULTS.keys() - {"strategy", "time_limit", "repeat", "seed", *baseline}
+        if not {"sample", "seed", "sample_seed"} & set(baseline):
+            shared.add("sample_seed")
         is_base = matching(runs, baseline)
-        base = value.where(is_base).groupby(_alike(problem, shared)).transform("mean")
-    runs["change"] = value - base
+        base = value.where(is_base).groupby(_alike(runs, shared)).transform("mean")
+    runs["change"] = _difference(value, base)
     runs["change_percent"] = 100 * runs["change"] / base.where(base > 0)
     runs["effect"] = runs["change"].mask(is_base).map(_effect, na_action="ignore")
 
@@ -124,6 +192,12 @@ def _alike(runs: pd.DataFrame, columns: Iterable[str]) -> "pd.Series[str]":
 
 def _numbers(runs: pd.DataFrame, name: str) -> "pd.Series[float]":
     return pd.to_numeric(with_columns(runs, [name])[name], errors="coerce")
+
+
+def _difference(more: "pd.Series[float]", less: "pd.Series[float]") -> "pd.Series[float]":
+    """Subtract as decimals, so that 26.1 less 26 is 0.1 and not 0.10000000000000142."""
+    exact = [float(Decimal(str(a)) - Decimal(str(b))) for a, b in zip(more, less, strict=True)]
+    return pd.Series(exact, more.index, (more - less).dtype)
 
 
 def _effect(change: float) -> str:

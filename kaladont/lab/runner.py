@@ -2,6 +2,7 @@
 
 import json
 import os
+import warnings
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import closing
@@ -10,14 +11,14 @@ from pathlib import Path
 from threading import Event
 from typing import Literal, NamedTuple
 
-from kaladont.errors import InputError
+from kaladont.errors import InputError, check_choice, counted
 from kaladont.files import StrPath, write_file
 from kaladont.lab.cluster import on_cluster
 from kaladont.lab.columns import FAILURES
 from kaladont.lab.log import FORMAT, LOG, OUTLINE, Record, appending, read_log, read_outline
 from kaladont.lab.parameters import plain
 from kaladont.lab.plan import Run, plan
-from kaladont.lab.study import Study, read_study
+from kaladont.lab.study import Spec, Study, read_study
 from kaladont.lab.supervisor import Answer, execute
 
 _RESULTS = ("status", "length", "value", "bound", "certified", "balanced", "stranded", "chain")
@@ -33,17 +34,20 @@ class Tally(NamedTuple):
 
 
 def run_study(
-    spec: StrPath,
+    spec: Spec,
     output: StrPath | None = None,
     *,
     jobs: int = 1,
     scheduler: str | None = None,
-    rerun: Literal["failed", "all"] | None = None,
+    rerun: Literal["changed", "failed", "all"] | None = None,
     progress: Callable[[int, int, Record | None], None] = lambda done, total, record: None,
     on_wait: Callable[[], None] = lambda: None,
+    on_changed: Callable[[str], None] | None = None,
 ) -> Tally:
-    """Run the study in a TOML file into a folder, by default results/<the file's name>.
+    """Run a study, from a TOML file or a dict, into a folder: by default results/<file's name>.
 
+    `rerun` redoes logged runs too: those whose strategy has been edited since, those that failed,
+    or all. If runs of an edited strategy are left, `on_changed` or else a warning tells of them.
     `progress` is called at the start and with each record, once it is safely in the log.
     `on_wait` is called if another runner has the log, before waiting for it to finish.
     """
@@ -51,6 +55,8 @@ def run_study(
         raise InputError("Running a study needs Linux or macOS. On Windows, use WSL.")
     if jobs < 1:
         raise InputError(f"--jobs must be 1 or more, not {jobs}.")
+    if rerun is not None:
+        check_choice("rerun", rerun, ("changed", "failed", "all"))
     study = read_study(spec)
     planned = plan(study)
     runs = {run.id: run for run in planned}
@@ -60,7 +66,9 @@ def run_study(
         read_outline(folder)  # refuses to replace somebody else's file of that name
         write_file(folder / OUTLINE, _outline(study, planned))
         logged = read_log(folder / LOG)
-        due = [run for run in runs.values() if _is_due(logged.get(run.id), rerun, study, folder)]
+        due = [
+            run for run in runs.values() if _is_due(run, logged.get(run.id), rerun, study, folder)
+        ]
         progress(len(runs) - len(due), len(runs), None)
         if scheduler is None or not due:
             answers = _on_this_machine(due, study.grace, jobs)
@@ -78,11 +86,27 @@ def run_study(
                 append(record)
                 logged[run.id] = record
                 progress(done, len(runs), record)
+
+    if edits := [edited for run in runs.values() if (edited := _edited(run, logged[run.id]))]:
+        message = (
+            f"The code of {', '.join(sorted(set().union(*edits)))} has changed since "
+            f"{counted(len(edits), 'logged run')}."
+        )
+        if on_changed:
+            on_changed(message)
+        else:
+            warnings.warn(f"{message} rerun='changed' redoes only those.", stacklevel=2)
     return Tally(folder, len(runs), len(due), sum(logged[r]["status"] in FAILURES for r in runs))
 
 
-def _is_due(record: Record | None, rerun: str | None, study: Study, folder: Path) -> bool:
-    if record is None or rerun == "all":
+def _edited(run: Run, record: Record) -> set[str]:
+    """Return the parts of a user's strategy that are not as they were when a run was logged."""
+    then = record.get("versions", {})
+    return {name for name, now in run.plugin.versions.items() if then.get(name, now) != now}
+
+
+def _is_due(run: Run, record: Record | None, rerun: str | None, study: Study, folder: Path) -> bool:
+    if record is None or rerun == "all" or (rerun == "changed" and _edited(run, record)):
         return True
     if study.certificates and record.get("certified"):
         return not (folder / record.get("certificate", "")).is_file()
@@ -114,6 +138,9 @@ def _outline(study: Study, runs: Sequence[Run]) -> str:
         "compare": study.compare,
         "tables": list(map(asdict, study.tables)),
         "figures": list(map(asdict, study.figures)),
+        "tests": list(map(asdict, study.tests)),
+        "labels": study.labels,
+        "code": {run.parameters["strategy"]: run.plugin.versions for run in runs},
         "runs": list({repr(entry): entry for entry in entries}.values()),
     }
     return json.dumps(plain(outline), indent=1, ensure_ascii=False) + "\n"

@@ -1,31 +1,45 @@
-"""Checking the keys and values of a study file against type annotations."""
+"""Checking the values of a study against type annotations, with pydantic."""
 
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import fields
+from dataclasses import is_dataclass
 from functools import cache
-from types import NoneType, UnionType
-from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
+from inspect import isroutine
+from types import NoneType
+from typing import Any, get_args, get_origin, get_type_hints
 
 from kaladont.errors import InputError, did_you_mean
+from kaladont.strategies import option_defaults
 
-_SCALARS = {str: "text", int: "a whole number", float: "a number", bool: "true or false"}
+_TYPES_OF_DEFAULTS = {bool: bool, int: float, float: float, str: str}
+_IN_TOML = {  # pydantic's kinds of error, in the words of a study file
+    "string_type": "text",
+    "int_type": "a whole number",
+    "float_type": "a number",
+    "bool_type": "true or false",
+    "list_type": "a list",
+    "dict_type": "a table",
+}
 
 
 def field_types(kind: Any) -> dict[str, Any]:
-    """Return the annotation of each field of a dataclass that a TOML file could fill."""
-    return _field_types(kind) if hasattr(kind, "__dataclass_fields__") else {}
+    """Return the type of each field of a dataclass, or option of a strategy, that TOML can fill."""
+    defaults = option_defaults(kind)
+    hints = _hints(kind if isinstance(kind, type) or isroutine(kind) else type(kind))
+    if not is_dataclass(kind):
+        hints = {name: _TYPES_OF_DEFAULTS.get(type(v), Any) for name, v in defaults.items()} | hints
+    types = {name: hints.get(name, Any) for name in defaults}
+    return {name: hint for name, hint in types.items() if not _is_function(hint)}
 
 
 @cache
-def _field_types(kind: Any) -> dict[str, Any]:
+def _hints(kind: Any) -> dict[str, Any]:
+    is_plain_class = isinstance(kind, type) and not is_dataclass(kind)
     try:
-        hints = get_type_hints(kind)
+        return get_type_hints(kind.__init__ if is_plain_class else kind)
     except NameError:  # a user's strategy may annotate with names that it does not import
-        hints = {}
-    types = {field.name: hints.get(field.name, Any) for field in fields(kind) if field.init}
-    return {name: hint for name, hint in types.items() if not _is_function(hint)}
+        return {}
 
 
 def fits(value: Any, annotation: Any) -> bool:
@@ -34,28 +48,14 @@ def fits(value: Any, annotation: Any) -> bool:
     >>> fits(3, float | None), fits(True, int), fits(["a"], Sequence[str])
     (True, False, True)
     """
-    origin, parts = get_origin(annotation), get_args(annotation)
-    if origin in (Union, UnionType):
-        return any(fits(value, part) for part in parts)
-    if origin is Literal:
-        return any(value == part and type(value) is type(part) for part in parts)
-    if origin in (Mapping, dict):
-        return isinstance(value, dict) and all(fits(v, parts[1]) for v in value.values())
-    if origin in (Sequence, list, tuple):
-        return isinstance(value, list) and all(fits(item, parts[0]) for item in value)
-    if annotation is NoneType:
-        return value is False
-    if annotation in _SCALARS:
-        return type(value) is annotation or (annotation is float and type(value) is int)
-    return isinstance(value, str | int | float | list | dict)  # the dataclass will judge it
+    return not _expected(value, annotation)
 
 
 def checked(key: str, value: Any, annotation: Any) -> Any:
     """Return a value as its dataclass wants it, or refuse it."""
-    if not fits(value, annotation):
-        raise InputError(f"{spell({key: value})}: expected {_describe(annotation)}.")
-    parts = get_args(annotation)
-    return None if value is False and NoneType in parts and bool not in parts else value
+    if expected := _expected(value, annotation):
+        raise InputError(f"{spell({key: value})}: expected {expected}.")
+    return None if _is_unset(value, annotation) else value
 
 
 def check_key(key: str, known: Sequence[str], what: str = "key") -> None:
@@ -79,18 +79,35 @@ def blaming(place: str) -> Iterator[None]:
         raise InputError(f"{place}: {error}" if place else str(error)) from None
 
 
+def _expected(value: Any, annotation: Any) -> str:
+    """Say what a value should have been, or nothing if it will do."""
+    from pydantic import ValidationError  # here, because every run's process imports this module
+
+    if _is_unset(value, annotation):
+        return ""
+    try:
+        # As JSON, a list passes for a tuple and text for a path, which is all that TOML offers.
+        _adapter(annotation).validate_json(json.dumps(value, default=lambda _: {}), strict=True)
+    except ValidationError as error:
+        kinds = (_IN_TOML.get(fault["type"], fault["msg"]) for fault in error.errors())
+        return " or ".join(dict.fromkeys(kinds)).replace("Input should be ", "").replace("'", '"')
+    return ""
+
+
+@cache
+def _adapter(annotation: Any) -> Any:
+    from pydantic import PydanticUserError, TypeAdapter
+
+    try:
+        return TypeAdapter(annotation)
+    except PydanticUserError:  # a type of the user's own, which their class will judge
+        return TypeAdapter(Any)
+
+
+def _is_unset(value: Any, annotation: Any) -> bool:
+    parts = get_args(annotation)
+    return value is False and NoneType in parts and bool not in parts
+
+
 def _is_function(annotation: Any) -> bool:
     return any(get_origin(part) is Callable for part in (annotation, *get_args(annotation)))
-
-
-def _describe(annotation: Any) -> str:
-    origin, parts = get_origin(annotation), get_args(annotation)
-    if origin in (Union, UnionType):
-        return " or ".join(_describe(part) for part in parts if part is not NoneType)
-    if origin is Literal:
-        return " or ".join(map(json.dumps, parts))
-    if origin in (Mapping, dict):
-        return "a table" + (f" of {_describe(parts[1])}" if parts[1] is not Any else "")
-    if origin in (Sequence, list, tuple):
-        return f"a list, each item {_describe(parts[0])}"
-    return _SCALARS.get(annotation, "text or a number")

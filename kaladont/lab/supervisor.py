@@ -28,9 +28,10 @@ def execute(run: Run, grace: float, cancelled: Callable[[], bool]) -> Answer:
     """Return what a run found, or how it failed. It is stopped `grace` seconds past its limit."""
     # The files have no names, so nothing is left behind however the runner ends.
     with TemporaryFile() as job, TemporaryFile() as out, TemporaryFile() as err:
-        pickle.dump((run.trial.draw(run.words), run.trial, run.question, run.options), job)
+        drawn = run.trial.draw(run.words)
+        pickle.dump((drawn, run.trial, run.question, run.plugin, run.options), job)
         job.seek(0)
-        machine = {"versions": versions(run.trial.strategy), "cpu": cpu_model()}
+        machine = {"versions": {**versions(), **run.plugin.versions}, "cpu": cpu_model()}
         with _worker(job, out, err) as worker:
             seconds, peak = _watch(worker, out, run.trial.time_limit + grace, cancelled)
             status = worker.poll()

@@ -1,46 +1,103 @@
-"""The tables and figures that a study asks its report to show."""
+"""The tables, figures and tests that a study asks its report to show."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import MISSING, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar
 
 from kaladont.errors import InputError
-from kaladont.lab.columns import DETAILS, NEED_BASELINE, TEXTS
-from kaladont.lab.parameters import defaults_of
+from kaladont.lab.columns import DETAILS, JUDGED, NEED_BASELINE, TEXTS
 from kaladont.lab.schema import blaming, check_key, checked, field_types, fits
+
+Statistic = Literal["mean", "median", "shifted-geomean", "min", "max"]
+Kind = Literal["line", "dots", "scatter", "box", "trace", "profile", "solved"]
+
+OVER_TIME = ("trace", "profile", "solved")  # the kinds that choose their own x axis
 
 
 @dataclass(frozen=True)
 class Table:
     """One line for each combination of `rows`. `columns` spreads the values sideways."""
 
-    rows: Sequence[str]
+    rows: Sequence[str] = ()
     values: Sequence[str] = ("length", "bound", "status", "seconds")
     columns: Sequence[str] = ()
     where: Mapping[str, Any] = field(default_factory=dict)
     heading: str = ""
+    statistic: Statistic | Mapping[str, Statistic] = "mean"  # one for all, or one for each value
+    shift: float = 1.0  # of the shifted geometric mean
+    interval: bool | float = False  # true for a 95% confidence interval, or another level
+
+    def __post_init__(self) -> None:
+        _require(self, "rows", "values")
+        if not isinstance(self.interval, bool) and not 0 < self.interval < 1:
+            raise InputError("interval: expected true, or a level between 0 and 1 such as 0.9.")
+        if not 0 < self.shift < float("inf"):
+            raise InputError("shift: expected a number above 0.")
+        for name in () if isinstance(self.statistic, str) else self.statistic:
+            check_key(name, self.values, "value in this table named")
+
+    def statistic_of(self, column: str) -> Statistic:
+        if isinstance(self.statistic, str):
+            return self.statistic
+        return self.statistic.get(column, "mean")
+
+    @property
+    def level(self) -> float:
+        """The confidence level of the intervals, or 0 for none."""
+        return 0.95 if self.interval is True else float(self.interval)
 
 
 @dataclass(frozen=True)
 class Figure:
-    """`y` against `x`: lines if `x` is a number, and otherwise a row of dots for each value."""
+    """`y` against `x`, by default as lines if `x` is a number, and otherwise as rows of dots."""
 
-    x: Sequence[str]
-    y: str = "length"
+    x: Sequence[str] = ()
+    y: str = ""  # by default the chain's length, or for a profile the time to the best known
     series: Sequence[str] = ()
-    kind: Literal["line", "dots", "scatter"] | None = None
+    kind: Kind | None = None
     log: Sequence[Literal["x", "y"]] = ()
     names: Sequence[str] = ()  # written beside the points of a scatter
     where: Mapping[str, Any] = field(default_factory=dict)
     heading: str = ""
+    title: str = ""  # in place of the finding that is computed from the points
+    width: float = 3.4  # of the PDF, in inches: one column of a journal
+
+    def __post_init__(self) -> None:
+        if self.kind not in OVER_TIME:
+            _require(self, "x")
+        elif self.x:
+            raise InputError(f"x: A figure of the kind {self.kind!r} has its own. Leave it out.")
+        if not self.y:
+            usual = {"profile": "time_to_target", "solved": "time_to_proof", "trace": "value"}
+            object.__setattr__(self, "y", usual.get(self.kind or "", "length"))
+        if self.kind == "trace" and self.y not in ("value", "shortfall_percent"):
+            raise InputError("y: A trace shows 'value' or 'shortfall_percent'.")
+        _require_numbers("y", self.y)
+        if not 2 <= self.width <= 20:
+            raise InputError("width: expected from 2 to 20 inches.")
 
 
-View = TypeVar("View", Table, Figure)
-_COLUMN_KEYS = ("rows", "values", "columns", "x", "y", "series", "names", "where")
+@dataclass(frozen=True)
+class PairedTest:
+    """The first of `strategies` against each of the others, instance by instance."""
+
+    strategies: Sequence[str] = ()  # if only one is named, the others are all the rest
+    value: str = "shortfall_percent"
+    where: Mapping[str, Any] = field(default_factory=dict)
+    heading: str = ""
+
+    def __post_init__(self) -> None:
+        if not self.strategies:
+            raise InputError("The key 'strategies' must name a strategy, or two.")
+        _require_numbers("value", self.value)
+
+
+View = TypeVar("View", Table, Figure, PairedTest)
+_COLUMN_KEYS = ("rows", "values", "columns", "x", "y", "series", "names", "value", "where")
 
 
 def parse_view(kind: type[View], block: Mapping[str, Any], columns: Sequence[str]) -> View:
-    """Check a [[table]] or [[figure]] block against the columns that the study will have."""
+    """Check a [[table]], [[figure]] or [[test]] against the columns that the study will have."""
     types, given = field_types(kind), {}
     for key, value in block.items():
         check_key(key, list(types))
@@ -50,11 +107,6 @@ def parse_view(kind: type[View], block: Mapping[str, Any], columns: Sequence[str
             with blaming(key):
                 for name in [value] if isinstance(value, str) else value:
                     check_column(name, columns)
-    for key, default in defaults_of(kind).items():
-        if (default is MISSING or key == "values") and not given.get(key, default is not MISSING):
-            raise InputError(f"The key {key!r} must name a column.")
-    if given.get("y") in (*TEXTS, "source", "strategy"):
-        raise InputError(f"y: The column {given['y']!r} holds no numbers. Try 'length'.")
     return kind(**given)
 
 
@@ -65,7 +117,18 @@ def check_column(name: str, columns: Sequence[str]) -> None:
         check_key(name, columns, "column")
 
 
-def columns_of(view: Table | Figure) -> list[str]:
+def columns_of(view: Table | Figure | PairedTest) -> list[str]:
     """Return the columns that a view names."""
     named = (vars(view).get(key, ()) for key in _COLUMN_KEYS)
     return [name for names in named for name in ([names] if isinstance(names, str) else names)]
+
+
+def _require(view: Table | Figure, *keys: str) -> None:
+    for key in keys:
+        if not getattr(view, key):
+            raise InputError(f"The key {key!r} must name a column.")
+
+
+def _require_numbers(key: str, column: str) -> None:
+    if column in (*TEXTS, *JUDGED, "source", "strategy"):
+        raise InputError(f"{key}: The column {column!r} holds no numbers. Try 'length'.")

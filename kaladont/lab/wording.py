@@ -7,9 +7,10 @@ from typing import Any
 
 import pandas as pd
 
-from kaladont.lab.columns import label
+from kaladont.lab.columns import Labels, label
 
-_TAKE_WORDS = ("start", "end", "first", "last", "require", "exclude")  # "nt" alone says nothing
+# The columns whose values say nothing alone, as "nt" does not.
+_TAKE_WORDS = ("start", "end", "first", "last", "require", "exclude", "weight", "pattern")
 
 
 def is_numeric(column: "pd.Series[Any]") -> bool:
@@ -38,20 +39,22 @@ def exact_text(value: Any) -> str:
     return f"{value:,.15g}" if isinstance(value, float) and not pd.isna(value) else text(value)
 
 
-def group_names(runs: pd.DataFrame, columns: Sequence[str]) -> pd.Series:
+def group_names(
+    runs: pd.DataFrame, columns: Sequence[str], labels: Labels | None = None, usual: str = "default"
+) -> pd.Series:
     """Name each run by its values in some columns, as in "ilp, cbc" or "overlap 3"."""
 
     def part(column: str, value: Any) -> str:
         if pd.isna(value):
             return "whole list" if column == "sample" else ""
         if pd.api.types.is_bool(value):
-            return label(column) if value else ""
+            return label(column, labels) if value else ""
         is_clear = isinstance(value, str) and column not in _TAKE_WORDS
-        return exact_text(value) if is_clear else f"{label(column)} {exact_text(value)}"
+        return exact_text(value) if is_clear else f"{label(column, labels)} {exact_text(value)}"
 
     rows = runs[list(columns)].astype(object).to_numpy()
     names = [", ".join(filter(None, map(part, columns, row))) for row in rows]
-    return pd.Series([name or "default" * bool(columns) for name in names], runs.index, object)
+    return pd.Series([name or (usual if columns else "") for name in names], runs.index, object)
 
 
 def listed(names: Sequence[str]) -> str:

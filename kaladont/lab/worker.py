@@ -18,7 +18,7 @@ import numpy as np
 from kaladont.lab.parameters import plain
 from kaladont.lab.privacy import without_paths
 from kaladont.solving import solve
-from kaladont.strategies import STRATEGIES, make_strategy
+from kaladont.strategies import STRATEGIES, with_options
 
 _SHORT = 2.0  # seconds
 
@@ -37,8 +37,8 @@ def main() -> None:
 
 
 def _measure(answers: TextIO) -> dict[str, Any]:
-    words, trial, question, options = pickle.load(sys.stdin.buffer)
-    strategy = make_strategy(trial.strategy, **options)
+    words, trial, question, plugin, options = pickle.load(sys.stdin.buffer)
+    strategy = with_options(plugin.load(), options, plugin.name)
     for _ in range(2):
         print(file=answers, flush=True)  # starts the supervisor's clock
         modules, began = len(sys.modules), _cpu_seconds()
@@ -51,12 +51,12 @@ def _measure(answers: TextIO) -> dict[str, Any]:
     details = {k: v.item() if isinstance(v, np.generic) else v for k, v in result.details.items()}
     details = {k: v for k, v in details.items() if isinstance(v, str | int | float)}
     details = without_paths(plain(details))
-    chain_file = "".join(f"{word}\n" for word in result.chain)
+    chain_file = result.chain_text()
     return {
         "status": result.status,
         "length": result.length,
-        "value": result.value,
-        "bound": result.bound,
+        "value": plain(result.value),
+        "bound": plain(result.bound),
         "certified": result.certificate is not None,
         "balanced": details.pop("balanced", None),
         "stranded": details.pop("stranded", None),
@@ -64,6 +64,7 @@ def _measure(answers: TextIO) -> dict[str, Any]:
         "cpu_seconds": round(cpu_seconds, 4),
         "chain": hashlib.sha256(chain_file.encode()).hexdigest() if chain_file else None,
         "details": details,
+        "trace": plain(result.trace),
         "proof": result.certificate,
     }
 

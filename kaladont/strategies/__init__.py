@@ -1,8 +1,12 @@
 """Ways to find a long chain, and the table of their names."""
 
-from dataclasses import fields
+from collections.abc import Mapping
+from dataclasses import MISSING, fields, is_dataclass, replace
+from functools import partial, update_wrapper
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from inspect import signature
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, cast
 
 from kaladont.errors import InputError, did_you_mean
 
@@ -21,40 +25,115 @@ STRATEGIES = {
 
 
 def strategy_class(name: str) -> Any:
-    """Return the class or function behind a name in the table, or behind `module:name`."""
-    module, _, attribute = STRATEGIES.get(name, name).partition(":")
-    if not attribute or not module or module.startswith("."):
-        hint = did_you_mean(name, STRATEGIES) or f" Choose from {', '.join(STRATEGIES)}."
+    """Return the class or function behind a name in the table, `./file.py:Name` or `module:name`.
+
+    >>> strategy_class("greedy").__name__
+    'Greedy'
+    """
+    home, _, attribute = STRATEGIES.get(name, name).rpartition(":")
+    is_file = home.endswith(".py")
+    if not attribute or not home or (home.startswith(".") and not is_file):
+        hint = did_you_mean(name, STRATEGIES) or (
+            f" Choose from {', '.join(STRATEGIES)}, or name your own as ./file.py:Name."
+        )
         raise InputError(f"There is no strategy named {name!r}.{hint}")
-    try:
-        found = getattr(import_module(module), attribute)
-    except (ImportError, AttributeError) as error:
-        raise InputError(f"Cannot load the strategy {name!r}: {error}. Check PYTHONPATH.") from None
-    if not callable(found):
+    module = _from_file(Path(home)) if is_file else _from_module(home, attribute)
+    if not hasattr(module, attribute):
+        hint = did_you_mean(attribute, vars(module))
+        raise InputError(f"Cannot load the strategy {name!r}: {home} has no {attribute!r}.{hint}")
+    if not callable(found := getattr(module, attribute)):
         raise InputError(f"{name} is not a strategy. Name a function of a graph and a budget.")
     return found
 
 
 def option_names(name: str) -> list[str]:
-    """Return the options that a strategy takes."""
-    kind = strategy_class(name)
-    return [field.name for field in fields(kind)] if hasattr(kind, "__dataclass_fields__") else []
+    """Return the options that a strategy takes.
+
+    >>> option_names("multi-pair")
+    ['candidates', 'backend']
+    """
+    return list(option_defaults(strategy_class(name)))
+
+
+def option_defaults(kind: Any) -> dict[str, Any]:
+    """Return each option of a strategy's class or function, with its default or `MISSING`.
+
+    A class's options are its constructor's arguments. A function's follow the graph and the budget.
+    """
+    if is_dataclass(kind):
+        return {
+            f.name: f.default if f.default_factory is MISSING else f.default_factory()
+            for f in fields(kind)
+            if f.init
+        }
+    try:
+        parameters = list(signature(kind).parameters.values())
+    except ValueError:  # compiled code may have no signature
+        return {}
+    return {
+        p.name: MISSING if p.default is p.empty else p.default
+        for p in (parameters if isinstance(kind, type) else parameters[2:])
+        if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)
+    }
 
 
 def make_strategy(name: str, **options: Any) -> "Strategy":
-    """Return a strategy with its options set, refusing any that it does not have."""
-    known = option_names(name)
+    """Return a strategy with its options set, refusing any that it does not have.
+
+    >>> make_strategy("greedy", seed=3)
+    Greedy(seed=3)
+    """
+    return with_options(strategy_class(name), options, name)
+
+
+def with_options(kind: Any, options: Mapping[str, Any], name: str) -> "Strategy":
+    """Make a strategy of a class, a function or another strategy. `name` is for messages."""
+    defaults = option_defaults(kind)
     for option in options:
-        if option not in known:
-            takes = f"It takes {', '.join(known)}." if known else "It takes none."
+        if option not in defaults:
+            takes = f"It takes {', '.join(defaults)}." if defaults else "It takes none."
             raise InputError(f"The {name} strategy has no option {option!r}. {takes}")
-    kind = strategy_class(name)
-    strategy: Strategy = kind(**options) if isinstance(kind, type) else kind
-    return strategy
+    strategy: Any = kind
+    if is_dataclass(kind) and not isinstance(kind, type):
+        strategy = replace(kind, **options)
+    elif lacking := [key for key in defaults if defaults[key] is MISSING and key not in options]:
+        raise InputError(f"The {name} strategy needs a value for its option {lacking[0]!r}.")
+    elif isinstance(kind, type):
+        strategy = kind(**options)
+    elif options:
+        strategy = update_wrapper(partial(kind, **options), kind)  # keeps its name and `honours`
+    if not callable(strategy):
+        raise InputError(f"{name} is not a strategy. Give it a __call__(self, graph, budget).")
+    return cast("Strategy", strategy)
 
 
 def name_of(strategy: "Strategy") -> str:
     """Return a strategy's name in the table, or else its own."""
-    kind: Any = strategy if hasattr(strategy, "__name__") else type(strategy)
+    kind: Any = strategy.func if isinstance(strategy, partial) else strategy
+    if not hasattr(kind, "__name__"):
+        kind = type(kind)
     names = {home: name for name, home in STRATEGIES.items()}
     return names.get(f"{kind.__module__}:{kind.__name__}", str(kind.__name__))
+
+
+def _from_file(path: Path) -> Any:
+    from kaladont.strategies.from_file import module_from
+
+    try:
+        source = path.read_bytes()
+    except OSError as error:
+        raise InputError(f"Cannot read the strategy's file {path}: {error.strerror}.") from None
+    try:
+        return module_from(path.resolve(), source)
+    except Exception as error:  # the user's file may raise anything
+        raise InputError(f"Cannot load {path}: {type(error).__name__}: {error}.") from error
+
+
+def _from_module(module: str, attribute: str) -> Any:
+    try:
+        return import_module(module)
+    except (ImportError, SyntaxError) as error:
+        raise InputError(
+            f"Cannot load the strategy '{module}:{attribute}': {error}. "
+            f"Check PYTHONPATH, or name its file, as in ./{module}.py:{attribute}."
+        ) from None

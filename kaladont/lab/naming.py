@@ -1,0 +1,45 @@
+"""Names for the two things that a study sets against each other: instances and variants."""
+
+from collections.abc import Collection
+
+import pandas as pd
+
+from kaladont.lab.columns import Labels, label
+from kaladont.lab.wording import exact_text, group_names
+
+
+def instance_names(sources: pd.Series, inputs: pd.DataFrame, problems: pd.Series) -> pd.Series:
+    """Name each problem by its source, and the inputs that tell it from that source's others.
+
+    `problems` is equal for runs that answer the same question on the same list.
+    """
+    names = sources.astype(object)
+    for _, own in inputs.groupby(sources):
+        varying = [name for name in own if own[name].nunique(dropna=False) > 1]
+        details = group_names(own, varying, usual="")
+        names[own.index] = (sources[own.index] + ", " + details).str.removesuffix(", ")
+    first = names.groupby(problems, sort=False).first()
+    namesake = first.groupby(first).cumcount() + 1  # a file that was edited between runs
+    return problems.map(first.where(namesake == 1, first + " (" + namesake.astype(str) + ")"))
+
+
+def variant_names(
+    runs: pd.DataFrame, shown: Collection[str] = (), labels: Labels | None = None
+) -> pd.Series:
+    """Name each run's strategy, with the options in which its runs differ, as "ilp (solver cbc)".
+
+    Seeds make no variant. Nor do the options in `shown`, which a table gives in columns of their
+    own. The time limit does, if the strategy has several on one instance.
+    """
+    labels, names = labels or {}, runs["strategy"].astype(object)
+    for strategy, own in runs.groupby("strategy"):
+        options = pd.DataFrame(list(own["_options"]), own.index, dtype=object)
+        if "time_limit" in own and own.groupby("_instance")["time_limit"].nunique().max() > 1:
+            options["time_limit"] = own["time_limit"]
+        varying = [k for k in options if k not in shown and options[k].nunique(dropna=False) > 1]
+        for at, values in zip(own.index, options[varying].to_numpy(), strict=True):
+            pairs = zip(varying, values, strict=True)
+            details = ", ".join(f"{label(k, labels)} {exact_text(v)}" for k, v in pairs)
+            suffix = f" ({details})" if details else ""
+            names[at] = labels.get(strategy + suffix, labels.get(strategy, strategy) + suffix)
+    return names
