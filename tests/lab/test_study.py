@@ -48,7 +48,7 @@ SHIPPED = sorted((Path(__file__).parents[2] / "experiments").glob("*.toml"))
         ('[[figure]]\ny = "length"', "figure 1: The key 'x' must name a column"),
         ('[[figure]]\nx = "words"\ny = "status"', "holds no numbers"),
         ('[[figure]]\nx = "words"\ny = "change"', "needs the study to have a `baseline`"),
-        ('[[figure]]\nx = "words"\nkind = "pie"', 'kind = "pie": expected "line" or'),
+        ('[[figure]]\nx = "words"\nkind = "pie"', 'kind = "pie": expected "line", '),
         ('[[table]]\nrows = "source"\nvalues = []', "table 1: The key 'values' must name"),
         ('[[table]]\nrows = "source"\nwhere = { sauce = 1 }', "where: There is no column"),
     ],
