@@ -30,6 +30,19 @@ def add_rules(parser: ArgumentParser) -> None:
         metavar="NAME=VALUE",
         help=f"a house rule (repeatable): {'; '.join(settings)}",
     )
+    add(
+        "--keys-from",
+        default=(),
+        metavar="COLUMN[,COLUMN]",
+        help="link by a column of readings, or by two columns of first and last keys",
+    )
+    add(
+        "--treat",
+        action="append",
+        default=[],
+        metavar="FROM=TO",
+        help="link FROM as if it were TO, as in ß=ss (repeatable)",
+    )
     add("--fold-marks", action="store_true", help="link words without diacritics or voicing marks")
     add("--keep-case", action="store_true", help="tell capitals from small letters")
     add("--keep-duplicates", action="store_true", help="play a word as often as it is listed")
@@ -43,6 +56,8 @@ def rules_from(args: Namespace) -> Rules:
         keep_duplicates=args.keep_duplicates,
         fold_marks=args.fold_marks,
         settings=_settings(args.setting),
+        keys_from=args.keys_from,
+        treat=_equivalences(args.treat),
     )
 
 
@@ -55,3 +70,16 @@ def _settings(typed: list[str]) -> dict[str, str]:
         if settings.setdefault(name, value) != value:
             raise InputError(f"The setting {name!r} is given two values. Keep one.")
     return settings
+
+
+def _equivalences(typed: list[str]) -> dict[str, str]:
+    treat: dict[str, str] = {}
+    for pair in typed:
+        old, _, new = normalize("NFC", pair).rpartition("=")
+        if old.strip():  # a lone space may be treated as something too
+            old, new = old.strip(), new.strip() or new
+        if not old or "=" in old[1:]:
+            raise InputError(f"Write --treat as FROM=TO, once for each pair, not {pair!r}.")
+        if treat.setdefault(old, new) != new:
+            raise InputError(f"--treat gives {old!r} two values. Keep one.")
+    return treat

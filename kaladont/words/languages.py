@@ -47,7 +47,8 @@ class Language:
         return text if small == text else normalize("NFC", small)
 
     def lower(self, text: str) -> str:
-        return text.lower()
+        # Python lowers İ to an i with a second dot, which is a letter of no language.
+        return text.lower().replace("i\u0307", "i")
 
     def letters(self, word: str) -> Sequence[str]:
         """Split a word into the letters that this game counts: a string, if one character each."""
@@ -75,6 +76,10 @@ class Language:
         if isinstance(letters, str):
             return letters[:k], letters[-k:]
         return "".join(letters[:k]), "".join(letters[-k:])
+
+    def as_key(self, text: str) -> str:
+        """Return text that is a whole key already, in the form that this game's keys have."""
+        return text
 
     def also_leads_to(self, suffix: str) -> tuple[str, ...]:
         """Return the prefixes, besides itself, that may follow a suffix. Must be transitive."""
@@ -128,6 +133,9 @@ class Croatian(Language):
     def keys(self, word: str) -> Keys:
         keys = super().keys(word)
         return keys and (self.written(keys[0]), self.written(keys[1]))
+
+    def as_key(self, text: str) -> str:
+        return self.written(text)
 
     @staticmethod
     @_once_a_key
@@ -243,6 +251,9 @@ class Shiritori(LastLetter):
             return keys[0] + "-", keys[1]  # a prefix that no suffix equals
         return keys
 
+    def as_key(self, text: str) -> str:
+        return normalize("NFKC", text).translate(_HIRAGANA)
+
     def _sounds(self, letters: Sequence[str]) -> list[str]:
         """Drop each ー, or write out the vowel that it lengthens."""
         sounds: list[str] = []
@@ -289,6 +300,24 @@ class Kkeutmal(LastLetter):
         )
 
 
+class Phrase(LastLetter):
+    """An entry's last word is the next one's first, as in Vietnamese nối từ.
+
+    >>> Phrase().keys("alien: the director's cut"), Phrase(2).keys("a b - c")
+    (('alien', 'cut'), ('a b', 'b c'))
+    """
+
+    why_unplayable = "with too few words"
+
+    def keys(self, word: str) -> Keys:
+        words, k = list(filter(None, map(_without_punctuation, word.split()))), self.overlap
+        return (" ".join(words[:k]), " ".join(words[-k:])) if len(words) >= k else None
+
+
+def _without_punctuation(word: str) -> str:
+    return word.strip("".join(char for char in word if category(char)[0] == "P"))
+
+
 class Custom(Language):
     """A user's own rule: a function from a word to its keys, whose every answer is checked."""
 
@@ -315,8 +344,8 @@ class Custom(Language):
         )
 
 
-class Folded(Language):
-    """Any game, with the diacritics and voicing marks taken off its keys once they are cut."""
+class Variant(Language):
+    """Another game, of which a subclass changes one thing."""
 
     def __init__(self, game: Language) -> None:
         super().__init__(keep_case=game.keep_case)
@@ -329,11 +358,69 @@ class Folded(Language):
         return self._game.letters(word)
 
     def keys(self, word: str) -> Keys:
-        keys = self._game.keys(word)
-        return keys and (_fold(keys[0]), _fold(keys[1]))
+        return self._game.keys(word)
+
+    def as_key(self, text: str) -> str:
+        return self._game.as_key(text)
 
     def also_leads_to(self, suffix: str) -> tuple[str, ...]:
         return self._game.also_leads_to(suffix)
+
+
+class Treated(Variant):
+    """Any game, with the user's own equivalences applied to a word before its keys are cut.
+
+    >>> Treated(LastLetter(), {"ß": "ss"}).keys("fuß")
+    ('f', 's')
+    >>> Treated(Shiritori(), {"ぢ": "じ"}).keys("チヂ")
+    ('ち', 'じ')
+    """
+
+    def __init__(self, game: Language, treat: Mapping[str, str]) -> None:
+        super().__init__(game)
+        self._treat = {game.spell(old): game.spell(new) for old, new in treat.items()}
+        longest_first = sorted(self._treat, key=len, reverse=True)
+        self._pattern = re.compile("|".join(map(re.escape, longest_first)))
+        # Follow a=b, b=c to its end. What still changes after that many rounds always will.
+        for _ in range(len(self._treat).bit_length()):
+            self._treat = {old: self._apply(new) for old, new in self._treat.items()}
+        for old, new in self._treat.items():
+            if old in new:
+                raise ValueError(f"--treat leads from {old!r} back to itself. Let it lead one way.")
+        # A game may know a letter in two scripts, which meet only in its keys.
+        pairs = ((game.as_key(old), game.as_key(new)) for old, new in self._treat.items())
+        self._in_keys = {ord(old): new for old, new in pairs if len(old) == len(new) == 1}
+
+    def _apply(self, text: str) -> str:
+        return self._pattern.sub(lambda found: self._treat[found[0]], text)
+
+    def letters(self, word: str) -> Sequence[str]:
+        return self._game.letters(word) or self._game.letters(self._apply(word))
+
+    def keys(self, word: str) -> Keys:
+        keys = self._game.keys(normalize("NFC", self._apply(word)))
+        return keys and (keys[0].translate(self._in_keys), keys[1].translate(self._in_keys))
+
+    def as_key(self, text: str) -> str:
+        return self._game.as_key(normalize("NFC", self._apply(text))).translate(self._in_keys)
+
+
+class KeyedElsewhere(Variant):
+    """Any game, whose keys come from other columns, so that its words may be in any script."""
+
+    def letters(self, word: str) -> Sequence[str]:
+        return self._game.letters(word) or LastLetter().letters(word)
+
+
+class Folded(Variant):
+    """Any game, with the diacritics and voicing marks taken off its keys once they are cut."""
+
+    def keys(self, word: str) -> Keys:
+        keys = self._game.keys(word)
+        return keys and (_fold(keys[0]), _fold(keys[1]))
+
+    def as_key(self, text: str) -> str:
+        return _fold(self._game.as_key(text))
 
 
 @_once_a_key
@@ -367,6 +454,7 @@ LANGUAGES: Mapping[str, type[Language]] = {
     "turkish": Turkish,
     "shiritori": Shiritori,
     "kkeutmal": Kkeutmal,
+    "phrase": Phrase,
 }
 
 
@@ -384,6 +472,10 @@ def language(rules: Mapping[str, Any], keys: Callable[[str], Keys] | None = None
     else:
         known = ", ".join(LANGUAGES)
         raise ValueError(f"There are no rules named {rules['name']!r}. Choose from {known}.")
+    if rules.get("treat"):
+        game = Treated(game, rules["treat"])
+    if rules.get("keys_from"):
+        game = KeyedElsewhere(game)
     return Folded(game) if rules["fold_marks"] else game
 
 

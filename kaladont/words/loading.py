@@ -27,6 +27,8 @@ def load_words(
     (['jabuka', 'kalodont'], ('ja', 'ka', 'nt'))
     """
     reading = reading or Reading()
+    if reading.format == "edges":
+        raise InputError("An edge list has no words. Leave out --format edges, or use `load`.")
     entries = read_source(source, reading)
     build = _word_list if entries.table is None else _count_table
     words = build(entries, rules or Rules())

@@ -7,7 +7,7 @@ from typing import get_type_hints
 
 from kaladont.errors import InputError
 
-FORMATS = ("lines", "numbered", "csv", "json", "hunspell")
+FORMATS = ("lines", "numbered", "csv", "json", "hunspell", "edges")
 SEPARATORS = {"tab": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 
 
@@ -29,6 +29,8 @@ class Reading:
     pattern: str | None = None
     exclude_file: str | None = None
     commonest: int | None = None
+    weight: str | int | None = None  # a heading, or a number from 1
+    group: str | int | None = None
 
     def __post_init__(self) -> None:
         for name, kind in get_type_hints(Reading).items():

@@ -1,8 +1,9 @@
 """The rules of the game: which entries are the same word, and which words may follow which."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
+from unicodedata import normalize
 
 from kaladont.errors import InputError
 from kaladont.words.languages import CUSTOM, LANGUAGES, Keys, Language, language
@@ -16,11 +17,15 @@ class Rules:
 
     `overlap` is the number of letters that link; None is the game's own. In place of a name, `keys`
     takes a function that returns a word's prefix and suffix, or None to leave the word out.
+    `keys_from` names a column of readings, or two columns of keys. `treat` maps text to the text
+    that it links as.
 
     >>> Rules("shiritori", settings={"long-vowel": "vowel"}).language().keys("ルビー")
     ('る', 'い')
     >>> Rules(keys=lambda word: (word[0], word[-2:])).name
     'custom'
+    >>> Rules("last-letter", treat={"á": "a"}).language().keys("sofá")
+    ('s', 'a')
     """
 
     name: str = "kaladont"
@@ -30,9 +35,16 @@ class Rules:
     fold_marks: bool = False
     settings: Mapping[str, str] = field(default_factory=dict, hash=False)
     keys: Callable[[str], Keys] | None = None
+    keys_from: Sequence[str | int] | int = ()  # kept as a tuple of strings
+    treat: Mapping[str, str] = field(default_factory=dict, hash=False)
 
     def __post_init__(self) -> None:
         self._check_types()
+        object.__setattr__(self, "keys_from", self.key_columns)
+        treat = {normalize("NFC", old): normalize("NFC", new) for old, new in self.treat.items()}
+        object.__setattr__(self, "treat", dict(sorted(treat.items())))
+        if len(self.key_columns) == 2 and (self.overlap or self.keys):
+            raise InputError("Two columns of --keys-from are whole keys. Leave out --overlap.")
         if self.keys is not None:
             if self.name not in (Rules.name, CUSTOM) or self.overlap or self.settings:
                 raise InputError(
@@ -58,6 +70,24 @@ class Rules:
             raise InputError(f"The settings must map names to values, not be {self.settings!r}.")
         if self.keys is not None and not callable(self.keys):
             raise InputError(f"keys must be a function of a word, not {self.keys!r}.")
+        if not isinstance(self.treat, Mapping) or not all(
+            isinstance(old, str) and old and isinstance(new, str) for old, new in self.treat.items()
+        ):
+            raise InputError(f"--treat must map some text to other text, not be {self.treat!r}.")
+
+    @property
+    def key_columns(self) -> tuple[str, ...]:
+        """The columns of `keys_from`, however they were given."""
+        given = self.keys_from
+        if isinstance(given, str | int):
+            given = str(given).split(",")
+        if isinstance(given, Sequence) and all(type(column) in (str, int) for column in given):
+            columns = tuple(str(column).strip() for column in given)
+            if len(columns) <= 2 and all(columns):
+                return columns
+        raise InputError(
+            f"--keys-from names one column of readings or two of keys, not {self.keys_from!r}."
+        )
 
     def language(self) -> Language:
         """Return the functions that apply these rules to a word."""
@@ -68,9 +98,14 @@ class Rules:
 
     def to_dict(self) -> dict[str, Any]:
         """Return the rules as certificates and run logs record them."""
-        return {
+        recorded: dict[str, Any] = {
             "name": self.name,
             "overlap": self.language().overlap or None,
             **{switch: getattr(self, switch) for switch in _SWITCHES},
             "settings": dict(self.settings),
         }
+        if self.key_columns:
+            recorded["keys_from"] = list(self.key_columns)
+        if self.treat:
+            recorded["treat"] = dict(self.treat)
+        return recorded

@@ -110,4 +110,4 @@ def _headings(row: tuple[str, ...]) -> list[str]:
     headings = [plain(visible(_value(cell))) for cell in row]
     if "count" in headings:
         return headings
-    return ["count" if heads_counts(x) or x in ("n", "weight", "words") else x for x in headings]
+    return ["count" if heads_counts(x) or x in ("n", "words") else x for x in headings]
