@@ -1,4 +1,4 @@
-"""Show how a word list is read, and write it out clean or as a count table."""
+"""Show how a list is read, and write it out clean: as words, a word table or a count table."""
 
 from argparse import ArgumentParser, Namespace
 

@@ -23,7 +23,7 @@ def apply_filters(words: WordList, entries: Entries, reading: Reading) -> WordLi
         raise InputError(f"{entries.name} is a count table, and has no words to filter.")
     for why, keeps in _tests(words, reading):
         words = _keep(words, keeps, why)
-    if reading.commonest and words:
+    if reading.commonest and len(words.spellings) > reading.commonest:
         common = set(_by_frequency(words, entries)[: reading.commonest])
         words = _keep(words, common.__contains__, f"not among the {reading.commonest:,} commonest")
         if entries.frequency is None:
@@ -43,7 +43,8 @@ def _tests(words: WordList, reading: Reading) -> Iterator[tuple[str, Callable[[s
         flags = re.NOFLAG if words.rules.keep_case else re.IGNORECASE
         yield "not matching the pattern", re.compile(pattern, flags).fullmatch
     if reading.exclude_file:
-        excluded = set(_spelt(words, _read_exclusions(reading.exclude_file, reading)))
+        lines = _read_exclusions(reading.exclude_file, reading).lines
+        excluded = set(words.spell_all(lines.decode().split("\n")))
         yield "in the exclusion file", lambda word: word not in excluded
 
 
@@ -75,13 +76,10 @@ def _read_exclusions(path: str, reading: Reading) -> Entries:
         raise InputError(f"Cannot use the exclusion file. {error}{mend}") from None
 
 
-def _spelt(words: WordList, entries: Entries) -> list[str]:
-    return words.language.spell(entries.lines.decode()).split("\n")
-
-
 def _by_frequency(words: WordList, entries: Entries) -> list[str]:
     """Order the words by the source's counts, or by its own order where it has none."""
-    lines, playable = _spelt(words, entries), set(words.spellings)
+    lines = words.language.spell(entries.lines.decode()).split("\n")
+    playable = set(words.spellings)
     if entries.frequency is None:
         order = [word for word in dict.fromkeys(lines) if word in playable]
         rising = sum(a < b for a, b in pairwise(order))

@@ -300,22 +300,27 @@ class Kkeutmal(LastLetter):
         )
 
 
-class Phrase(LastLetter):
+class Phrase(Language):
     """An entry's last word is the next one's first, as in Vietnamese nối từ.
 
     >>> Phrase().keys("alien: the director's cut"), Phrase(2).keys("a b - c")
     (('alien', 'cut'), ('a b', 'b c'))
     """
 
+    overlap = 1
     why_unplayable = "with too few words"
 
+    def letters(self, word: str) -> Sequence[str]:
+        return [letter for part in _words_of(word) for letter in Language.letters(self, part)]
+
     def keys(self, word: str) -> Keys:
-        words, k = list(filter(None, map(_without_punctuation, word.split()))), self.overlap
+        words, k = _words_of(word), self.overlap
         return (" ".join(words[:k]), " ".join(words[-k:])) if len(words) >= k else None
 
 
-def _without_punctuation(word: str) -> str:
-    return word.strip("".join(char for char in word if category(char)[0] == "P"))
+def _words_of(phrase: str) -> list[str]:
+    punctuation = "".join(char for char in phrase if category(char)[0] == "P")
+    return list(filter(None, (word.strip(punctuation) for word in phrase.split())))
 
 
 class Custom(Language):

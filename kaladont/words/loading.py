@@ -2,14 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
 from kaladont.errors import InputError
 from kaladont.graph.edges import Origin
 from kaladont.words.keying import key_by_rule, key_by_slicing, letters_are_characters
+from kaladont.words.languages import Language
 from kaladont.words.packed import Packed
-from kaladont.words.reading import Entries, Reading
+from kaladont.words.reading import OPTION_OF, Entries, Reading, Request, excerpt
 from kaladont.words.rules import Rules
 from kaladont.words.sources import Source, read_source
 from kaladont.words.wordlist import WordList
@@ -29,9 +32,20 @@ def load_words(
     reading = reading or Reading()
     if reading.format == "edges":
         raise InputError("An edge list has no words. Leave out --format edges, or use `load`.")
-    entries = read_source(source, reading)
-    build = _word_list if entries.table is None else _count_table
-    words = build(entries, rules or Rules())
+    rules = rules or Rules()
+    request = Request.of(reading, rules)
+    entries, language = read_source(source, request), rules.language()
+    annotations = None
+    if entries.table is not None:
+        words = _count_table(entries, rules, request)
+    elif request.beside:
+        from kaladont.words.annotations import Annotations
+
+        _check_has_columns(entries, request)
+        annotations = Annotations(entries, language)
+        words = _word_list(*annotations.plain_list(), rules)
+    else:
+        words = _word_list(entries, language, rules)
     if reading.has_filters:
         from kaladont.words.filters import apply_filters
 
@@ -43,7 +57,7 @@ def load_words(
             if reasons
             else f"There are no words in {entries.name}. Give a list with one word a line."
         )
-    return words
+    return annotations.added_to(words) if annotations else words
 
 
 def as_word_list(words: WordList | Source) -> WordList:
@@ -51,8 +65,15 @@ def as_word_list(words: WordList | Source) -> WordList:
     return words if isinstance(words, WordList) else load_words(words)
 
 
-def _word_list(entries: Entries, rules: Rules) -> WordList:
-    language = rules.language()
+def _check_has_columns(entries: Entries, request: Request) -> None:
+    if not entries.columns and entries.lines.strip():
+        option = OPTION_OF[next(iter(request.beside))]
+        raise InputError(
+            f"{entries.name} has no columns beside its words. Give a table, or leave out {option}."
+        )
+
+
+def _word_list(entries: Entries, language: Language, rules: Rules) -> WordList:
     dropped = {why: Packed.from_strings(lost) for why, lost in entries.dropped.items()}
     pieces = [language.spell(piece.decode()).encode() for piece in _pieces(entries.lines)]
     can_slice = letters_are_characters(language, pieces)
@@ -71,12 +92,34 @@ def _word_list(entries: Entries, rules: Rules) -> WordList:
     if can_slice:
         playable, keys, prefix, suffix = key_by_slicing(spellings, language.overlap)
     else:
-        playable, keys, prefix, suffix = key_by_rule(spellings, language)
+        try:
+            playable, keys, prefix, suffix = key_by_rule(spellings, language)
+        except InputError as error:
+            raise _with_readings_tried(error, entries, language) from error.__cause__
     if len(unplayable := np.flatnonzero(~playable)):
         dropped[language.why_unplayable] = spellings.take(np.repeat(unplayable, copies[unplayable]))
         spellings, copies = spellings.take(playable), copies[playable]
     origin = Origin(entries.name, entries.how, {why: v for why, v in dropped.items() if v})
-    return WordList(spellings, copies, keys, prefix, suffix, rules, language, origin)
+    words = WordList(spellings, copies, keys, prefix, suffix, rules, language, origin)
+    return replace(words, respell=entries.respell)
+
+
+def _with_readings_tried(error: InputError, entries: Entries, language: Language) -> InputError:
+    """If the rules cannot read the words but can read another column, advise that instead."""
+    for column in entries.spare:
+        readings = [language.spell(cell.strip()) for cell in column.cells if cell.strip()]
+        keyed = []
+        for reading in readings:
+            with suppress(ValueError):
+                keyed += [reading] if language.keys(reading) else []
+        if 2 * len(keyed) > len(readings):
+            cause = error.args[0].partition(". ")[0]
+            first = ", ".join(excerpt(reading, 24) for reading in keyed[:3])
+            return InputError(
+                f"{cause}. With --keys-from {column.name} the words link by {first}, "
+                "and stay as they are in the chain."
+            )
+    return error
 
 
 def _pieces(text: bytes) -> Iterator[bytes]:
@@ -88,9 +131,14 @@ def _pieces(text: bytes) -> Iterator[bytes]:
         start = end
 
 
-def _count_table(entries: Entries, rules: Rules) -> WordList:
+def _count_table(entries: Entries, rules: Rules, request: Request) -> WordList:
     from kaladont.words.tables import TableLanguage, table_word
 
+    if request.beside:
+        raise InputError(
+            f"{entries.name} is a count table, whose rows stand for many words each. Leave out "
+            f"{OPTION_OF[next(iter(request.beside))]}, or list the edges under `source,target`."
+        )
     assert entries.table is not None
     language = TableLanguage(keep_case=rules.keep_case)
     counts: Counter[str] = Counter()
@@ -102,10 +150,10 @@ def _count_table(entries: Entries, rules: Rules) -> WordList:
     _, keys, prefix, suffix = key_by_rule(spellings, language)
 
     overlap_fits = rules.overlap in (None, 2) or all(len(key) == rules.overlap for key in keys)
-    if rules.name != "kaladont" or rules.fold_marks or not overlap_fits:
+    if rules.name != "kaladont" or rules.fold_marks or rules.treat or not overlap_fits:
         raise InputError(
             f"{entries.name} is a count table, whose keys are already cut. "
-            "Leave out --overlap, --rules and --fold-marks, or use the word list itself."
+            "Leave out --overlap, --rules, --treat and --fold-marks, or use the word list itself."
         )
     rules = Rules(keep_case=rules.keep_case)
     dropped = {why: Packed.from_strings(lost) for why, lost in entries.dropped.items() if lost}

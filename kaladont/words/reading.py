@@ -1,14 +1,22 @@
 """What to tell the reader about a source, and what it hands back."""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import get_type_hints
+from collections.abc import Callable, Mapping, Sequence, Set
+from dataclasses import dataclass, field, fields
+from typing import NamedTuple, get_type_hints
 
 from kaladont.errors import InputError
+from kaladont.words.rules import Rules
 
-FORMATS = ("lines", "numbered", "csv", "json", "hunspell", "edges")
+FORMATS = ("lines", "numbered", "annotated", "csv", "json", "hunspell", "edges")
 SEPARATORS = {"tab": "\t", "space": " ", "comma": ",", "semicolon": ";"}
+# What a column beside the words can be used for, and the option that asks for it.
+OPTION_OF = {
+    **dict.fromkeys(["readings", "prefixes", "suffixes"], "--keys-from"),
+    "weights": "--weight",
+    "groups": "--group",
+}
+TRIAL_ROWS = 2_000  # of a file, on which an option is tried before it is advised
 
 
 @dataclass(frozen=True)
@@ -68,6 +76,37 @@ class Reading:
 
 
 @dataclass(frozen=True)
+class Request(Reading):
+    """A `Reading`, with what the formats must know of the rules and of why the file is read."""
+
+    keys_from: tuple[str, ...] = ()
+    phrases: bool = False  # whether an entry is expected to be several words
+    trial: bool = False  # whether the first `TRIAL_ROWS` will do
+
+    @classmethod
+    def of(cls, reading: Reading, rules: Rules | None = None) -> "Request":
+        if rules is None and isinstance(reading, Request):
+            return reading
+        options = {option.name: getattr(reading, option.name) for option in fields(Reading)}
+        if rules is None:
+            return cls(**options)
+        return cls(**options, keys_from=rules.key_columns, phrases=rules.name == "phrase")
+
+    @property
+    def beside(self) -> dict[str, str | int]:
+        """The columns that are asked for beside the words, by their use."""
+        uses = ["prefixes", "suffixes"] if len(self.keys_from) == 2 else ["readings"]
+        keys = dict(zip(uses, self.keys_from, strict=False))
+        asked = {**keys, "weights": self.weight, "groups": self.group}
+        return {use: column for use, column in asked.items() if column is not None}
+
+
+class Column(NamedTuple):
+    name: str
+    cells: Sequence[str]  # one for each line of the entries
+
+
+@dataclass(frozen=True)
 class Entries:
     """What a source holds, before the rules of a game are applied."""
 
@@ -77,6 +116,14 @@ class Entries:
     table: Mapping[tuple[str, str], int] | None = None  # instead of lines, for a count table
     dropped: Mapping[str, list[str]] = field(default_factory=dict)
     frequency: Sequence[float] | None = None  # for each line, if the commonest were asked for
+    columns: Mapping[str, Column] = field(default_factory=dict)  # those of `Request.beside`
+    spare: Sequence[Column] = ()  # the first cells of the columns of text that nothing asked for
+    unit: str = "line"  # what messages call the place of an entry
+    point_is_decimal: bool = False  # whether the format suggests how to read 1.250
+    is_verbatim: bool = False  # whether the file vouches that its entries are meant as they stand
+    literal_format: str = "lines"  # the --format that takes these entries as they stand
+    present: Set[str] | None = None  # `characters` of the lines, or more, where they are known
+    respell: Callable[[str], str] | None = None  # as `WordList.respell`
 
 
 def refusal(name: str, line: int, text: str, cause: str) -> InputError:
@@ -84,8 +131,8 @@ def refusal(name: str, line: int, text: str, cause: str) -> InputError:
     return InputError(f"{name}, line {line}: {excerpt(text)} {cause}")
 
 
-def excerpt(text: str) -> str:
-    return repr(text if len(text) <= 60 else text[:57] + "...")
+def excerpt(text: str, most: int = 60) -> str:
+    return repr(text if len(text) <= most else text[: most - 3] + "...")
 
 
 def line_at(text: bytes, offset: int) -> tuple[int, str]:

@@ -49,6 +49,14 @@ def open_source(source: StrPath) -> File:
         raise InputError(f"Cannot read {name}: {error.strerror}.") from None
 
 
+def open_file(path: StrPath) -> File:
+    """Return a file unparsed, and never a data set in its place."""
+    try:
+        return File(os.fspath(path), _read(Path(path), os.fspath(path)), Path(path).name)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+
+
 def check_language(code: str) -> None:
     """Refuse a language that wordfreq does not have."""
     import wordfreq

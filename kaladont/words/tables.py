@@ -4,6 +4,7 @@ import csv
 from collections import Counter
 
 from kaladont.errors import InputError
+from kaladont.words.formats.quoting import guarded, quoted
 from kaladont.words.languages import Language
 from kaladont.words.wordlist import WordList
 
@@ -24,12 +25,14 @@ def table_word(prefix: str, suffix: str) -> str:
     >>> print(table_word("mr", " m"))
     mr," m"
     """
-    return f"{_cell(prefix)},{_cell(suffix)}"
+    return f"{quoted(prefix)},{quoted(suffix)}"
 
 
 def format_table(words: WordList) -> str:
     """Return a list's count table."""
     keys = words.keys
+    if words.weights or words.groups:
+        raise InputError("A count table cannot hold weights or groups. Leave out --counts.")
     if any(set(words.language.also_leads_to(key)).intersection(keys) for key in keys):
         raise InputError(
             "A count table cannot hold the one-way links of these rules. Leave out --counts."
@@ -39,12 +42,6 @@ def format_table(words: WordList) -> str:
         words.prefix.tolist(), words.suffix.tolist(), words.copies.tolist(), strict=True
     ):
         counts[prefix, suffix] += copies
-    rows = (f"{table_word(keys[p], keys[s])},{n}" for (p, s), n in sorted(counts.items()))
+    cells = list(map(guarded, keys))
+    rows = (f"{cells[p]},{cells[s]},{n}" for (p, s), n in sorted(counts.items()))
     return "\n".join([",".join(HEADER), *rows, ""])
-
-
-def _cell(key: str) -> str:
-    """Quote a key as CSV needs, and also where it could pass for padding or a comment."""
-    if key != key.strip() or key.startswith("#") or "," in key or '"' in key:
-        return '"' + key.replace('"', '""') + '"'
-    return key

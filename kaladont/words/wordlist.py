@@ -1,6 +1,7 @@
 """A word list, ready to be played: distinct words in order, each with its two keys."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain, repeat
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -14,9 +15,11 @@ from kaladont.graph.edges import Column, Edges, Origin, Steps
 from kaladont.graph.groups import Groups, named_groups
 from kaladont.graph.weights import Weights, exact_weights
 from kaladont.words.cleaning import clean
+from kaladont.words.formats import File
 from kaladont.words.languages import Language
 from kaladont.words.packed import Packed
 from kaladont.words.rules import Rules
+from kaladont.words.sources import open_file
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -43,6 +46,8 @@ class WordList(Edges):
     is_table: bool = False
     weights: Weights | None = None
     groups: Groups | None = None
+    # What the source itself has done to its words, and so must be done to those that are typed.
+    respell: Callable[[str], str] | None = None
 
     noun: ClassVar = "word"
     node_noun: ClassVar = "key"
@@ -74,6 +79,13 @@ class WordList(Edges):
     def claimed_rules(self) -> dict[str, Any]:
         return self.rules.to_dict()
 
+    def columns_beside_labels(self) -> dict[str, Sequence[object]]:
+        columns = super().columns_beside_labels()
+        if self.rules.key_columns:
+            pairs = zip(self.prefix.tolist(), self.suffix.tolist(), strict=True)
+            columns["keys"] = [[self.keys[prefix], self.keys[suffix]] for prefix, suffix in pairs]
+        return columns
+
     def lengths(self) -> Ints:
         """Return the number of letters in each distinct word."""
         if self.is_table:
@@ -83,7 +95,10 @@ class WordList(Edges):
     def spell_all(self, typed: Iterable[str]) -> list[str]:
         """Normalise words as the list's own entries were."""
         text = "\n".join(map(str.strip, typed)) if self.is_table else clean("\n".join(typed))
-        return self.language.spell(text).split("\n")
+        spelt = self.language.spell(text).split("\n")
+        if self.respell is None:
+            return spelt
+        return [word if word in self else self.respell(word) for word in spelt]
 
     def position(self, typed: str) -> int:
         """Return the position in `spellings` of a word as a user typed it."""
@@ -100,8 +115,12 @@ class WordList(Edges):
         side = self.suffix if as_suffix else self.prefix
         if not self.is_table and not (key in self.keys and self.keys.index(key) in side):
             key = key if key in self.keys else key.strip()
-            if self.language.length(key) == self.language.overlap:
-                key = (self.language.keys(key) or (key, key))[as_suffix]
+            game = self.rules.language()
+            if len(self.rules.key_columns) == 2 or self.rules.name == "phrase":
+                key = game.as_key(key)
+            elif game.length(key) == game.overlap:
+                with suppress(ValueError):  # a kanji, where keys come from readings
+                    key = (game.keys(key) or (key, key))[as_suffix]
         if key not in self.keys:
             hint = did_you_mean(key, self.keys)
             raise InputError(f"No word of {self.origin.name} begins or ends with {key!r}.{hint}")
@@ -135,9 +154,10 @@ class WordList(Edges):
 
     def with_groups(self, group: Column) -> "WordList":
         values = self._values(group, "group")
+        clash = self.weights and self.weights.name.lower() == "group"
         several = (v if isinstance(v, list | set | frozenset) else [v] for v in values)
         names = ([str(name) for name in names if name is not None] for names in several)
-        return replace(self, groups=named_groups(names, "group"))
+        return replace(self, groups=named_groups(names, "groups" if clash else "group"))
 
     def _values(self, column: Column, option: str) -> list[Any]:
         """Return what a mapping or a function gives for each word."""
@@ -176,9 +196,17 @@ class WordList(Edges):
         return "\n".join(self.chain(steps)) + "\n"
 
     def chain_labels(self, chain: Iterable[Any], *, undirected: bool = False) -> list[str]:
-        return self.spell_all(
-            chain.split("\n") if isinstance(chain, str) else map(str.strip, chain)
-        )
+        if not isinstance(chain, str):
+            return self.spell_all(map(str.strip, chain))
+        if self.is_table:
+            return self.spell_all(chain.split("\n"))
+        from kaladont.words.chains import chain_labels
+
+        return chain_labels(self, File("the chain", chain.encode(errors="backslashreplace")))
 
     def read_chain(self, path: StrPath, *, undirected: bool = False) -> list[str]:
-        return self.chain_labels(read_unicode(path))
+        if self.is_table:
+            return self.chain_labels(read_unicode(path))
+        from kaladont.words.chains import chain_labels
+
+        return chain_labels(self, open_file(path))

@@ -24,6 +24,7 @@ CHAINS = [
     (Rules("turkish"), ["KAPI", "ılık", "kedi", "İZ"]),
     (Rules("shiritori", fold_marks=True), ["ルビー", "ひしゃ", "やかん"]),
     (Rules("kkeutmal"), ["관례", "예능력", "역사"]),
+    (Rules("phrase"), ["con mèo", "mèo mướp"]),
 ]
 
 

@@ -1,13 +1,16 @@
 """From a file's bytes to its entries. Each format is a module, imported when a file needs it."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from kaladont.errors import InputError
+from kaladont.words.formats.advice import Ambiguous, advised
+from kaladont.words.formats.oddities import describe_oddities
+from kaladont.words.formats.trimmings import without_trimmings
 from kaladont.words.limits import check_lengths
-from kaladont.words.reading import Entries, Reading, excerpt, line_at
+from kaladont.words.reading import Entries, Reading, Request
 
 _PACKINGS = {
     b"\x1f\x8b": "gzip",
@@ -17,7 +20,6 @@ _PACKINGS = {
     b"PK\x05\x06": "zip",
 }
 _MAX_PACKINGS = 4
-_DOUBTFUL = b' ,;|"/:=<()'  # rare in words, and common in lines that were split wrongly
 
 
 class File(NamedTuple):
@@ -34,6 +36,28 @@ class File(NamedTuple):
 
 def read_file(file: File, reading: Reading) -> Entries:
     """Unpack, decode and parse a file, and say in `how` all that was decided on the way."""
+    request = Request.of(reading)
+    try:
+        return _read(file, request)
+    except Ambiguous as doubt:
+        raise advised(doubt, partial(_read, file), request) from None
+
+
+def _read(file: File, reading: Request) -> Entries:
+    """Read the entries, take off what is no part of a word, and point out what is still odd."""
+    if reading.format == "annotated":
+        entries = _parse(file, replace(reading, format=None, phrases=True))
+    else:
+        entries = _parse(file, reading)
+    check_lengths(entries.lines, entries.name)
+    if reading.format == "lines" or entries.table is not None:
+        return entries
+    if reading.format in (None, "annotated") and not entries.is_verbatim:
+        entries = without_trimmings(entries, reading)
+    return replace(entries, how=entries.how + describe_oddities(entries, reading))
+
+
+def _parse(file: File, reading: Request) -> Entries:
     layers: list[str] = []
     while packing := next((v for k, v in _PACKINGS.items() if file.data.startswith(k)), None):
         from kaladont.words.formats import archives
@@ -45,26 +69,11 @@ def read_file(file: File, reading: Reading) -> Entries:
 
             entries = read_workbook(file, reading)
             break
-        file, reading, layer = archives.unpack(file, packing, reading)
+        file, remaining, layer = archives.unpack(file, packing, reading)
+        reading = Request.of(remaining)
         layers.append(layer)
     else:
         from kaladont.words.formats.text import read_text
 
         entries = read_text(file, reading)
-    check_lengths(entries.lines, entries.name)
-    how = ", ".join([*layers, entries.how])
-    return replace(entries, how=how + (_doubts(entries.lines) if reading.format != "lines" else ""))
-
-
-def _doubts(lines: bytes) -> str:
-    """Point out the entries that might be more than a word. One with a count is shown first."""
-    found = bytes(byte for byte in _DOUBTFUL if byte in lines)
-    if not found:
-        return ""
-    # A lone literal is searched for much faster than a set of one.
-    mark = re.escape(found) if len(found) == 1 else b"[%s]" % re.escape(found)
-    count = sum(1 for _ in re.finditer(mark + b".*", lines))
-    example = re.search(mark + rb"\d", lines) or re.search(mark, lines)
-    assert example
-    shown = excerpt(line_at(lines, example.start())[1])
-    return f"; {count:,} with spaces or punctuation kept whole, such as {shown}"
+    return replace(entries, how=", ".join([*layers, entries.how]))

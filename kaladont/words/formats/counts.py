@@ -4,36 +4,45 @@ import re
 from collections import Counter
 from functools import cache
 
+from kaladont.errors import InputError
 from kaladont.words import limits
 from kaladont.words.cleaning import visible
-from kaladont.words.formats.grid import Rows, shown
 from kaladont.words.formats.headings import heads_counts, heads_total, plain
 from kaladont.words.formats.numbers import whole_number
-from kaladont.words.reading import Entries, Reading, excerpt, refusal
+from kaladont.words.formats.quoting import split, unquoted
+from kaladont.words.formats.rows import Rows, shown
+from kaladont.words.reading import Entries, Request, excerpt, refusal
 from kaladont.words.tables import HEADER
 
 _TOP = 50  # lines among which the header stands
 _NOT_A_ROW = "is not a prefix, a suffix and a count. Quote a key that is a space or holds a comma."
 
 
-def read_count_table(text: str, name: str, reading: Reading) -> Entries | None:
+def read_count_table(text: str, name: str, reading: Request) -> Entries | None:
     """Read a count table, or return None if the text has no such header."""
     lines = text.split("\n")
     for at, line in enumerate(lines[:_TOP]):
         for delimiter in [reading.delimiter] if reading.delimiter else ",;\t| ":
-            header = _split(line.strip() if delimiter == " " else line, delimiter)
+            header = split(line.strip() if delimiter == " " else line, delimiter)
             if _is_header(header) and (len(header) < 10 or any(lines[at + 1 :])):
-                rows = [_split(line, delimiter) for line in lines]
-                return table_in(rows, name, delimiter)
+                rows = [split(line, delimiter) for line in lines]
+                return table_in(rows, name, reading, delimiter)
     return None
 
 
-def table_in(rows: Rows, name: str, delimiter: str = "") -> Entries | None:
+def table_in(rows: Rows, name: str, reading: Request, delimiter: str = "") -> Entries | None:
     """Read rows as a count table, if they have its header. Rows for the same pair add up."""
     top = next((at for at, row in enumerate(rows[:_TOP]) if _is_header(row)), None)
     if top is None:
         return None
     header = _headings(rows[top])
+    if "word" in header and (reading.column or reading.beside or "count" not in header):
+        return None
+    if "count" not in header:
+        raise InputError(
+            f"{name} has a prefix and a suffix but no count, so it is an edge list, "
+            "and has no words. Head its counts `count`, if it has any."
+        )
     columns = [header.index(heading) for heading in HEADER]
     dropped = {"title": [shown(row) for row in rows[:top] if shown(row)], "commented out": []}
     records, total, key_fault = [], 0, cache(_key_fault)
@@ -41,12 +50,12 @@ def table_in(rows: Rows, name: str, delimiter: str = "") -> Entries | None:
         if not "".join(row).strip(' "') and not any('" ' in cell for cell in row):
             continue
         prefix, suffix, count = (row[at] if at < len(row) else "" for at in columns)
-        copies = whole_number(_value(count), delimiter)
+        copies = whole_number(unquoted(count), delimiter)
         if row[0].lstrip().startswith("#") and (copies is None or len(prefix) > len(suffix)):
             dropped["commented out"].append(shown(row))
         elif copies is None and _is_header(row):
             dropped["title"].append(shown(row))
-        elif copies == total and not _value(suffix) and heads_total(_value(prefix)):
+        elif copies == total and not unquoted(suffix) and heads_total(unquoted(prefix)):
             dropped["total"] = [shown(row)]
         elif (
             fault := key_fault(prefix)
@@ -60,17 +69,18 @@ def table_in(rows: Rows, name: str, delimiter: str = "") -> Entries | None:
 
     # Spaces outside quotes are padding, unless they are what makes all keys equally long.
     keys = {key for record in records for key in record[:2]}
-    padded = len({len(_value(key, trim=False)) for key in keys}) > 1
-    trim = padded or len({len(_value(key)) for key in keys}) == 1
-    spelt = {key: visible(_value(key, trim=trim)) for key in keys}
+    padded = len({len(unquoted(key, trim=False)) for key in keys}) > 1
+    trim = padded or len({len(unquoted(key)) for key in keys}) == 1
+    spelt = {key: visible(unquoted(key, trim=trim)) for key in keys}
     counts: Counter[tuple[str, str]] = Counter()
     for prefix, suffix, copies in records:
         counts[spelt[prefix], spelt[suffix]] += copies
-    return Entries(name, "count table", table=counts, dropped=dropped)
+    how = "count table" + ("; its words count only with --column word" if "word" in header else "")
+    return Entries(name, how, table=counts, dropped=dropped)
 
 
 def _key_fault(cell: str) -> str | None:
-    if not visible(_value(cell)):
+    if not visible(unquoted(cell)):
         return _NOT_A_ROW
     if re.search("[\0-\x1f\x7f-\x9f\ud800-\udfff]", cell.strip()):
         return "has a control character in a key. Remove it."
@@ -87,27 +97,14 @@ def _count_fault(count: str, copies: int | None, extra: tuple[str, ...]) -> str 
     return None
 
 
-def _split(line: str, delimiter: str) -> tuple[str, ...]:
-    """Split a line into cells, and leave their quotes on: the csv module forgets which had any."""
-    if '"' not in line:
-        return tuple(line.split(None if delimiter == " " else delimiter))
-    mark = re.escape(delimiter)
-    return tuple(re.findall(rf'( *"(?:[^"]|"")*" *|[^{mark}]*){mark}', line + delimiter))
-
-
-def _value(cell: str, *, trim: bool = True) -> str:
-    bare = cell.strip()
-    if len(bare) > 1 and bare[0] == bare[-1] == '"':
-        return bare[1:-1].replace('""', '"')
-    return bare if trim else cell
-
-
 def _is_header(row: tuple[str, ...]) -> bool:
-    return set(_headings(row)) >= set(HEADER)
+    headings = set(_headings(row))
+    is_edge_list = headings >= {"prefix", "suffix", "weight"}
+    return headings >= set(HEADER) or is_edge_list
 
 
 def _headings(row: tuple[str, ...]) -> list[str]:
-    headings = [plain(visible(_value(cell))) for cell in row]
+    headings = [plain(visible(unquoted(cell))) for cell in row]
     if "count" in headings:
         return headings
     return ["count" if heads_counts(x) or x in ("n", "words") else x for x in headings]

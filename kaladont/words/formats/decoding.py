@@ -3,11 +3,11 @@
 import codecs
 import re
 from collections import deque
-from contextlib import suppress
 from typing import NamedTuple
 
 from kaladont.errors import InputError
 from kaladont.words.cleaning import CONTROLS, characters, decode_in_pieces
+from kaladont.words.formats.garbling import is_garbled
 from kaladont.words.limits import check_count, count_lines
 from kaladont.words.reading import excerpt, line_at, refusal
 
@@ -116,17 +116,19 @@ def _binary(name: str) -> InputError:
 
 def _check_not_garbled(data: bytes, present: set[str], name: str) -> None:
     """Refuse text that an earlier program decoded wrongly and saved so."""
-    sign = "\ufffd" if "\ufffd" in present else None
-    if leads := present.intersection("ÃÄÅÐÑ"):  # how UTF-8's first bytes look in cp1252
-        line = line_at(data, data.find(min(leads).encode()))[1]
-        with suppress(UnicodeError):
-            line.encode("cp1252").decode()
-            data.decode().encode("cp1252").decode()
-            sign = min(leads)
-    if sign:
-        raise refusal(
-            name,
-            *line_at(data, data.find(sign.encode())),
-            "was garbled by an earlier change of encoding. "
-            "Export the list again, or take it as it is with --encoding utf-8.",
-        )
+    if "\ufffd" in present:
+        at = data.find("\ufffd".encode())
+    elif all(char.isascii() or char.islower() for char in present):
+        return  # garbling brings capitals and symbols
+    else:
+        first = re.search(rb"[\x80-\xff]", data)
+        at = first.start() if first else len(data)
+        words = data[at : at + 4096].decode(errors="ignore").split()
+        if not is_garbled(words[:-1] if len(data) > at + 4096 else words):
+            return
+    raise refusal(
+        name,
+        *line_at(data, at),
+        "was garbled by an earlier change of encoding. "
+        "Export the list again, or take it as it is with --encoding utf-8.",
+    )

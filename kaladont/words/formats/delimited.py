@@ -5,32 +5,71 @@ import io
 import re
 from dataclasses import replace
 
-from kaladont.words.formats.grid import Rows, read_grid
+from kaladont.words.cleaning import clean_lines
+from kaladont.words.formats.advice import Ambiguous
+from kaladont.words.formats.grid import EVERY_CELL, read_every_cell, read_grid
+from kaladont.words.formats.quoting import FORMULA
+from kaladont.words.formats.rows import Rows
 from kaladont.words.limits import check_count
-from kaladont.words.reading import SEPARATORS, Entries, Reading, refusal
+from kaladont.words.reading import SEPARATORS, Entries, Request
+
+_LONG_ROW = 20_000  # bytes; no table has rows like that
 
 
-def read_delimited(data: bytes, delimiter: str, name: str, reading: Reading) -> Entries:
+def read_delimited(data: bytes, delimiter: str, name: str, reading: Request) -> Entries:
     check_count(data.count(delimiter.encode()), name)
-    text = re.sub(r'\A"?sep=."?(?=\n)', "", data.decode())  # Excel's note of the delimiter
+    return _read_long_row(data, delimiter, name, reading) or _read(data, delimiter, name, reading)
+
+
+def _read_long_row(data: bytes, delimiter: str, name: str, reading: Request) -> Entries | None:
+    """Read a whole list on one line without making an object for each cell, if it is plain."""
+    start = data.rstrip(b"\n").rfind(b"\n") + 1
+    mark = delimiter.encode()
+    cut = data.find(mark, start + _LONG_ROW)
+    if cut < 0 or start > _LONG_ROW or delimiter == " " or data[start] in b"[({":
+        return None
+    if data.rstrip(b"\n").endswith(b".") or (b"\t" in data and delimiter != "\t"):
+        return None
+    beginning = _read(data[:cut], delimiter, name, reading)
+    set_aside = {why: list(beginning.dropped.get(why, ())) for why in ("title", "header")}
+    above = [line for line in data[:start].split(b"\n") if line]
+    if EVERY_CELL not in beginning.how or len(above) != sum(map(len, set_aside.values())):
+        return None
+    lines = clean_lines(data[start:].replace(mark, b"\n"), set()).strip(b"\n")
+    if b'"' in lines:
+        inside = lines[1:-1].replace(b'"\n"', b"\n")
+        if b'"' in inside or len(lines) - len(inside) != 2 * lines.count(b"\n") + 2:
+            return None
+        lines = clean_lines(inside, set())
+    entries = read_every_cell(lines, name, reading, set_aside)
+    return replace(entries, how=f"{_separated(delimiter)}, {entries.how}")
+
+
+def _separated(delimiter: str) -> str:
     named = next((k for k, v in SEPARATORS.items() if v == delimiter), repr(delimiter))
-    how = f"{named}-separated"
+    return f"{named}-separated"
+
+
+def _read(data: bytes, delimiter: str, name: str, reading: Request) -> Entries:
+    text = re.sub(r'\A"?sep=."?(?=\n)', "", data.decode())  # Excel's note of the delimiter
+    how = _separated(delimiter)
     if delimiter == "|":
         text = re.sub(r"(?m)^[|: ]*---[-|: ]*$", "", text)  # the rule of a Markdown table
     if delimiter == "," and (inner := _without_wrapping(text)):
         text, how = inner, f"{how}, less the brackets or full stop around the list"
     if delimiter == " ":
-        # In running text, these marks belong to the sentence.
-        text, marks = re.subn(r'(?<!\S)["(“„]+|[.,;:!?")”“]+(?!\S)', "", text)
-        rows: Rows = [tuple(line.split()) for line in text.split("\n")]
-        how += ", less punctuation" if marks else ""
+        # In running text, these marks belong to the sentence, but not the brackets of `oak(2)`.
+        bare = re.sub(r'(\w\(\w+\))|(?<!\S)["(“„]+|[.,;:!?")”“]+(?!\S)', r"\1", text)
+        rows: Rows = [tuple(line.split()) for line in bare.split("\n")]
+        how += ", less punctuation" if bare != text else ""
     elif len(delimiter) > 1:
         rows = [tuple(map(str.strip, line.split(delimiter))) for line in text.split("\n")]
     else:
         rows = _csv_rows(text, delimiter, name)
     flowing = delimiter == " " or (delimiter in ",;" and _is_wrapped(rows))
     entries = read_grid(rows, name, reading, flowing=flowing)
-    return replace(entries, how=f"{how}, {entries.how}")
+    how, is_csv = f"{how}, {entries.how}", delimiter == ","
+    return replace(entries, how=how, point_is_decimal=is_csv, literal_format="csv")
 
 
 def _without_wrapping(text: str) -> str | None:
@@ -42,6 +81,8 @@ def _without_wrapping(text: str) -> str | None:
 def _csv_rows(text: str, delimiter: str, name: str) -> Rows:
     if '"' in text:
         text = text.replace(f'" {delimiter}', f'"{delimiter}')
+    if "\"'" in text:  # the apostrophe that keeps a spreadsheet from computing a cell
+        text = re.sub(f"""(?m)(^|,)"'(?={FORMULA})""", r'\1"', text)
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
     rows: list[tuple[str, ...]] = []
     try:
@@ -53,8 +94,8 @@ def _csv_rows(text: str, delimiter: str, name: str) -> Rows:
         lines = text.split("\n")
         if delimiter == "\t":  # most programs write tabs without quoting
             return [tuple(line.split("\t")) for line in lines]
-        cause = "has a stray quote or an endless cell. Mend it, or give --format lines."
-        raise refusal(name, len(rows) + 1, lines[len(rows)], cause) from None
+        at, cause = len(rows), "has a stray quote or an endless cell."
+        raise Ambiguous(name, at + 1, lines[at], cause, {"format": "lines"}) from None
     return rows
 
 

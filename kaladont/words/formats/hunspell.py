@@ -6,14 +6,14 @@ from collections.abc import Callable
 from kaladont.words.cleaning import join_entries
 from kaladont.words.formats import File
 from kaladont.words.formats.decoding import decode
-from kaladont.words.reading import Entries, Reading
+from kaladont.words.reading import Entries, Request
 
 _ENCODINGS = {"microsoft-cp1251": "cp1251", "tis620-2533": "tis-620"}  # as Python names them
 # The stem, in which `\/` is a slash; its flags; then any notes on its grammar.
 _ENTRY = re.compile(r"((?:\\/|[^/\t])*?)(?:/(\S*).*|\t.*| +(?:\w\w:|#).*)?")
 
 
-def read_hunspell(file: File, reading: Reading) -> Entries:
+def read_hunspell(file: File, reading: Request) -> Entries:
     stem = file.filename.rpartition(".")[0]
     affixes = file.beside(f"{stem}.aff") or file.beside(f"{stem}.AFF") or b""
     affixes = affixes.removeprefix(b"\xef\xbb\xbf").replace(b"\r", b"\n")

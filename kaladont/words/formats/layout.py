@@ -8,43 +8,71 @@ import re
 
 from kaladont.words.cleaning import clean_lines
 from kaladont.words.formats import File
+from kaladont.words.formats.advice import Ambiguous, Options
+from kaladont.words.formats.delimited import read_delimited
 from kaladont.words.formats.lines import read_lines
 from kaladont.words.formats.numbered import read_numbered
-from kaladont.words.reading import Entries, Reading, line_at, refusal
+from kaladont.words.reading import Entries, Request, line_at
 
 _SAMPLE = 300  # lines
 
 
-def read_layout(file: File, reading: Reading) -> Entries:
+def read_layout(file: File, reading: Request) -> Entries:
     name, data, in_sheet = file.name, file.data, file.is_named(".csv", ".tsv")
     sample = _sample(data)
-    delimiter = reading.delimiter
-    if not delimiter and reading.format != "numbered":
-        delimiter = _delimiter(data, sample, in_sheet or reading.format == "csv")
-    if not delimiter and reading.column:
-        delimiter = " " if 2 * sum(" " in line for line in sample) > len(sample) else ","
-    if delimiter:
-        from kaladont.words.formats.delimited import read_delimited
-
-        return read_delimited(data, delimiter, name, reading)
+    if reading.delimiter:
+        return read_delimited(data, reading.delimiter, name, reading)
+    is_csv = in_sheet or reading.format == "csv"
+    if reading.format != "numbered" and (delimiter := _delimiter(data, sample, is_csv)):
+        return _read_guessed(data, sample, delimiter, file, reading)
+    if reading.column or reading.group or reading.keys_from:
+        is_spaced = 2 * sum(" " in line for line in sample) > len(sample) and not is_csv
+        return read_delimited(data, " " if is_spaced else ",", name, reading)
 
     if b"\t" in data:
         data = clean_lines(data, {"\t"})
         sample = _sample(data)
     if numbered := read_numbered(data, sample, name, reading):
         return numbered
-    if not in_sheet and reading.format != "csv":
+    if not is_csv and not reading.phrases:
         _check_not_a_paragraph(data, sample, name)
     return read_lines(data, name, reading, in_sheet=in_sheet)
+
+
+def _read_guessed(
+    data: bytes, sample: list[str], delimiter: str, file: File, reading: Request
+) -> Entries:
+    """Read cells whose delimiter is a guess, which a refusal must therefore put in doubt too."""
+    if reading.column and not reading.format and _is_in_prose(delimiter, sample, file):
+        line = next(line for line in sample if delimiter in line)
+        cause = f"may have its columns parted by spaces or by {delimiter!r}."
+        options = {"separator": "space"}, {"separator": delimiter}
+        raise Ambiguous(file.name, *line_at(data, data.find(line.encode())), cause, *options)
+    try:
+        return read_delimited(data, delimiter, file.name, reading)
+    except Ambiguous as doubt:
+        if delimiter != "\t" and not file.is_named(".csv"):
+            if _is_in_prose(delimiter, sample, file):
+                doubt.options.insert(0, {"separator": "space"})
+            doubt.options += [{"separator": "space"}, {"format": "lines"}]
+        raise
+
+
+def _is_in_prose(delimiter: str, sample: list[str], file: File) -> bool:
+    """Say whether a delimiter comes irregularly, and mostly after several words."""
+    if delimiter in "\t|" or file.is_named(".csv") or any('"' in line for line in sample):
+        return False
+    after_words = sum(" " in line.partition(delimiter)[0].strip() for line in sample)
+    return len({line.count(delimiter) for line in sample}) > 1 and after_words > 0.75 * len(sample)
 
 
 def _sample(data: bytes) -> list[str]:
     """Return all the lines of a short file, and evenly spread lines of a long one."""
     step = len(data) // _SAMPLE if len(data) > 40 * _SAMPLE else 0
-    lines, at, line = [], 0, re.compile(rb"(?m)^.*\S.*")
+    lines, at, line = [], 0, re.compile(rb"(?m)^[ \t]*\S.{0,2000}")
     while found := line.search(data, at):
-        lines.append(found[0][:2000].decode(errors="ignore").strip())
-        at = max(found.end(), at + step)
+        lines.append(found[0].decode(errors="ignore").strip())
+        at = max(data.find(b"\n", found.end()) + 1 or len(data), at + step)
     return lines
 
 
@@ -54,7 +82,9 @@ def _delimiter(data: bytes, sample: list[str], is_csv: bool) -> str | None:
         return declared[1].decode()
     # Neither a comma within quotes nor that of `word 1,234` parts anything.
     bare = re.sub(r'"[^"]*"|(?<![^ \n(])\d[\d.,]*\d(?![^ \n)%])', "0", "\n".join(sample))
-    for delimiter in "\t;|,、，،":
+    if not is_csv:  # nor does a mark within a note, as in `oaks <oak=n>`
+        bare = re.sub(r"(?<=[^\n\t])(?:<[^<>\t\n]*>|\[[^\]\t\n]*\]|\([^)\t\n]*\))", "x", bare)
+    for delimiter in "\t;|,、，،；":
         if bare.count(delimiter) >= max(1, len(sample) / 2):
             # Semicolons that are outnumbered by commas between words are only punctuation.
             commas = len(re.findall(r"(?<!\d),|,(?!\d)", bare))
@@ -62,7 +92,7 @@ def _delimiter(data: bytes, sample: list[str], is_csv: bool) -> str | None:
             return "," if rare else delimiter
     if b"\t" in data and re.search(rb"\t(?<=[^\n\t]\t)[\t ]*\S", data):
         return "\t"
-    for delimiter in (" - ", " – ", " — ", ": ", "="):  # a glossary
+    for delimiter in (" - ", " – ", " — ", ": ", "：", "=", "＝"):  # a glossary
         between_words = rf"(?m)[^\W\d] ?{delimiter} ?[^\W\d].*"
         if 2 * len(re.findall(between_words, bare)) > len(sample):
             return delimiter
@@ -84,9 +114,12 @@ def _check_not_a_paragraph(data: bytes, sample: list[str], name: str) -> None:
     if len(sample) > 1 and names >= 0.75 * len(spaced) and spaces < 2 * len(spaced):
         return
     widest = max(spaced, key=lambda line: line.count(" "))
-    raise refusal(
-        name,
-        *line_at(data, data.find(widest.encode())),
-        "may be several words or one name. If spaces separate words, give --separator space "
-        "(and --column N for only one of them); if each line is one entry, give --format lines.",
-    )
+    options: list[Options] = [
+        {"separator": "space"},
+        {"separator": "space", "column": 1},
+        {"format": "lines"},
+    ]
+    if any(mark in widest for mark in "([<（"):
+        options.insert(0, {"format": "annotated"})
+    line = line_at(data, data.find(widest.encode()))
+    raise Ambiguous(name, *line, "may be several words or one entry.", *options)

@@ -4,14 +4,14 @@ import re
 
 from kaladont.words.formats.headings import heads_words
 from kaladont.words.limits import count_lines
-from kaladont.words.reading import Entries, Reading, excerpt
+from kaladont.words.reading import Entries, Request, excerpt
 
 # A first line that says `--format lines`. It is the ASCII record separator, which `str.strip`
 # takes for white space, so the stand-alone checker sees a blank line.
 VERBATIM = b"\x1e\n"
 
 
-def read_lines(data: bytes, name: str, reading: Reading, *, in_sheet: bool = False) -> Entries:
+def read_lines(data: bytes, name: str, reading: Request, *, in_sheet: bool = False) -> Entries:
     """Take clean lines as entries. A heading such as `word` is a header only `in_sheet`."""
     how, dropped = "one word a line", dict[str, list[str]]()
     guess = reading.header is not False and reading.format != "lines"

@@ -1,11 +1,14 @@
 """Lines with a rank, a bullet or a count beside the word: `3. word`, `- word`, `word 1,250`."""
 
 import re
+from dataclasses import replace
 from itertools import islice
 
+from kaladont.words.formats.advice import Ambiguous
+from kaladont.words.formats.columns import Table, with_other_columns
 from kaladont.words.formats.headings import looks_like_title, title_or_word
 from kaladont.words.limits import count_lines
-from kaladont.words.reading import Entries, Reading, line_at, refusal
+from kaladont.words.reading import Entries, Request, line_at
 
 _NUMBER = r"[-+]?\d[\d.,']*(?:[eE][-+]?\d+)?"
 _DASH = "(?:-|–|—|=)"
@@ -21,7 +24,7 @@ _MOST_NUMBERS = 8  # on one side of a word
 _MOST_TITLES = 5
 
 
-def read_numbered(data: bytes, sample: list[str], name: str, reading: Reading) -> Entries | None:
+def read_numbered(data: bytes, sample: list[str], name: str, reading: Request) -> Entries | None:
     """Take off what stands beside the word in nearly every line. None if nothing does."""
     grouped = ""
     for runs in _RUNS:
@@ -32,23 +35,32 @@ def read_numbered(data: bytes, sample: list[str], name: str, reading: Reading) -
     if not patterns:
         return None
     text, titles = _without_titles(b"\n" + data + b"\n", patterns, name, reading)
-    columns = []
+    before, after = list[list[str]](), list[list[str]]()
     for pattern in patterns:
-        if reading.commonest:
+        if reading.commonest or reading.weight:
             found = (re.search(pattern, b"\n%s\n" % line) for line in text[1:-1].split(b"\n"))
-            columns.append([((match and match[1]) or b"").decode() for match in found])
+            numbers = [((match and match[1]) or b"").decode() for match in found]
+            (before if pattern == _BEFORE else after).append(numbers)
         text = _strip(pattern, text)
     sides = {_BEFORE: "before", _AFTER: "after"}
     where = " and ".join(side for pattern, side in sides.items() if pattern in patterns)
-    how, frequency = f"one word a line, less the number or bullet {where} it{grouped}", None
-    if reading.commonest:
-        from kaladont.words.formats.numbers import frequencies
+    how = f"one word a line, less the number or bullet {where} it{grouped}"
+    entries = Entries(name, how, text[1:-1], dropped={"title": titles})
+    if not (before or after):
+        notice = ", which counts only with --weight" if _AFTER in patterns else ""
+        return replace(entries, how=how + notice)
 
-        frequency = frequencies([("", column) for column in columns], name)
-    return Entries(name, how, text[1:-1], dropped={"title": titles}, frequency=frequency)
+    # The word and its numbers are the columns of a table, which the last title may head.
+    before = list(filter(any, before))  # a bullet is no column
+    columns = [*before, entries.lines.decode().split("\n"), *reversed(after)]
+    header = tuple(titles[-1].split()) if titles else ()
+    figures = set(range(len(columns))) - {len(before)}
+    rows = list(zip(*columns, strict=True))
+    table = Table(name, header if len(header) == len(columns) else (), rows, figures)
+    return with_other_columns(entries, table, len(before), reading)
 
 
-def _grouped_by_spaces(data: bytes, runs: bytes, name: str, reading: Reading) -> str | None:
+def _grouped_by_spaces(data: bytes, runs: bytes, name: str, reading: Request) -> str | None:
     """Return a number such as `1 234`, if the runs are all of that kind and cannot be columns."""
     if not re.search(rb" \d{3}(?<=\d \d{3})", data):
         return None
@@ -61,11 +73,12 @@ def _grouped_by_spaces(data: bytes, runs: bytes, name: str, reading: Reading) ->
     if len({run.count(b" ") for run in found}) < 2:
         return None
     if len(spaced) == 1 and 2 * len(found) > count_lines(data) and reading.format != "numbered":
-        raise refusal(
+        raise Ambiguous(
             name,
             *line_at(data, data.find(spaced[0])),
-            "has digits that may be one number or two. If they are one, give --format numbered; "
-            "if some are part of the word, part it from its number with a tab.",
+            "has digits that may be one number or two. "
+            "If some are part of the word, part it from its number with a tab.",
+            {"format": "numbered"},
         )
     return str(spaced[0].decode())
 
@@ -78,7 +91,7 @@ def _strip(pattern: bytes, text: bytes) -> bytes:
     return re.sub(pattern, b"\n" if pattern == _BEFORE else b"", text)
 
 
-def _patterns(data: bytes, sample: list[str], name: str, reading: Reading) -> list[bytes]:
+def _patterns(data: bytes, sample: list[str], name: str, reading: Request) -> list[bytes]:
     """Return a pattern for each number that the lines carry, outermost first."""
     lines, patterns = [f"\n{line}\n".encode() for line in sample], list[bytes]()
     for pattern in (_AFTER, _BEFORE):
@@ -93,11 +106,12 @@ def _patterns(data: bytes, sample: list[str], name: str, reading: Reading) -> li
                 share = 1
             if share < 0.8:
                 if share >= 0.5 and total > 2 and reading.format != "numbered":
-                    raise refusal(
+                    raise Ambiguous(
                         name,
                         *line_at(data, data.find(sample[first].encode())),
-                        "has a number that many other lines lack. If numbers are part of the "
-                        "words, give --format lines; if they are not, give --format numbered.",
+                        "has a number that many other lines lack.",
+                        {"format": "numbered"},
+                        {"format": "lines"},
                     )
                 break
             patterns.append(pattern)
@@ -108,7 +122,7 @@ def _patterns(data: bytes, sample: list[str], name: str, reading: Reading) -> li
 
 
 def _without_titles(
-    text: bytes, patterns: list[bytes], name: str, reading: Reading
+    text: bytes, patterns: list[bytes], name: str, reading: Request
 ) -> tuple[bytes, list[str]]:
     """Blank the lines above the first that carries every number."""
     titles: list[str] = []

@@ -2,18 +2,27 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from decimal import Decimal
 from fractions import Fraction
 
 from kaladont.errors import InputError
-from kaladont.words.formats.headings import heads_counts, heads_ranks, plain
+from kaladont.words.formats.headings import plain
 
-_FIGURE = re.compile(r"[\W_]*\d[\W\d_]*(?:[eET][-+]?\d[\W\d]*Z?)?")  # also dates and amounts
+_SIGN = r"(?:[^\w\n]|_)"
+# Also dates and amounts.
+FIGURE = rf"{_SIGN}*\d(?:{_SIGN}|\d)*(?:[eET][-+]?\d(?:{_SIGN}|\d)*Z?)?"
+_FIGURE = re.compile(FIGURE)
 _NO_VALUE = frozenset(["n/a", "#n/a", "na", "nan", "null", "none", "true", "false"])
 
 
 def is_figure(cell: str) -> bool:
     return cell.isdecimal() or bool(_FIGURE.fullmatch(cell))
+
+
+def is_blank(cell: str) -> bool:
+    """Say whether a cell is empty, or says that it has no value."""
+    return not any(map(str.isalnum, cell)) or plain(cell) in _NO_VALUE
 
 
 def is_wordy(cell: str) -> bool:
@@ -48,24 +57,49 @@ def whole_number(cell: str, delimiter: str) -> int | None:
     return None
 
 
-def frequencies(columns: Sequence[tuple[str, Sequence[str]]], name: str) -> list[float] | None:
-    """Return how common each line's word is, from the headed columns of figures beside it."""
-    counts, ranks = [], []
-    for heading, cells in [pair for pair in columns if heads_counts(pair[0])][:1] or columns:
-        values = column_values(cells)
-        given = [value for value in values if value > -math.inf]
-        consecutive = sorted(given) in ([*range(len(given))], [*range(1, len(given) + 1)])
-        numbering = consecutive and given == sorted(given) and not heads_counts(heading)
-        if given and (numbering or heads_ranks(heading)):
-            ranks.append([1 / (1 + value) if value >= 0 else 0 for value in values])
-        elif given:
-            counts.append(values)
-    if len(counts) > 1:
-        raise InputError(
-            f"{name} has several columns of numbers, so --commonest cannot tell which to go by. "
-            "Head one of them `count`."
-        )
-    return next(iter(counts + ranks), None)
+def read_decimals(
+    cells: Sequence[str], place: Callable[[int], str], *, point_is_decimal: bool = False
+) -> tuple[list[str], str]:
+    """Rewrite a column's numbers with a decimal point and no grouping, and leave other text alone.
+
+    `1.250` is read as the column's other numbers show, or else as `point_is_decimal` suggests, and
+    then the second result is a notice that says so. With nothing to go by, it is refused.
+
+    >>> read_decimals(["1.250", "0,5", "1 200", "many"], str)
+    (['1250', '0.5', '1200', 'many'], "; '1.250' read as 1250")
+    """
+    cells = [cell.strip().replace("−", "-") for cell in cells]
+    meanings = {cell: _meanings(cell) for cell in set(cells)}
+    shown = {mark for ways in meanings.values() if len(ways) == 1 for mark in ways}
+    if not shown and point_is_decimal:
+        shown = {"."}
+    texts, notice = [], ""
+    for at, cell in enumerate(cells):
+        ways = meanings[cell]
+        if len(set(ways.values())) < 2:
+            texts.append(next(iter(ways.values()), cell))
+            continue
+        if len(shown) != 1:
+            whole, decimal = sorted(ways.values(), key=len)
+            raise InputError(
+                f"{place(at)}: the weight {cell} may be {whole} or {decimal}0. Write it as one of "
+                "those, or save the table with commas between its cells and decimal points."
+            )
+        texts.append(ways[min(shown)])
+        notice = notice or f"; {cell!r} read as {Decimal(texts[-1]).normalize():f}"
+    return texts, notice
+
+
+def _meanings(cell: str) -> dict[str, str]:
+    """Return the number that a cell is under each decimal mark that makes it one."""
+    if cell.isdecimal():
+        return {".": cell, ",": cell}
+    ways = {}
+    for mark, other in ".,", ",.":
+        whole = rf"\d*|[1-9]\d{{0,2}}([{other} '’_])\d{{3}}(?:\1\d{{3}})*"
+        if re.fullmatch(rf"[-+]?(?:{whole})(?:[{mark}]\d*)?(?:[eE][-+]?\d{{1,3}})?", cell):
+            ways[mark] = re.sub(f"[{other} '’_]", "", cell).replace(mark, ".")
+    return ways
 
 
 def column_values(cells: Sequence[str]) -> list[float]:

@@ -8,22 +8,36 @@ from kaladont.words.cleaning import clean_lines, make_visible
 from kaladont.words.formats import File
 from kaladont.words.formats.decoding import Text, decode
 from kaladont.words.formats.lines import VERBATIM, read_lines
-from kaladont.words.reading import Entries, Reading
+from kaladont.words.reading import TRIAL_ROWS, Entries, Request
 
 # Text with none of these has no columns, numbering or quotes.
-_LAYOUT = frozenset("\t ,;|:=\"'“„、，،0123456789")
+_LAYOUT = frozenset("\t ,;|:=\"'“„、，،；：＝0123456789")
 _HEAD = 1 << 14  # bytes in which a format shows itself
+# Code up to the bracket that opens a list of strings: `words = [`, `new Set([`, `c(`.
+DECLARATION = (
+    r"""\s*(?P<code>(?:[\w$][^"'\n]{0,120}(?:=|<-)|export default|c(?=\())[^"'\n]{0,60}?)"""
+    r"""(?P<bracket>[\[({])(?=\s*["'])"""
+)
 
 
-def read_text(file: File, reading: Reading) -> Entries:
+def read_text(file: File, reading: Request) -> Entries:
     if file.data.startswith(VERBATIM):
-        reading = Reading("UTF-8", "lines")
+        return replace(_read_decoded(file, Request("UTF-8", "lines")), is_verbatim=True)
+    if reading.beside and file.data.startswith(b"word,"):
+        from kaladont.words.formats.word_table import read_word_table
+
+        if table := read_word_table(file.data, file.name, reading):
+            return table
     if file.data.startswith((b"%PDF-", b"{\\rtf", b"\xd0\xcf\x11\xe0")):
         raise InputError(f"{file.name} is an office document. Save it as text, CSV or xlsx.")
     if reading.format == "hunspell" or (not reading.format and _is_hunspell(file)):
         from kaladont.words.formats.hunspell import read_hunspell
 
         return read_hunspell(file, reading)
+    return _read_decoded(file, reading)
+
+
+def _read_decoded(file: File, reading: Request) -> Entries:
     text = decode(file.data, file.name, reading.encoding)
     entries = _parse(file, text, reading)
     if text.encoding == "UTF-8":
@@ -39,7 +53,7 @@ def _is_hunspell(file: File) -> bool:
     return bool(counted) and 5 * flagged >= file.data.count(b"\n", 0, _HEAD) and flagged > 0
 
 
-def _parse(file: File, text: Text, reading: Reading) -> Entries:
+def _parse(file: File, text: Text, reading: Request) -> Entries:
     name, present = file.name, text.present
     if reading.format == "lines":
         return read_lines(clean_lines(text.data, present), name, reading)
@@ -62,19 +76,26 @@ def _parse(file: File, text: Text, reading: Reading) -> Entries:
             return table
 
     data, comments = _without_comments(clean_lines(text.data, present, keep="\t"), present)
+    if reading.trial:
+        data = b"\n".join(data.split(b"\n", TRIAL_ROWS)[:TRIAL_ROWS])
     if present & _LAYOUT or reading.format or reading.separator or reading.column:
         from kaladont.words.formats.layout import read_layout
 
         entries = read_layout(file._replace(data=data), reading)
     else:
         entries = read_lines(data, name, reading, in_sheet=file.is_named(".csv", ".tsv"))
-    return replace(entries, dropped={"commented out": comments, **entries.dropped})
+    return replace(entries, dropped={"commented out": comments, **entries.dropped}, present=present)
 
 
 def _is_json(file: File, head: bytes) -> bool:
     # A bracket alone is not enough: `[` and `[[` are shell commands, and stand first in their list.
     opening = rb"""\s*(?://.*\n\s*)*[\[{][\s\[{]*(?:["']|(?:[\d.]+|null)\s*,|[\]}]\s*\Z)"""
-    return file.is_named(".json", ".jsonl") or bool(re.match(opening, head))
+    if file.is_named(".json", ".jsonl") or re.match(opening, head):
+        return True
+    if (b'"' not in head and b"'" not in head) or not any(mark in head for mark in b"[({"):
+        return False
+    code = re.sub(r"(?m)^ *(?://|#).*", "", head.decode(errors="ignore"))
+    return bool(re.match(DECLARATION, code))
 
 
 def _without_comments(data: bytes, present: set[str]) -> tuple[bytes, list[str]]:
@@ -86,7 +107,9 @@ def _without_comments(data: bytes, present: set[str]) -> tuple[bytes, list[str]]
         return b"\n" if comment[0].startswith(b"\n") else b""
 
     if present.intersection("#/;%"):
-        data = re.sub(rb"\n\t*(?:#(?![\d,;|\t])|//|% |; (?=[^;\n]*\n)).*", note, b"\n" + data)[1:]
+        data = re.sub(rb"\n\t*(?:#(?![\d,;|\t])|//|% |;;; |; (?=[^;\n]*\n)).*", note, b"\n" + data)[
+            1:
+        ]
     if "#" in present or "/" in present:
         data = re.sub(rb'(?m)[ \t](?:#(?![\d,;|\tN]|$)|// )[^"\n]*$', note, data)
     return data, comments

@@ -13,10 +13,10 @@ from kaladont.words.formats import File
 from kaladont.words.formats.cells import read_cells
 from kaladont.words.formats.parts import choose_part
 from kaladont.words.limits import check_count
-from kaladont.words.reading import Entries, Reading
+from kaladont.words.reading import Entries, Request
 
 
-def read_workbook(file: File, reading: Reading) -> Entries:
+def read_workbook(file: File, reading: Request) -> Entries:
     try:
         with warnings.catch_warnings(action="ignore"):  # about styles, which are not read
             book = openpyxl.load_workbook(io.BytesIO(file.data), read_only=True, data_only=True)

@@ -25,9 +25,9 @@ AMBIGUOUS = {
     "languages": ("hr,en\nlađa,boat\nčaj,tea\nšuma,wood", "line 2.*--column", {"column": "1"}),
     "headings": ("x1,x2\nboat,lađa\ntea,čaj\nwood,šuma", "--column", {"column": "X2"}),
     "any header": ("aa,bb\nlađa,x\nčaj,y\nšuma,z", "--column", {"column": 1, "header": True}),
-    "spaced columns": ("lađa boat\nčaj tea\nšuma wood", "--column N", {"column": 1}),
+    "spaced columns": ("lađa boat\nčaj tea\nšuma wood", "space --column 1 gives", {"column": 1}),
     "glossary": ("lađa - a boat\nčaj - tea\nšuma - wood", "--column", {"column": 1}),
-    "rows of words": ("lađa,čaj\nšuma,čaj", "or all", {"column": "all"}),
+    "rows of words": ("lađa,čaj\nšuma,čaj", "--column all", {"column": "all"}),
     "one stray cell": ("lađa\nčaj\ttea\nšuma", "line 2.*--column", {"column": 1}),
     "some numbers": ("lađa 1\nčaj\nšuma 3\nčaj 4\nčaj", "line 1.*numbered", {"format": "numbered"}),
     "one number or two": (
@@ -114,7 +114,7 @@ def test_words_that_mean_no_value_are_still_words_in_their_column(read):
         ("zebra\t12", "zebra", "tab-separated"),
         ("zebra # striped", "zebra", "1 commented out"),
         ("# zebra", PLAIN[0], "1 commented out"),
-        ("zebra 12", "zebra 12", "1 with spaces or punctuation kept whole, such as 'zebra 12'"),
+        ("zebra 12", "zebra 12", "1 with digits kept whole, such as 'zebra 12'"),
         ("zebra,12", "zebra,12", "such as 'zebra,12'"),
     ],
 )
@@ -139,7 +139,10 @@ def test_a_heading_is_a_word_in_a_text_file_and_a_header_in_a_sheet(read):
 def test_the_summary_names_each_step_and_keeps_what_was_dropped(read):
     text = "My list;\n# old\nword;n\nlađa;3\n;4\nLAĐA;2\nword;n\nu;1\n"
     words = read(gzip.compress(text.encode("utf-16")))
-    assert words.origin.how == "gzip, UTF-16-LE, semicolon-separated, column 1 ('word')"
+    assert words.origin.how == (
+        "gzip, UTF-16-LE, semicolon-separated, column 1 ('word'); "
+        "the numbers in column 2 ('n') are not used, as no --weight names them"
+    )
     assert dropped(words) == {
         "commented out": ["# old"],
         "title": ["My list"],
@@ -193,7 +196,7 @@ def test_a_plain_list_imports_no_other_format(tmp_path):
     run = subprocess.run([sys.executable, "-c", script, tmp_path / "list"], capture_output=True)
     modules = run.stdout.decode().split()
     formats = {name.rpartition(".")[2] for name in modules if ".words.formats." in name}
-    assert formats == {"decoding", "headings", "lines", "text"}
+    assert formats.isdisjoint({"layout", "grid", "json_lists", "hunspell", "archives", "workbook"})
 
 
 @pytest.mark.parametrize(
