@@ -1,13 +1,13 @@
-"""The options that say which words to read, and how."""
+"""The options that say which words or edges to read, and how."""
 
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from dataclasses import fields
 
 from kaladont.cli.output import notice
 from kaladont.cli.rule_options import add_rules, rules_from
-from kaladont.words.loading import load_words
+from kaladont.graph.edges import Edges
+from kaladont.inputs import load
 from kaladont.words.reading import FORMATS, SEPARATORS, Reading
-from kaladont.words.wordlist import WordList
 
 
 def add_source(parser: ArgumentParser) -> None:
@@ -15,7 +15,8 @@ def add_source(parser: ArgumentParser) -> None:
     parser.add_argument(
         "source",
         metavar="SOURCE",
-        help="a file, - for standard input, wordfreq:LANG, or a data set such as croatian",
+        help="a word list or a graph: a file, - for standard input, a data set such as croatian, "
+        "wordfreq:LANG, overlaps:SOURCE or family:NAME:SIZE[:SEED]",
     )
     add_rules(parser)
     add = parser.add_argument_group("weights and groups").add_argument
@@ -51,14 +52,15 @@ def reading_from(args: Namespace) -> Reading:
     return Reading(**{name: getattr(args, name) for name in names if name in args})
 
 
-def words_from(args: Namespace) -> WordList:
-    words = load_words(args.source, rules_from(args), reading_from(args))
+def words_from(args: Namespace) -> Edges:
+    """Load SOURCE, which may be a word list or a graph."""
+    words = load(args.source, rules_from(args), reading_from(args))
     if args.show_dropped:
         show_dropped(words)
     return words
 
 
-def show_dropped(words: WordList) -> None:
+def show_dropped(words: Edges) -> None:
     """List each dropped entry after its reason and a tab."""
     for why, lost in words.origin.dropped.items():
         notice("\n".join(f"{why}\t{entry}" for entry in lost))

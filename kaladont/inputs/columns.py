@@ -1,0 +1,176 @@
+"""The columns of a table that have a job: its weights and its groups."""
+
+import inspect
+import re
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from decimal import Decimal
+from typing import Any
+
+import numpy as np
+
+from kaladont.errors import InputError, did_you_mean
+from kaladont.graph.edges import Column
+from kaladont.graph.weights import Weights, exact_weights
+from kaladont.inputs.cells import NUMBER, cell_text
+from kaladont.inputs.grid import column_number
+from kaladont.inputs.table import ENDS, Table, unused_name
+from kaladont.words.formats.parts import listing
+
+_PLAIN = re.compile(r"[0-9]+(?:\.[0-9]+)?")
+_SAMPLE = 100  # cells by which a column is judged to hold numbers
+
+
+def with_weight_column(table: Table, weight: Column) -> tuple[Table, Weights]:
+    """Return the table with its weights as plain decimals in a column, and each row's weight."""
+    name, values = _column(table, weight, "weight")
+    texts: Sequence[str] = values
+    if not (table.is_text and name in table.columns):
+        texts = [cell_text(v) or ("" if _is_missing(v) else repr(v)) for v in values]
+    times = Counter(texts)  # in the order of the rows, so the first fault is the one named
+    distinct = list(times)
+
+    def place(at: int) -> str:
+        return table.place(texts.index(distinct[at]))
+
+    pointed, notice = _with_points(distinct, table.delimiter, place)
+    weights = exact_weights(pointed, name, place, np.array(list(times.values())))
+    plain = [text if _PLAIN.fullmatch(text) else cell_text(abs(Decimal(text))) for text in pointed]
+    if odd := [at for at, text in enumerate(plain) if not _PLAIN.fullmatch(text)]:
+        raise InputError(f"{place(odd[0])}: the weight {distinct[odd[0]]} is too fine. Round it.")
+    if plain != distinct:
+        respelt = {text: new for text, new in zip(distinct, plain, strict=True) if new != text}
+        values = [respelt.get(text, value) for text, value in zip(texts, values, strict=True)]
+    if values is not table.columns.get(name):
+        table = table.with_column(name, values)
+    number = {text: at for at, text in enumerate(distinct)}
+    of_row = np.fromiter(map(number.__getitem__, texts), np.int64, len(texts))
+    return table.noting(notice) if notice else table, weights.take(of_row)
+
+
+def with_group_column(table: Table, group: Column) -> tuple[Table, str]:
+    """Return the table with its groups in a column, and that column's heading."""
+    name, values = _column(table, group, "group")
+    if table.is_text and name in table.columns:
+        return table, name
+    names = list(values)
+    for row, value in enumerate(values):
+        if isinstance(value, list | set | frozenset | Mapping):
+            raise InputError(f"{table.place(row)}: an edge has one group at most, not {value!r}.")
+        if not (cell_text(value) or _is_missing(value)):
+            names[row] = str(value)
+    return table.with_column(name, names), name
+
+
+def unused_numbers(table: Table, group: str | None) -> str | None:
+    """Point out the columns of numbers, for a table that is read without weights."""
+    names = []
+    for name, texts in table.texts.items():
+        sample = [text for text in texts[:_SAMPLE] if text]
+        numbers = sum(bool(re.fullmatch(r"[-+]?[.,]?\d[\d.,' eE+-]*", text)) for text in sample)
+        if 2 * numbers > len(sample) and name not in (group, table.key_column, "id"):
+            names.append(name)
+    return f"the numbers in {listing(names)} count only under --weight" if names else None
+
+
+def find_column(table: Table, wanted: object, option: str) -> str:
+    """Return the heading of the column that an option names, by heading or by number from 1."""
+    headings = list(table.columns)
+    for at, end in sorted(zip(table.end_columns, ENDS, strict=True)):
+        headings.insert(at, end)
+    at = column_number(headings, wanted)
+    if at is None:
+        hint = did_you_mean(str(wanted), table.columns)
+        raise InputError(
+            f"{table.name} has no column {wanted!r} for --{option}. "
+            f"It has {listing(headings)}.{hint}"
+        )
+    return headings[at]
+
+
+def _column(table: Table, column: Column, option: str) -> tuple[str, Sequence[Any]]:
+    """Return a heading, which is new unless the values are those of one of `table.columns`."""
+    fresh = unused_name(option, table.columns)
+    if isinstance(column, str | int) and not isinstance(column, bool):
+        name = find_column(table, column, option)
+        if name in ENDS:
+            return fresh, getattr(table, name)
+        return name, table.columns[name]
+    if isinstance(column, Mapping):
+        return fresh, [_looked_up(table, row, column) for row in range(len(table))]
+    if not callable(column):
+        raise InputError(
+            f"--{option} takes a column's name, a mapping or a function, "
+            f"not {type(column).__name__}."
+        )
+    rows = zip(table.source, table.target, map(table.attributes, range(len(table))), strict=True)
+    if _takes(column, 3):
+        return fresh, [column(u, v, attributes) for u, v, attributes in rows]
+    if _takes(column, 2):
+        return fresh, [column(u, v) for u, v, _ in rows]
+    return fresh, [column({"source": u, "target": v, **attributes}) for u, v, attributes in rows]
+
+
+def _takes(function: Callable[..., Any], arguments: int) -> bool:
+    try:
+        inspect.signature(function).bind(*[None] * arguments)
+    except (TypeError, ValueError):
+        return False
+    return True
+
+
+def _looked_up(table: Table, row: int, mapping: Mapping[Any, Any]) -> Any:
+    """Return what a mapping holds for an edge: for all of its tuple, or else for its two ends."""
+    for turned in (False, True) if table.undirected else (False,):
+        edge = table.edge(row, turned=turned)
+        for key in (edge, edge[:2]):
+            try:
+                if key in mapping:
+                    return mapping[key]
+            except TypeError:  # the tuple holds a dict
+                continue
+    try:
+        return mapping[table.edge(row)[:2]]  # a defaultdict has an answer still
+    except KeyError:
+        return None
+
+
+def _is_missing(value: object) -> bool:
+    return value is None or str(value).strip().lower() in ("", "nan", "<na>", "nat")
+
+
+def _with_points(
+    texts: Sequence[str], delimiter: str, place: Callable[[int], str]
+) -> tuple[list[str], str | None]:
+    """Respell a column's numbers with a decimal point and no grouping, or refuse to guess."""
+    doubtful = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")  # a thousand, or one and a bit
+    marked = [text for text in texts if not text.isdecimal()]
+    if all(map(NUMBER.fullmatch, marked)):
+        if delimiter == ";" and marked and all(map(doubtful.fullmatch, marked)):
+            return list(texts), f"the point in {marked[0]} is read as a decimal point"
+        return list(texts), None
+
+    def spelling(point: str, grouping: str) -> re.Pattern[str]:
+        whole = rf"[0-9]*|[1-9][0-9]{{0,2}}(?:[{grouping}'’ \xa0\u202f][0-9]{{3}})+"
+        return re.compile(rf"[-+]?(?:{whole})(?:[{point}][0-9]+)?(?:[eE][-+]?[0-9]+)?")
+
+    by_point, by_comma = spelling(".", ","), spelling(",", ".")
+    commas = [t for t in marked if by_comma.fullmatch(t) and not by_point.fullmatch(t)]
+    points = [t for t in marked if by_point.fullmatch(t) and not by_comma.fullmatch(t)]
+    unsure = [t for t in marked if doubtful.fullmatch(t)]
+    notice = None
+    if commas and points:
+        raise InputError(
+            f"{place(texts.index(commas[0]))}: the weight {commas[0]!r} is written with "
+            f"other marks than {points[0]!r}. Write all weights with a decimal point."
+        )
+    if not commas and not points and (odd := [text for text in unsure if "," in text]):
+        if delimiter != ";":
+            raise InputError(
+                f"{place(texts.index(odd[0]))}: the weight {odd[0]!r} may be "
+                f"{odd[0].replace(',', '')} or {odd[0].replace(',', '.')}. Write one of these."
+            )
+        commas, notice = odd, f"the comma in {odd[0]} is read as a decimal comma"
+    form, point = (by_comma, ",") if commas else (by_point, ".")
+    plainly = str.maketrans(dict.fromkeys(".,'’ \xa0\u202f", "") | {point: "."})
+    return [text.translate(plainly) if form.fullmatch(text) else text for text in texts], notice

@@ -1,0 +1,115 @@
+"""Edge lists as CSV, TSV and their kin."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import islice
+
+from kaladont.errors import InputError
+from kaladont.inputs.cells import without_guards
+from kaladont.inputs.grid import Line, assumed_header, table_under
+from kaladont.inputs.headings import COMMENT_MARKS, TOP, find_header
+from kaladont.inputs.table import Table
+from kaladont.words.limits import check_count
+from kaladont.words.reading import SEPARATORS, Reading, refusal
+
+_STAND_IN = "\x1f"  # for a separator of several characters; decoding lets no such character by
+_DECORATION = r'(?m)\A"?sep=."?$|^```\w*$|^[|:+ ]*---[-|:+ ]*$'  # Excel's and Markdown's
+_COMMENT = r"(?m)^ *(?:#|%|//)| # "
+
+
+def read_delimited(text: str, name: str, reading: Reading) -> Table:
+    """Read an edge list that has a known header, or was declared with --format edges."""
+    if text.startswith(("sep=", '"sep=')) or "```" in text or "---" in text:
+        text = re.sub(_DECORATION, "", text)
+    header = None
+    if not reading.column and reading.header is not False:
+        header = find_header(text, reading.delimiter)
+    delimiter = header.delimiter if header else reading.delimiter or _delimiter(text)
+    check_count(text.count(delimiter), name)
+    if delimiter == " " and re.search(r" \{.*\}$", text[:4096], re.M):
+        raise InputError(
+            f"{name} has a dict of attributes on each line. Read it with networkx.read_edgelist, "
+            "or write it again with data=False or data=['weight']."
+        )
+
+    comments: list[str] = []
+    rows: Iterable[Line] = split_rows(text, delimiter, name)
+    if any(mark in text for mark in COMMENT_MARKS) and re.search(_COMMENT, text):
+        rows = list(
+            _without_comments(rows, text, delimiter, header.line if header else 0, comments)
+        )
+    if header is None:
+        rows = list(rows)
+        top = islice((line for line in rows if "".join(line[1]).strip()), TOP)
+        header = assumed_header(list(top), delimiter, name, reading)
+    spelt = next((k for k, mark in SEPARATORS.items() if mark == delimiter), repr(delimiter))
+    table = table_under(header, rows, name, f"{spelt}-separated ")
+    return replace(table, dropped={"commented out": comments, **table.dropped})
+
+
+def split_rows(text: str, delimiter: str, name: str) -> Iterator[Line]:
+    """Yield each row with the number of the line on which it begins."""
+    text = without_guards(text)
+    if delimiter == " ":
+        text = re.sub(r"(?m) +$", "", text.replace("\t", " "))
+    elif len(delimiter) > 1:
+        text, delimiter = text.replace(delimiter, _STAND_IN), _STAND_IN
+    quoting = csv.QUOTE_MINIMAL
+    if '"' in text:
+        mark = re.escape(delimiter)
+        cell = rf'(?<![^\n{mark}])( *"(?:[^"]|"")*+")'
+        if delimiter != " " and '" ' in text:  # padding after a quoted cell
+            text = re.sub(rf"{cell} *", r"\1", text)
+        if delimiter == "\t" and re.search(
+            r'(?m)(?:^|\t) *"', re.sub(rf"{cell}(?![^\n\t])", "", text)
+        ):
+            quoting = csv.QUOTE_NONE  # most programs write tabs without quoting
+    reader = csv.reader(
+        io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True, quoting=quoting
+    )
+    line = 1
+    try:
+        for row in reader:
+            yield line, row
+            line = reader.line_num + 1
+    except csv.Error:
+        cause = "has a stray quote or an endless cell. Mend it."
+        raise refusal(name, line, text.split("\n")[line - 1], cause) from None
+
+
+def _delimiter(text: str) -> str:
+    """Return what parts the cells of every line at the top."""
+    lines = (line.strip() for line in text[: 1 << 16].split("\n"))
+    top = list(islice((x for x in lines if x and not x.startswith(COMMENT_MARKS)), TOP))
+    bare = [re.sub(r'"[^"]*"', "", line) for line in top]
+    for delimiter in ("\t", ";", "|", "->", "→", ","):
+        if 2 * sum(delimiter in line for line in bare) > len(bare):
+            spaced = all(re.fullmatch(r"[^ ,]+ +[^ ,]+ +\d+(,\d+)?", line) for line in bare)
+            return " " if spaced else delimiter
+    return " "
+
+
+def _without_comments(
+    rows: Iterable[Line], text: str, delimiter: str, header_line: int, comments: list[str]
+) -> Iterator[Line]:
+    """Pass on the rows that are no comments, and add the others to `comments`."""
+    lines = text.split("\n")
+    # Where `#` begins the names of nodes, as with hashtags, it takes a space to begin a comment.
+    tags = {m for m in COMMENT_MARKS if re.search(rf"{re.escape(delimiter)} *{m}\w", text)}
+    for number, row in rows:
+        line = lines[number - 1].strip(" ")
+        mark = next((mark for mark in COMMENT_MARKS if line.startswith(mark)), None)
+        is_name = mark in tags and line[len(mark or "") :][:1].isalnum() and number > header_line
+        if number == header_line:
+            yield number, row
+        elif mark and not is_name:
+            comments.append(line)
+        elif " # " in line and '"' not in line:
+            kept, _, remark = line.partition(" # ")
+            comments.append(f"# {remark}")
+            yield number, kept.split(None if delimiter == " " else delimiter)
+        else:
+            yield number, row

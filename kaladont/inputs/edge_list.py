@@ -1,0 +1,291 @@
+"""A graph as its source gave it: edges with their attributes, and nodes with their types."""
+
+import csv
+import unicodedata
+from bisect import bisect_left
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+
+from kaladont.arrays import Ints, Mask, ranges, run_starts, stable_order
+from kaladont.errors import InputError, did_you_mean
+from kaladont.files import StrPath, read_unicode
+from kaladont.graph.edges import Column, Edges, Origin, Steps
+from kaladont.graph.groups import Groups, named_groups
+from kaladont.graph.weights import Weights
+from kaladont.inputs.cells import cell_text, format_rows, labels_of
+from kaladont.inputs.columns import unused_numbers, with_group_column, with_weight_column
+from kaladont.inputs.matching import Matcher
+from kaladont.inputs.nodes import look_alikes, name_nodes
+from kaladont.inputs.table import ENDS, Table, unused_name
+
+if TYPE_CHECKING:
+    import networkx as nx
+    import pandas as pd
+
+_BLOCK = 1 << 14  # labels encoded at a time
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class EdgeList(Edges):
+    """The edges of a graph. Make one with `load`.
+
+    An edge's label is a row of CSV: its two keys, then its other cells. Rows of the source that
+    have the same label are the copies of one edge.
+
+    >>> from kaladont import load
+    >>> edges = load([("b", "a", 2.5), ("a", "b", 1), ("a", "b", 1)], weight="weight")
+    >>> edges.labels(slice(None)), edges.copies.tolist(), edges.weights.scaled.tolist()
+    (['a,b,1', 'b,a,2.5'], [2, 1], [10, 25])
+    """
+
+    table: Table
+    sorted_labels: list[str]
+    rows: Ints  # the table's rows, edge by edge
+    copies: Ints
+    keys: tuple[str, ...]
+    key_of: Mapping[Hashable, str]  # for each node object, in the order of `keys`
+    prefix: Ints
+    suffix: Ints
+    origin: Origin
+    weights: Weights | None
+    groups: Groups | None
+
+    noun: ClassVar = "edge"
+    node_noun: ClassVar = "node"
+
+    def __repr__(self) -> str:
+        return f"<EdgeList {self.origin.name}: {len(self):,} edges on {len(self.keys):,} nodes>"
+
+    def __iter__(self) -> Iterator[tuple[Any, ...]]:
+        return map(self.table.edge, self.rows.tolist())
+
+    @property
+    def undirected(self) -> bool:
+        return self.table.undirected
+
+    @property
+    def headings(self) -> tuple[str, ...]:
+        """The names of the cells in a label."""
+        return (*ENDS, *self.table.columns)
+
+    @cached_property
+    def first_row(self) -> Ints:
+        """Where each edge begins in `rows`."""
+        return np.cumsum(self.copies) - self.copies
+
+    @cached_property
+    def _objects(self) -> tuple[Hashable, ...]:
+        return tuple(self.key_of)
+
+    def node_object(self, node: int) -> Hashable:
+        return self._objects[node]
+
+    def node_attributes(self, node: int) -> Mapping[str, Any]:
+        """Return what the source says about a node, such as its coordinates."""
+        return self.table.nodes.get(self._objects[node], {})
+
+    def cells(self, heading: str) -> list[str]:
+        """Return each edge's text in one of the other columns."""
+        texts = self.table.texts[heading]
+        return [texts[row] for row in self.rows[self.first_row].tolist()]
+
+    # Labels.
+
+    def labels(self, which: Ints | Mask | slice) -> list[str]:
+        if isinstance(which, slice):
+            return self.sorted_labels[which]
+        chosen = np.flatnonzero(which) if which.dtype == bool else which
+        return [self.sorted_labels[edge] for edge in chosen.tolist()]
+
+    def label_text(self) -> Iterator[bytes]:
+        for at in range(0, len(self.sorted_labels), _BLOCK):
+            yield ("\n".join(self.sorted_labels[at : at + _BLOCK]) + "\n").encode()
+
+    def find(self, label: str) -> int | None:
+        at = bisect_left(self.sorted_labels, label)
+        return at if self.sorted_labels[at : at + 1] == [label] else None
+
+    def copies_of(self, labels: Sequence[str]) -> dict[str, int]:
+        found = ((label, self.find(label)) for label in set(labels))
+        return {label: int(self.copies[edge]) for label, edge in found if edge is not None}
+
+    def keys_of(self, label: str) -> Sequence[str]:
+        return (next(csv.reader([label])) if '"' in label else label.split(","))[:2]
+
+    def claimed_rules(self) -> None:
+        return None
+
+    # What users type.
+
+    def find_key(self, typed: Any) -> str | None:
+        """Return the key of a node, given the node itself or its key, if there is one."""
+        try:
+            return self.key_of[typed]
+        except (KeyError, TypeError):
+            text = cell_text(typed)
+        for key in (text, *(unicodedata.normalize(form, text) for form in ("NFC", "NFD"))):
+            at = bisect_left(self.keys, key)
+            if self.keys[at : at + 1] == (key,):
+                return key
+        return None
+
+    def key(self, typed: Any, *, as_suffix: bool = False) -> str:
+        key = self.find_key(typed)
+        if key is None:
+            text = str(typed)
+            alike = [key for key in self.keys if key.casefold().startswith(text.casefold())]
+            hint = f" Did you mean {alike[0]!r}?" if alike else did_you_mean(text, self.keys)
+            raise InputError(f"No edge of {self.origin.name} begins or ends at {typed!r}.{hint}")
+        return key
+
+    def position(self, typed: Any) -> int:
+        edge = self.find(typed) if isinstance(typed, str) else None
+        return Matcher(self, self.undirected).position(typed) if edge is None else edge
+
+    def chain_labels(self, chain: Iterable[Any], *, undirected: bool = False) -> list[str]:
+        return Matcher(self, undirected or self.undirected).labels(chain, "the chain")
+
+    def read_chain(self, path: StrPath, *, undirected: bool = False) -> list[str]:
+        return Matcher(self, undirected or self.undirected).labels(read_unicode(path), str(path))
+
+    # What users are given.
+
+    def chain(self, steps: Steps) -> tuple[tuple[Any, ...], ...]:
+        return tuple(self.table.edge(row, turned=turned) for row, turned in self._walk(steps))
+
+    def to_frame(self, steps: Steps) -> "pd.DataFrame":
+        import pandas as pd
+
+        table, walk, chain = self.table, self._walk(steps), self.chain(steps)
+        columns = {end: [edge[side] for edge in chain] for side, end in enumerate(ENDS)}
+        others = dict(table.values)
+        if table.indexed and table.places is not None:
+            others[unused_name("row", others)] = table.places
+        columns |= {name: [cells[row] for row, _ in walk] for name, cells in others.items()}
+        for end in ENDS:  # pandas would make floats of whole numbers that stand beside some
+            if len(set(map(type, columns[end]))) > 1:
+                columns[end] = np.fromiter(columns[end], object)  # type: ignore[assignment]
+        return pd.DataFrame(columns, pd.RangeIndex(1, len(walk) + 1, name="step"))
+
+    def to_networkx(self, steps: Steps) -> "nx.MultiDiGraph":
+        import networkx as nx
+
+        table, graph = self.table, nx.MultiDiGraph()
+        number = unused_name("step", table.columns)
+        for step, (row, turned) in enumerate(self._walk(steps), 1):
+            tail, head = table.edge(row, turned=turned)[:2]
+            key = table.columns[table.key_column][row] if table.key_column else None
+            if key is not None and graph.has_edge(tail, head, key):  # a route may repeat an edge
+                key = (key, step)
+            key = graph.add_edge(tail, head, key)
+            graph.edges[tail, head, key].update(table.attributes(row) | {number: step})
+        graph.add_nodes_from((node, table.nodes.get(node, {})) for node in list(graph))
+        return graph
+
+    def step_cells(self, steps: Steps) -> Iterator[tuple[str, ...]]:
+        """Return the cells of each step under `headings`, turned the way it is walked."""
+        prefix, suffix = self.prefix[steps.edge], self.suffix[steps.edge]
+        ends = np.where(steps.turned, suffix, prefix), np.where(steps.turned, prefix, suffix)
+        rows = self.rows[self.first_row[steps.edge]].tolist()
+        return zip(
+            *([self.keys[node] for node in side.tolist()] for side in ends),
+            *([texts[row] for row in rows] for texts in self.table.texts.values()),
+            strict=True,
+        )
+
+    def format_chain(self, steps: Steps) -> str:
+        return format_rows([self.headings, *self.step_cells(steps)])
+
+    def format_list(self) -> str:
+        """Return all edges as plain CSV, which `load` and the stand-alone checker both read."""
+        every = np.repeat(np.arange(len(self.copies)), self.copies)
+        return self.format_chain(Steps(every, every < 0))
+
+    def _walk(self, steps: Steps) -> list[tuple[int, bool]]:
+        """Return each step's row of the table and direction. An edge's copies take turns."""
+        order = stable_order(steps.edge)
+        starts = np.flatnonzero(run_starts(steps.edge[order]))
+        earlier = np.empty_like(order)
+        earlier[order] = ranges(np.zeros_like(starts), np.diff(starts, append=len(order)))
+        rows = self.rows[self.first_row[steps.edge] + earlier % self.copies[steps.edge]]
+        return list(zip(rows.tolist(), steps.turned.tolist(), strict=True))
+
+    # Changed copies.
+
+    def with_copies(self, copies: Ints) -> "EdgeList":
+        edge = np.repeat(np.arange(len(copies)), copies)
+        rows = [row for row, _ in self._walk(Steps(edge, edge < 0))]
+        return self._relabelled(self.table.take(rows))
+
+    def with_weights(self, weight: Column) -> "EdgeList":
+        return self._relabelled(self.table, weight=weight)
+
+    def with_groups(self, group: Column) -> "EdgeList":
+        return self._relabelled(self.table, group=group)
+
+    def _relabelled(
+        self, table: Table, weight: Column | None = None, group: Column | None = None
+    ) -> "EdgeList":
+        if weight is None and self.weights:
+            weight = self.weights.name
+        if group is None and self.groups:
+            group = self.groups.name
+        return edge_list(table, weight, group, self.key_of)
+
+
+def edge_list(
+    table: Table,
+    weight: Column | None = None,
+    group: Column | None = None,
+    known_keys: Mapping[Hashable, str] | None = None,
+) -> EdgeList:
+    """Label the rows of a table, sort them, and gather those that cannot be told apart."""
+    if not len(table):
+        raise InputError(f"There are no edges in {table.name}. Give at least one.")
+    key_of = name_nodes(table, known_keys)
+    weights = group_name = None
+    if weight is not None:
+        table, weights = with_weight_column(table, weight)
+    if group is not None:
+        table, group_name = with_group_column(table, group)
+
+    keys = tuple(key_of.values())
+    number = {node: at for at, node in enumerate(key_of)}
+    sides = table.source, table.target
+    ends = [np.fromiter(map(number.__getitem__, side), np.int64, len(table)) for side in sides]
+    spelt = np.array(keys, dtype=object)
+    labels = labels_of([*(spelt[side].tolist() for side in ends), *table.texts.values()])
+    rows = np.array(sorted(range(len(labels)), key=labels.__getitem__), dtype=np.int64)
+    in_order = np.array(labels, dtype=object)[rows]
+    starts = np.flatnonzero(run_starts(in_order))
+    one = rows[starts]
+
+    groups = None
+    if group_name is not None:
+        names = table.texts[group_name]
+        groups = named_groups(([names[row]] for row in one.tolist()), group_name)
+    notices = [look_alikes(keys), None if weights else unused_numbers(table, group_name)]
+    isolated = [str(node) for node in table.nodes if node not in key_of]
+    dropped = {**table.dropped, "without an edge": [] if known_keys else isolated}
+    origin = Origin(
+        table.name,
+        "; ".join(filter(None, [table.how, *notices])),
+        {why: lost for why, lost in dropped.items() if lost},
+    )
+    return EdgeList(
+        table,
+        in_order[starts].tolist(),
+        rows,
+        np.diff(starts, append=len(rows)),
+        keys,
+        key_of,
+        ends[0][one],
+        ends[1][one],
+        origin,
+        weights and weights.take(one),
+        groups,
+    )

@@ -1,0 +1,123 @@
+"""Telling a graph's file from a word list by its beginning. Each reader is imported if needed."""
+
+import re
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from kaladont.errors import InputError
+from kaladont.inputs.headings import end_columns, find_header
+from kaladont.words.formats import File
+from kaladont.words.formats.decoding import decode
+from kaladont.words.reading import Reading
+
+if TYPE_CHECKING:
+    from kaladont.inputs.table import Table
+
+_HEAD = 1 << 16  # bytes in which a format shows itself
+_DOT = (
+    r"(?is)(?:\s|//[^\n]*+|#[^\n]*+|/\*.*?\*/)*+"  # comments
+    r'(?:strict\s+)?(?:di)?graph\b\s*(?:"[^"]*"|[\w.]+)?\s*\{'
+)
+_GRAPH_KEYS = {"nodes", "edges", "links", "arcs", "transitions", "stations", "segments"}
+_OTHER_GRAPHS = {
+    "GML": r"(?:(?:#|Creator|Version).*\n\s*)*graph\s*\[\s",
+    "GEXF": r"(?s)<.{0,2000}?gexf\b",
+    "Pajek": r"(?i)(?:(?:%|\*network).*\n\s*)*\*vertices +\d",
+    "DIMACS": r"(?:c\b.*\n\s*)*p +(?:sp|edge|col|max|min) +\d+ +\d",
+    "Matrix Market": r"%%MatrixMarket",
+    "Mermaid": r"(?:graph|flowchart) +(?:TD|TB|BT|LR|RL)\b|stateDiagram",
+}
+_SEQUENCES = r"(?:;.*\n)*[>@].*\n\s*(?i:[ACGTUN]{8,}|[A-Z*-]{40,})\s*(?:\n|\Z)"
+
+
+def read_graph(file: File, reading: Reading) -> "Table | None":
+    """Return the graph in a file that has been unpacked, or None if it may hold words."""
+    if reading.format not in (None, "csv", "json", "edges"):
+        return None
+    if file.data.startswith(b"PK\x03\x04"):
+        from kaladont.inputs.workbook import read_sheet
+
+        return read_sheet(file, reading)
+    head = _head(file.data, reading.encoding)
+    top = head.lstrip()
+    if top.startswith("<") and (file.is_named(".graphml") or re.search(r"<(\w+:)?graphml\b", top)):
+        from kaladont.inputs.graphml import read_graphml
+
+        return read_graphml(file.data, file.name)
+    if "{" in top and (file.is_named(".dot", ".gv") or re.match(_DOT, top)):
+        from kaladont.inputs.dot import read_dot
+
+        return read_dot(_decoded(file, reading)[0], file.name)
+    if top.startswith(("[", "{")) and (file.is_named(".json", ".jsonl") or _is_json(top)):
+        if reading.format != "edges" and not _has_edge_keys(top):
+            return None
+        from kaladont.inputs.json_graphs import read_json_graph
+
+        return read_json_graph(_decoded(file, reading)[0], file.name, reading)
+    _refuse_other_formats(file, top)
+    if reading.format != "edges" and not _has_edge_header(head, reading):
+        return None
+    from kaladont.inputs.delimited import read_delimited
+
+    if reading.part:
+        raise InputError(f"{file.name} has no parts to choose from. Leave out --part.")
+    text, encoding = _decoded(file, reading)
+    table = read_delimited(text, file.name, reading)
+    return table if encoding == "UTF-8" else replace(table, how=f"{encoding}, {table.how}")
+
+
+def _head(data: bytes, encoding: str | None) -> str:
+    """Return the beginning of a file as text, well enough to see its format in any encoding."""
+    head = data[:_HEAD].replace(b"\0", b"")
+    for mark in (b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff"):
+        head = head.removeprefix(mark)
+    try:
+        text = head.decode(
+            "utf-8" if len(head) < len(data[:_HEAD]) else encoding or "utf-8", "replace"
+        )
+    except (LookupError, ValueError):
+        return ""  # decoding in earnest will say what is wrong
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _is_json(top: str) -> bool:
+    return bool(re.match(r'[\[{][\s\[{]*["\d]', top))
+
+
+def _has_edge_keys(top: str) -> bool:
+    """Say whether JSON is worth parsing as a graph. A list of words would be parsed twice."""
+    keys = dict.fromkeys(re.findall(r'"([^"\n]{1,30})"\s*:', top))
+    return bool(_GRAPH_KEYS.intersection(keys)) or end_columns(list(keys)[:50]) is not None
+
+
+def _decoded(file: File, reading: Reading) -> tuple[str, str]:
+    text = decode(file.data, file.name, reading.encoding)
+    return text.data.decode(), text.encoding
+
+
+def _has_edge_header(head: str, reading: Reading) -> bool:
+    header = find_header(head, reading.delimiter)
+    if header is None:
+        return False
+    from kaladont.inputs.grid import is_for_words
+
+    below = "".join(head.split("\n")[header.line :][:10])
+    if not below.strip() and header.ends != (0, 1):
+        return False  # a list of words along one line
+    return not is_for_words(header.cells, header.ends, reading)
+
+
+def _refuse_other_formats(file: File, top: str) -> None:
+    if top[:1] in (">", "@", ";") and re.match(_SEQUENCES, top):
+        raise InputError(
+            f"{file.name} holds sequences, as FASTA or FASTQ, and neither words nor edges. "
+            "Give its reads or k-mers one a line, with --overlap N."
+        )
+    if top[:200].replace("\n", "").isalpha():  # which spares a plain list the patterns
+        return
+    for kind, signature in _OTHER_GRAPHS.items():
+        if re.match(signature, top):
+            raise InputError(
+                f"{file.name} is a graph in the {kind} format, which is not read. "
+                "Save it as GraphML, DOT or an edge list; networkx reads most formats."
+            )

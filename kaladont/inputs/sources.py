@@ -1,0 +1,103 @@
+"""What a SOURCE names: words, which are loaded at once, or a graph, which comes as a table."""
+
+import os
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from kaladont.errors import InputError
+from kaladont.inputs.sniffing import read_graph
+from kaladont.words.formats import _MAX_PACKINGS, _PACKINGS, File, read_file
+from kaladont.words.loading import load_words
+from kaladont.words.reading import Entries, Reading
+from kaladont.words.rules import Rules
+from kaladont.words.sources import open_source
+from kaladont.words.wordlist import WordList
+
+if TYPE_CHECKING:
+    from kaladont.families import Instance
+    from kaladont.inputs.table import Table
+
+
+def read_any(source: Any, rules: Rules, reading: Reading) -> "WordList | Table":
+    """Read a source, once."""
+    name = os.fspath(source) if isinstance(source, str | os.PathLike) else None
+    if isinstance(source, Entries) or (name and name.startswith("wordfreq:")):
+        return load_words(source, rules, reading)
+    found: Table | Entries | Iterable[str]
+    if name is None:
+        from kaladont.inputs.objects import read_object
+
+        found = read_object(source, reading)
+    elif name.startswith("overlaps:") and not Path(name).is_file():
+        _check_no_word_options(name, rules, Reading())
+        return _from_overlaps(name, reading)
+    elif name.startswith("family:") and not Path(name).is_file():
+        from kaladont.inputs.objects import from_instance
+
+        found = from_instance(_from_family(name), name)
+    else:
+        found = _from_file(open_source(name), reading)
+    if isinstance(found, Entries | Iterable):
+        return load_words(found, rules, reading)
+    _check_no_word_options(found.name, rules, reading)
+    return found
+
+
+def _from_file(file: File, reading: Reading) -> "Entries | Table":
+    file, reading, layers = _unpacked(file, reading)
+    table = read_graph(file, reading)
+    found = read_file(file, reading) if table is None else table
+    return replace(found, how=", ".join([*layers, found.how])) if layers else found
+
+
+def _unpacked(file: File, reading: Reading) -> tuple[File, Reading, list[str]]:
+    """Return the file inside any archives, the options that remain, and a name for each layer."""
+    layers: list[str] = []
+    while packing := next((v for k, v in _PACKINGS.items() if file.data.startswith(k)), None):
+        from kaladont.words.formats import archives
+
+        if len(layers) == _MAX_PACKINGS:
+            raise InputError(f"{file.name} is archives within archives. Unpack it first.")
+        if packing == "zip" and archives.is_workbook(file):
+            break
+        file, reading, layer = archives.unpack(file, packing, reading)
+        layers.append(layer)
+    return file, reading, layers
+
+
+def _from_overlaps(name: str, reading: Reading) -> "Table":
+    from kaladont.inputs.overlaps import overlap_table
+
+    file, reading, _ = _unpacked(open_source(name.removeprefix("overlaps:")), reading)
+    told = reading.format or reading.separator or reading.column
+    reading = replace(reading, weight=None, group=None)
+    if not told and not file.is_named(".csv", ".tsv", ".json", ".jsonl", ".xlsx"):
+        reading = replace(reading, format="lines")  # phrases have spaces and commas of their own
+    whole = Rules(keep_case=True, keys=lambda phrase: (phrase, phrase))
+    phrases = load_words(read_file(file, reading), whole, reading)
+    return replace(overlap_table(list(phrases), name), dropped=phrases.origin.dropped)
+
+
+def _from_family(name: str) -> "Instance":
+    from kaladont.families import generate
+
+    found = re.fullmatch(r"family:([^:]+):([0-9]{1,18})(?::([0-9]{1,18}))?", name)
+    if not found:
+        raise InputError(f"{name!r} is not family:NAME:SIZE[:SEED]. Try family:streets:20:1.")
+    return generate(found[1], *(int(number) for number in found.groups()[1:] if number))
+
+
+def _check_no_word_options(name: str, rules: Rules, reading: Reading) -> None:
+    if rules != Rules():
+        raise InputError(
+            f"{name} is a graph, whose nodes are taken as they are. "
+            "Leave out the rules for words, such as --rules, --overlap and --keep-case."
+        )
+    if reading.has_filters:
+        raise InputError(
+            f"{name} is a graph, and has no words to filter. "
+            "Leave out the filters, such as --pattern; --exclude leaves out an edge."
+        )

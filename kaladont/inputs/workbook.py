@@ -1,0 +1,70 @@
+"""Edge lists in Excel workbooks."""
+
+import io
+import warnings
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+import openpyxl
+from openpyxl.utils.escape import unescape
+
+from kaladont.errors import InputError
+from kaladont.inputs.cells import cell_text
+from kaladont.inputs.grid import Line, assumed_header, is_for_words, table_under
+from kaladont.inputs.headings import TOP, Header, end_columns
+from kaladont.inputs.table import Table
+from kaladont.words.formats import File
+from kaladont.words.formats.parts import choose_part
+from kaladont.words.limits import check_count
+from kaladont.words.reading import Reading
+
+
+def read_sheet(file: File, reading: Reading) -> Table | None:
+    """Return the edges in a workbook, or None if it may hold words, or is damaged."""
+    try:
+        with warnings.catch_warnings(action="ignore"):  # about styles, which are not read
+            book = openpyxl.load_workbook(io.BytesIO(file.data), read_only=True, data_only=True)
+            return _edges_in(book, file.name, reading)
+    except InputError:
+        raise
+    except Exception:  # openpyxl passes on whatever its zip and XML readers raise
+        return None
+
+
+def _edges_in(book: Any, name: str, reading: Reading) -> Table | None:
+    tops = {sheet.title: list(islice(_lines(sheet, name), TOP)) for sheet in book.worksheets}
+    headers = {title: found for title, top in tops.items() if (found := _header(top, reading))}
+    titles = list(headers)
+    if reading.format == "edges" and (reading.part or not headers):
+        titles = [title for title, top in tops.items() if top]
+    if not titles or reading.part not in (None, *titles):
+        return None
+    title = choose_part(name, "sheets", titles, reading.part)
+    header = headers.get(title) or assumed_header(tops[title], "", name, reading)
+    return table_under(header, _lines(book[title], name), name, f"xlsx, sheet {title!r}, ")
+
+
+def _header(top: list[Line], reading: Reading) -> Header | None:
+    if reading.column or reading.header is False:
+        return None
+    for line, cells in top:
+        if ends := end_columns(cells):
+            return None if is_for_words(cells, ends, reading) else Header(line, "", cells, ends)
+    return None
+
+
+def _lines(sheet: Any, name: str) -> Iterator[Line]:
+    """Yield the rows that hold something, as text."""
+    sheet.reset_dimensions()  # some programs record too small a size, which would cut the list
+    seen = 0
+    for line, row in enumerate(sheet.values, 1):
+        check_count(seen := seen + max(len(row), 1), name)
+        if any(cells := list(map(_text, row))):
+            yield line, cells
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, str):
+        return cell_text(unescape(cell))
+    return "" if cell is None else cell_text(cell) or str(cell)
