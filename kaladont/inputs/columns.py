@@ -4,6 +4,7 @@ import inspect
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
@@ -12,9 +13,10 @@ import numpy as np
 from kaladont.errors import InputError, did_you_mean
 from kaladont.graph.edges import Column
 from kaladont.graph.weights import Weights, exact_weights
-from kaladont.inputs.cells import NUMBER, cell_text
+from kaladont.inputs.cells import cell_text
 from kaladont.inputs.grid import column_number
 from kaladont.inputs.table import ENDS, Table, unused_name
+from kaladont.words.formats.numbers import read_decimals
 from kaladont.words.formats.parts import listing
 
 _PLAIN = re.compile(r"[0-9]+(?:\.[0-9]+)?")
@@ -33,7 +35,8 @@ def with_weight_column(table: Table, weight: Column) -> tuple[Table, Weights]:
     def place(at: int) -> str:
         return table.place(texts.index(distinct[at]))
 
-    pointed, notice = _with_points(distinct, table.delimiter, place)
+    # Where semicolons part the cells, a point may well group thousands.
+    pointed, notice = read_decimals(distinct, place, point_is_decimal=table.delimiter != ";")
     weights = exact_weights(pointed, name, place, np.array(list(times.values())))
     plain = [text if _PLAIN.fullmatch(text) else cell_text(abs(Decimal(text))) for text in pointed]
     if odd := [at for at, text in enumerate(plain) if not _PLAIN.fullmatch(text)]:
@@ -45,7 +48,7 @@ def with_weight_column(table: Table, weight: Column) -> tuple[Table, Weights]:
         table = table.with_column(name, values)
     number = {text: at for at, text in enumerate(distinct)}
     of_row = np.fromiter(map(number.__getitem__, texts), np.int64, len(texts))
-    return table.noting(notice) if notice else table, weights.take(of_row)
+    return replace(table, how=table.how + notice), weights.take(of_row)
 
 
 def with_group_column(table: Table, group: Column) -> tuple[Table, str]:
@@ -76,8 +79,8 @@ def unused_numbers(table: Table, group: str | None) -> str | None:
 def find_column(table: Table, wanted: object, option: str) -> str:
     """Return the heading of the column that an option names, by heading or by number from 1."""
     headings = list(table.columns)
-    for at, end in sorted(zip(table.end_columns, ENDS, strict=True)):
-        headings.insert(at, end)
+    for position, end in sorted(zip(table.end_columns, ENDS, strict=True)):
+        headings.insert(position, end)
     at = column_number(headings, wanted)
     if at is None:
         hint = did_you_mean(str(wanted), table.columns)
@@ -137,40 +140,3 @@ def _looked_up(table: Table, row: int, mapping: Mapping[Any, Any]) -> Any:
 
 def _is_missing(value: object) -> bool:
     return value is None or str(value).strip().lower() in ("", "nan", "<na>", "nat")
-
-
-def _with_points(
-    texts: Sequence[str], delimiter: str, place: Callable[[int], str]
-) -> tuple[list[str], str | None]:
-    """Respell a column's numbers with a decimal point and no grouping, or refuse to guess."""
-    doubtful = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")  # a thousand, or one and a bit
-    marked = [text for text in texts if not text.isdecimal()]
-    if all(map(NUMBER.fullmatch, marked)):
-        if delimiter == ";" and marked and all(map(doubtful.fullmatch, marked)):
-            return list(texts), f"the point in {marked[0]} is read as a decimal point"
-        return list(texts), None
-
-    def spelling(point: str, grouping: str) -> re.Pattern[str]:
-        whole = rf"[0-9]*|[1-9][0-9]{{0,2}}(?:[{grouping}'’ \xa0\u202f][0-9]{{3}})+"
-        return re.compile(rf"[-+]?(?:{whole})(?:[{point}][0-9]+)?(?:[eE][-+]?[0-9]+)?")
-
-    by_point, by_comma = spelling(".", ","), spelling(",", ".")
-    commas = [t for t in marked if by_comma.fullmatch(t) and not by_point.fullmatch(t)]
-    points = [t for t in marked if by_point.fullmatch(t) and not by_comma.fullmatch(t)]
-    unsure = [t for t in marked if doubtful.fullmatch(t)]
-    notice = None
-    if commas and points:
-        raise InputError(
-            f"{place(texts.index(commas[0]))}: the weight {commas[0]!r} is written with "
-            f"other marks than {points[0]!r}. Write all weights with a decimal point."
-        )
-    if not commas and not points and (odd := [text for text in unsure if "," in text]):
-        if delimiter != ";":
-            raise InputError(
-                f"{place(texts.index(odd[0]))}: the weight {odd[0]!r} may be "
-                f"{odd[0].replace(',', '')} or {odd[0].replace(',', '.')}. Write one of these."
-            )
-        commas, notice = odd, f"the comma in {odd[0]} is read as a decimal comma"
-    form, point = (by_comma, ",") if commas else (by_point, ".")
-    plainly = str.maketrans(dict.fromkeys(".,'’ \xa0\u202f", "") | {point: "."})
-    return [text.translate(plainly) if form.fullmatch(text) else text for text in texts], notice

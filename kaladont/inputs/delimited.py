@@ -57,7 +57,7 @@ def split_rows(text: str, delimiter: str, name: str) -> Iterator[Line]:
         text = re.sub(r"(?m) +$", "", text.replace("\t", " "))
     elif len(delimiter) > 1:
         text, delimiter = text.replace(delimiter, _STAND_IN), _STAND_IN
-    quoting = csv.QUOTE_MINIMAL
+    has_quoting = True
     if '"' in text:
         mark = re.escape(delimiter)
         cell = rf'(?<![^\n{mark}])( *"(?:[^"]|"")*+")'
@@ -66,9 +66,13 @@ def split_rows(text: str, delimiter: str, name: str) -> Iterator[Line]:
         if delimiter == "\t" and re.search(
             r'(?m)(?:^|\t) *"', re.sub(rf"{cell}(?![^\n\t])", "", text)
         ):
-            quoting = csv.QUOTE_NONE  # most programs write tabs without quoting
+            has_quoting = False  # most programs write tabs without quoting
     reader = csv.reader(
-        io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True, quoting=quoting
+        io.StringIO(text),
+        delimiter=delimiter,
+        skipinitialspace=True,
+        strict=True,
+        quoting=csv.QUOTE_MINIMAL if has_quoting else csv.QUOTE_NONE,
     )
     line = 1
     try:

@@ -19,7 +19,7 @@ from kaladont.graph.weights import Weights
 from kaladont.inputs.cells import cell_text, format_rows, labels_of
 from kaladont.inputs.columns import unused_numbers, with_group_column, with_weight_column
 from kaladont.inputs.matching import Matcher
-from kaladont.inputs.nodes import look_alikes, name_nodes
+from kaladont.inputs.nodes import look_alikes, number_nodes
 from kaladont.inputs.table import ENDS, Table, unused_name
 
 if TYPE_CHECKING:
@@ -246,7 +246,7 @@ def edge_list(
     """Label the rows of a table, sort them, and gather those that cannot be told apart."""
     if not len(table):
         raise InputError(f"There are no edges in {table.name}. Give at least one.")
-    key_of = name_nodes(table, known_keys)
+    key_of, *ends = number_nodes(table, known_keys)
     weights = group_name = None
     if weight is not None:
         table, weights = with_weight_column(table, weight)
@@ -254,9 +254,6 @@ def edge_list(
         table, group_name = with_group_column(table, group)
 
     keys = tuple(key_of.values())
-    number = {node: at for at, node in enumerate(key_of)}
-    sides = table.source, table.target
-    ends = [np.fromiter(map(number.__getitem__, side), np.int64, len(table)) for side in sides]
     spelt = np.array(keys, dtype=object)
     labels = labels_of([*(spelt[side].tolist() for side in ends), *table.texts.values()])
     rows = np.array(sorted(range(len(labels)), key=labels.__getitem__), dtype=np.int64)

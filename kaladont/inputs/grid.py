@@ -7,9 +7,9 @@ from kaladont.errors import InputError, counted
 from kaladont.inputs.cells import NUMBER
 from kaladont.inputs.headings import Header, end_columns
 from kaladont.inputs.table import ENDS, Table, named_columns
-from kaladont.words.formats.grid import shown
 from kaladont.words.formats.headings import heads_counts, heads_total, heads_words, plain
 from kaladont.words.formats.parts import listing
+from kaladont.words.formats.rows import shown
 from kaladont.words.reading import Reading, excerpt, refusal
 
 Line = tuple[int, Sequence[str]]  # a row's number and its cells

@@ -1,44 +1,59 @@
 """Keys for nodes of any type."""
 
 import unicodedata
+from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
-from operator import itemgetter
+from itertools import chain, count
+from typing import Any, NamedTuple
 
+import numpy as np
+
+from kaladont.arrays import Ints
 from kaladont.errors import InputError
 from kaladont.inputs.cells import cell_text
 from kaladont.inputs.table import Table
 from kaladont.words.cleaning import visible
 
 
-def name_nodes(table: Table, known: Mapping[Hashable, str] | None = None) -> dict[Hashable, str]:
-    """Give each node a key of its own, or the `known` one, and return them in the keys' order.
+class Nodes(NamedTuple):
+    key_of: dict[Hashable, str]  # in the order of the keys
+    source: Ints  # each row's ends, as positions in that order
+    target: Ints
 
-    >>> name_nodes(Table("pairs", "", [1, "1"], [(0, 1), "a "]))
+
+def number_nodes(table: Table, known: Mapping[Hashable, str] | None = None) -> Nodes:
+    """Give each node a key of its own, or the `known` one, and number the nodes in that order.
+
+    >>> number_nodes(Table("pairs", "", [1, "1"], [(0, 1), "a "])).key_of
     {'a ': "'a '", (0, 1): '(0, 1)', '1': '1', 1: '1 (int)'}
     """
+    arrival: dict[Any, int] = defaultdict(count().__next__)
     try:
-        nodes = {*table.source, *table.target}
+        ends = np.fromiter(map(arrival.__getitem__, chain(table.source, table.target)), np.int64)
     except TypeError:
         raise _not_a_node(table) from None
-    if known is not None:
-        return {node: key for node, key in known.items() if node in nodes}
-    if table.is_text:
-        if "" in nodes:
-            raise _not_a_node(table)
-        return {node: node for node in sorted(nodes)}  # type: ignore[type-var,misc]
-    if not all(map(_is_node, nodes)):
+    nodes = list(arrival)
+    if "" in arrival if table.is_text else not all(map(_is_node, nodes)):
         raise _not_a_node(table)
+    keys = nodes if table.is_text else list(map((known or _keys_of(nodes)).__getitem__, nodes))
+    order = sorted(range(len(keys)), key=keys.__getitem__)
+    source, target = np.argsort(order)[ends].reshape(2, -1)
+    return Nodes({nodes[at]: keys[at] for at in order}, source, target)
 
-    keys = {node: node for node in nodes if isinstance(node, str) and cell_text(node) == node != ""}
-    key_of: dict[Hashable, str] = {node: str(key) for node, key in keys.items()}
-    taken = set(keys)
-    for node in sorted(nodes - taken, key=lambda node: (type(node).__name__, _spelling(node))):
-        key = _spelling(node)
+
+def _keys_of(nodes: Sequence[Hashable]) -> dict[Hashable, str]:
+    """Trimmed text is its own key. Any other node is spelt out, with its type if need be."""
+    key_of: dict[Hashable, str] = {
+        node: str(node) for node in nodes if isinstance(node, str) and cell_text(node) == node != ""
+    }
+    taken = set(key_of.values())
+    others = {node: _spelling(node) for node in nodes if node not in key_of}
+    for node, key in sorted(others.items(), key=lambda pair: (type(pair[0]).__name__, pair[1])):
         while key in taken:
             key += f" ({type(node).__name__})"
         taken.add(key)
         key_of[node] = key
-    return dict(sorted(key_of.items(), key=itemgetter(1)))
+    return key_of
 
 
 def look_alikes(keys: Sequence[str]) -> str | None:

@@ -11,7 +11,7 @@ from kaladont.errors import InputError
 from kaladont.inputs.sniffing import read_graph
 from kaladont.words.formats import _MAX_PACKINGS, _PACKINGS, File, read_file
 from kaladont.words.loading import load_words
-from kaladont.words.reading import Entries, Reading
+from kaladont.words.reading import Entries, Reading, Request
 from kaladont.words.rules import Rules
 from kaladont.words.sources import open_source
 from kaladont.words.wordlist import WordList
@@ -39,17 +39,17 @@ def read_any(source: Any, rules: Rules, reading: Reading) -> "WordList | Table":
 
         found = from_instance(_from_family(name), name)
     else:
-        found = _from_file(open_source(name), reading)
+        found = _from_file(open_source(name), rules, reading)
     if isinstance(found, Entries | Iterable):
         return load_words(found, rules, reading)
     _check_no_word_options(found.name, rules, reading)
     return found
 
 
-def _from_file(file: File, reading: Reading) -> "Entries | Table":
+def _from_file(file: File, rules: Rules, reading: Reading) -> "Entries | Table":
     file, reading, layers = _unpacked(file, reading)
     table = read_graph(file, reading)
-    found = read_file(file, reading) if table is None else table
+    found = read_file(file, Request.of(reading, rules)) if table is None else table
     return replace(found, how=", ".join([*layers, found.how])) if layers else found
 
 
@@ -77,7 +77,9 @@ def _from_overlaps(name: str, reading: Reading) -> "Table":
     if not told and not file.is_named(".csv", ".tsv", ".json", ".jsonl", ".xlsx"):
         reading = replace(reading, format="lines")  # phrases have spaces and commas of their own
     whole = Rules(keep_case=True, keys=lambda phrase: (phrase, phrase))
-    phrases = load_words(read_file(file, reading), whole, reading)
+    phrases = load_words(
+        read_file(file, replace(Request.of(reading), phrases=True)), whole, reading
+    )
     return replace(overlap_table(list(phrases), name), dropped=phrases.origin.dropped)
 
 

@@ -9,7 +9,7 @@ import networkx as nx
 import openpyxl
 import pytest
 
-from kaladont import InputError, Reading, WordList, build_graph, load
+from kaladont import InputError, Reading, Rules, WordList, build_graph, load, load_words
 from kaladont.analysis.export import to_graphml, to_networkx
 
 ALL = slice(None)
@@ -155,10 +155,9 @@ def test_word_lists_stay_words(text, options, words, read):
         (PLAIN + "x,y,3 km\n", "line 4: the weight '3 km' is not a number"),
         (PLAIN + "x,y,1e-999999\n", "line 4"),
         (PLAIN + "x,y,2,5\n", "line 4: .* more than 3 cells"),
-        (PLAIN + 'x,y,"2,5"\n', "line 4: .* other marks"),
         (PLAIN + "x,,2\n", "line 4: .* lacks one of an edge's ends"),
         (PLAIN + '"x,y,2\n', "line 4: .* stray quote"),
-        ('source,target,km\na,b,"1,250"\n', "may be 1250 or 1.250"),
+        ("source;target;km\na;b;1,250\n", "may be 1250 or 1.250"),
         ("source,target,miles\na,b,1\n", "no column 'km'"),
         ("source,target,km\n", "no edges"),
         (">phage\nGGGCGGCGACCTCGCGGGTT\nTTCGCTATTTATGAAAATTT\n", "FASTA"),
@@ -261,6 +260,12 @@ def test_overlaps_join_any_list_of_phrases(word_file):
     assert [edge[:2] for edge in edges] == [
         *[("Die", "die hard"), ("Live and Let Die", "Die"), ("Live and Let Die", "die hard")]
     ]
+
+
+def test_the_rules_reach_the_reader_of_words(word_file):
+    path = word_file(["word,reading", "猫,ねこ", "子供,こども"], "list.csv")
+    rules = Rules("shiritori", keys_from="reading")
+    assert load(path, rules).digest == load_words(path, rules).digest
 
 
 def test_a_pipe_is_read_once(monkeypatch):
