@@ -2,13 +2,26 @@ PYTHON ?= python3
 BIN := .venv/bin
 STUDIES := $(basename $(notdir $(wildcard experiments/*.toml)))
 
-.PHONY: run test lint benchmark results notebooks check-notebooks rerun-notebooks
+# OR-Tools has wheels for these only. With any other Python, pip would start compiling numpy.
+SUPPORTED := 3.11 3.12 3.13 3.14
+LOWEST := .venv/lowest
+
+.PHONY: run test test-lowest lint benchmark results notebooks check-notebooks rerun-notebooks
 
 run: .venv/installed-core
 	$(BIN)/kaladont reproduce
 
 test: .venv/installed-dev
 	$(BIN)/pytest -q -n auto
+
+# The tests again, in a fresh environment with each dependency at its lower bound in pyproject.toml.
+# Old releases have wheels for old Pythons only, so give it the oldest: PYTHON=python3.11.
+test-lowest:
+	$(PYTHON) -m venv --clear $(LOWEST)
+	sed -n '/^dependencies = /,/^]/s/^ *"\([^>]*\)>=\([^,";]*\).*/\1==\2/p' pyproject.toml \
+	    > $(LOWEST)/bounds.txt
+	$(LOWEST)/bin/python -m pip install -q -c $(LOWEST)/bounds.txt -e ".[dev]"
+	$(LOWEST)/bin/pytest -q -n auto
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -39,6 +52,10 @@ rerun-notebooks: .venv/installed-notebooks
 	    notebooks/*.ipynb
 
 $(BIN)/python:
+	@version=$$($(PYTHON) -c 'import sys; print("%d.%d" % sys.version_info[:2])') && \
+	case " $(SUPPORTED) " in *" $$version "*) ;; *) \
+	    echo "kaladont needs one of Python $(SUPPORTED), but $(PYTHON) is $$version." \
+	        "Name another, as in: make run PYTHON=python3.13" >&2; exit 1;; esac
 	$(PYTHON) -m venv .venv
 
 # One stamp for each extra of pyproject.toml; "core" is the package alone.

@@ -8,7 +8,6 @@ cyclopts would add about a quarter to the time of solving the Croatian dictionar
 
 import argparse
 import gc
-import io
 import os
 import sys
 from collections.abc import Sequence
@@ -16,6 +15,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from kaladont import __version__
+from kaladont.cli.streams import prepare_streams
 from kaladont.errors import InputError, on_command_line
 
 COMMANDS = {
@@ -73,9 +73,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def run() -> NoReturn:
     """The entry point: `main`, with the manners of a process in a pipe or a terminal."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    prepare_streams()
     # No linear algebra is done here, and starting its threads slows numpy's import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Millions of small tuples hold no cycles worth looking for every 700 allocations.

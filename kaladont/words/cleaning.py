@@ -36,6 +36,11 @@ def clean(text: str) -> str:
     return clean_lines(data, characters(data)).decode()
 
 
+def is_all_letters(word: str) -> bool:
+    """Say whether a word has only letters, their marks and joiners, unlike `str.isalpha`."""
+    return word.isalpha() or all(unicodedata.category(c)[0] in "LM" or c in JOINERS for c in word)
+
+
 def characters(text: bytes) -> set[str]:
     """Return the distinct characters of UTF-8 text, except ASCII letters and the line feed.
 

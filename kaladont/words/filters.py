@@ -11,7 +11,7 @@ from itertools import pairwise
 import numpy as np
 
 from kaladont.errors import InputError
-from kaladont.words.cleaning import JOINERS
+from kaladont.words.cleaning import is_all_letters
 from kaladont.words.reading import Entries, Reading
 from kaladont.words.sources import read_source
 from kaladont.words.wordlist import WordList
@@ -37,7 +37,7 @@ def _tests(words: WordList, reading: Reading) -> Iterator[tuple[str, Callable[[s
     if least := reading.min_length:
         yield f"under {least:,} letters", lambda word: language.length(word) >= least
     if reading.letters_only:
-        yield "not all letters", _is_all_letters
+        yield "not all letters", is_all_letters
     if reading.pattern:
         pattern = unicodedata.normalize("NFC", reading.pattern)
         flags = re.NOFLAG if words.rules.keep_case else re.IGNORECASE
@@ -55,10 +55,6 @@ def _keep(words: WordList, keeps: Callable[[str], object], why: str) -> WordList
     lost = words.spellings.take(np.repeat(np.flatnonzero(~kept), words.copies[~kept]))
     origin = replace(words.origin, dropped={**words.origin.dropped, why: lost})
     return replace(words.with_copies(words.copies * kept), origin=origin)
-
-
-def _is_all_letters(word: str) -> bool:
-    return word.isalpha() or all(unicodedata.category(c)[0] in "LM" or c in JOINERS for c in word)
 
 
 def _read_exclusions(path: str, reading: Reading) -> Entries:

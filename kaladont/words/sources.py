@@ -92,9 +92,12 @@ def _from_strings(strings: Iterable[str], name: str, how: str) -> Entries:
 def _from_wordfreq(name: str, reading: Reading) -> Entries:
     import wordfreq
 
+    from kaladont.words.frequency_lists import bands_of_words, respelling
+
     check_language(code := name.removeprefix("wordfreq:"))
-    bands = [list(filter(str.isalpha, band)) for band in wordfreq.get_frequency_list(code)]
+    bands = bands_of_words(code)
     entries = _from_strings(chain.from_iterable(bands), name, "wordfreq")
+    entries = replace(entries, respell=respelling(code))
     if not reading.commonest:
         return entries
     return replace(

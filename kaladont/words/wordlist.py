@@ -98,7 +98,8 @@ class WordList(Edges):
         spelt = self.language.spell(text).split("\n")
         if self.respell is None:
             return spelt
-        return [word if word in self else self.respell(word) for word in spelt]
+        known = self.copies_of(spelt)
+        return [word if word in known else self.respell(word) for word in spelt]
 
     def position(self, typed: str) -> int:
         """Return the position in `spellings` of a word as a user typed it."""
@@ -121,6 +122,8 @@ class WordList(Edges):
             elif game.length(key) == game.overlap:
                 with suppress(ValueError):  # a kanji, where keys come from readings
                     key = (game.keys(key) or (key, key))[as_suffix]
+        if key not in self.keys and self.respell:
+            key = self.respell(key)
         if key not in self.keys:
             hint = did_you_mean(key, self.keys)
             raise InputError(f"No word of {self.origin.name} begins or ends with {key!r}.{hint}")

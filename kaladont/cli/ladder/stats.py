@@ -8,21 +8,25 @@ from kaladont.cli.ladder.options import (
     graph_of_length,
     refuse_length_with_other_moves,
 )
-from kaladont.cli.options import add_json, positive
-from kaladont.cli.output import print_json
+from kaladont.cli.options import add_json, add_time_limit, positive
+from kaladont.cli.output import print_json, status_line
 from kaladont.ladder import graph_stats
+from kaladont.ladder.diameter import Diameter
 
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--length", type=positive, metavar="N", help="letters a word (default: all lengths)")
+    add_time_limit(parser, "settle for bounds on the diameter after this long")
     add_json(parser)
     add_list(parser)
 
 
 def run(args: Namespace) -> int:
     refuse_length_with_other_moves(args)
-    stats = graph_stats(graph_of_length(args, args.length))
+    graph = graph_of_length(args, args.length)
+    with status_line() as show:
+        stats = graph_stats(graph, args.time_limit, lambda known: show(_progress(known)))
     if args.json:
         print_json(asdict(stats))
         return 0
@@ -32,5 +36,13 @@ def run(args: Namespace) -> int:
     print(f"density     {stats.density:.3g}")
     print(f"components  {stats.components:,} (largest: {stats.largest_component:,})")
     print(f"isolated    {stats.isolated:,}")
-    print(f"diameter    {stats.diameter:,}{hardest}")
+    if stats.diameter_bound == stats.diameter:
+        print(f"diameter    {stats.diameter:,}{hardest}")
+    else:
+        bounds = f"at least {stats.diameter:,}{hardest}, at most {stats.diameter_bound:,}"
+        print(f"diameter    {bounds}: stopped by --time-limit")
     return 0
+
+
+def _progress(known: Diameter) -> str:
+    return f"diameter {known.steps:,} to {known.bound:,}; {known.undecided:,} words to search from"

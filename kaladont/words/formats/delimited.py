@@ -26,9 +26,11 @@ def _read_long_row(data: bytes, delimiter: str, name: str, reading: Request) -> 
     start = data.rstrip(b"\n").rfind(b"\n") + 1
     mark = delimiter.encode()
     cut = data.find(mark, start + _LONG_ROW)
-    if cut < 0 or start > _LONG_ROW or delimiter == " " or data[start] in b"[({":
+    if cut < 0 or start > _LONG_ROW or data[start] in b"[({":
         return None
     if data.rstrip(b"\n").endswith(b".") or (b"\t" in data and delimiter != "\t"):
+        return None
+    if delimiter == " " and any(sign.encode() in data for sign in '.,;:!?"()“”„'):
         return None
     beginning = _read(data[:cut], delimiter, name, reading)
     set_aside = {why: list(beginning.dropped.get(why, ())) for why in ("title", "header")}

@@ -1,10 +1,10 @@
 """Hunspell dictionaries: a count, then `stem/FLAGS`, in the encoding that the .aff file sets."""
 
 import re
-from collections.abc import Callable
 
 from kaladont.words.cleaning import join_entries
 from kaladont.words.formats import File
+from kaladont.words.formats.affixes import Affixes, settings
 from kaladont.words.formats.decoding import decode
 from kaladont.words.reading import Entries, Request
 
@@ -17,10 +17,13 @@ def read_hunspell(file: File, reading: Request) -> Entries:
     stem = file.filename.rpartition(".")[0]
     affixes = file.beside(f"{stem}.aff") or file.beside(f"{stem}.AFF") or b""
     affixes = affixes.removeprefix(b"\xef\xbb\xbf").replace(b"\r", b"\n")
-    declared = next(iter(_settings(affixes.decode("latin-1"), "SET")), "")
+    declared = next(iter(settings(affixes.decode("latin-1"), "SET")), "")
     encoding = reading.encoding or _ENCODINGS.get(declared.lower(), declared)
-    text = decode(file.data, file.name, encoding or None)
-    is_no_word = _no_word_test(affixes.decode(text.encoding, "replace"))
+    is_utf8 = encoding.lower() in ("utf-8", "utf8")
+    text = decode(
+        _with_byte_flags(file.data) if is_utf8 else file.data, file.name, encoding or None
+    )
+    flags = Affixes(_text(affixes) if is_utf8 else affixes.decode(text.encoding, "replace"))
 
     lines = text.data.decode().split("\n")
     first = next((at for at, line in enumerate(lines) if line.strip()), 0)
@@ -34,7 +37,7 @@ def read_hunspell(file: File, reading: Request) -> Entries:
         if line.startswith(("#", "\t", "/")):
             comments += [" ".join(line.split())] * bool(line.strip())
             word = ""
-        elif entry[2] and is_no_word(entry[2]):
+        elif entry[2] and not flags.is_word(word, entry[2]):
             bound.append(word)
             word = ""
         stems.append(word)
@@ -43,16 +46,16 @@ def read_hunspell(file: File, reading: Request) -> Entries:
     return Entries(file.name, how, join_entries(stems, file.name, "line"), dropped=dropped)
 
 
-def _settings(affixes: str, name: str) -> list[str]:
-    return re.findall(rf"(?m)^[ \t]*(?:{name})[ \t]+(\S+)", affixes)
+def _with_byte_flags(data: bytes) -> bytes:
+    """Flags are single bytes unless the .aff file says otherwise, even among words in UTF-8."""
+    try:
+        data.decode()
+    except UnicodeError:
+        return re.sub(rb"/[^ \t\r\n]+", lambda flags: _text(flags[0]).encode(), data)
+    return data
 
 
-def _no_word_test(affixes: str) -> Callable[[str], bool]:
-    """Return a test for the flags of a stem that is forbidden, or cannot stand alone."""
-    marks = set(_settings(affixes, "FORBIDDENWORD|NEEDAFFIX|PSEUDOROOT|ONLYINCOMPOUND"))
-    aliases = {
-        str(number): flags for number, flags in enumerate(_settings(affixes, "AF")) if number
-    }
-    kind = next(iter(_settings(affixes, "FLAG")), "")
-    one_flag = re.compile({"long": "..", "num": r"\d+"}.get(kind, "."))
-    return lambda flags: not marks.isdisjoint(one_flag.findall(aliases.get(flags, flags)))
+def _text(data: bytes) -> str:
+    """Decode UTF-8, and let a private character stand for each byte that is no text."""
+    text = data.decode(errors="surrogateescape")
+    return re.sub("[\udc80-\udcff]", lambda byte: chr(ord(byte[0]) + 0x1000), text)

@@ -77,7 +77,7 @@ def _parse(file: File, text: Text, reading: Request) -> Entries:
 
     data, comments = _without_comments(clean_lines(text.data, present, keep="\t"), present)
     if reading.trial:
-        data = b"\n".join(data.split(b"\n", TRIAL_ROWS)[:TRIAL_ROWS])
+        data = b"\n".join(_beginning(data).split(b"\n")[:TRIAL_ROWS])
     if present & _LAYOUT or reading.format or reading.separator or reading.column:
         from kaladont.words.formats.layout import read_layout
 
@@ -85,6 +85,11 @@ def _parse(file: File, text: Text, reading: Request) -> Entries:
     else:
         entries = read_lines(data, name, reading, in_sheet=file.is_named(".csv", ".tsv"))
     return replace(entries, dropped={"commented out": comments, **entries.dropped}, present=present)
+
+
+def _beginning(data: bytes) -> bytes:
+    """Return the first megabyte, up to the end of a character."""
+    return data[: 1 << 20].decode(errors="ignore").encode()
 
 
 def _is_json(file: File, head: bytes) -> bool:
