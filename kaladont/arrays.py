@@ -35,8 +35,8 @@ def distinct(values: Ints) -> Ints:
 
 
 def sum_by(group: Ints, values: Ints, size: int) -> Ints:
-    """Add up the values of each group 0 .. size - 1, in exact integers."""
-    total = np.zeros(size, dtype=np.int64)
+    """Add up the values of each group 0 .. size - 1, in exact integers of any size."""
+    total = np.zeros(size, dtype=np.result_type(values, np.int64))
     np.add.at(total, group, values)
     return total
 

@@ -10,7 +10,7 @@ from kaladont.arrays import Ints
 from kaladont.errors import counted, phrased
 from kaladont.graph.edges import Steps
 from kaladont.graph.multigraph import Graph
-from kaladont.graph.weights import Amount
+from kaladont.graph.weights import Amount, as_json
 from kaladont.proof.certificate import format_certificate
 from kaladont.trace import Point
 
@@ -32,11 +32,6 @@ def status_of(value: Amount | None, bound: Amount | None) -> Status:
     if value is not None:
         return "optimal" if value == bound else "feasible"
     return "infeasible" if bound == 0 else "unknown"
-
-
-def as_json(number: Amount | None) -> float | None:
-    """Return a value or a bound as JSON carries it. A float holds 15 digits of a decimal."""
-    return float(number) if isinstance(number, Decimal) else number
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -94,7 +89,10 @@ class Result:
         """The text that proves `bound` to the checker, if the strategy gave a proof."""
         if self.proof is None or self.bound is None:
             return None
-        return format_certificate(self.graph, self.bound, self.proof)
+        if not self.chain and self.bound == 0 and not self.graph.weight.all():
+            return format_certificate(self.graph, None, self.proof)  # 0 would leave weightless ones
+        scaled = Decimal(self.bound).scaleb(self.graph.decimals)
+        return format_certificate(self.graph, int(scaled), self.proof)
 
     def to_frame(self) -> "pd.DataFrame":
         """Return the chain as a table, one row a step."""

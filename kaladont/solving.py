@@ -5,9 +5,9 @@ The module is not called `solve`, because importing it would then replace `kalad
 
 import signal
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,13 +16,13 @@ from kaladont.errors import InputError
 from kaladont.graph.edges import Column, Steps
 from kaladont.graph.multigraph import Graph, build_graph
 from kaladont.graph.question import Question
-from kaladont.graph.steps import choose_edges
+from kaladont.graph.steps import choose_edges, turned_steps
 from kaladont.inputs import load
-from kaladont.proof.checker import Rejected, check_chain
-from kaladont.proof.verification import check_bound
-from kaladont.result import Result
+from kaladont.proof.checker import Rejected
+from kaladont.proof.verification import check_bound, check_labels
+from kaladont.result import Result, status_of
 from kaladont.strategies import make_strategy, name_of
-from kaladont.strategies.interface import Budget, Strategy, unhonoured
+from kaladont.strategies.interface import Budget, Outcome, Strategy, unhonoured
 from kaladont.trace import Trace
 
 
@@ -64,53 +64,88 @@ def solve(
         graph = build_graph(edges, question)
         for feature in unhonoured(strategy, graph):
             raise InputError(f"The {name} strategy cannot honour --{feature}. Use exact or ilp.")
-        outcome = strategy(graph, budget)
-        trail = np.asarray(outcome.trail, dtype=np.int64)
-        bound = None if outcome.bound is None else int(outcome.bound)
-        proof = None if bound is None else outcome.proof
         try:
-            steps = _validated_steps(graph, trail, bound)
-            if bound is not None and proof is not None:
-                check_bound(graph, proof, bound)
+            answer = _validated(graph, strategy(graph, budget))
+            if answer.bound == 0 and not len(answer.trail) and not graph.weight.all():
+                answer = _weightless_chain(graph, strategy, answer, budget)
         except Rejected as fault:
             raise Rejected(f"the {name} strategy gave a wrong answer: {fault}") from None
-    details = dict(outcome.details)
-    if bound == 0:
+
+    value = graph.amount(graph.weight[answer.trail].sum()) if len(answer.trail) else None
+    bound = None if answer.bound is None else graph.amount(answer.bound)
+    details = dict(answer.details)
+    if status_of(value, bound) == "infeasible":
         from kaladont.flow.obstacles import why_no_chain
 
         details["reason"] = why_no_chain(graph)
-    value = graph.amount(graph.weight[trail].sum()) if len(trail) else None
-    most = None if bound is None else graph.amount(bound)
-    points = trace.finish(value, most)
     return Result(
-        graph,
-        name,
-        edges.chain(steps),
-        trail,
-        steps,
-        most,
-        proof,
-        details,
-        trace.seconds,
-        budget.interrupted,
-        points,
+        graph=graph,
+        strategy=name,
+        chain=edges.chain(answer.steps),
+        trail=answer.trail,
+        steps=answer.steps,
+        bound=bound,
+        proof=answer.proof,
+        details=details,
+        trace=trace.finish(value, bound),
+        seconds=trace.seconds,
+        interrupted=budget.interrupted,
     )
 
 
-def _validated_steps(graph: Graph, trail: Ints, bound: int | None) -> Steps:
+class _Validated(NamedTuple):
+    """An `Outcome` that has been checked, with the edges of its trail."""
+
+    trail: Ints
+    steps: Steps
+    bound: int | None
+    proof: Sequence[str] | None
+    details: Mapping[str, Any]
+
+
+def _validated(graph: Graph, outcome: Outcome) -> _Validated:
+    trail = np.asarray(outcome.trail, dtype=np.int64)
+    steps = _steps(graph, trail)
+    if outcome.bound is None:
+        return _Validated(trail, steps, None, None, outcome.details)
+    value, bound = int(graph.weight[trail].sum()), int(outcome.bound)
+    if value > bound:
+        raise Rejected(
+            f"its chain is worth {graph.amount(value)}, more than its bound of {graph.amount(bound)}"
+        )
+    if outcome.proof is not None:
+        check_bound(graph, outcome.proof, bound)
+    return _Validated(trail, steps, bound, outcome.proof, outcome.details)
+
+
+def _steps(graph: Graph, trail: Ints) -> Steps:
+    """Choose the edges of a trail, and have the checker validate them."""
+    edges, forward = graph.edges, np.zeros(len(trail), dtype=bool)
     if not len(trail):
-        return Steps(trail, trail < 0)
+        return Steps(trail, forward)
     try:
         chosen = choose_edges(graph, trail)
     except ValueError as fault:
         raise Rejected(str(fault)) from None
-    words = graph.words
-    chain = words.labels(chosen)
-    copies = dict(zip(chain, words.copies[chosen].tolist(), strict=True))
-    value = check_chain(chain, copies, words.language, graph.question.options())
-    if bound is not None and value > bound:
-        raise Rejected(f"its chain is worth {value}, more than its bound of {bound}")
-    return Steps(chosen, trail < 0)
+    labels = edges.labels(chosen)
+    copies = dict(zip(labels, edges.copies[chosen].tolist(), strict=True))
+    start = check_labels(graph, labels, copies)
+    return Steps(
+        chosen, turned_steps(edges, chosen, start) if graph.question.undirected else forward
+    )
+
+
+def _weightless_chain(
+    graph: Graph, strategy: Strategy, answer: _Validated, budget: Budget
+) -> _Validated:
+    """Tell whether a bound of 0 leaves a chain of weight 0, or none, by asking for the most edges."""
+    unweighted = graph.unweighted()
+    found = _validated(unweighted, strategy(unweighted, budget.silent()))
+    if len(found.trail):
+        return answer._replace(trail=graph.arc_of_edge[found.steps.edge], steps=found.steps)
+    if found.bound == 0:
+        return found
+    return answer._replace(bound=None, proof=None)
 
 
 @contextmanager

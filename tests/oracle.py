@@ -1,9 +1,12 @@
 """Brute force and random instances, sharing no code with the strategies."""
 
 import random
+from dataclasses import replace
+from decimal import Decimal
 from functools import cache
+from typing import NamedTuple
 
-from kaladont import Question
+from kaladont import Question, Rules, load
 
 
 def brute_force(words, question=None, overlap=1, follows=None):
@@ -63,3 +66,81 @@ def random_question(seed, words, overlap=1):
         "exclude": rng.choices(words, k=rng.randint(1, 2)),
     }
     return Question(**{name: value for name, value in options.items() if rng.random() < 0.22})
+
+
+def best_value(words, question, weight=None, group=None):
+    """Return the weight of the best chain at overlap 1 under every option, or None without one.
+
+    `weight` and `group` map each word to its weight and to a list of its groups.
+    """
+    q = question
+    words = [word for word in words if word not in q.exclude]
+    groups = [set(group[word]) if group else set() for word in words]
+    worth = [weight[w] if weight else len(w) if q.objective == "letters" else 1 for w in words]
+
+    def ways(word):
+        return {(word[0], word[-1]), (word[-1], word[0])} if q.undirected else {(word[0], word[-1])}
+
+    @cache
+    def best(start, here, last, used, visited):
+        played = [at for at in range(len(words)) if used >> at & 1]
+        returned = q.simple and here == start
+        fits = (
+            q.end in (None, here)
+            and q.last in (None, words[last])
+            and (here == start if q.closed else not returned)
+            and set(q.require) <= {words[at] for at in played}
+        )
+        values = [sum(worth[at] for at in played)] if fits else []
+        for at, word in enumerate(words):
+            if returned or at in played or any(groups[at] & groups[other] for other in played):
+                continue
+            for a, b in ways(word):
+                if a == here and b not in visited:
+                    onward = visited | {b} if q.simple else visited
+                    values.append(best(start, b, at, used | 1 << at, onward))
+        return max((value for value in values if value is not None), default=None)
+
+    values = [
+        best(a, b, at, 1 << at, frozenset({b} if q.simple else ()))
+        for at, word in enumerate(words)
+        for a, b in ways(word)
+        if q.start in (None, a) and q.first in (None, word)
+    ]
+    return max((value for value in values if value is not None), default=None)
+
+
+WEIGHTS = {
+    "small": lambda rng: rng.randint(1, 9),
+    "zero": lambda rng: rng.choice([0, 0, 0, 1, 5]),
+    "decimal": lambda rng: Decimal(rng.randint(0, 9999)) / 1000,
+    "huge": lambda rng: 10**12 - rng.randint(0, 9),
+    "mixed": lambda rng: rng.choice([10**12, 10**12 - 1, 10**6, 1, 0, Decimal("0.001")]),
+}
+
+
+class Problem(NamedTuple):
+    """A random problem with any options. Give `edges` and `question` to `solve`."""
+
+    words: list
+    edges: object
+    question: Question
+    optimum: object  # None if there is no chain
+
+
+def random_problem(seed, most=9, weights=None):
+    """Return a problem over all options; `weights` names one of `WEIGHTS`, or is left to chance."""
+    rng = random.Random(f"problem {seed}")
+    words = random_words(seed, most, duplicates=seed % 3 == 0)
+    question = random_question(seed, words)
+    question = replace(question, undirected=rng.random() < 0.5, simple=rng.random() < 0.4)
+    weight = group = None
+    if weights := weights or rng.choice([None, None, None, *WEIGHTS]):
+        weight = {word: WEIGHTS[weights](rng) for word in sorted(set(words))}
+        question = replace(question, objective="words")
+    if rng.random() < 0.3:
+        group = {
+            word: rng.sample("pqrstu", rng.choice([0, 1, 1, 2])) for word in sorted(set(words))
+        }
+    edges = load(words, Rules(overlap=1, keep_duplicates=True), weight=weight, group=group)
+    return Problem(words, edges, question, best_value(words, question, weight, group))

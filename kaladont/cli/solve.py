@@ -1,4 +1,4 @@
-"""Find the longest chain in a word list, and prove that none is longer."""
+"""Find the longest chain in a word list or a graph, and prove that none is longer."""
 
 from argparse import ArgumentParser, Namespace
 from time import monotonic
@@ -10,6 +10,7 @@ from kaladont.cli.source_options import add_source, words_from
 from kaladont.cli.strategy_options import add_strategy_options, strategy_options_from
 from kaladont.errors import InputError
 from kaladont.files import StrPath, write_files
+from kaladont.graph.weights import Amount
 from kaladont.proof.checker import Rejected
 from kaladont.solving import solve
 from kaladont.strategies import STRATEGIES, make_strategy
@@ -23,7 +24,7 @@ def configure(parser: ArgumentParser) -> None:
         metavar="NAME",
         help=f"{', '.join(STRATEGIES)}, or your own as module:name (default: exact)",
     )
-    add("--chain", metavar="FILE", help="write the chain, one word a line")
+    add("--chain", metavar="FILE", help="write the chain: a word a line, or edges as CSV")
     add("--certificate", metavar="FILE", help="write the proof of the bound")
     add_json(parser)
     add_source(parser)
@@ -50,7 +51,7 @@ def run(args: Namespace) -> int:
             )
         files[args.certificate] = result.certificate
     if args.chain is not None and result.chain:
-        files[args.chain] = "\n".join(result.chain) + "\n"
+        files[args.chain] = result.chain_text()
     write_files(files)
 
     if args.json:
@@ -67,7 +68,7 @@ class _Ticker:
         self._began = self._shown_at = monotonic()
         self._shown = ""
 
-    def __call__(self, value: int, bound: int | None) -> None:
+    def __call__(self, value: Amount, bound: Amount | None) -> None:
         now = monotonic()
         state = f"best {value:,}" + ("" if bound is None else f", bound {bound:,}")
         if now - self._shown_at >= (1 if state != self._shown else 10):

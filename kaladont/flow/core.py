@@ -1,93 +1,133 @@
 """The core of a network: what is left when its acyclic fringes are folded into the two ends."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from kaladont.arrays import Ints, Mask, distinct, ranges, stable_order
 from kaladont.flow.network import SINK, SOURCE, Network
+from kaladont.flow.relaxation import merged_loops
 
-_NONE = -(1 << 60)  # the gain of an arc that is not there
+_ABSENT = -(1 << 61)  # the weight of an arc that is not there, beyond the reach of any sum
 
 
 class Core:
-    """An equivalent, smaller network, and the way back from its flows.
+    """An equivalent, smaller `network`, and the way back from its flows.
 
-    A node that no word enters can only begin a chain, so only the best way through it matters: it
+    A node that no arc enters can only begin a chain, so only the best way through it matters: it
     is folded into the arcs out of the source. That uncovers more such nodes, and likewise at the
-    sink. At long overlaps nine nodes in ten go. The ends of required arcs stay.
+    sink. At long overlaps nine nodes in ten go. The ends of required and of grouped arcs stay, and
+    an undirected network is its own core.
 
     The checker folds the same nodes, so proofs speak of the core, by the numbers in `nodes`.
+
+    >>> from kaladont import build_graph, load_words
+    >>> from kaladont.flow.chains import ChainNetwork
+    >>> words = load_words(["kava", "vaza", "zaza", "kaza"])
+    >>> Core(ChainNetwork(build_graph(words)).network).network.weight.tolist()
+    [3]
     """
 
     def __init__(self, full: Network) -> None:
         self._full = full
-        opens, closes = full.tail == SOURCE, (full.head == SINK) & (full.tail != SOURCE)
-        loops = np.flatnonzero(full.is_loop)
-        self._loop = np.full(full.size, -1)
-        self._loop[full.tail[loops]] = loops
-        loop_gain = np.zeros(full.size, dtype=np.int64)
-        loop_gain[full.tail[loops]] = full.gain[loops]
-        kept = np.zeros(full.size, dtype=bool)
-        kept[[SOURCE, SINK]] = kept[full.tail[full.lower > 0]] = kept[full.head[full.lower > 0]] = 1
+        if full.undirected:
+            self.network, self.nodes = full, np.arange(full.size)
+            return
 
-        self._opening = opening = _End(full, full.tail, full.head, np.flatnonzero(opens))
-        self._closing = closing = _End(full, full.head, full.tail, np.flatnonzero(closes))
-        left = np.ones(full.size, dtype=bool)
-        inner = np.flatnonzero(~(opens | closes | full.is_loop))
-        inner = opening.fold(inner, left, kept, loop_gain)
-        inner = closing.fold(inner, left, kept, loop_gain)
+        loops = np.flatnonzero(merged_loops(full))
+        self._loop_at = np.full(full.size, -1)
+        self._loop_at[full.tail[loops]] = loops
+        loop_weight = np.zeros(full.size, dtype=np.int64)
+        loop_weight[full.tail[loops]] = full.weight[loops]
+        fixed = (full.lower > 0) | (full.tag > 0)
+        kept = np.zeros(full.size, dtype=bool)
+        kept[[SOURCE, SINK]] = kept[full.tail[fixed]] = kept[full.head[fixed]] = True
+
+        self._opening = opening = _Fringe(full, loop_weight, at_source=True)
+        self._closing = closing = _Fringe(full, loop_weight, at_source=False)
+        inner = np.flatnonzero(~full.is_end & ~merged_loops(full))
+        inner, left = opening.fold(inner, np.ones(full.size, dtype=bool), kept)
+        inner, left = closing.fold(inner, left, kept)
 
         # One arc from source to sink stands for the best chain that never reaches the core.
-        whole = np.where(left, _NONE, opening.gain + loop_gain + closing.gain)
-        whole[SINK] = opening.gain[SINK]
+        whole = opening.weight + loop_weight + (0 if full.ring else closing.weight)
+        whole[left] = _ABSENT
+        whole[SINK] = opening.weight[SINK]
         self._turn = int(whole.argmax())
-        opening.gain[SINK] = whole.max()
+        opening.weight[SINK] = whole.max()
 
         self.nodes = np.flatnonzero(left)
         self._arcs = arcs = np.concatenate([inner, loops[left[full.tail[loops]]]])
-        starts = np.flatnonzero(left & (opening.gain >= 0))
-        ends = np.flatnonzero(left & (closing.gain >= 0))
-        number = np.cumsum(left) - 1
-        self.network = Network(
-            len(self.nodes),
-            number[np.concatenate([full.tail[arcs], np.full_like(starts, SOURCE), ends])],
-            number[np.concatenate([full.head[arcs], starts, np.full_like(ends, SINK)])],
-            np.concatenate([full.gain[arcs], opening.gain[starts], closing.gain[ends]]),
-            np.pad(full.lower[arcs], (0, len(starts) + len(ends))),
-            np.pad(full.upper[arcs], (0, len(starts) + len(ends)), constant_values=1),
-            full.ring,
+        self._starts = starts = np.flatnonzero(left & (opening.weight >= 0))
+        self._ends = ends = np.flatnonzero(left & (closing.weight >= 0))
+        node, added = np.cumsum(left) - 1, (0, len(starts) + len(ends))
+        position = np.zeros_like(full.tail)
+        position[arcs] = np.arange(len(arcs))
+        self.network = replace(
+            full,
+            size=len(self.nodes),
+            tail=node[np.concatenate([full.tail[arcs], np.full_like(starts, SOURCE), ends])],
+            head=node[np.concatenate([full.head[arcs], starts, np.full_like(ends, SINK)])],
+            weight=np.concatenate(
+                [full.weight[arcs], opening.weight[starts], closing.weight[ends]]
+            ),
+            tag=np.pad(full.tag[arcs], added),
+            lower=np.pad(full.lower[arcs], added),
+            upper=np.pad(full.upper[arcs], added, constant_values=1),
+            groups=full.groups._replace(arc=position[full.groups.arc]),
         )
+
+    def fold(self, flow: Ints) -> Ints:
+        """Return a chain of the core that weighs at least as much as one of the full network."""
+        full = self._full
+        if full.undirected:
+            return flow
+        # The chain enters the core, and leaves it, by the only arcs that are not the core's own.
+        outer = flow > 0
+        outer[self._arcs] = False
+        starts = np.isin(self._starts, full.head[outer]) & (self._starts != SINK)
+        ends = np.isin(self._ends, full.tail[outer])
+        if not starts.any():
+            starts = self._starts == SINK
+        return np.concatenate([flow[self._arcs], starts, ends])
 
     def unfold(self, flow: Ints) -> Ints:
         """Return the flow in the full network for one that is a chain in the core."""
-        core = self.network
-        full = np.zeros_like(self._full.gain)
-        full[self._arcs] = flow[: len(self._arcs)]
-        start = int(self.nodes[core.head[(core.tail == SOURCE) & (flow > 0)][0]])
+        full, core = self._full, self.network
+        if full.undirected:
+            return flow
+        start = end = int(self.nodes[core.head[(core.tail == SOURCE) & (flow > 0)][0]])
         if start == SINK:
             start = end = self._turn
-        elif core.ring:
-            end = start
-        else:
+        elif not core.ring:
             end = int(self.nodes[core.tail[(core.head == SINK) & (flow > 0)][0]])
         fringe = np.array(self._opening.path(start) + self._closing.path(end), dtype=np.int64)
-        full[fringe] = 1
-        loops = self._loop[np.concatenate([self._full.tail[fringe], self._full.head[fringe]])]
-        full[loops[loops >= 0]] = 1
-        return full
+        loops = self._loop_at[np.concatenate([full.tail[fringe], full.head[fringe]])]
+
+        unfolded = np.zeros_like(full.weight)
+        unfolded[self._arcs] = flow[: len(self._arcs)]
+        unfolded[fringe] = unfolded[loops[loops >= 0]] = 1
+        return unfolded
 
 
-class _End:
+class _Fringe:
     """The best way from the source to each node, or, with the arcs reversed, on to the sink."""
 
-    def __init__(self, full: Network, near: Ints, far: Ints, arcs: Ints) -> None:
-        self._full, self._near, self._far = full, near, far
-        self.gain, self._via = np.full(full.size, _NONE), np.full(full.size, -1)
-        self.gain[far[arcs]], self._via[far[arcs]] = full.gain[arcs], arcs
+    def __init__(self, full: Network, loop_weight: Ints, *, at_source: bool) -> None:
+        self._full, self._loop_weight = full, loop_weight
+        if at_source:
+            self._near, self._far = full.tail, full.head
+            arcs = np.flatnonzero(full.tail == SOURCE)
+        else:
+            self._near, self._far = full.head, full.tail
+            arcs = np.flatnonzero((full.head == SINK) & (full.tail != SOURCE))
+        self.weight, self._via = np.full(full.size, _ABSENT), np.full(full.size, -1)
+        self.weight[self._far[arcs]], self._via[self._far[arcs]] = full.weight[arcs], arcs
 
-    def fold(self, arcs: Ints, left: Mask, kept: Mask, loop_gain: Ints) -> Ints:
-        """Clear from `left`, in waves, the nodes that no arc reaches. Return the arcs left."""
+    def fold(self, arcs: Ints, left: Mask, kept: Mask) -> tuple[Ints, Mask]:
+        """Fold, in waves, the nodes that no arc reaches. Return the arcs and the nodes left."""
         near, far, size = self._near, self._far, self._full.size
-        arcs = arcs[stable_order(near[arcs])]
+        arcs, left = arcs[stable_order(near[arcs])], left.copy()
         degree = np.bincount(near[arcs], minlength=size)
         first = np.cumsum(degree) - degree
         waiting = np.bincount(far[arcs], minlength=size) + kept
@@ -97,13 +137,14 @@ class _End:
             onward = arcs[ranges(first[wave], degree[wave])]
             reached = far[onward]
             if not self._full.ring:  # a ring could never return to a folded node
-                offer = self.gain[near[onward]] + loop_gain[near[onward]] + self._full.gain[onward]
-                np.maximum.at(self.gain, reached, offer)
-                best = offer == self.gain[reached]
+                through = self.weight[near[onward]] + self._loop_weight[near[onward]]
+                offer = through + self._full.weight[onward]
+                np.maximum.at(self.weight, reached, offer)
+                best = offer == self.weight[reached]
                 self._via[reached[best]] = onward[best]
             np.subtract.at(waiting, reached, 1)
             wave = distinct(reached[waiting[reached] == 0])
-        return arcs[left[near[arcs]]]
+        return arcs[left[near[arcs]]], left
 
     def path(self, node: int) -> list[int]:
         """Return the arcs of the best way between this end and a node."""

@@ -1,155 +1,148 @@
-"""Every question as one problem: the most gainful trail from a source to a sink.
+"""Every question as one problem: the heaviest trail from a source to a sink.
 
-docs/proof.md defines this network. The checker builds it again, on its own, from the words.
+docs/proof.md defines this network. `chains.py` builds it, and the checker builds it again.
 """
 
-from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from kaladont.arrays import Ints, Mask, distinct, ranges, sum_by
-from kaladont.graph.euler import euler_trail
-from kaladont.graph.multigraph import Graph
+from kaladont.arrays import Floats, Ints, Mask, sum_by
 
 SOURCE, SINK = 0, 1
-FIRST_KEY = 2  # key k of the graph is node FIRST_KEY + k
+FIRST_KEY = 2  # node k of the graph is node FIRST_KEY + k
+VISITS = -1  # the tag of the arc that counts a node's visits, in an undirected network
 
-_Arcs = tuple[Ints | Mask | int, ...]  # tail, head, gain, lower and upper, to be broadcast
+
+class Terms(NamedTuple):
+    """The terms of a sparse matrix with a column for each arc."""
+
+    row: Ints
+    arc: Ints
+    factor: Ints
+
+
+def _no_groups() -> Terms:
+    return Terms(*np.zeros((3, 0), dtype=np.int64))
 
 
 @dataclass(frozen=True, eq=False)
 class Network:
-    """Arcs that a trail must take between `lower` and `upper` times, earning `gain` each time.
+    """Arcs that a trail takes between `lower` and `upper` times, earning `weight` each time.
 
-    A chain is a unit flow from SOURCE to SINK whose arcs can all be reached from SOURCE. One worth
-    nothing has no words, and is no chain. All loop words on a key are one arc, taken at most once,
-    since a chain that visits a key may as well play them all.
+    A *flow* says how often each arc is taken. It is a chain if it keeps the limits, the `balance`
+    and the `groups`, and all its arcs are joined to SOURCE. Pieces that are not are *subtours*.
 
-    In a `ring`, a closed chain that may start anywhere, the words must balance by themselves: the
-    arc out of SOURCE only marks a key to be reached from, and the arc into SINK is a formality.
+    - All untagged loops at a node are one arc, taken at most once: a chain that visits the node
+      may as well take them all. In a `simple` network they are ordinary arcs, or absent.
+    - In a `ring`, a closed chain whose start is free to move, the edges balance by themselves. An
+      arc out of SOURCE only *marks* a node on the chain, and no node has an arc to SINK.
+    - If `undirected`, an arc may be walked either way. Each node has a loop tagged `VISITS`, which
+      is no edge: it counts half the node's degree. If the question cannot tell the two ends
+      apart, both hang on SOURCE, and SINK has no arcs.
+    - A directed `simple` network needs no rule of its own: each node is split in two, with an arc
+      of capacity 1 between.
     """
 
     size: int
     tail: Ints
     head: Ints
-    gain: Ints
+    weight: Ints
+    tag: Ints  # 0, or as in `Graph`, or VISITS
     lower: Ints
     upper: Ints
-    ring: bool
+    ring: bool = False
+    undirected: bool = False
+    simple: bool = False
+    groups: Terms = field(default_factory=_no_groups)  # at most one arc of each row is taken
+
+    @cached_property
+    def is_visit(self) -> Mask:
+        return np.equal(self.tag, VISITS)
 
     @cached_property
     def is_loop(self) -> Mask:
-        return np.equal(self.tail, self.head)
+        """The arcs that stand for edges from a node to itself."""
+        return np.equal(self.tail, self.head) & ~self.is_visit
 
-    def balance_ends(self) -> tuple[Ints, Ints]:
-        """Return the nodes in whose balance each arc counts as leaving and as entering."""
-        if not self.ring:
-            return self.tail, self.head
-        starts = self.tail == SOURCE
-        tail = np.where((self.head == SINK) & ~starts, SINK, self.tail)
-        return tail, np.where(starts, SINK, self.head)
+    @cached_property
+    def is_end(self) -> Mask:
+        """The arcs that touch SOURCE or SINK."""
+        return np.logical_or(self.tail == SOURCE, self.head == SINK)
 
+    @cached_property
+    def is_mark(self) -> Mask:
+        """The arcs that mark where a ring starts. They leave no trace in that node's balance."""
+        return np.logical_and(self.tail == SOURCE, self.ring)
 
-class ChainNetwork:
-    """The network of a graph's question, and the way back from its flows to the graph's arcs."""
+    @cached_property
+    def balance_head(self) -> Ints:
+        """The node in whose balance each arc counts as arriving."""
+        return np.where(self.is_mark, SINK, self.head)
 
-    def __init__(self, graph: Graph) -> None:
-        self._graph = graph
-        question = graph.question
-        keys = np.arange(len(graph.keys))
-
-        # A word leaves `before[prefix]` and enters `after[suffix]`. These are one node, except on
-        # keys with one-way links, which must be crossed exactly once between two words.
-        linked = distinct(graph.links.ravel())
-        before, after = keys + FIRST_KEY, keys + FIRST_KEY
-        after[linked] = FIRST_KEY + len(keys) + np.arange(len(linked))
-        size = FIRST_KEY + len(keys) + len(linked)
-        links = np.concatenate([graph.links, np.stack([linked, linked], axis=1)])
-
-        # The first and last words move onto the arcs at the source and the sink.
-        self._first = None if question.first is None else graph.arc(question.first)
-        self._last = None if question.last is None else graph.arc(question.last)
-        self._count = count = graph.count.copy()
-        for word, times in Counter(filter(None, (question.first, question.last))).items():
-            count[graph.arc(word)] -= min(times, graph.words.copies[graph.words.position(word)])
-        lower = np.zeros_like(count)
-        for word in set(question.require) - {question.first, question.last}:
-            lower[graph.arc(word)] += 1
-
-        tail, head = before[graph.prefix], after[graph.suffix]
-        self._words = words = np.flatnonzero((tail != head) & (count > 0))
-        self._loops = loops = np.flatnonzero((tail == head) & (count > 0))
-        loop_gain = sum_by(tail[loops], (graph.worth * count)[loops], size)
-        loop_needed = sum_by(tail[loops], lower[loops], size) > 0
-        looped = np.flatnonzero(loop_gain)
-
-        blocks: list[_Arcs] = [
-            (tail[words], head[words], graph.worth[words], lower[words], count[words]),
-            (looped, looped, loop_gain[looped], loop_needed[looped], 1),
-            (after[links[:, 0]], before[links[:, 1]], 0, 0, len(graph.words)),
-            *self._end_arcs(before, after),
-        ]
-        columns = zip(*(np.broadcast_arrays(*block) for block in blocks), strict=True)
-        tail, head, gain, lower, upper = (np.concatenate(c, dtype=np.int64) for c in columns)
-        pinned = (question.start, question.end, question.first, question.last)
-        ring = question.closed and all(end is None for end in pinned)
-        self.network = Network(size, tail, head, gain, lower, upper, ring)
-
-    def trail(self, flow: Ints) -> Ints:
-        """Return the graph's arcs, in playing order, for a flow that is a chain."""
-        network = self.network
-        tail, head = network.balance_ends()
-        times = np.where(tail == head, 0, flow)
-        times[network.is_loop] = flow[network.is_loop]
-        start = network.head[(network.tail == SOURCE) & (flow > 0)][0] if network.ring else SOURCE
-        steps = euler_trail(tail, head, times, int(start))
-
-        # Each network arc plays a run of `plays`: one word, all of a key's loops, or nothing.
-        loops = np.repeat(self._loops, self._count[self._loops])
-        plays = np.concatenate([self._words, loops])
-        looped = network.tail[network.is_loop] - FIRST_KEY
-        run = np.zeros_like(flow)
-        run[: len(self._words)] = 1
-        run[network.is_loop] = np.bincount(self._graph.prefix[loops])[looped]
-        middle = plays[ranges((np.cumsum(run) - run)[steps], run[steps])]
-
-        first = [] if self._first is None else [self._first]
-        last = [] if self._last is None or len(steps) == 1 else [self._last]
-        return np.concatenate([first, middle, last]).astype(np.int64)
-
-    def _end_arcs(self, before: Ints, after: Ints) -> list[_Arcs]:
-        """Return the arcs out of the source and into the sink that the question allows."""
-        graph, question, first, last = self._graph, self._graph.question, self._first, self._last
-        if question.named_words() & set(question.exclude):
-            return []
-
-        keys = np.arange(len(graph.keys))
-        starts = keys if first is None else graph.prefix[[first]]
-        ends = keys if last is None else graph.suffix[[last]]
-        if question.start is not None:
-            starts = starts[starts == graph.node(question.start)]
-        if question.end is not None:
-            ends = ends[ends == graph.node(question.end)]
-        if question.closed:
-            suffix, prefix = np.concatenate([graph.links, np.stack([keys, keys], axis=1)]).T
-            meet = np.isin(suffix, ends) & np.isin(prefix, starts)
-            starts, ends = np.unique(prefix[meet]), np.unique(suffix[meet])
-        if not len(starts) or not len(ends):
-            return []
-
-        arcs: list[_Arcs] = []
-        if first is not None and question.first is not None and question.first == question.last:
-            arcs.append((SOURCE, SINK, graph.worth[[first]], 0, 1))  # the word by itself
-            if graph.words.copies[graph.words.position(question.first)] < 2:
-                return arcs
-        if first is None:
-            arcs.append((SOURCE, before[starts], 0, 0, 1))
+    @cached_property
+    def supply(self) -> Ints:
+        """What `balance` must add up to at each node."""
+        supply = np.zeros(self.size, dtype=np.int64)
+        if not self.undirected:
+            supply[[SOURCE, SINK]] = 1, -1
+        elif (self.balance_head == SINK).any():
+            supply[[SOURCE, SINK]] = 1, 1
         else:
-            arcs.append((SOURCE, after[graph.suffix[[first]]], graph.worth[[first]], 0, 1))
-        if last is None:
-            arcs.append((after[ends], SINK, 0, 0, 1))
-        else:
-            arcs.append((before[graph.prefix[[last]]], SINK, graph.worth[[last]], 0, 1))
-        return arcs
+            supply[SOURCE] = 2
+        return supply
+
+    @cached_property
+    def end_factors(self) -> tuple[Ints, Ints]:
+        """How each arc counts in the balance of its tail, and in that of its `balance_head`.
+
+        A directed balance is out-flow less in-flow. An undirected one is degree less twice the
+        visits.
+        """
+        if self.undirected:
+            factor = np.where(self.is_visit, -1, 1)
+            return factor, factor
+        return np.ones_like(self.tail), -np.ones_like(self.tail)
+
+    def balance(self) -> Terms:
+        """Return the balance equations, a row for each node. Terms in one place add up."""
+        arcs = np.arange(len(self.tail))
+        return Terms(
+            np.concatenate([self.tail, self.balance_head]),
+            np.concatenate([arcs, arcs]),
+            np.concatenate(self.end_factors),
+        )
+
+    def admits(self, flow: Ints) -> bool:
+        """Say whether a flow keeps the limits, the balance and the groups. It may have subtours."""
+        if (flow < self.lower).any() or (flow > self.upper).any():
+            return False
+        row, arc, factor = self.balance()
+        balanced = (sum_by(row, factor * flow[arc], self.size) == self.supply).all()
+        return bool(balanced and (self.group_uses(flow) <= 1).all())
+
+    def group_uses(self, flow: Ints | Floats) -> Floats:
+        """Return how many arcs of each group a flow takes."""
+        return np.bincount(self.groups.row, flow[self.groups.arc]).astype(float)
+
+    def can_take_more(self, flow: Ints) -> Mask:
+        """Mark the arcs that are below their upper limit, and in no group that is used up."""
+        free = flow < self.upper
+        free[self.groups.arc[self.group_uses(flow)[self.groups.row] >= 1]] = False
+        return free
+
+    def with_visits(self, flow: Ints) -> Ints:
+        """Return a flow with its `VISITS` arcs worked out from the others."""
+        if not self.undirected:
+            return flow
+        taken = np.where(self.is_visit, 0, flow)
+        degree = sum_by(self.tail, taken, self.size) + sum_by(self.balance_head, taken, self.size)
+        return np.where(self.is_visit, degree[self.tail] // 2, flow)
+
+    def without(self, arcs: Mask) -> "Network | None":
+        """Return the network with some arcs closed, or None if one of them is required."""
+        if self.lower[arcs].any():
+            return None
+        return replace(self, upper=np.where(arcs, 0, self.upper))

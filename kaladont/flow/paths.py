@@ -33,8 +33,8 @@ class Distances:
     """
 
     def __init__(self, size: int, tail: Ints, head: Ints, cost: Ints) -> None:
-        order = stable_order(tail)
-        self._head, self._cost = head[order], cost[order]
+        self._order = order = stable_order(tail)
+        self._tail, self._head, self._cost = tail[order], head[order], cost[order]
         self._degree = np.bincount(tail, minlength=size)
         self._first = np.cumsum(self._degree) - self._degree
 
@@ -58,3 +58,21 @@ class Distances:
             seen_at[head] = places = np.arange(len(head))
             improved = head[seen_at[head] == places]  # each node once
         return distance
+
+    def path_to(self, node: int, distance: Ints) -> list[int]:
+        """Return the arcs of a shortest path to a node that is reached, from a node at distance 0.
+
+        All costs must be positive.
+
+        >>> paths = Distances(3, np.array([1, 0, 0]), np.array([2, 2, 1]), np.array([1, 5, 1]))
+        >>> paths.path_to(2, paths.from_node(0))
+        [2, 0]
+        """
+        tight = np.flatnonzero(distance[self._tail] + self._cost == distance[self._head])
+        arriving = np.full(len(distance), -1)
+        arriving[self._head[tight]] = tight
+        arcs = []
+        while distance[node] > 0:
+            arcs.append(int(self._order[arriving[node]]))
+            node = int(self._tail[arriving[node]])
+        return arcs[::-1]

@@ -99,6 +99,15 @@ class Graph:
         """Return the arc that a word or an edge belongs to."""
         return int(self.arc_of_edge[self.edges.position(word)])
 
+    def groups_of(self, arc: int) -> tuple[str, ...]:
+        """Return the groups of an arc that shares one with another edge."""
+        groups = self.edges.groups
+        return groups.of_edge[self.tag[arc] - 1] if groups and self.tag[arc] else ()
+
+    def unweighted(self) -> "Graph":
+        """Return the graph of the same edges and question in which every edge weighs 1."""
+        return _gather(self.edges, self.question, None)
+
     @cached_property
     def arc_of_edge(self) -> Ints:
         """The arc of each of `edges`."""
@@ -116,15 +125,21 @@ def build_graph(words: Edges, question: Question | None = None) -> Graph:
     >>> graph.keys, graph.count.tolist(), graph.imbalance.tolist()
     (('ka', 'va', 'za'), [2, 1], [2, -1, -1])
     """
-    edges = words
-    question = (question or Question()).spelled_for(edges)
+    question = (question or Question()).spelled_for(words)
+    return _gather(words, question, _weights(words, question))
+
+
+def _gather(edges: Edges, question: Question, weight: Ints | None) -> Graph:
     prefix, suffix, links = edges.prefix, edges.suffix, _links(edges)
+    if len(links) and (question.undirected or question.simple):
+        raise InputError(
+            "These rules let one key lead to another, which --undirected and --simple cannot "
+            "follow. Leave those out, or turn the links off with --setting."
+        )
     if question.undirected:
-        if len(links):
-            raise InputError("These rules link keys one way only. Leave out --undirected.")
         prefix, suffix = np.minimum(prefix, suffix), np.maximum(prefix, suffix)
 
-    weight, tag = _weights(edges, question), _tags(edges)
+    tag = _tags(edges)
     pair = prefix * len(edges.keys) + suffix
     columns = [column for column in (tag, weight, pair) if column is not None]
     members = stable_order(pair) if len(columns) == 1 else np.lexsort(columns)

@@ -49,6 +49,11 @@ def amount(scaled: int, decimals: int) -> Amount:
     return Decimal(f"{scaled}e-{decimals}") if decimals else scaled
 
 
+def as_json(number: Amount | None) -> float | None:
+    """Return a value or a bound as JSON carries it. A float holds 15 digits of a decimal."""
+    return float(number) if isinstance(number, Decimal) else number
+
+
 def exact_weights(
     values: Sequence[object], name: str, place: Callable[[int], str], copies: Ints | None = None
 ) -> Weights:

@@ -1,31 +1,43 @@
-"""Check that a word chain is valid and that no better one exists.
+"""Check that a chain is valid, and that no better one exists.
 
     python checker.py LIST CHAIN CERTIFICATE [LANGUAGES.py]
 
-This file stands alone: it uses the standard library and whole numbers, and builds its network
-from the words. A certificate only suggests which sums to take, and whatever it suggests, the sums
-are true bounds. LIST and CHAIN are UTF-8, one word a line. Rules other than Kaladont's need the
-file that defines them. docs/proof.md gives the format and the argument at length.
+This file stands alone. It uses the standard library and whole numbers, and builds its network from
+the list. A certificate only suggests which sums to take; whatever it suggests, the sums are true
+bounds. Anything that is not understood is refused. Rules other than Kaladont's need the file that
+defines them. docs/proof.md gives the formats and the argument at length.
+
+There are five parts: the claim, the list, the chain, the network and the proof. `check`, at the
+end, runs them in that order.
+
+>>> words = "ab\\nbc\\nxy\\n"
+>>> certificate = f'''kaladont-certificate 2
+... list "{hashlib.sha256(words.encode()).hexdigest()}"
+... rules {json.dumps(PLAIN_RULES | {"overlap": 1})}
+... question {{}}
+... bound 2
+... close 1 0:2'''
+>>> check(words, "ab\\nbc", certificate).splitlines()[0]
+'The chain is worth 2, and none is better.'
 """
 
 import csv
 import hashlib
+import io
 import json
+import re
 import runpy
 import sys
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-MAGIC = "kaladont-certificate 1"
-SOURCE, SINK = 0, 1
-NONE = -(2**60)  # the gain of an arc that is not there
-
-Json = Mapping[str, Any]
-Arc = tuple[int, int, int]  # tail, head, gain
-Case = dict[Arc, tuple[int, int]]  # how often a chain may take each arc: at least, at most
+MAX_BYTES = 500_000_000  # of a list, a chain or a certificate
+MAX_LINES = 30_000_000  # of each, and the most edges in a count table
+MAX_DIGITS = 80  # of a number
 
 
 class Rejected(Exception):
@@ -37,274 +49,154 @@ def require(condition: object, fault: str) -> None:
         raise Rejected(fault)
 
 
-def worth(word: str, language: Any, question: Json) -> int:
-    return int(language.length(word)) if question.get("objective") == "letters" else 1
+def quoted(text: str) -> str:
+    """Return text for a message, cut to a line's worth."""
+    return repr(text if len(text) <= 60 else text[:57] + "...")
 
 
-def check_chain(chain: Sequence[str], copies: Json, language: Any, question: Json) -> int:
-    """Return the value of a chain. `copies` says how often the list holds each word."""
-    excluded = question.get("exclude", ())
-    left = {**copies, **dict.fromkeys(excluded, 0)}
-    words: list[str] = []
-    start = end = ""
-    for line, word in enumerate(chain, 1):
-        if not (unplayed := left.get(word)):
-            if not word:
-                continue
-            fault = "has already been played" if word in left else "is not in the list"
-            raise Rejected(f"line {line}: {word!r} {'is excluded' if word in excluded else fault}")
-        left[word] = unplayed - 1
-        prefix, suffix = language.keys(word)
-        if not words:
-            start = prefix
-        elif prefix != end and prefix not in language.also_leads_to(end):
-            fault = f"does not begin with {end!r}, after {words[-1]!r}"
-            raise Rejected(f"line {line}: {word!r} {fault}")
-        words.append(word)
-        end = suffix
-    require(words, "the chain has no words")
-    for name, found in ("start", start), ("end", end), ("first", words[0]), ("last", words[-1]):
-        wanted = question.get(name, found)
-        require(found == wanted, f"the chain's {name} is {found!r}, not {wanted!r}")
-    closes = start in (end, *language.also_leads_to(end))
-    require(closes or not question.get("closed"), "the chain is not closed")
-    for word in question.get("require", ()):
-        require(word in words, f"the required word {word!r} is missing")
-    letters = question.get("objective") == "letters"
-    return sum(map(language.length, words)) if letters else len(words)
+def check_size(text: str, what: str) -> None:
+    require(len(text) <= MAX_BYTES, f"the {what} is over the limit of {MAX_BYTES:,} bytes")
+    require(text.count("\n") <= MAX_LINES, f"the {what} is over the limit of {MAX_LINES:,} lines")
 
 
-def is_ring(question: Json) -> bool:
-    """Say whether the chain must be closed, and may start anywhere."""
-    return bool(question.get("closed")) and not {"start", "end", "first", "last"} & set(question)
+# 1. The claim ------------------------------------------------------------------------------------
+
+VERSIONS = {"kaladont-certificate 1": 1, "kaladont-certificate 2": 2}
+PLAIN_RULES = {
+    "name": "kaladont",
+    "overlap": 2,
+    "keep_case": False,
+    "keep_duplicates": False,
+    "fold_marks": False,
+    "settings": {},
+}
 
 
-def build_network(
-    keys: Sequence[str], count: dict[Arc, int], copies: Json, language: Any, question: Json
-) -> Case:
-    """Return a network where each chain has a trail, SOURCE to SINK, that gains at least as much.
-
-    The keys are nodes 2, 3, ... and `count` has the number of words by prefix, suffix and worth.
-    """
-    before = after = {key: node for node, key in enumerate(keys, 2)}
-    links = [(a, b) for a in keys for b in language.also_leads_to(a) if b in before]
-    linked = sorted({key for link in links for key in link})
-    size = 2 + len(keys) + len(linked)
-    if links:  # words arrive at a twin of each such key, and go on by exactly one link
-        after = before | {key: node for node, key in enumerate(linked, 2 + len(keys))}
-        count = {(p, after[keys[s - 2]], gain): n for (p, s, gain), n in count.items()}
-        links += [(key, key) for key in linked]
-        count |= dict.fromkeys([(after[a], before[b], 0) for a, b in links], sum(count.values()))
-
-    def arc_of(word: str) -> Arc:
-        prefix, suffix = language.keys(word)
-        return before[prefix], after[suffix], worth(word, language, question)
-
-    first, last = question.get("first"), question.get("last")
-    required, excluded = set(question.get("require", ())), set(question.get("exclude", ()))
-    if excluded & {*filter(None, (first, last)), *required}:
-        return {}
-    for word in excluded:
-        count[arc_of(word)] -= copies[word]
-    for word, times in Counter(filter(None, (first, last))).items():
-        count[arc_of(word)] -= min(times, copies[word])
-    needed = Counter(map(arc_of, required - {first, last}))
-
-    # The keys that a chain may start and end on, and the gain of its first and last arc by node.
-    starts = language.keys(first)[:1] if first else keys
-    ends = language.keys(last)[1:] if last else keys
-    starts = {question["start"]} & set(starts) if "start" in question else starts
-    ends = {question["end"]} & set(ends) if "end" in question else ends
-    if question.get("closed"):
-        starts = set(starts)
-        meet = [(e, s) for e in ends for s in (e, *language.also_leads_to(e)) if s in starts]
-        ends, starts = {e for e, _ in meet}, {s for _, s in meet}
-    opening, closing, loops = [NONE] * size, [NONE] * size, [0] * size
-    if starts and ends and first and first == last:
-        opening[SINK] = arc_of(first)[2]  # the word by itself
-    if starts and ends and not (first and first == last and copies[first] < 2):
-        for node, gain in [arc_of(first)[1:]] if first else ((before[k], 0) for k in starts):
-            opening[node] = gain
-        for node, gain in [arc_of(last)[::2]] if last else ((after[k], 0) for k in ends):
-            closing[node] = gain
-
-    arcs = []
-    for arc, n in count.items():
-        if arc[0] == arc[1]:  # to play any loop on a key is to be credited with them all
-            loops[arc[0]] += arc[2] * n
-        elif n:
-            arcs.append(arc)
-    kept = {SOURCE, SINK, *(node for arc in needed for node in arc[:2])}
-    arcs, forward = peel(arcs, 0, opening, closing, loops, kept, is_ring(question))
-    arcs, backward = peel(arcs, 1, closing, opening, loops, kept, is_ring(question))
-    opening[SINK] = max(opening[SINK], forward, backward)
-
-    network = dict.fromkeys([(SOURCE, v, g) for v, g in enumerate(opening) if g >= 0], (0, 1))
-    network |= {(v, SINK, g): (0, 1) for v, g in enumerate(closing) if g >= 0}
-    must_loop = {tail for tail, head, _ in needed if tail == head}
-    network |= {(v, v, g): (int(v in must_loop), 1) for v, g in enumerate(loops) if g}
-    return network | {arc: (needed.get(arc, 0), count[arc]) for arc in arcs}
+def is_text(value: object) -> bool:
+    return type(value) is str and value != ""
 
 
-def peel(
-    arcs: list[Arc],
-    side: int,
-    near: list[int],
-    far: list[int],
-    loops: list[int],
-    kept: set[int],
-    ring: bool,
-) -> tuple[list[Arc], int]:
-    """Fold into the opening gains the nodes that no arc enters (side 0), or the mirror (side 1).
-
-    A chain can only begin at such a node, so only the best way through it matters. Return the arcs
-    that are left, and the gain of the best chain that ends before it reaches them.
-    """
-    onward, waiting, best = defaultdict(list), [0] * len(near), NONE
-    for arc in arcs:
-        onward[arc[side]].append(arc)
-        waiting[arc[1 - side]] += 1
-    ready = [node for node, entering in enumerate(waiting) if not entering and node not in kept]
-    for node in ready:
-        gain = near[node] + loops[node]
-        best = max(best, gain + far[node])
-        near[node], far[node], loops[node] = NONE, NONE, 0
-        for arc in onward.pop(node, ()):
-            other = arc[1 - side]
-            if gain + arc[2] > near[other] and not ring:  # a ring could never return here
-                near[other] = gain + arc[2]
-            waiting[other] -= 1
-            if not waiting[other] and other not in kept:
-                ready.append(other)
-    return [arc for group in onward.values() for arc in group], best
+def is_texts(value: object) -> bool:
+    return type(value) is list and all(map(is_text, value))
 
 
-def check_proof(network: Case, question: Json, steps: Iterable[str], bound: int) -> None:
-    """Check that no trail gains more than `bound`.
-
-    The invariant: any such trail lies in one of the open cases. None may be open at the end.
-    """
-    arcs_into = defaultdict(list)
-    for arc in network:
-        arcs_into[arc[1]].append(arc)
-    cases = [network]
-    cuts: list[dict[Arc, int]] = []  # coefficients of sums that no trail makes negative
-
-    for number, step in enumerate(steps, 1):
-        kind, *fields = step.split()
-        require(cases, f"step {number} comes after the end of the proof")
-        if kind == "cut":  # to take arcs out of these nodes, a trail must come to one of them
-            inside = {int(field) for field in fields if ":" not in field}
-            pairs = (field.split(":") for field in fields if ":" in field)
-            share = {parse_arc(arc): int(value) for arc, value in pairs}
-            sound = all(arc[0] in inside and value >= 0 for arc, value in share.items())
-            require(sound and SOURCE not in inside, f"step {number} is not a cut")
-            most = sum(value * network[arc][1] for arc, value in share.items())
-            entering = (a for node in inside for a in arcs_into[node] if a[0] not in inside)
-            cuts.append(dict.fromkeys(entering, most) | {a: -value for a, value in share.items()})
-        elif kind == "through":  # a ring that visits a key may as well start there
-            case, key = cases.pop(), int(fields[0])
-            start = SOURCE, key, 0
-            may_turn = is_ring(question) and case is network and key != SINK and start in case
-            require(may_turn, f"step {number} does not apply")
-            cases += without(case, {arc for arc in case if key in arc[:2]})
-            cases.append({arc: v for arc, v in case.items() if arc[0] != SOURCE} | {start: (1, 1)})
-        elif kind == "around":  # a trail avoids a key's strong component, or comes and goes from it
-            case, key = cases.pop(), int(fields[0])
-            onward, back = reach(case, key, 0), reach(case, key, 1)
-            inside = onward & back
-            cases += without(case, {arc for arc in case if arc[0] in inside or arc[1] in inside})
-            cases += without(case, {a for a in case if a[0] not in onward and a[1] not in back})
-        elif kind == "branch":
-            case, arc, most = cases.pop(), parse_arc(fields[0]), int(fields[1])
-            lower, upper = case.get(arc, (0, 0))
-            cases.append(case | {arc: (max(lower, most + 1), upper)})
-            cases.append(case | {arc: (lower, min(upper, most))})
-        else:
-            require(kind in ("close", "narrow"), f"step {number} is of no known kind")
-            case, scale = cases.pop(), int(fields[0])
-            total, price = prices(case, is_ring(question), cuts, scale, fields[1:])
-            slack = total - scale * (bound + 1)
-            if kind == "narrow":
-                cases.append(narrow(case, price, slack))
-            else:
-                require(slack < 0, f"step {number} does not rule out a better chain")
-    require(not cases, "the proof leaves a case open")
+def is_text_map(value: object) -> bool:
+    return type(value) is dict and all(type(text) is str for text in value.values())
 
 
-def without(case: Case, arcs: set[Arc]) -> list[Case]:
-    """Return the case that takes none of these arcs, or no case if one of them is required."""
-    required = any(case[arc][0] for arc in arcs)
-    return [] if required else [{arc: limits for arc, limits in case.items() if arc not in arcs}]
+# Every field that a claim may have, with a test of its value.
+Fields = Mapping[str, Callable[[Any], bool]]
+RULES_1: Fields = {
+    "name": is_text,
+    "overlap": lambda value: value is None or (type(value) is int and value > 0),
+    **dict.fromkeys(["keep_case", "keep_duplicates", "fold_marks"], lambda v: type(v) is bool),
+    "settings": is_text_map,
+}
+RULES_2: Fields = {**RULES_1, "treat": is_text_map, "keys_from": is_texts}
+QUESTION_1: Fields = {
+    "objective": lambda value: value == "letters",
+    "closed": lambda value: value is True,
+    **dict.fromkeys(["start", "end", "first", "last"], is_text),
+    **dict.fromkeys(["require", "exclude"], is_texts),
+}
+QUESTION_2: Fields = {
+    **QUESTION_1,
+    **dict.fromkeys(["undirected", "simple"], lambda value: value is True),
+    **dict.fromkeys(["weight", "group"], is_text),
+    "decimals": lambda value: type(value) is int and 0 <= value <= MAX_DIGITS,
+}
 
 
-def reach(case: Case, node: int, side: int) -> set[int]:
-    """Return the nodes that a node leads to (side 0), or that lead to it (side 1)."""
-    onward = defaultdict(list)
-    for arc in case:
-        onward[arc[side]].append(arc[1 - side])
-    found = [node]
-    for other in found:
-        found += onward.pop(other, ())
-    return set(found)
+class Question(NamedTuple):
+    """Which chains count. `start` and `end` are keys, and the next four name edges by label."""
+
+    start: str | None = None
+    end: str | None = None
+    first: str | None = None
+    last: str | None = None
+    require: Sequence[str] = ()
+    exclude: Sequence[str] = ()
+    closed: bool = False
+    undirected: bool = False
+    simple: bool = False
+    objective: str | None = None  # "letters", if they are the weights
+    weight: str | None = None  # the column of weights, which are rounded to `decimals`
+    decimals: int = 0
+    group: str | None = None  # the column of groups
+
+    def pinned(self) -> list[str]:
+        """Return the first edge and the last, so far as they are given."""
+        return [label for label in (self.first, self.last) if label is not None]
+
+    def has_free_ends(self) -> bool:
+        return self.start is None and self.end is None and not self.pinned()
+
+    def is_ring(self) -> bool:
+        """Say whether a chain is closed, and stays the same if it starts at another allowed key."""
+        return self.closed and (self.has_free_ends() or self.simple)
 
 
-def prices(
-    case: Case, ring: bool, cuts: list[dict[Arc, int]], scale: int, terms: list[str]
-) -> tuple[int, dict[Arc, int]]:
-    """Return a number that `scale` times no trail's gain exceeds, and the arc prices behind it.
+class Claim(NamedTuple):
+    """No chain of this list, under these rules, answers the question and weighs over `bound`."""
 
-    Along a trail the potentials cancel but for the two ends, and the cuts add nothing negative.
-    """
-    pairs = [term.split(":") for term in terms]
-    p = defaultdict(int, {int(node): int(value) for node, value in pairs if node[0] != "c"})
-    weights = {int(cut[1:]): int(value) for cut, value in pairs if cut[0] == "c"}
-    require(min([scale, *weights.values()]) >= 0, "a scale or a cut's weight is negative")
-    price = {arc: scale * arc[2] - p[arc[0]] + p[arc[1]] for arc in case}
-    if ring:  # the words of a closed chain cancel by themselves, wherever it starts
-        price |= {arc: scale * arc[2] for arc in case if arc[1] == SINK}
-        price |= {arc: scale * arc[2] - p[SOURCE] + p[SINK] for arc in case if arc[0] == SOURCE}
-    for cut, weight in weights.items():
-        for arc, coefficient in cuts[cut].items():
-            if arc in price:
-                price[arc] += weight * coefficient
-    best = sum(r * limits[r > 0] for r, limits in zip(price.values(), case.values(), strict=True))
-    return p[SOURCE] - p[SINK] + best, price
+    list: str  # its SHA-256
+    rules: Any  # None for an edge list
+    question: Any
+    bound: int | None  # None says that there is no chain at all
 
 
-def narrow(case: Case, price: dict[Arc, int], slack: int) -> Case:
-    """Keep only what a trail can do while falling short of the priced total by at most `slack`."""
-    narrowed = {}
-    for arc, (lower, upper) in case.items():
-        if price[arc] > 0:
-            lower = max(lower, upper - slack // price[arc])
-        elif price[arc] < 0:
-            upper = min(upper, lower + slack // -price[arc])
-        if lower or upper:
-            narrowed[arc] = lower, upper
-    return narrowed
-
-
-def parse_arc(text: str) -> Arc:
-    tail, head, gain = map(int, text.split(","))
-    return tail, head, gain
-
-
-def parse(certificate: str) -> tuple[Json, list[str]]:
-    """Split a certificate into its claim (list, rules, question, bound) and its proof."""
+def parse(certificate: str) -> tuple[Claim, list[str]]:
+    """Split a certificate into its claim and the steps of its proof."""
+    check_size(certificate, "certificate")
     lines = [line.strip() for line in certificate.split("\n") if line.strip()]
-    require(lines[:1] == [MAGIC], f"the certificate does not begin with {MAGIC!r}")
-    claim = {name: json.loads(value) for name, value in (x.split(" ", 1) for x in lines[1:5])}
-    require(list(claim) == ["list", "rules", "question", "bound"], "the claim is incomplete")
-    require(type(claim["bound"]) is int and claim["bound"] >= 0, "the bound is not a count")
+    version = VERSIONS.get(lines[0]) if lines else None
+    require(version, f"the certificate does not begin with {' or '.join(map(repr, VERSIONS))}")
+    parts = [line.partition(" ") for line in lines[1:5]]
+    require(tuple(name for name, _, _ in parts) == Claim._fields, "the claim is incomplete")
+    claim = Claim(*(json.loads(value, object_pairs_hook=no_repeats) for _, _, value in parts))
+
+    if version == 1 or claim.rules is not None:
+        check_fields("rules", claim.rules, RULES_1 if version == 1 else RULES_2)
+        require(claim.rules.keys() >= RULES_1.keys(), "the rules are incomplete")
+    check_fields("question", claim.question, QUESTION_1 if version == 1 else QUESTION_2)
+    given = claim.question.keys()
+    require(("weight" in given) == ("decimals" in given), "weights need their decimals")
+    require(not given >= {"weight", "objective"}, "the question has two objectives")
+    is_count = type(claim.bound) is int and 0 <= claim.bound < 10**MAX_DIGITS
+    require(is_count or (version == 2 and claim.bound is None), "the bound is not a count")
     return claim, lines[5:]
+
+
+def no_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    require(len(dict(pairs)) == len(pairs), "the claim gives a field twice")
+    return dict(pairs)
+
+
+def check_fields(part: str, given: Any, known: Fields) -> None:
+    require(type(given) is dict, f"the {part} must be a JSON object")
+    for name, value in given.items():
+        understood = name in known and known[name](value)
+        require(understood, f"{quoted(json.dumps({name: value}))} in the {part} is not understood")
+
+
+# 2. The list -------------------------------------------------------------------------------------
+
+
+class Edges(NamedTuple):
+    """A multigraph. Each edge is known by its label: a word, or a row of CSV."""
+
+    copies: Mapping[str, int]  # how often the list holds each label
+    keys_of: Callable[[str], Sequence[str]]  # its two ends
+    weight_of: Callable[[str], int]
+    groups: Mapping[str, Sequence[str]]  # by label, for the edges that have any
+    also_leads_to: Callable[[str], Sequence[str]]  # other keys to go on from, by a one-way link
 
 
 class Kaladont:
     """The default rules: keys are the first and last letters, and a mark stays with its letter."""
 
-    def __init__(self, rules: Json, is_table: bool) -> None:
-        self.overlap, self.keep_case, self.is_table = rules["overlap"], rules["keep_case"], is_table
+    def __init__(self, rules: Mapping[str, Any]) -> None:
+        self.overlap, self.keep_case = rules["overlap"], rules["keep_case"]
 
     def spell(self, text: str) -> str:
         text = unicodedata.normalize("NFC", text)
@@ -317,8 +209,6 @@ class Kaladont:
         return len(self.breaks(word))
 
     def keys(self, word: str) -> Sequence[str] | None:
-        if self.is_table:
-            return next(csv.reader([word]))
         at, k = [*self.breaks(word), len(word)], self.overlap
         return (word[: at[k]], word[at[-k - 1] :]) if len(at) > k else None
 
@@ -326,56 +216,896 @@ class Kaladont:
         return ()
 
 
-def check(list_text: str, chain_text: str, certificate: str, languages: str | None = None) -> str:
-    """Check everything, and say what has been proved."""
-    claim, steps = parse(certificate)
-    rules, question, bound = claim["rules"], claim["question"], claim["bound"]
-    is_table = list_text.startswith("prefix,suffix,count\n")
-    language: Any = Kaladont(rules, is_table)
-    if rules["name"] != "kaladont" or rules["fold_marks"]:
-        require(languages, "these rules need a fourth argument: the file that defines them")
-        language = runpy.run_path(str(languages))["language"](rules)
+def load_language(rules: Mapping[str, Any], path: str | None) -> Any:
+    plain = rules["name"] == "kaladont" and not rules["settings"] and not rules["fold_marks"]
+    if plain and "treat" not in rules:
+        require(rules["overlap"], "the rules lack an overlap")
+        return Kaladont(rules)
+    require(path, "these rules need a fourth argument: the file that defines them")
+    return runpy.run_path(str(path))["language"](rules)
 
-    lines = language.spell(list_text).split("\n")
+
+def csv_rows(text: str) -> list[list[str]]:
+    """Split CSV, and take off the apostrophe that keeps a quoted cell from being a formula."""
+    # Each quoted cell is matched whole, so that nothing inside one is taken for a cell's start.
+    text = re.sub(r'''"(?:'(?='*\s*[=+@-]))?((?:[^"]|"")*+)"''', r'"\1"', text)
+    rows = [row for row in csv.reader(io.StringIO(text), strict=True) if row]
+    require(len(set(map(len, rows))) <= 1, "the rows of a table differ in length")
+    return rows
+
+
+def csv_line(cells: Sequence[str]) -> str:
+    """Return the label of an edge list's row."""
+    return ",".join(
+        '"' + cell.replace('"', '""') + '"' if re.search('[,"\r\n]', cell) else cell
+        for cell in cells
+    )
+
+
+def csv_cells(label: str) -> list[str]:
+    return next(csv.reader([label], strict=True)) if '"' in label else label.split(",")
+
+
+def scaled(text: str, decimals: int) -> int:
+    """Return a weight in units of its last kept decimal. A half rounds to the even side.
+
+    >>> scaled("26.1", 2), scaled("0.125", 2), scaled("1e3", 0)
+    (2610, 12, 1000)
+    """
+    from fractions import Fraction
+
+    plain = re.fullmatch(r"(?a)\+?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?", text)
+    require(plain, f"the weight {quoted(text)} is not a plain number from 0 up")
+    return round(Fraction(text) * 10**decimals)
+
+
+def read_words(text: str, language: Any, keep_duplicates: bool) -> Edges:
+    """Read one word a line. An entry that is too short to have keys cannot be played."""
+    lines = map(str.strip, language.spell(text).split("\n"))
+    words = [word for word in lines if word and language.keys(word)]
+    copies = Counter(words if keep_duplicates else set(words))
+    return Edges(copies, language.keys, lambda _: 1, {}, language.also_leads_to)
+
+
+def read_counts(text: str, language: Any) -> Edges:
+    """Read rows of prefix, suffix and count. An edge's label is its row without the count."""
     copies: Counter[str] = Counter()
-    if is_table:
-        for pair, count in (line.rsplit(",", 1) for line in lines[1:] if line):
-            copies[pair] += int(count)
+    for line in filter(None, language.spell(text).split("\n")[1:]):
+        pair, _, count = line.rpartition(",")
+        rows = csv_rows(pair) if '"' in pair else [pair.split(",")]
+        sound = len(rows[0]) == 2 and all(rows[0]) and re.fullmatch("[0-9]{1,9}", count)
+        require(sound, f"{quoted(line)} is not a prefix, a suffix and a count")
+        if rows[0] != csv_cells(pair):  # an apostrophe came off, and maybe the need for quotes
+            pair = ",".join(map(count_table_cell, rows[0]))
+        copies[pair] += int(count)
+    require(copies.total() <= MAX_LINES, f"the table is over the limit of {MAX_LINES:,} edges")
+    return Edges(+copies, csv_cells, lambda _: 1, {}, lambda _: ())
+
+
+def count_table_cell(key: str) -> str:
+    is_bare = key == key.strip() and not re.search('^#|[,"]', key)
+    return key if is_bare else '"' + key.replace('"', '""') + '"'
+
+
+def read_table(text: str, question: Question, language: Any, rules: Any) -> Edges:
+    """Read an edge list, which begins with its two ends, or a table of words and their columns."""
+    header, *rows = csv_rows(text)
+    given_keys = rules is None or "keys_from" in rules
+    if rules is not None:
+        needed = ["word", "prefix", "suffix"] if given_keys else ["word"]
+        require(header[: len(needed)] == needed, f"the table must begin with {','.join(needed)}")
+    for name in filter(None, (question.weight, question.group)):
+        require(header.count(name) == 1, f"the table has no single column {quoted(name)}")
+
+    keys: dict[str, Sequence[str]] = {}
+    weights: dict[str, int] = {}
+    listed: Counter[tuple[str, str]] = Counter()  # rows, by label and group
+    for row in rows:
+        if rules is None:
+            label, ends = csv_line(row), row[:2]
+        else:
+            label = language.spell(row[0].strip())
+            ends = row[1:3] if given_keys else language.keys(label)
+        if ends is None:
+            continue
+        require(len(ends) == 2 and all(ends), f"{quoted(label)} lacks a key")
+        weight = 1
+        if question.weight:
+            weight = scaled(row[header.index(question.weight)], question.decimals)
+        agrees = (keys.setdefault(label, ends), weights.setdefault(label, weight)) == (ends, weight)
+        require(agrees, f"the rows of {quoted(label)} disagree")
+        listed[label, row[header.index(question.group)] if question.group else ""] += 1
+
+    copies, groups = Counter[str](), defaultdict(list)
+    for (label, group), count in sorted(listed.items()):
+        copies[label] = max(copies[label], count) if not rules or rules["keep_duplicates"] else 1
+        if group:
+            groups[label].append(group)
+    links = language.also_leads_to if rules else lambda _: ()
+    return Edges(copies, keys.__getitem__, weights.__getitem__, dict(groups), links)
+
+
+def read_list(text: str, claim: Claim, language: Any) -> Edges:
+    """Read the list in the form that the claim implies, and check that it is the claim's."""
+    rules, question = claim.rules, Question(**claim.question)
+    has_letters = rules is not None
+    if rules is None or "keys_from" in rules or question.weight or question.group:
+        edges = read_table(text, question, language, rules)
+    elif text.startswith("prefix,suffix,count\n"):
+        require(rules | {"keep_case": False} == PLAIN_RULES, "a count table takes no rules")
+        edges, has_letters = read_counts(text, language), False
     else:
-        entries = [word for word in map(str.strip, lines) if word and language.keys(word)]
-        copies.update(entries if rules["keep_duplicates"] else set(entries))
-    words = sorted(+copies)
-    text = "".join(word + "\n" for word in words)
-    if max(copies.values()) > 1:
-        text += "\n" + " ".join(str(copies[word]) for word in words)
-    same = hashlib.sha256(text.encode()).hexdigest() == claim["list"]
+        edges = read_words(text, language, rules["keep_duplicates"])
+    require(edges.copies, "the list is empty")
+
+    labels = sorted(edges.copies)
+    content = "".join(label + "\n" for label in labels)
+    if max(edges.copies.values()) > 1:
+        content += "\n" + " ".join(str(edges.copies[label]) for label in labels)
+    columns: dict[str, list[Any]] = {}
+    if question.weight:
+        columns["weight"] = list(map(edges.weight_of, labels))
+    if question.group:
+        columns["groups"] = [edges.groups.get(label, []) for label in labels]
+    if rules and "keys_from" in rules:
+        columns["keys"] = list(map(edges.keys_of, labels))
+    if columns:
+        content += "\n\n" + json.dumps(columns, sort_keys=True)
+    same = hashlib.sha256(content.encode()).hexdigest() == claim.list
     require(same, "this is another list, or not a plain one such as `kaladont words` writes")
 
-    keys = sorted({key for word in words for key in language.keys(word)})
-    node = {key: number for number, key in enumerate(keys, 2)}
+    if question.objective == "letters":
+        require(has_letters, "this list has no letters to count")
+        edges = edges._replace(weight_of=language.length)
+    return edges
+
+
+# 3. The chain ------------------------------------------------------------------------------------
+
+
+def read_chain(text: str, edges: Edges, language: Any, undirected: bool) -> list[str]:
+    """Return the labels of a chain: a word a line, or an edge list's rows under their header."""
+    if language is not None:
+        return [word.strip() for word in language.spell(text).split("\n")]
+    chain, taken = [""], Counter[str]()  # an empty label keeps the header's place
+    for source, target, *cells in csv_rows(text)[1:]:
+        label, turned = csv_line([source, target, *cells]), csv_line([target, source, *cells])
+        if undirected and taken[label] >= edges.copies.get(label, 0) and turned in edges.copies:
+            label = turned
+        chain.append(label)
+        taken[label] += 1
+    return chain
+
+
+def check_chain(lines: Sequence[str], edges: Edges, question: Question) -> str:
+    """Check that a chain answers the question, and return the key at which it starts.
+
+    Empty lines are passed over.
+    """
+    chain = list(filter(None, lines))
+    require(chain, "the chain is empty")
+    left = {**edges.copies, **dict.fromkeys(question.exclude, 0)}
+    for line, label in enumerate(lines, 1):
+        if copies := left.get(label):
+            left[label] = copies - 1
+        elif label:
+            fault = "has already been played" if label in left else "is not in the list"
+            fault = "is excluded" if label in question.exclude else fault
+            raise Rejected(f"line {line}: {quoted(label)} {fault}")
+    if edges.groups:
+        uses = Counter(group for label in chain for group in edges.groups.get(label, ()))
+        for group, times in uses.items():
+            require(times == 1, f"the group {quoted(group)} is used {times} times")
+    for label in question.require:
+        require(label in chain, f"the required {quoted(label)} is missing")
+
+    # An undirected chain may take its first edge either way, which settles all the others.
+    faults = []
+    for start in edges.keys_of(chain[0])[: 2 if question.undirected else 1]:
+        walk = follow(chain, start, edges, question.undirected)
+        try:
+            if len(walk) <= len(chain):
+                line = [at for at, label in enumerate(lines, 1) if label][len(walk) - 1]
+                label, before = quoted(chain[len(walk) - 1]), quoted(chain[len(walk) - 2])
+                fault = f"does not begin with {quoted(walk[-1])}, after {before}"
+                raise Rejected(f"line {line}: {label} {fault}")
+            check_ends(chain, walk, edges, question)
+        except Rejected as rejection:
+            faults.append((len(walk), str(rejection)))
+        else:
+            return start
+    raise Rejected(max(faults)[1])
+
+
+def follow(chain: Sequence[str], start: str, edges: Edges, undirected: bool) -> list[str]:
+    """Return the keys that a chain passes from `start`, as far as its edges join."""
+    walk, here = [start], start
+    for tail, head in map(edges.keys_of, chain):
+        if tail == here or tail in edges.also_leads_to(here):
+            here = head
+        elif undirected and head == here:
+            here = tail
+        else:
+            break
+        walk.append(here)
+    return walk
+
+
+def check_ends(chain: Sequence[str], walk: Sequence[str], edges: Edges, question: Question) -> None:
+    found = {"start": walk[0], "end": walk[-1], "first": chain[0], "last": chain[-1]}
+    for name, text in found.items():
+        wanted = getattr(question, name) or text
+        require(text == wanted, f"the chain's {name} is {quoted(text)}, not {quoted(wanted)}")
+    if question.closed:
+        require(walk[0] in (walk[-1], *edges.also_leads_to(walk[-1])), "the chain is not closed")
+    if question.simple:
+        for key, times in Counter(walk[1:] if question.closed else walk).items():
+            require(times == 1, f"the chain visits {quoted(key)} {times} times")
+
+
+# 4. The network ----------------------------------------------------------------------------------
+
+SOURCE, SINK, FIRST_KEY = 0, 1, 2
+VISITS = -1  # the tag of the arc that counts a node's visits, in an undirected network
+
+# Tail, head, weight and tag. A plain tuple, because there may be millions. The tag is 0, or tells
+# apart the edges that share a group: see `tags`.
+Arc = tuple[int, int, int, int]
+
+
+def tags(edges: Edges) -> dict[str, int]:
+    """Give each edge that shares a group its place in the sorted list, counting from 1."""
+    size: Counter[str] = Counter()
+    for label, groups in edges.groups.items():
+        size.update(dict.fromkeys(groups, edges.copies[label]))
+    shared = {label for label, groups in edges.groups.items() if any(size[g] > 1 for g in groups)}
+    labels = sorted(edges.copies) if shared else []
+    return {label: place for place, label in enumerate(labels, 1) if label in shared}
+
+
+def count_arcs(edges: Edges, keys: Sequence[str]) -> dict[Arc, int]:
+    """Count the edges by prefix, suffix, weight and tag. The keys are nodes 2, 3, ..."""
+    node, tag = {key: number for number, key in enumerate(keys, FIRST_KEY)}, tags(edges)
     counts: Counter[Arc] = Counter()
-    for word in words:
-        prefix, suffix = language.keys(word)
-        counts[node[prefix], node[suffix], worth(word, language, question)] += copies[word]
-    network = build_network(keys, dict(counts), copies, language, question)
-    check_proof(network, question, steps, bound)
-
-    chain = [word.strip() for word in language.spell(chain_text).split("\n")]
-    value = check_chain(chain, copies, language, question) if bound or any(chain) else 0
-    require(value == bound, f"the chain is worth {value}, but the bound proved is {bound}")
-    verdict = f"The chain is worth {value}, and none is better" if value else "No chain exists"
-    return f"{verdict}.\nrules: {json.dumps(rules)}\nquestion: {json.dumps(question)}"
+    for label, copies in edges.copies.items():
+        tail, head = edges.keys_of(label)
+        counts[node[tail], node[head], edges.weight_of(label), tag.get(label, 0)] += copies
+    return dict(counts)
 
 
-# What damaged text raises on its way through `parse` and `check_proof`.
-MALFORMED = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
+class Network:
+    """Arcs with limits, in which every chain has a trail from SOURCE to SINK of no less weight.
+
+    So a bound on the trails is a bound on the chains. A trail takes each arc at least `lower` times
+    (0 if not given) and at most `upper` times, and at most one arc of any of the `groups`. Each
+    method below is one numbered rule of docs/proof.md.
+    """
+
+    def __init__(
+        self, edges: Edges, keys: Sequence[str], counts: Mapping[Arc, int], question: Question
+    ) -> None:
+        self.edges, self.keys, self.question = edges, keys, question
+        self.ring, self.undirected = question.is_ring(), question.undirected
+        self.upper, self.lower = dict(counts), Counter[Arc]()
+        self.tag = tags(edges)
+        self.groups: dict[Arc, set[Any]] = defaultdict(set)
+
+        self.number_nodes()
+        self.limit_edges()
+        starts, ends = self.allowed_ends()
+        possible = all(n <= self.upper.get(arc, 0) for arc, n in self.lower.items())
+        self.merge_loops()
+        if possible and starts and ends:
+            self.add_ends(starts, ends)
+        if self.undirected:
+            self.add_visits()
+        else:
+            self.fold_fringes()
+
+    def number_nodes(self) -> None:
+        """Give each key a node to depart from, and a twin to arrive at if passages must be counted.
+
+        That is so for every key of a directed simple chain, and for keys with one-way links.
+        """
+        keys, question, counts = self.keys, self.question, self.upper
+        self.departure = self.arrival = {key: node for node, key in enumerate(keys, FIRST_KEY)}
+        for key in (question.start, question.end):
+            require(
+                key is None or key in self.departure, f"the list has no key {quoted(key or '')}"
+            )
+        links = [(a, b) for a in keys for b in self.edges.also_leads_to(a) if b in self.departure]
+        require(not links or not (self.undirected or question.simple), "these rules link one way")
+        twins = sorted({key for link in links for key in link})
+        if question.simple and not self.undirected:
+            twins = list(keys)
+        self.size = FIRST_KEY + len(keys) + len(twins)
+
+        if self.undirected:
+            self.upper = Counter()
+            for (tail, head, weight, tag), n in counts.items():
+                self.upper[min(tail, head), max(tail, head), weight, tag] += n
+        elif twins:
+            numbers = range(FIRST_KEY + len(keys), self.size)
+            self.arrival = self.departure | dict(zip(twins, numbers, strict=True))
+            self.upper = {
+                (tail, self.arrival[keys[head - FIRST_KEY]], weight, tag): n
+                for (tail, head, weight, tag), n in counts.items()
+            }
+            passages = 1 if question.simple else sum(counts.values())
+            for a, b in [*links, *zip(twins, twins, strict=True)]:
+                self.upper[self.arrival[a], self.departure[b], 0, 0] = passages
+
+    def arc_of(self, label: str) -> Arc:
+        require(label in self.edges.copies, f"the list has no {quoted(label)}")
+        prefix, suffix = self.edges.keys_of(label)
+        tail, head = self.departure[prefix], self.arrival[suffix]
+        if self.undirected:
+            tail, head = min(tail, head), max(tail, head)
+        return tail, head, self.edges.weight_of(label), self.tag.get(label, 0)
+
+    def is_loop(self, arc: Arc) -> bool:
+        return arc[0] == arc[1] or arc[1] - arc[0] == len(self.keys)  # the second has twins
+
+    def limit_edges(self) -> None:
+        """Say how often each edge's arc may and must be taken."""
+        question, edges, upper = self.question, self.edges, self.upper
+        pinned, used_up = question.pinned(), set[str]()
+        for label in set(question.exclude):
+            upper[self.arc_of(label)] -= edges.copies[label]
+        if question.simple:
+            # Only one edge leaves the start of a simple chain: to require it is to put it first.
+            self.lower.update(map(self.arc_of, {*question.require, *pinned}))
+            if question.closed and len(set(pinned)) < len(pinned):
+                arc = self.arc_of(pinned[0])
+                self.lower[arc] += 0 if self.is_loop(arc) else 1  # there and back
+            for arc, n in upper.items():
+                if self.is_loop(arc):
+                    upper[arc] = min(n, 1 if question.closed else 0)
+                else:
+                    upper[arc] = min(n, 2 if question.closed and self.undirected else 1)
+        else:
+            # The first and last edges move onto the arcs at the source and the sink.
+            self.lower.update(map(self.arc_of, set(question.require) - set(pinned)))
+            for label, times in Counter(pinned).items():
+                upper[self.arc_of(label)] -= min(times, edges.copies[label])
+                used_up.update(edges.groups.get(label, ()))
+        for label in self.tag:
+            arc = self.arc_of(label)
+            self.groups[arc].update(edges.groups[label])
+            upper[arc] = min(upper[arc], 1 if used_up.isdisjoint(edges.groups[label]) else 0)
+        self.upper = {arc: n for arc, n in upper.items() if n > 0}
+
+    def merge_loops(self) -> None:
+        """Credit a trail with all of a node's untagged loops for taking one arc."""
+        if self.question.simple:
+            return
+        weights, required = Counter[int](), set[int]()
+        for arc in [arc for arc in self.upper if arc[0] == arc[1] and arc[3] == 0]:
+            weights[arc[0]] += arc[2] * self.upper.pop(arc)
+            if self.lower.pop(arc, 0):
+                required.add(arc[0])
+        for node, weight in weights.items():
+            self.upper[node, node, weight, 0] = 1
+            if node in required:
+                self.lower[node, node, weight, 0] = 1
+
+    def ways(self, label: str) -> dict[str, str]:
+        """Return, for each key from which an edge can be walked, the key at which it arrives."""
+        prefix, suffix = self.edges.keys_of(label)
+        return {prefix: suffix, suffix: prefix} if self.undirected else {prefix: suffix}
+
+    def allowed_ends(self) -> tuple[set[str], set[str]]:
+        """Return the keys at which a chain may start, and those at which it may end."""
+        question = self.question
+        if set(question.exclude) & {*question.require, *question.pinned()}:
+            return set(), set()
+        starts = set(self.ways(question.first) if question.first else self.keys)
+        ends = set(self.ways(question.last).values() if question.last else self.keys)
+        if question.start:
+            starts &= {question.start}
+        if question.end:
+            ends &= {question.end}
+        if question.closed:
+            meet = [(e, s) for e in ends for s in (e, *self.edges.also_leads_to(e)) if s in starts]
+            starts, ends = {s for _, s in meet}, {e for e, _ in meet}
+        return starts, ends
+
+    def add_ends(self, starts: set[str], ends: set[str]) -> None:
+        """Join the source to where a chain may start, and the sink to where it may end."""
+        question, departure, arrival = self.question, self.departure, self.arrival
+        if self.ring:  # the arc only marks a key on the chain
+            self.upper.update({(SOURCE, departure[key], 0, 0): 1 for key in starts})
+        elif self.undirected and question.has_free_ends():  # both ends hang on the source
+            most = 1 if question.simple else 2
+            self.upper.update({(SOURCE, departure[key], 0, 0): most for key in starts})
+        elif question.simple:  # its two ends are visits too
+            self.upper.update({(SOURCE, arrival[key], 0, 0): 1 for key in starts})
+            self.upper.update({(departure[key], SINK, 0, 0): 1 for key in ends})
+        else:
+            self.add_ends_with_edges(starts, ends)
+
+    def add_ends_with_edges(self, starts: set[str], ends: set[str]) -> None:
+        """Add the end arcs, each with the weight of the first or last edge if there is one."""
+        edges, departure, arrival = self.edges, self.departure, self.arrival
+        first, last, closed = self.question.first, self.question.last, self.question.closed
+        if first and first == last:  # the edge may be the whole chain
+            for start, end in self.ways(first).items():
+                closes = start in (end, *edges.also_leads_to(end))
+                if start in starts and end in ends and (closes or not closed):
+                    self.upper[SOURCE, SINK, edges.weight_of(first), 0] = 1
+            if edges.copies[first] < 2:
+                return
+        if first and last and set(edges.groups.get(first, ())) & set(edges.groups.get(last, ())):
+            return
+
+        if first:
+            onward, weight = self.ways(first), edges.weight_of(first)
+            opening = {key: (SOURCE, arrival[onward[key]], weight, 0) for key in starts}
+        else:
+            opening = {key: (SOURCE, departure[key], 0, 0) for key in starts}
+        if last:
+            before, weight = {b: a for a, b in self.ways(last).items()}, edges.weight_of(last)
+            closing = {key: (departure[before[key]], SINK, weight, 0) for key in ends}
+        else:
+            closing = {key: (arrival[key], SINK, 0, 0) for key in ends}
+        self.upper.update(dict.fromkeys([*opening.values(), *closing.values()], 1))
+        if closed and self.undirected:  # to start at one key is to end at no other
+            for start, end in [(s, e) for s in starts for e in ends if s != e]:
+                self.groups[opening[start]].add((start, end))
+                self.groups[closing[end]].add((start, end))
+
+    def add_visits(self) -> None:
+        """Give each node of an undirected network an arc that counts half its degree."""
+        degree = [0] * self.size
+        for (tail, head, _, _), n in self.upper.items():
+            degree[tail] += n
+            degree[SINK if self.ring and tail == SOURCE else head] += n
+        for node in range(FIRST_KEY, self.size):
+            self.upper[node, node, 0, VISITS] = 1 if self.question.simple else degree[node] // 2
+
+    def fold_fringes(self) -> None:
+        """Replace the nodes that no arc enters, or that none leaves, by heavier end arcs.
+
+        A node that no arc enters can only begin a chain, so only the best way through it matters.
+        Removing it uncovers more such nodes. The ends of required and tagged arcs stay.
+        """
+        fixed = [arc for arc in [*self.lower, *self.groups] if arc in self.upper]
+        kept = {SOURCE, SINK, *(node for arc in fixed for node in arc[:2])}
+        opening, closing, loops, inner = {}, {}, {}, []  # the first three are weights by node
+        for arc in self.upper:
+            tail, head, weight, tag = arc
+            if tail == SOURCE:
+                opening[head] = weight
+            elif head == SINK:
+                closing[tail] = weight
+            elif tail == head and tag == 0:
+                loops[tail] = weight
+            else:
+                inner.append(arc)
+
+        at_source, inner = peel(inner, set(range(self.size)) - kept, forward=True)
+        at_sink, inner = peel(inner, set(range(self.size)) - kept - set(at_source), forward=False)
+        whole = [opening[SINK]] if SINK in opening else []  # chains that never reach the rest
+        for fringe, near, far in (at_source, opening, closing), (at_sink, closing, opening):
+            for node, onward in fringe.items():
+                loop, before, after = loops.pop(node, 0), near.pop(node, None), far.pop(node, None)
+                if self.ring:  # it could never return here, so this node's loop is all that it has
+                    whole += [loop] if 0 in (before, after) else []
+                elif before is not None:
+                    whole += [] if after is None else [before + loop + after]
+                    for other, weight in onward:
+                        near[other] = max(near.get(other, 0), before + loop + weight)
+        if whole:
+            opening[SINK] = max(whole)
+
+        self.upper = {arc: self.upper[arc] for arc in inner}
+        self.upper.update({(node, node, weight, 0): 1 for node, weight in loops.items()})
+        self.upper.update({(SOURCE, node, weight, 0): 1 for node, weight in opening.items()})
+        self.upper.update({(node, SINK, weight, 0): 1 for node, weight in closing.items()})
+
+
+Fringe = dict[int, list[tuple[int, int]]]  # nodes in order, each with its next nodes and weights
+
+
+def peel(arcs: list[Arc], removable: set[int], forward: bool) -> tuple[Fringe, list[Arc]]:
+    """Remove nodes that no arc enters, or that none leaves. Return them, and the arcs left.
+
+    >>> peel([(2, 3, 7, 0), (3, 4, 1, 0), (4, 3, 1, 0)], {2, 3, 4}, forward=True)
+    ({2: [(3, 7)]}, [(3, 4, 1, 0), (4, 3, 1, 0)])
+    """
+    near, far = (0, 1) if forward else (1, 0)
+    leaving, waiting = defaultdict(list), Counter([arc[far] for arc in arcs])
+    for arc in arcs:
+        leaving[arc[near]].append(arc)
+    ready, fringe = [node for node in removable if node not in waiting], {}
+    for node in ready:  # which grows on the way
+        fringe[node] = onward = [(arc[far], arc[2]) for arc in leaving.pop(node, ())]
+        for other, _ in onward:
+            waiting[other] -= 1
+            if not waiting[other] and other in removable:
+                ready.append(other)
+    return fringe, [arc for some in leaving.values() for arc in some]
+
+
+# 5. The proof ------------------------------------------------------------------------------------
+
+
+class Cut(NamedTuple):
+    """A sum that no trail makes negative: `constant`, plus `factors` times x, plus a border term.
+
+    Here x(a) is how often the trail takes arc a. The border term is `per_entry` for each time that
+    the trail enters the nodes `inside`, and `per_crossing` for each arc on which it crosses their
+    border. The border is looked up when needed, so a cut takes no more memory than its text.
+    """
+
+    constant: int
+    factors: Mapping[int, int]
+    inside: frozenset[int] = frozenset()
+    per_entry: int = 0
+    per_crossing: int = 0
+
+
+class Proof:
+    """Follows the steps of a proof that no trail weighs more than `bound`.
+
+    A *case* is a set of limits on the arcs. The invariant: a trail that weighs more than the bound
+    lies in the current case or in a waiting one. So if none is left, there is no such trail.
+
+    Arcs are known by number here. There is one copy of the limits, with a log of the changes, and a
+    waiting case is a length to which the log is undone and a function that then makes its changes.
+    """
+
+    def __init__(self, network: Network, bound: int) -> None:
+        self.network, self.bound = network, bound
+        self.arcs = list(network.upper)
+        self.capacity = list(network.upper.values())  # the limits of the whole network
+        self.required = [network.lower.get(arc, 0) for arc in self.arcs]
+        self.lower, self.upper = self.required.copy(), self.capacity.copy()
+        self.log: list[tuple[int, int, int]] = []  # an arc, and its limits before
+        self.waiting: list[tuple[int, Callable[[], bool]]] = []
+        self.cuts: list[Cut] = []
+        self.is_open = True
+        self.may_turn = network.ring  # whether the case still lets a ring start anywhere
+
+    def follow(self, steps: Iterable[str]) -> None:
+        rules = {
+            "cut": self.cut,
+            "parity": self.parity,
+            "group": self.group,
+            "close": self.close,
+            "narrow": self.narrow,
+            "branch": self.branch,
+            "around": self.around,
+            "through": self.through,
+        }
+        for number, step in enumerate(steps, 1):
+            try:
+                kind, *fields = step.split()
+                require(self.is_open, "comes after the end of the proof")
+                require(kind in rules, "is of no known kind")
+                require(max(map(len, step.split())) <= 2 * MAX_DIGITS, "has too long a number")
+                rules[kind](fields)
+            except Rejected as fault:
+                raise Rejected(f"step {number} {fault}") from None
+            except (ValueError, LookupError):
+                raise Rejected(f"step {number} is malformed, or names what is not there") from None
+        require(not self.is_open, "the proof leaves a case open")
+
+    # Steps that define the next cut.
+
+    def cut(self, fields: list[str]) -> None:
+        """`cut ARC:SHARE ... NODE ...`: to take an arc at these nodes, a trail must enter them.
+
+        If it does, the sum of share times x is still at most `most`, its value at full capacity.
+        An undirected trail that enters also leaves, so it crosses the border twice.
+        """
+        inside = self.nodes(field for field in fields if ":" not in field)
+        pairs = (field.split(":") for field in fields if ":" in field)
+        shares = {self.arc(name): int(share) for name, share in pairs}
+        undirected = self.network.undirected
+        for arc, share in shares.items():
+            tail, head, _, _ = self.arcs[arc]
+            require(share >= 0 and (tail in inside or (undirected and head in inside)), "is no cut")
+        require(not (undirected and SINK in inside), "is no cut")
+        most = sum(share * self.capacity[arc] for arc, share in shares.items())
+        crossings = 2 if undirected else 1
+        factors = {arc: -crossings * share for arc, share in shares.items()}
+        self.cuts.append(Cut(0, factors, inside, per_entry=most))
+
+    def parity(self, fields: list[str]) -> None:
+        """`parity ARC ... NODE ...`: an undirected trail crosses a border an even number of times.
+
+        (An odd number, if just one of its ends is inside.) Suppose that the listed border arcs were
+        full, and the others at their lower limits. If that number has the wrong parity, a trail
+        differs from it somewhere: the sum of (capacity - x) and of (x - lower) is at least 1.
+        """
+        inside = frozenset(index(field) for field in fields if "," not in field)
+        full = {self.arc(field) for field in fields if "," in field}
+        border = {arc for arc in self.border(inside) if not self.is_mark(arc)}
+        at_capacity = sum(self.capacity[arc] for arc in full)
+        at_lower = sum(self.required[arc] for arc in border - full)
+        ends_inside = 0 if self.network.ring else sum(self.supply.get(node, 0) for node in inside)
+        wrong = (at_capacity + at_lower + ends_inside) % 2 == 1
+        require(self.network.undirected and full <= border and wrong, "is no parity cut")
+        # Every border arc counts +1, so -2 leaves -1 on the listed ones.
+        factors = dict.fromkeys(full, -2)
+        self.cuts.append(Cut(at_capacity - at_lower - 1, factors, inside, per_crossing=1))
+
+    def group(self, fields: list[str]) -> None:
+        """`group ARC ...`: these arcs are in one group, so a trail takes at most one of them."""
+        arcs = set(map(self.arc, fields))
+        groups = [self.network.groups.get(self.arcs[arc], set()) for arc in arcs]
+        require(groups and set.intersection(*groups), "names arcs that share no group")
+        self.cuts.append(Cut(1, dict.fromkeys(arcs, -1)))
+
+    # Steps that bound the current case.
+
+    def close(self, fields: list[str]) -> None:
+        """`close SCALE TERM ...`: no trail in this case reaches `bound + 1`."""
+        slack, _ = self.price(fields)
+        require(slack < 0, "does not rule out a better chain")
+        self.next_case()
+
+    def narrow(self, fields: list[str]) -> None:
+        """`narrow SCALE TERM ...`: reduced-cost fixing.
+
+        Each unit by which a trail leaves an arc's better limit takes that arc's price off the
+        total. A trail that reaches `bound + 1` can lose only the slack.
+        """
+        slack, prices = self.price(fields)
+        self.may_turn = False
+        for arc, price in prices.items():
+            lower, upper = self.lower[arc], self.upper[arc]
+            if price > 0:
+                self.limit(arc, upper - slack // price, upper)
+            elif price < 0:
+                self.limit(arc, lower, lower + slack // -price)
+
+    def price(self, fields: list[str]) -> tuple[int, dict[int, int]]:
+        """Bound the case by weak duality. Return the slack over `bound + 1`, and the arcs' prices.
+
+        Take `scale` times a trail's weight. Add each node's potential times (supply - balance),
+        which is 0, and each cut times its multiplier, which is not negative. The result is a
+        constant plus a price times x for each arc, and is largest with each x at its better limit.
+        With scale 0, a negative slack shows that the case has no trail at all.
+        """
+        scale, potential, multipliers = int(fields[0]), [0] * self.network.size, {}
+        for name, value in (field.split(":") for field in fields[1:]):
+            if name.startswith("c"):
+                multipliers[index(name[1:])] = int(value)
+            else:
+                potential[index(name)] = int(value)
+        require(min([scale, *multipliers.values()]) >= 0, "has a negative scale or multiplier")
+
+        prices = self.balance_prices(scale, potential)
+        total = sum(supply * potential[node] for node, supply in self.supply.items())
+        per_entry, per_crossing = Counter[frozenset[int]](), Counter[frozenset[int]]()
+        for number, multiplier in multipliers.items():
+            cut = self.cuts[number]
+            total += multiplier * cut.constant
+            per_entry[cut.inside] += multiplier * cut.per_entry
+            per_crossing[cut.inside] += multiplier * cut.per_crossing
+            for arc, factor in cut.factors.items():
+                if arc in prices:
+                    prices[arc] += multiplier * factor
+        for inside, entry in per_entry.items():
+            # A ring's mark is no crossing, but stands for both of those of an undirected visit.
+            on_marks = 2 * entry if self.network.undirected else entry
+            on_others = entry + per_crossing[inside]
+            for arc in self.border(inside):
+                if arc in prices:
+                    prices[arc] += on_marks if self.is_mark(arc) else on_others
+
+        lower, upper = self.lower, self.upper
+        total += sum(p * (upper[arc] if p > 0 else lower[arc]) for arc, p in prices.items())
+        return total - scale * (self.bound + 1), prices
+
+    def balance_prices(self, scale: int, potential: list[int]) -> dict[int, int]:
+        """Return each open arc's scaled weight, less its share in the balances at its two ends.
+
+        A directed balance is out-flow less in-flow, and an undirected one is degree less twice the
+        visits. A ring's edges balance by themselves, so its mark counts as going to the sink.
+        """
+        ring, undirected = self.network.ring, self.network.undirected
+        prices = {}
+        for arc, (tail, head, weight, tag) in enumerate(self.arcs):
+            if self.upper[arc] or self.lower[arc]:
+                at_head = potential[SINK if ring and tail == SOURCE else head]
+                if not undirected:
+                    prices[arc] = scale * weight - potential[tail] + at_head
+                elif tag == VISITS:
+                    prices[arc] = 2 * at_head
+                else:
+                    prices[arc] = scale * weight - potential[tail] - at_head
+        return prices
+
+    # Steps that split the current case in two.
+
+    def branch(self, fields: list[str]) -> None:
+        """`branch ARC MOST`: a trail takes the arc at most so often, or more often."""
+        name, number = fields
+        arc, most = self.arc(name), int(number)
+        at_most = partial(self.limit, arc, 0, most)
+        self.split(at_most, partial(self.limit, arc, most + 1, self.capacity[arc]))
+
+    def around(self, fields: list[str]) -> None:
+        """`around NODE`: a trail keeps to what leads to or from the node, or avoids its component.
+
+        One that touches the node's strong component comes from what leads there, and goes on to
+        what can be reached from there.
+        """
+        (node,) = self.nodes(fields)
+        require(node != SINK, "does not apply")
+
+        def related() -> bool:
+            onward, back = self.reach(node, forward=True), self.reach(node, forward=False)
+            return self.remove(lambda tail, head: tail not in onward and head not in back)
+
+        def apart() -> bool:
+            inside = self.reach(node, forward=True) & self.reach(node, forward=False)
+            return self.remove(lambda tail, head: tail in inside or head in inside)
+
+        self.split(related, apart)
+
+    def through(self, fields: list[str]) -> None:
+        """`through NODE`: a ring that visits the node may as well start there, or it avoids it."""
+        (node,) = self.nodes(fields)
+        mark = self.arc(f"{SOURCE},{node},0")
+        require(self.may_turn and node != SINK and self.upper[mark], "does not apply")
+
+        def visits() -> bool:
+            self.limit(mark, 1, 1)
+            return self.remove(lambda tail, head: tail == SOURCE and head != node)
+
+        def avoids() -> bool:
+            self.may_turn = True
+            return self.remove(lambda tail, head: node in (tail, head))
+
+        self.split(visits, avoids)
+
+    # The cases.
+
+    def split(self, first: Callable[[], bool], second: Callable[[], bool]) -> None:
+        self.waiting += [(len(self.log), second), (len(self.log), first)]
+        self.next_case()
+
+    def next_case(self) -> None:
+        """Leave the current case, and enter the next waiting one that is not plainly empty."""
+        self.is_open = False
+        while self.waiting and not self.is_open:
+            length, enter = self.waiting.pop()
+            while len(self.log) > length:
+                arc, lower, upper = self.log.pop()
+                self.lower[arc], self.upper[arc] = lower, upper
+            self.may_turn = False
+            self.is_open = enter()
+
+    def limit(self, arc: int, lower: int, upper: int) -> bool:
+        """Tighten an arc's limits. The case stays open, even if they cross."""
+        if lower > self.lower[arc] or upper < self.upper[arc]:
+            self.log.append((arc, self.lower[arc], self.upper[arc]))
+            self.lower[arc] = max(self.lower[arc], lower)
+            self.upper[arc] = min(self.upper[arc], upper)
+        return True
+
+    def remove(self, is_removed: Callable[[int, int], bool]) -> bool:
+        """Close some arcs, chosen by tail and head. Return False if one of them is required."""
+        arcs = [arc for arc, (tail, head, _, _) in enumerate(self.arcs) if is_removed(tail, head)]
+        for arc in arcs:
+            self.limit(arc, 0, 0)
+        return not any(self.lower[arc] for arc in arcs)
+
+    # Looking things up.
+
+    def arc(self, name: str) -> int:
+        """Return the number of the arc `TAIL,HEAD,WEIGHT` or `TAIL,HEAD,WEIGHT,TAG`."""
+        numbers = tuple(map(int, name.split(",")))
+        return self.number[(*numbers, 0) if len(numbers) == 3 else numbers]
+
+    def nodes(self, names: Iterable[str]) -> frozenset[int]:
+        nodes = frozenset(map(index, names))
+        require(SOURCE < min(nodes) <= max(nodes) < self.network.size, "names a wrong node")
+        return nodes
+
+    def is_mark(self, arc: int) -> bool:
+        return self.network.ring and self.arcs[arc][0] == SOURCE
+
+    def border(self, inside: frozenset[int]) -> list[int]:
+        """Return the arcs by which a trail can enter a set of nodes."""
+        return [arc for node in inside for arc, other in self.entries[node] if other not in inside]
+
+    def reach(self, node: int, forward: bool) -> set[int]:
+        """Return the nodes that a node leads to in the current case, or that lead to it."""
+        onward = defaultdict(list)
+        for (tail, head, _, _), upper in zip(self.arcs, self.upper, strict=True):
+            if upper and tail != SOURCE and head != SINK:
+                if forward or self.network.undirected:
+                    onward[tail].append(head)
+                if not forward or self.network.undirected:
+                    onward[head].append(tail)
+        found = [node]
+        for other in found:  # which grows on the way
+            found += onward.pop(other, ())
+        return set(found)
+
+    @cached_property
+    def number(self) -> dict[tuple[int, ...], int]:
+        return {arc: number for number, arc in enumerate(self.arcs)}
+
+    @cached_property
+    def entries(self) -> dict[int, list[tuple[int, int]]]:
+        """For each node, the arcs by which it can be entered, each with its other end."""
+        entries = defaultdict(list)
+        for arc, (tail, head, _, _) in enumerate(self.arcs):
+            entries[head].append((arc, tail))
+            if self.network.undirected:
+                entries[tail].append((arc, head))
+        return entries
+
+    @cached_property
+    def supply(self) -> dict[int, int]:
+        """What the balance of a trail comes to at the source and the sink. Elsewhere it is 0."""
+        network = self.network
+        if not network.undirected:
+            return {SOURCE: 1, SINK: -1}
+        if network.question.has_free_ends() and not network.ring:
+            return {SOURCE: 2, SINK: 0}
+        return {SOURCE: 1, SINK: 1}
+
+
+def index(text: str) -> int:
+    require(text.isdecimal(), "is malformed")
+    return int(text)
+
+
+# All together ------------------------------------------------------------------------------------
+
+# What damaged text raises on its way through the readers.
+MALFORMED = (ValueError, LookupError, TypeError, AttributeError, RecursionError, csv.Error)
+
+
+def check(list_text: str, chain_text: str, certificate: str, languages: str | None = None) -> str:
+    """Check everything, and say what has been proved."""
+    check_size(list_text, "list")
+    check_size(chain_text, "chain")
+    claim, steps = parse(certificate)
+    question = Question(**claim.question)
+    language = None if claim.rules is None else load_language(claim.rules, languages)
+    edges = read_list(list_text, claim, language)
+    chain = read_chain(chain_text, edges, language, question.undirected)
+
+    if any(chain):
+        check_chain(chain, edges, question)
+        value = sum(map(edges.weight_of, filter(None, chain)))
+        require(value == claim.bound, f"the chain is worth {value}, but the bound is {claim.bound}")
+        whole, part = divmod(value, 10**question.decimals)
+        worth = f"{whole}.{part:0{question.decimals}}" if question.decimals else whole
+        verdict = f"The chain is worth {worth}, and none is better"
+    else:  # where every edge weighs something, a bound of 0 leaves no chain
+        if claim.bound is None:
+            edges = edges._replace(weight_of=lambda _: 1)
+        require(not claim.bound and all(map(edges.weight_of, edges.copies)), "the chain is empty")
+        verdict = "No chain exists"
+
+    keys = sorted({key for label in edges.copies for key in edges.keys_of(label)})
+    Proof(Network(edges, keys, count_arcs(edges, keys), question), claim.bound or 0).follow(steps)
+    return f"{verdict}.\nrules: {json.dumps(claim.rules)}\nquestion: {json.dumps(claim.question)}"
+
+
+def read_file(name: str) -> str:
+    with Path(name).open("rb") as file:
+        fits = Path(name).stat().st_size <= MAX_BYTES
+        data = file.read(MAX_BYTES + 1) if fits else b""
+    require(fits and len(data) <= MAX_BYTES, f"{name} is over the limit of {MAX_BYTES:,} bytes")
+    return data.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
+
 
 if __name__ == "__main__":
     if len(sys.argv) not in (4, 5):
-        print(__doc__, file=sys.stderr)
+        print(__doc__.split("\n\nThere are")[0], file=sys.stderr)
         sys.exit(2)
     try:
-        texts = [Path(name).read_text(encoding="utf-8-sig") for name in sys.argv[1:4]]
-        print(check(texts[0], texts[1], texts[2], *sys.argv[4:]))
+        list_text, chain_text, certificate = map(read_file, sys.argv[1:4])
+        print(check(list_text, chain_text, certificate, *sys.argv[4:]))
     except (Rejected, OSError, *MALFORMED) as fault:
-        sys.exit(f"Rejected: {fault}.")
+        sys.exit(f"Rejected: {str(fault)[:300]}.")

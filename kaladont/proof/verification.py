@@ -1,87 +1,131 @@
-"""Running the checker on a loaded word list, in any format and under any rules."""
+"""Running the checker on loaded edges, from any format and under any rules."""
 
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from kaladont.graph.edges import Column
 from kaladont.graph.multigraph import Graph, build_graph
 from kaladont.graph.question import Question
+from kaladont.graph.weights import Amount
+from kaladont.inputs import load
 from kaladont.proof import checker
-from kaladont.proof.certificate import subject
+from kaladont.proof.certificate import question_of, subject
 from kaladont.proof.checker import Rejected
-from kaladont.words.loading import as_word_list
-from kaladont.words.sources import Source
-from kaladont.words.wordlist import WordList
 
 
 class Verdict(NamedTuple):
     """What was verified: the chain's length and value, and the certificate's bound."""
 
     length: int
-    value: int
-    bound: int | None
+    value: Amount
+    bound: Amount | None
 
 
 def verify(
-    words: WordList | Source,
-    chain: Iterable[str] | None,
+    words: Any,
+    chain: Iterable[Any] | None,
     certificate: str | None = None,
     question: Question | None = None,
+    *,
+    weight: Column | None = None,
+    group: Column | None = None,
 ) -> Verdict:
     """Check a chain and, given a certificate's text, that no chain is better. Raises `Rejected`.
 
-    The chain is its words, or a file's text. With None, only the certificate's bound is checked.
+    `words`, `question`, `weight` and `group` are as `solve` was given them. The chain is a
+    `Result.chain`, or a file's text. With None, only the certificate's bound is checked.
 
     >>> verify(["jabuka", "kalodont"], ["kalodont", "jabuka"])
     Traceback (most recent call last):
     kaladont.proof.checker.Rejected: line 2: 'jabuka' does not begin with 'nt', after 'kalodont'
     """
-    words = as_word_list(words)
-    graph = build_graph(words, question)
-    length = value = 0
+    graph = build_graph(load(words, weight=weight, group=group), question)
+    if isinstance(chain, str):
+        checker.check_size(chain, "chain")
     if chain is not None:
-        lines = words.spell_all(
-            chain.split("\n") if isinstance(chain, str) else map(str.strip, chain)
-        )
-        options = graph.question.options()
-        value = checker.check_chain(lines, words.copies_of(lines), words.language, options)
-        length = len(lines) - lines.count("")
+        chain = graph.edges.chain_labels(chain, undirected=graph.question.undirected)
+    return verify_labels(graph, chain, certificate)
+
+
+def verify_labels(graph: Graph, labels: Sequence[str] | None, certificate: str | None) -> Verdict:
+    """Do as `verify` does, for a chain that has been read. An empty label is a blank line."""
+    length = value = 0
+    if labels is not None:
+        check_labels(graph, labels, graph.edges.copies_of(labels))
+        chain = list(filter(None, labels))
+        length, value = len(chain), _weight(graph, chain)
     if certificate is None:
-        return Verdict(length, value, None)
+        return Verdict(length, graph.amount(value), None)
     bound = _check_certificate(graph, certificate)
-    if chain is not None and value != bound:
-        raise Rejected(f"the chain is valid and worth {value:,}, but the bound proved is {bound:,}")
-    return Verdict(length, value, bound)
+    if labels is not None and value != bound:
+        raise Rejected(
+            f"the chain is valid and worth {graph.amount(value):,}, "
+            f"but the bound proved is {graph.amount(bound):,}"
+        )
+    return Verdict(length, graph.amount(value), graph.amount(bound))
+
+
+def check_labels(graph: Graph, labels: Sequence[str], copies: Mapping[str, int]) -> int:
+    """Check a chain, given the copies of its edges, and return the node at which it starts."""
+    question = checker.Question(**question_of(graph))
+    return graph.node(checker.check_chain(labels, _edges(graph, copies), question))
 
 
 def check_bound(graph: Graph, steps: Sequence[str], bound: int) -> None:
-    """Check a proof's steps against the network that the checker builds from the word counts."""
-    words, question = graph.words, graph.question
-    count = np.add.reduceat(words.copies[graph.members], graph.first_member)  # with the excluded
-    columns = graph.prefix + 2, graph.suffix + 2, graph.worth
+    """Check a proof's steps against the network that the checker builds from the arcs' counts."""
+    edges, question = graph.edges, graph.question
+    count = np.add.reduceat(edges.copies[graph.members], graph.first_member)  # with the excluded
+    first = checker.FIRST_KEY
+    columns = graph.prefix + first, graph.suffix + first, graph.weight, graph.tag
     arcs = zip(*(column.tolist() for column in columns), strict=True)
     counts: dict[checker.Arc, int] = dict(zip(arcs, count.tolist(), strict=True))
     named = question.named_words() | set(question.exclude)
-    copies = {word: int(words.copies[words.position(word)]) for word in named}
-    network = checker.build_network(graph.keys, counts, copies, words.language, question.options())
-    checker.check_proof(network, question.options(), steps, bound)
+    copies = {label: int(edges.copies[edges.position(label)]) for label in named}
+    claimed = checker.Question(**question_of(graph))
+    network = checker.Network(_edges(graph, copies), graph.keys, counts, claimed)
+    checker.Proof(network, bound).follow(steps)
+
+
+def _edges(graph: Graph, copies: Mapping[str, int]) -> checker.Edges:
+    """Return the checker's view. Without groups, it needs the copies only of edges that are named."""
+    edges, groups = graph.edges, {}
+    if edges.groups:
+        labels = edges.labels(slice(None))
+        copies = dict(zip(labels, edges.copies.tolist(), strict=True))
+        groups = dict(zip(labels, edges.groups.of_edge, strict=True))
+    position = {label: at for at, label in enumerate(groups)}
+
+    def weight_of(label: str) -> int:
+        at = position[label] if position else edges.position(label)
+        return int(graph.weight[graph.arc_of_edge[at]])
+
+    return checker.Edges(copies, edges.keys_of, weight_of, groups, edges.also_leads_to)
+
+
+def _weight(graph: Graph, chain: Sequence[str]) -> int:
+    if (graph.weight == 1).all():
+        return len(chain)
+    weights = graph.weight[graph.arc_of_edge].tolist()
+    weight_of = dict(zip(graph.edges.labels(slice(None)), weights, strict=True))
+    return sum(map(weight_of.__getitem__, chain))
 
 
 def _check_certificate(graph: Graph, certificate: str) -> int:
     try:
         claim, steps = checker.parse(certificate)
         given = subject(graph)
-        for part in ("rules", "question"):
-            if claim[part] != given[part]:
-                differing = {k: v for k, v in claim[part].items() if given[part].get(k) != v}
+        for part, claimed in ("rules", claim.rules or {}), ("question", claim.question):
+            if claimed != (given[part] or {}):
+                differing = {k: v for k, v in claimed.items() if (given[part] or {}).get(k) != v}
                 raise Rejected(
-                    f"the certificate was made with {differing or 'fewer options'} in its {part}; "
-                    "give verify the options that solve was given"
+                    f"the certificate was made with {str(differing or 'fewer options')[:200]} in "
+                    f"its {part}; give verify the options that solve was given"
                 )
-        if claim["list"] != given["list"]:
-            raise Rejected("the certificate is for another word list")
-        check_bound(graph, steps, claim["bound"])
+        if claim.list != given["list"]:
+            raise Rejected(f"the certificate is for another {graph.edges.noun} list")
+        check_bound(graph.unweighted() if claim.bound is None else graph, steps, claim.bound or 0)
     except checker.MALFORMED as error:
-        raise Rejected(f"the certificate is damaged ({error})") from error
-    return int(claim["bound"])
+        raise Rejected(f"the certificate is damaged ({str(error)[:200]})") from error
+    return claim.bound or 0

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from threading import Event
 from time import monotonic
 from typing import Any, Protocol
 
@@ -19,7 +20,25 @@ class Budget:
     def __init__(self, seconds: float = math.inf, progress: Progress | None = None) -> None:
         self._deadline = monotonic() + seconds
         self._progress = progress
-        self.interrupted = False
+        self._interruption = Event()
+
+    @property
+    def interrupted(self) -> bool:
+        """Whether Ctrl-C has ended this budget."""
+        return self._interruption.is_set()
+
+    @interrupted.setter
+    def interrupted(self, value: bool) -> None:
+        if value:
+            self._interruption.set()
+        else:
+            self._interruption.clear()
+
+    def silent(self, seconds: float = math.inf) -> "Budget":
+        """Return a budget for a part of the work: it reports nothing, and ends no later."""
+        part = Budget(min(seconds, self.remaining))
+        part._interruption = self._interruption
+        return part
 
     @property
     def remaining(self) -> float:
@@ -40,8 +59,9 @@ class Budget:
 class Outcome:
     """A strategy's answer. Nothing in it is believed until `solve` has checked it.
 
-    `trail` is the graph's arcs in playing order, empty if no chain was found. `bound` is a value
-    that no chain exceeds, so 0 says that there is none. `proof` is the steps of a certificate for
+    `trail` is the graph's arcs in playing order, empty if no chain was found. `bound` is a sum of
+    `Graph.weight` that no chain exceeds; with no chain, 0 says that there is none, or none that
+    weighs anything. `proof` is the steps of a certificate for
     that bound. `details` holds figures, or lists of rows of figures, that JSON can carry.
     """
 

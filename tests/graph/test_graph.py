@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from kaladont import InputError, Question, Rules, build_graph, load_words, solve
+from kaladont.flow.chains import ChainNetwork
 from kaladont.flow.core import Core
-from kaladont.flow.network import ChainNetwork
 from kaladont.flow.paths import FAR, Distances, weak_components
 from kaladont.graph.euler import euler_trail
 from tests.oracle import random_words
@@ -55,7 +55,7 @@ def test_components_and_distances_agree_with_networkx():
 
 def test_the_core_of_an_acyclic_list_is_one_arc_worth_the_longest_chain():
     words = load_words(["ab", "bb", "bc", "ac", "cd", "xd"], LAST_LETTER)
-    assert Core(ChainNetwork(build_graph(words)).network).network.gain.tolist() == [4]
+    assert Core(ChainNetwork(build_graph(words)).network).network.weight.tolist() == [4]
 
 
 def test_the_chain_does_not_depend_on_the_order_of_the_lines():

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from kaladont.arrays import Ints, Mask, sum_by
-from kaladont.flow.network import SINK, SOURCE, ChainNetwork
+from kaladont.flow.chains import ChainNetwork
+from kaladont.flow.network import SINK, SOURCE
 from kaladont.flow.paths import FAR, Distances, weak_components
 from kaladont.graph.multigraph import Graph
 from kaladont.strategies.balancing.backends import BACKENDS
@@ -35,7 +36,7 @@ class Balancer:
 
         inner = (net.tail != SOURCE) & (net.head != SINK)
         label = weak_components(net.size, net.tail[inner], net.head[inner])
-        words = sum_by(label[net.tail], net.gain * net.upper, net.size)
+        words = sum_by(label[net.tail], net.weight * net.upper, net.size)
         inside = label == words.argmax()
         self.outside = int(words.sum() - words.max())
         self.keys = np.flatnonzero(inside[net.head[self._starts]])
@@ -43,7 +44,7 @@ class Balancer:
         self._loops = net.is_loop & inside[net.tail]
         self._arcs = arcs = np.flatnonzero(inner & ~net.is_loop & inside[net.tail])
         self.tail, self.head = net.tail[arcs], net.head[arcs]
-        self.single = (net.gain * net.upper)[arcs] == 1  # the arcs that are one word
+        self.single = (net.weight * net.upper)[arcs] == 1  # the arcs that are one word
 
     def reaches(self, start: int) -> Mask:
         """Mark the keys at which a chain from `start` can end."""
@@ -54,7 +55,7 @@ class Balancer:
     def priced(self, surcharge: Ints | int = 0) -> Callable[[int, int], Balanced | None]:
         """Return a function of start and end, that removes at `surcharge` more than 1 a word."""
         net, arcs = self._net, self._arcs
-        room, cost = net.upper[arcs], net.gain[arcs] + surcharge
+        room, cost = net.upper[arcs], net.weight[arcs] + surcharge
         imbalance = sum_by(self.tail, room, net.size) - sum_by(self.head, room, net.size)
         cheapest = self._backend(self.tail, self.head, room, cost)
 
@@ -69,7 +70,7 @@ class Balancer:
             flow[arcs] = room - removed
             flow[[first, last]] = 1
             label = weak_components(net.size, net.tail[flow > 0], net.head[flow > 0])
-            kept = net.gain * flow
+            kept = net.weight * flow
             reached = kept[label[net.tail] == SOURCE]
             return Balanced(flow, int(cost @ removed), int(kept.sum()), int(reached.sum()))
 

@@ -1,47 +1,59 @@
-"""Choosing the arc to split a case on: reliability branching."""
+"""Choosing the arc to branch on, by reliability branching.
+
+An arc's *pseudo-costs* are what rounding it down and up has cost the bound, for each unit of
+change. The arc whose two losses have the largest product is chosen. Arcs that have no pseudo-costs
+yet get them by *strong branching*: both children are tried.
+"""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
-from kaladont.flow.network import Network
+from kaladont.arrays import Floats
 from kaladont.strategies.exact.dual import Limits
-from kaladont.strategies.exact.program import EPSILON, Program, Solution
+from kaladont.strategies.exact.highs import EPSILON
+from kaladont.strategies.exact.program import Program
 
-_PROBES = 6  # untried arcs to try for each split
-_FLOOR = 0.01  # keeps a side that loses nothing from hiding what the other side loses
+_PROBES = 6  # untried arcs to try for each branching
+_LEAST_LOSS = 0.01  # keeps a child that loses nothing from hiding what the other loses
+
+
+class Choice(NamedTuple):
+    arc: int
+    most: int  # one child takes the arc at most so often, the other more often
+    up_first: bool  # whether the second loses less
 
 
 class Branching:
-    """Remembers what rounding each arc down and up has cost the bound, for each unit of change.
+    """Keeps the pseudo-costs of one program's arcs."""
 
-    The arc whose two costs have the largest product is chosen. Untried arcs are probed first,
-    starting with those that the cuts lean on, since they decide which parts are reached at all.
-    """
+    def __init__(self, program: Program, *, strong: bool) -> None:
+        self._program, self._probes = program, _PROBES if strong else 0
+        self._down = np.full(len(program.network.weight), np.nan)
+        self._up = self._down.copy()
 
-    def __init__(self, network: Network, program: Program) -> None:
-        self._network, self._program = network, program
-        self._cost = np.full((2, len(network.gain)), np.nan)
+    def choose(
+        self, flow: Floats, value: float, importance: Floats, limits: Limits, cutoff: int
+    ) -> Choice:
+        """Choose an arc of fractional flow. Untried ones are probed in order of `importance`."""
+        arcs = np.flatnonzero(abs(flow - np.rint(flow)) >= EPSILON)
+        fraction = flow[arcs] % 1
+        order = np.argsort(
+            -np.minimum(fraction, 1 - fraction) * (1 + importance[arcs]), kind="stable"
+        )
+        arcs, fraction = arcs[order], fraction[order]
 
-    def choose(self, solution: Solution, limits: Limits, beaten: int) -> tuple[int, bool]:
-        """Return an arc with fractional flow, and whether to look first at rounding it up."""
-        assert solution.flow is not None
-        arcs = np.flatnonzero(abs(solution.flow - np.rint(solution.flow)) >= EPSILON)
-        down = solution.flow[arcs] % 1
-        change = np.stack([down, 1 - down])
+        for at in np.flatnonzero(np.isnan(self._down[arcs]))[: self._probes]:
+            arc, most = arcs[at], math.floor(flow[arcs[at]])
+            upper, lower = limits.upper.copy(), limits.lower.copy()
+            upper[arc], lower[arc] = most, most + 1
+            down = self._program.estimate(Limits(limits.lower, upper))
+            up = self._program.estimate(Limits(lower, limits.upper))
+            self._down[arc] = (value - max(down, cutoff)) / fraction[at]
+            self._up[arc] = (value - max(up, cutoff)) / (1 - fraction[at])
 
-        dual = solution.dual
-        leaned_on = dual.cut_prices(self._network, self._program.cuts)[arcs].clip(0) / dual.scale
-        promise = change.min(axis=0) * (1 + leaned_on)
-        order = np.argsort(-promise, kind="stable")
-        for at in order[np.isnan(self._cost[0, arcs[order]])][:_PROBES]:
-            arc, most = arcs[at], math.floor(solution.flow[arcs[at]])
-            for side in (0, 1):
-                lower, upper = limits.lower.copy(), limits.upper.copy()
-                (upper, lower)[side][arc] = most + side
-                value = self._program.estimate(Limits(lower, upper))
-                self._cost[side, arc] = (solution.value - max(value, beaten)) / change[side, at]
-
-        loss = np.nan_to_num(self._cost[:, arcs]) * change
-        at = order[np.maximum(loss, _FLOOR).prod(axis=0)[order].argmax()]
-        return int(arcs[at]), bool(loss[1, at] <= loss[0, at])
+        loss_down = np.nan_to_num(self._down[arcs]) * fraction
+        loss_up = np.nan_to_num(self._up[arcs]) * (1 - fraction)
+        at = (loss_down.clip(_LEAST_LOSS) * loss_up.clip(_LEAST_LOSS)).argmax()
+        return Choice(int(arcs[at]), math.floor(flow[arcs[at]]), bool(loss_up[at] <= loss_down[at]))

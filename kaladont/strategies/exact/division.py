@@ -1,55 +1,61 @@
-"""Case distinctions that flows settle better than a linear program would."""
+"""Case distinctions that are settled before any branching: `through` and `around`."""
 
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from kaladont.arrays import Mask, sum_by
 from kaladont.flow.network import SINK, SOURCE, Network
 from kaladont.flow.paths import FAR, Distances
-from kaladont.strategies.exact.repair import Pieces
-from kaladont.strategies.exact.tree import Best, Tree
+from kaladont.flow.subtours import Pieces
+from kaladont.strategies.exact.incumbent import Incumbent
+from kaladont.strategies.exact.tree import Tree
 from kaladont.strategies.interface import Budget
 
-_LARGE = 100  # arcs in a stray that is worth two more flows
-_DEPTH = 4
+_LARGE = 100  # arcs in a subtour that is worth two more flows
+_DEPTH = 4  # of `around` steps within each other
 
 
 class Division(NamedTuple):
     """A step of the proof that opens cases about a node."""
 
-    kind: str
+    kind: Literal["through", "around"]
     node: int
 
 
 Plan = list[Division | Tree]  # in proof order: each division is followed by its cases
 
 
-def first_cases(network: Network, best: Best, budget: Budget) -> Plan:
+def first_cases(network: Network, incumbent: Incumbent) -> Plan:
     """Return the whole network as one case or, for a ring, two.
 
-    A ring's start is free to move, so a linear program would spread it thinly over all strays.
-    Fixing it at a hub ends that, and the rings that avoid a busy key seldom need a second look.
+    A ring's mark is free to move, so a linear program would spread it thinly over all subtours.
+    Fixing it at a hub ends that, and the rings that avoid a busy node seldom need a second look.
     """
     tail, head, lower, upper = network.tail, network.head, network.lower, network.upper
-    starts = np.flatnonzero((tail == SOURCE) & (head != SINK))
-    if not network.ring or not len(starts):
-        return [Tree(network, best, budget)]
-    words = np.where(network.is_loop, 0, upper * np.sign(network.gain))
-    traffic = np.minimum(sum_by(tail, words, network.size), sum_by(head, words, network.size))
-    traffic[tail[lower > 0]] = upper.sum()  # every ring comes to a required word
-    start = starts[traffic[head[starts]].argmax()]
-    hub, chosen = int(head[start]), np.arange(len(tail)) == start
-    visits = replace(network, lower=lower + chosen, upper=np.where(tail == SOURCE, chosen, upper))
-    cases = [visits, *_without(network, (tail == hub) | (head == hub))]
-    return [Division("through", hub), *(Tree(case, best, budget) for case in cases)]
+    marks = np.flatnonzero(network.is_mark & (head != SINK))
+    if not len(marks):
+        return [Tree(network, incumbent)]
+    edges = np.where((tail == head) | network.is_mark, 0, upper)
+    leaving, entering = sum_by(tail, edges, network.size), sum_by(head, edges, network.size)
+    if network.undirected or network.simple:
+        traffic = leaving + entering
+    else:
+        traffic = np.minimum(leaving, entering)
+    traffic[tail[lower > 0]] = 2 * upper.sum()  # every ring comes to a required edge
+    mark = marks[traffic[head[marks]].argmax()]
+
+    hub, chosen = int(head[mark]), np.arange(len(tail)) == mark
+    visits = replace(network, lower=lower + chosen, upper=np.where(network.is_mark, chosen, upper))
+    avoids = network.without((tail == hub) | (head == hub))
+    return [Division("through", hub), *(Tree(case, incumbent) for case in (visits, avoids) if case)]
 
 
-def part_large_strays(plan: Plan, budget: Budget) -> Plan:
-    """Divide each case whose flow has a large stray, such as the words of another script.
+def part_large_subtours(plan: Plan, budget: Budget) -> Plan:
+    """Divide each case whose flow has a large subtour, such as the words of another script.
 
-    A chain either avoids the stray's strong component, or keeps to what leads to it and from it.
+    A chain either avoids the subtour's strong component, or keeps to what leads to it and from it.
     """
     for _ in range(_DEPTH):
         plan = [part for step in plan for part in _around(step, budget)]
@@ -57,29 +63,29 @@ def part_large_strays(plan: Plan, budget: Budget) -> Plan:
 
 
 def _around(tree: Division | Tree, budget: Budget) -> Plan:
-    if isinstance(tree, Division) or tree.root.bound <= tree.best.value or budget.expired:
+    if isinstance(tree, Division) or tree.flow is None or not tree.is_open or budget.expired:
         return [tree]
-    network = tree.network
-    tail, head, live = network.tail, network.head, network.upper > 0
-    pieces = Pieces(network, tree.relaxation.flow[: len(tail)])
+    case = tree.case
+    pieces = Pieces(case, tree.flow)
     used = pieces.flow > 0
-    sizes = np.bincount(pieces.label[tail[used]], minlength=network.size)
+    sizes = np.bincount(pieces.label[case.tail[used]], minlength=case.size)
     sizes[SOURCE] = 0
-    if sizes[node := int(sizes.argmax())] < _LARGE:
+    node = int(sizes.argmax())
+    if sizes[node] < _LARGE:
         return [tree]
 
-    free = np.zeros_like(tail[live])
-    onward = Distances(network.size, tail[live], head[live], free).from_node(node) < FAR
-    back = Distances(network.size, head[live], tail[live], free).from_node(node) < FAR
-    aside, inside = ~onward[tail] & ~back[head], onward & back
+    onward, back = _reach(case, node, forward=True), _reach(case, node, forward=False)
+    aside, inside = ~onward[case.tail] & ~back[case.head], onward & back
     if not aside[used].any():  # the same flow would come back
         return [tree]
-    cases = _without(network, aside) + _without(network, inside[tail] | inside[head])
-    return [Division("around", node), *(Tree(case, tree.best, budget) for case in cases)]
+    cases = case.without(aside), case.without(inside[case.tail] | inside[case.head])
+    return [Division("around", node), *(Tree(part, tree.incumbent) for part in cases if part)]
 
 
-def _without(network: Network, arcs: Mask) -> list[Network]:
-    """Return the case that takes none of these arcs, or no case if one of them is required."""
-    if network.lower[arcs].any():
-        return []
-    return [replace(network, upper=np.where(arcs, 0, network.upper))]
+def _reach(network: Network, node: int, *, forward: bool) -> Mask:
+    """Mark the nodes that a node leads to, or that lead to it."""
+    live = (network.upper > 0) & ~network.is_end
+    tail, head = network.tail[live], network.head[live]
+    if not forward:
+        tail, head = head, tail
+    return Distances(network.size, tail, head, np.zeros_like(tail)).from_node(node) < FAR

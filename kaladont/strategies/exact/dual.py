@@ -1,99 +1,124 @@
-"""Cuts and dual solutions, priced in exact integers just as the checker will price them."""
+"""Dual solutions, priced in exact integers just as the checker will price them.
 
-from dataclasses import dataclass
+Weak duality: take `scale` times a trail's weight, add each node's potential times (supply less
+balance), which is 0, and each cut times its multiplier, which is not negative. The result is a
+constant plus a *price* (a reduced cost) times the flow on each arc. With every arc at its better
+limit it is a bound, whatever the potentials and multipliers are.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
-from kaladont.arrays import Ints, stable_order, sum_by
+from kaladont.arrays import Floats, Ints, sum_by
 from kaladont.flow.network import SINK, SOURCE, Network
+from kaladont.flow.relaxation import Split
+from kaladont.strategies.exact.cuts import Cut, cut_rows
+
+_LARGEST = 2.0**62  # sums that may pass this are done in Python's own integers
 
 
 class Limits(NamedTuple):
-    """How often each arc may be taken in one case of the proof."""
+    """How often each arc may be taken at one node of the search."""
 
     lower: Ints
     upper: Ints
 
 
-class Cut(NamedTuple):
-    """To take `arcs`, which start `inside`, a trail must come in from outside.
-
-    So `shares @ flow[arcs] <= most * flow[entering].sum()`, where `most` is the left side with
-    every arc at its upper limit.
-    """
-
-    arcs: Ints
-    shares: Ints
-    most: int
-    inside: Ints
-    entering: Ints
-
-
-def cut_rows(cuts: list[Cut]) -> tuple[Ints, Ints, Ints]:
-    """Return the cuts as sums that are never negative: the row, arc and factor of each term."""
-    arcs, shares, most, _, entering = zip(*cuts, strict=True)
-    row = np.repeat(np.tile(np.arange(len(cuts)), 2), [len(part) for part in arcs + entering])
-    taken = np.concatenate(shares)
-    factor = np.concatenate([-taken, np.array(most)[row[len(taken) :]]])
-    return row, np.concatenate(arcs + entering), factor
-
-
-@dataclass(frozen=True)
-class Dual:
-    """Potentials on nodes and weights on cuts, all `scale` times their true size.
-
-    With scale 0 the gains drop out, and a negative total shows that there is no flow at all.
-    """
+class Priced(NamedTuple):
+    """`scale` times no trail's weight exceeds `constant + price @ flow`."""
 
     scale: int
-    potential: Ints
-    weight: dict[int, int]  # by position in the list of cuts
+    constant: int
+    price: Ints
 
-    def prices(self, network: Network, cuts: list[Cut]) -> Ints:
-        tail, head = network.balance_ends()
-        price = self.scale * network.gain - self.potential[tail] + self.potential[head]
-        return price + self.cut_prices(network, cuts)
+    def total(self, limits: Limits) -> int:
+        best = np.where(self.price > 0, limits.upper, limits.lower)
+        return self.constant + int(self.price @ best)
 
-    def cut_prices(self, network: Network, cuts: list[Cut]) -> Ints:
-        """Return the part of each arc's price that comes from the cuts."""
-        if not self.weight:
-            return np.zeros_like(network.gain)
-        row, arc, factor = cut_rows([cuts[at] for at in self.weight])
-        return sum_by(arc, factor * np.array(list(self.weight.values()))[row], len(network.gain))
+    def bound(self, limits: Limits) -> int | None:
+        """Return the bound proved within these limits, if any; 0 if they admit no chain.
 
-    def total(self, price: Ints, limits: Limits) -> int:
-        """Return a number that `scale` times no trail's gain exceeds."""
-        best = price @ np.where(price > 0, limits.upper, limits.lower)
-        return int(self.potential[SOURCE] - self.potential[SINK] + best)
-
-    def bound(self, network: Network, cuts: list[Cut], limits: Limits) -> int | None:
-        """Return the bound proved within these limits, if any; 0 if they admit no chain."""
-        total = self.total(self.prices(network, cuts), limits)
+        >>> priced = Priced(scale=2, constant=3, price=np.array([2, -1]))
+        >>> priced.bound(Limits(lower=np.array([0, 0]), upper=np.array([4, 4])))
+        5
+        """
+        total = self.total(limits)
         if total < 0:
             return 0
         return total // self.scale if self.scale else None
 
-    def narrow(self, network: Network, cuts: list[Cut], limits: Limits, beaten: int) -> Limits:
-        """Return the limits that every trail gaining more than `beaten` must keep."""
-        price = self.prices(network, cuts)
-        room = (self.total(price, limits) - self.scale * (beaten + 1)) // np.maximum(abs(price), 1)
+    def per_unit(self) -> Floats:
+        """Return the prices at their true size, roughly."""
+        return self.price.astype(float) / max(1, self.scale)
+
+    def narrow(self, limits: Limits, cutoff: int) -> Limits:
+        """Reduced-cost fixing: return the limits that every trail heavier than `cutoff` keeps."""
+        slack = self.total(limits) - self.scale * (cutoff + 1)
+        leeway = slack // np.maximum(abs(self.price), 1)
+        leeway = np.clip(leeway, -1, limits.upper).astype(np.int64)
         lower, upper = limits
         return Limits(
-            np.where(price > 0, np.maximum(lower, upper - room), lower),
-            np.where(price < 0, np.minimum(upper, lower + room), upper),
+            np.where(self.price > 0, np.maximum(lower, upper - leeway), lower),
+            np.where(self.price < 0, np.minimum(upper, lower + leeway), upper),
         )
 
 
-def loop_cuts(network: Network) -> list[Cut]:
-    """Return, for each loop arc in order, the cut that ties it to a visit of its key."""
-    loops = np.flatnonzero(network.is_loop)
-    others = np.flatnonzero(~network.is_loop)
-    others = others[stable_order(network.head[others])]
-    keys = network.head[loops]
-    begin, end = np.searchsorted(network.head[others], [keys, keys + 1]).tolist()
-    one = np.ones(1, dtype=np.int64)
-    return [
-        Cut(loops[at : at + 1], one, 1, keys[at : at + 1], others[begin[at] : end[at]])
-        for at in range(len(loops))
-    ]
+@dataclass(frozen=True)
+class Dual:
+    """Potentials on nodes and multipliers on cuts, all `scale` times their true size.
+
+    With scale 0 the weights drop out, and a negative total shows that there is no flow at all.
+    """
+
+    scale: int
+    potential: Ints
+    multipliers: Mapping[int, int] = field(default_factory=dict)  # by position among the cuts
+
+    def priced(self, network: Network, cuts: Sequence[Cut]) -> Priced:
+        used = [cuts[at] for at in self.multipliers]
+        row, arc, factor = cut_rows(used)
+        sizes = np.array(list(self.multipliers.values()), dtype=float)
+        largest = (
+            self.scale * float(network.weight.max(initial=1))
+            + 2 * float(abs(self.potential).max())
+            + np.bincount(arc, sizes[row] * abs(factor)).max(initial=0)
+        )
+        exact = np.int64 if largest * (2 + network.upper.sum()) < _LARGEST else object
+
+        potential = self.potential.astype(exact)
+        multiplier = np.array(list(self.multipliers.values()), dtype=exact)
+        at_tail, at_head = network.end_factors
+        price = self.scale * network.weight.astype(exact)
+        price -= at_tail * potential[network.tail] + at_head * potential[network.balance_head]
+        price += sum_by(arc, factor * multiplier[row], len(price))
+        constant = sum(int(network.supply[end]) * int(potential[end]) for end in (SOURCE, SINK))
+        constant += sum(
+            m * cut.constant for m, cut in zip(self.multipliers.values(), used, strict=True)
+        )
+        return Priced(self.scale, constant, price)
+
+    def from_cuts(self, network: Network, cuts: Sequence[Cut]) -> Floats:
+        """Return the part of each arc's price that comes from the cuts, roughly and at true size."""
+        row, arc, factor = cut_rows([cuts[at] for at in self.multipliers])
+        sizes = np.array(list(self.multipliers.values()), dtype=float) / max(1, self.scale)
+        return np.bincount(arc, sizes[row] * factor, len(network.weight)).astype(float)
+
+
+def unsplit(split: Split, scale: int, potential: Ints) -> Dual:
+    """Translate potentials on a split network for the whole one, whose first cuts are `loop_cuts`.
+
+    What an entry's potential exceeds its exit's by is the multiplier of that node's loop cut.
+    """
+    exits = potential[split.exit_of]
+    excess = (potential[: len(exits)] - exits)[split.exit_of >= len(exits)]
+    return Dual(scale, exits, {cut: m for cut, m in enumerate(excess.tolist()) if m > 0})
+
+
+def rounded(values: Floats) -> Ints:
+    """Return the nearest whole numbers, of whatever size."""
+    if abs(values).max(initial=0) < _LARGEST / 4:
+        return np.asarray(np.rint(values), dtype=np.int64)
+    return np.array([round(value) for value in values.tolist()], dtype=object)

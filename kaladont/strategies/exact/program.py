@@ -8,122 +8,130 @@ from typing import Any, NamedTuple
 
 import highspy
 import numpy as np
-from scipy.sparse import coo_array
 
 from kaladont.arrays import Floats, Ints
-from kaladont.flow.network import SINK, SOURCE, Network
+from kaladont.flow.network import Network, Terms
+from kaladont.flow.relaxation import Relaxation, Split
 from kaladont.strategies.exact.basis import flow_basis
-from kaladont.strategies.exact.dual import Cut, Dual, Limits, cut_rows
-from kaladont.strategies.exact.relaxation import Relaxation
+from kaladont.strategies.exact.cuts import Cut, cut_rows
+from kaladont.strategies.exact.dual import Dual, Limits, rounded, unsplit
+from kaladont.strategies.exact.highs import EPSILON, Status, add_rows, cost_unit, new_highs
 from kaladont.strategies.interface import Budget
 
-EPSILON = 1e-6  # differences below this are floating-point noise
 # Every denominator up to 16 divides the first, so most duals round without loss and print short.
 _SCALES = (720_720, 720_720 << 10)
-_IDLE = 40  # solutions without a weight, after which a cut is retired
-_Status = highspy.HighsModelStatus
+_IDLE = 40  # solutions without a multiplier, after which a cut is retired
+_DEVEX = 1  # a pricing rule that, unlike the default, needs no setting up for a given basis
+_PROBE_ITERATIONS = 200  # of the simplex method, for an estimate
 
 
 class Solution(NamedTuple):
-    flow: Floats | None  # None if no flow is within the limits
+    """What HiGHS found: the best flow and its duals, or a ray that shows that there is none."""
+
+    flow: Floats | None
     value: float
-    dual: Dual
-    bound: int | None  # what the dual proves
+    row_duals: Floats
+    rows: Ints  # the cuts that were in force
 
 
 class Program:
-    """Columns are the split network's arcs. Rows are its nodes' balances, then the cuts in force.
+    """Columns are the arcs. Rows are the nodes' balances, and then the cuts in force.
 
-    Arcs are charged their prices under the first flow's potentials, which differ from their gains
-    by a constant in all, and make the program's own first duals zero.
+    A directed network comes with its min-cost flow. Its program is on the split network and starts
+    from that flow's basis. Arcs are then charged their prices under the flow's potentials, which
+    differ from their weights by a constant in all, and make the program's own first duals zero.
     """
 
     def __init__(
-        self, network: Network, cuts: list[Cut], start: Relaxation, budget: Budget
+        self, network: Network, cuts: list[Cut], start: Relaxation | None, budget: Budget
     ) -> None:
-        self._network, self.cuts, self._start, self._budget = network, cuts, start, budget
+        self.network, self.cuts, self._budget = network, cuts, budget
         self._limits = Limits(network.lower, network.upper)
-        self._rows = np.zeros(0, dtype=np.int64)  # positions in `cuts`
-        self._idle = np.zeros(0, dtype=np.int64)  # solutions since each last had a weight
-        highs: Any = highspy.Highs()  # type: ignore[no-untyped-call]
-        self._highs = highs
-        highs.setOptionValue("output_flag", False)
-        highs.setOptionValue("presolve", "off")
-        highs.setOptionValue("simplex_dual_edge_weight_strategy", 1)  # Devex needs no setting up
-        highs.cbSimplexInterrupt.subscribe(lambda event: event.interrupt(budget.expired))
+        self.rows = np.zeros(0, dtype=np.int64)  # positions in `cuts`
+        self._idle = np.zeros(0, dtype=np.int64)  # solutions since each last had a multiplier
 
-        split, potential = start.split, start.potential
-        arcs = np.arange(len(split.gain))
-        price = split.gain - potential[split.tail] + potential[split.head]
-        highs.addVars(len(arcs), split.lower, split.upper)
-        highs.changeObjectiveOffset(potential[SINK] - potential[SOURCE])
+        self._split = start.split if start else Split(network, np.arange(network.size))
+        columns, balance = self._split.network, self._balance()
+        self._base = start.potential if start else np.zeros(network.size, dtype=np.int64)
+        price = columns.weight.copy()
+        np.subtract.at(price, balance.arc, balance.factor * self._base[balance.row])
+        self._offset = int(columns.supply @ self._base)
+        self.unit = cost_unit(int(abs(price).max()))
 
-        # A ring's start counts as a visit: it passes from its key's entry to the exit.
-        visits = np.flatnonzero((network.tail == SOURCE) & network.ring)
-        key = network.head[visits]
-        cost = -price
-        cost[visits] -= potential[key] - potential[split.exit_of[key]]
-        highs.changeColsCost(len(arcs), arcs, cost)
-        supply = np.zeros(split.size)
-        supply[[SOURCE, SINK]] = 1, -1
-        self._add_rows(
-            supply,
-            supply,
-            np.concatenate([split.tail, split.head, split.exit_of[key], key]),
-            np.concatenate([arcs, arcs, visits, visits]),
-            np.repeat([1, -1, 1, -1], [len(arcs), len(arcs), len(visits), len(visits)]),
+        self._highs = new_highs(columns.lower, columns.upper, -price / self.unit, budget)
+        self._highs.setOptionValue("presolve", "off")
+        add_rows(self._highs, balance, columns.supply, columns.supply)
+        if start and start.flow is not None:
+            price = columns.weight - self._base[columns.tail] + self._base[columns.head]
+            self._highs.setOptionValue("simplex_dual_edge_weight_strategy", _DEVEX)
+            self._highs.setBasis(flow_basis(columns, start.flow, price))
+
+    def _balance(self) -> Terms:
+        """Return the balances. A ring's mark is a visit: it passes from an entry to its exit."""
+        row, arc, factor = self._split.network.balance()
+        marks = np.flatnonzero(self.network.is_mark)
+        entry = self.network.head[marks]
+        return Terms(
+            np.concatenate([row, self._split.exit_of[entry], entry]),
+            np.concatenate([arc, marks, marks]),
+            np.concatenate([factor, np.ones_like(marks), -np.ones_like(marks)]),
         )
-        highs.setBasis(flow_basis(split, start.flow, price))
 
     def add_cuts(self, cuts: list[Cut]) -> None:
-        self._add_rows(np.zeros(len(cuts)), np.full(len(cuts), np.inf), *cut_rows(cuts))
-        self._rows = np.append(self._rows, len(self.cuts) + np.arange(len(cuts)))
+        add_rows(self._highs, cut_rows(cuts), np.array([-cut.constant for cut in cuts]))
+        self.rows = np.append(self.rows, len(self.cuts) + np.arange(len(cuts)))
         self._idle = np.pad(self._idle, (0, len(cuts)))
         self.cuts += cuts
 
     def retire_idle_cuts(self) -> None:
         """Drop the rows that have long been slack. Separation finds them again if need be."""
-        idle, nodes = self._idle > _IDLE, self._start.split.size
+        idle, nodes = self._idle > _IDLE, len(self._base)
         if idle.sum() > _IDLE:
             status = self._highs.getBasis().row_status[nodes:]
             idle &= [row == highspy.HighsBasisStatus.kBasic for row in status]
             self._highs.deleteRows(int(idle.sum()), np.flatnonzero(idle) + nodes)
-            self._rows, self._idle = self._rows[~idle], self._idle[~idle]
+            self.rows, self._idle = self.rows[~idle], self._idle[~idle]
 
     def estimate(self, limits: Limits) -> float:
-        """Return the best value within the limits, on HiGHS's word."""
-        solved = self._run(limits) == _Status.kOptimal
-        return -float(self._highs.getObjectiveValue()) if solved else -math.inf
+        """Return roughly the best value within the limits, after a few steps and on HiGHS's word."""
+        self._highs.setOptionValue("simplex_iteration_limit", _PROBE_ITERATIONS)
+        status = self._run(limits)
+        self._highs.setOptionValue("simplex_iteration_limit", highspy.kHighsIInf)
+        return self._value() if status in (Status.kOptimal, Status.kIterationLimit) else -math.inf
 
     def solve(self, limits: Limits) -> Solution | None:
         """Return the best flow within the limits, or None if time ran out or HiGHS failed."""
         highs, status = self._highs, self._run(limits)
-        if status == _Status.kOptimal:
-            solution, value = highs.getSolution(), -highs.getObjectiveValue()
-            flow = np.array(solution.col_value)[: len(self._network.gain)]
-            by_row, hope = np.array(solution.row_dual), max(0, math.floor(value + EPSILON))
-            self._idle = np.where(by_row[self._start.split.size :] > 0, 0, self._idle + 1)
-        elif status == _Status.kInfeasible:
+        if status not in (Status.kOptimal, Status.kInfeasible) and not self._budget.expired:
+            highs.clearSolver()  # a fresh start mends most numerical trouble
+            status = self._run(limits)
+        if status == Status.kInfeasible:
             ray = np.array(highs.getDualRay()[2])
-            flow, value, by_row, hope = None, -math.inf, ray / max(abs(ray).max(), 1e-9), 0
-        else:
+            return Solution(None, -math.inf, ray / max(abs(ray).max(), EPSILON), self.rows)
+        if status != Status.kOptimal:
             return None
-        for scale in _SCALES:
-            dual = self._dual(0 if flow is None else scale, by_row * scale)
-            if (bound := dual.bound(self._network, self.cuts, limits)) == hope:
-                break
-        return Solution(flow, value, dual, bound)
+        solution = highs.getSolution()
+        flow = np.array(solution.col_value)[: len(self.network.weight)]
+        duals = np.array(solution.row_dual)
+        self._idle = np.where(duals[len(self._base) :] > 0, 0, self._idle + 1)
+        return Solution(flow, self._value(), duals * self.unit, self.rows)
 
-    def _add_rows(self, lower: Floats, upper: Floats, row: Ints, arc: Ints, factor: Ints) -> None:
-        rows = coo_array((factor, (row, arc)), shape=(len(lower), len(self._start.flow))).tocsr()
-        rows.eliminate_zeros()
-        self._highs.addRows(
-            len(lower), lower, upper, rows.nnz, rows.indptr, rows.indices, rows.data
-        )
+    def prove(self, solution: Solution, limits: Limits) -> tuple[Dual, int | None]:
+        """Round a solution's duals, and return them with the bound that they really prove."""
+        hope = 0 if solution.flow is None else max(0, math.floor(solution.value + EPSILON))
+        for scale in _SCALES:
+            dual = self._dual(solution, scale)
+            bound = dual.priced(self.network, self.cuts).bound(limits)
+            if bound is not None and bound <= hope:
+                break
+        return dual, bound
+
+    def _value(self) -> float:
+        return self._offset - self.unit * float(self._highs.getObjectiveValue())
 
     def _run(self, limits: Limits) -> Any:
         if self._budget.expired:
-            return _Status.kInterrupt
+            return Status.kInterrupt
         lower, upper = limits
         arcs = np.flatnonzero((lower != self._limits.lower) | (upper != self._limits.upper))
         self._highs.changeColsBounds(len(arcs), arcs, lower[arcs], upper[arcs])
@@ -131,13 +139,22 @@ class Program:
         self._highs.run()
         return self._highs.getModelStatus()
 
-    def _dual(self, scale: int, by_row: Floats) -> Dual:
-        split = self._start.split
-        rounded = np.rint(by_row).astype(np.int64)
-        potential = scale * self._start.potential - rounded[: split.size]
-        weight = np.maximum(rounded[split.size :], 0)
-        common = max(1, int(np.gcd.reduce(np.concatenate([[scale], potential, weight]))))
-        dual = split.dual(scale // common, potential // common)
-        for at in np.flatnonzero(weight):
-            dual.weight[int(self._rows[at])] = int(weight[at]) // common
-        return dual
+    def _dual(self, solution: Solution, scale: int) -> Dual:
+        nodes = len(self._base)
+        duals = rounded(solution.row_duals * scale)
+        if solution.flow is None:
+            scale = 0
+        base = (
+            self._base
+            if abs(self._base).max() * float(scale) < 2.0**60
+            else self._base.astype(object)
+        )
+        potential = scale * base - duals[:nodes]
+        multiplier = np.maximum(duals[nodes:], 0)
+        common = max(1, math.gcd(scale, int(np.gcd.reduce(np.append(potential, multiplier)))))
+        dual = unsplit(self._split, scale // common, potential // common)
+        used = np.flatnonzero(multiplier)
+        of_cuts = zip(
+            solution.rows[used].tolist(), (multiplier[used] // common).tolist(), strict=True
+        )
+        return Dual(dual.scale, dual.potential, {**dual.multipliers, **dict(of_cuts)})

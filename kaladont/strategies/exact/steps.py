@@ -3,52 +3,75 @@
 import numpy as np
 
 from kaladont.arrays import Ints
-from kaladont.flow.network import SINK, SOURCE
+from kaladont.flow.network import SINK, SOURCE, Network
+from kaladont.strategies.exact.cuts import Cut
 from kaladont.strategies.exact.division import Plan
 from kaladont.strategies.exact.dual import Dual
 from kaladont.strategies.exact.tree import Tree
 
-
-def proof_steps(plan: Plan, bound: int, names: Ints) -> list[str]:
-    """Return the proof of a bound that all trees support. `names` gives each node's number."""
-    steps: list[str] = []
-    for part in plan:
-        if isinstance(part, Tree):
-            _append_tree(steps, part, bound, names)
-        else:
-            steps.append(f"{part.kind} {names[part.node]}")
-    return steps
+NO_START = [f"close 0 {SOURCE}:-1"]  # the proof that nothing can leave the source
 
 
-def _append_tree(steps: list[str], tree: Tree, bound: int, names: Ints) -> None:
-    network = tree.network
-    cases = list(tree.cases(bound))
-    splits = [case for case in cases if case.bound > bound]
-    duals = [case.dual for case in cases if case.bound <= bound or case is tree.root]
-    weighted = sorted({cut for dual in duals for cut in dual.weight})
-    earlier = sum(step.startswith("cut") for step in steps)
-    cut_number = {cut: number for number, cut in enumerate(weighted, earlier)}
+class ProofWriter:
+    """Collects the steps that prove a bound. `names` gives each node's number in the checker."""
 
-    def arc(at: int) -> str:
-        return f"{names[network.tail[at]]},{names[network.head[at]]},{network.gain[at]}"
+    def __init__(self, network: Network, names: Ints, bound: int) -> None:
+        self._network, self._names, self._bound = network, names, bound
+        self._steps: list[str] = []
+        self._cuts_written = 0
 
-    def terms(dual: Dual, nodes: Ints) -> str:
+    def steps(self, plan: Plan) -> list[str]:
+        for part in plan:
+            if isinstance(part, Tree):
+                self._write_tree(part)
+            else:
+                self._steps.append(f"{part.kind} {self._names[part.node]}")
+        return self._steps
+
+    def _write_tree(self, tree: Tree) -> None:
+        """Write the cuts that the tree's duals use, and then its nodes, depth first."""
+        network, bound = self._network, self._bound
+        nodes = list(tree.nodes(bound))
+        branched = [node for node in nodes if node.bound > bound]
+        duals = [node.dual for node in nodes if node.bound <= bound or node is tree.root]
+        used = sorted({cut for dual in duals for cut in dual.multipliers})
+        number = {cut: self._cuts_written + at for at, cut in enumerate(used)}
+        self._cuts_written += len(used)
+        self._steps += [self._cut(tree.cuts[cut]) for cut in used]
+
+        live = np.arange(network.size)
+        if branched and tree.is_narrowed:
+            self._steps.append(f"narrow {self._terms(tree.root.dual, live, number)}")
+            # The potential of a node with no open arc plays no part.
+            arcs = tree.narrowed(bound).upper > 0
+            arcs[[node.arc for node in branched]] = True
+            live = np.union1d([network.tail[arcs], network.head[arcs]], [SOURCE, SINK])
+        for node in nodes:
+            if node.bound > bound:
+                self._steps.append(f"branch {self._arcs(np.array([node.arc]))[0]} {node.most}")
+            else:
+                self._steps.append(f"close {self._terms(node.dual, live, number)}")
+
+    def _cut(self, cut: Cut) -> str:
+        arcs = self._arcs(cut.listed)
+        if cut.kind == "cut":
+            arcs = [f"{arc}:{share}" for arc, share in zip(arcs, cut.shares.tolist(), strict=True)]
+        return " ".join([cut.kind, *arcs, *map(str, self._names[cut.inside].tolist())])
+
+    def _arcs(self, arcs: Ints) -> list[str]:
+        network = self._network
+        tail, head = self._names[network.tail[arcs]], self._names[network.head[arcs]]
+        columns = (
+            column.tolist() for column in (tail, head, network.weight[arcs], network.tag[arcs])
+        )
+        return [
+            f"{u},{v},{weight},{tag}" if tag else f"{u},{v},{weight}"
+            for u, v, weight, tag in zip(*columns, strict=True)
+        ]
+
+    def _terms(self, dual: Dual, nodes: Ints, number: dict[int, int]) -> str:
         nodes = nodes[dual.potential[nodes] != 0]
-        potentials = zip(names[nodes].tolist(), dual.potential[nodes].tolist(), strict=True)
-        weights = (f"c{cut_number[cut]}:{weight}" for cut, weight in dual.weight.items())
-        return " ".join([str(dual.scale), *(f"{node}:{p}" for node, p in potentials), *weights])
-
-    for cut in (tree.cuts[at] for at in weighted):
-        shares = map("{}:{}".format, map(arc, cut.arcs), cut.shares)
-        steps.append(" ".join(["cut", *shares, *map(str, names[cut.inside].tolist())]))
-    nodes = np.arange(network.size)
-    if splits:
-        steps.append(f"narrow {terms(tree.root.dual, nodes)}")
-        alive = tree.narrowed(bound).upper > 0
-        alive[[case.arc for case in splits]] = True
-        nodes = np.union1d([network.tail[alive], network.head[alive]], [SOURCE, SINK])
-    for case in cases:
-        if case.bound > bound:
-            steps.append(f"branch {arc(case.arc)} {case.most}")
-        else:
-            steps.append(f"close {terms(case.dual, nodes)}")
+        potentials = zip(self._names[nodes].tolist(), dual.potential[nodes].tolist(), strict=True)
+        terms = [f"{node}:{potential}" for node, potential in potentials]
+        terms += [f"c{number[cut]}:{multiplier}" for cut, multiplier in dual.multipliers.items()]
+        return " ".join([str(dual.scale), *terms])

@@ -1,88 +1,110 @@
-"""The state of a search: the best chain so far, and a tree of cases that bounds all others."""
+"""A search tree: cases with ever tighter limits, each with a dual that bounds its trails."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from kaladont.arrays import Ints
-from kaladont.flow.network import Network
-from kaladont.strategies.exact.dual import Dual, Limits, loop_cuts
-from kaladont.strategies.exact.relaxation import relax
-from kaladont.strategies.exact.repair import repair
-from kaladont.strategies.interface import Budget
+from kaladont.flow.network import SINK, Network
+from kaladont.flow.relaxation import Relaxation, relax
+from kaladont.strategies.exact.cuts import Cut, loop_cuts
+from kaladont.strategies.exact.dual import Dual, Limits, unsplit
+from kaladont.strategies.exact.incumbent import Incumbent
 
 
 @dataclass(eq=False)
-class Case:
-    """The trails within some limits. `dual` proves that none beats both `bound` and the best chain.
+class SearchNode:
+    """The trails within some limits. `dual` proves that none beats both `bound` and the incumbent.
 
-    A case that is split has two parts: `arc` taken at most `most` times, and taken more often.
+    A node that is branched has two children: `arc` taken at most `most` times, and more often.
     """
 
     bound: int
     dual: Dual
-    parent: "Case | None" = None
+    parent: "SearchNode | None" = None
     arc: int = -1
     most: int = 0
-    parts: list["Case"] = field(default_factory=list)
+    children: list["SearchNode"] = field(default_factory=list)
 
-    def split(self, arc: int, most: int) -> None:
+    def branch(self, arc: int, most: int) -> None:
         self.arc, self.most = arc, most
-        self.parts = [Case(self.bound, self.dual, self) for _ in range(2)]
+        self.children = [SearchNode(self.bound, self.dual, self) for _ in range(2)]
 
     def within(self, limits: Limits) -> Limits:
-        """Return the root's limits, tightened by the splits that lead here."""
+        """Return the root's limits, tightened by the branchings that lead here."""
         lower, upper = limits.lower.copy(), limits.upper.copy()
-        case = self
-        while parent := case.parent:
-            if case is parent.parts[0]:
+        node = self
+        while parent := node.parent:
+            if node is parent.children[0]:
                 upper[parent.arc] = min(upper[parent.arc], parent.most)
             else:
                 lower[parent.arc] = max(lower[parent.arc], parent.most + 1)
-            case = parent
+            node = parent
         return Limits(lower, upper)
 
 
-@dataclass
-class Best:
-    """The best chain so far, as a flow."""
-
-    flow: Ints | None = None
-    value: int = 0
-
-
 class Tree:
-    """The cases within one network. Making it solves the flow, and repairs that into a chain."""
+    """The search in one case of the network. At first it is a root, bounded without any LP.
 
-    def __init__(self, network: Network, best: Best, budget: Budget) -> None:
-        self.network, self.best, self._budget = network, best, budget
-        self.limits = Limits(network.lower, network.upper)
-        self.cuts = loop_cuts(network)
-        self.relaxation = relax(network)
-        dual = self.relaxation.split.dual(1, self.relaxation.potential)
-        self.price = dual.prices(network, self.cuts)
-        self.root = Case(max(0, dual.total(self.price, self.limits)), dual)
-        if self.relaxation.feasible and self.root.bound > best.value:
-            self.offer(self.relaxation.flow)
+    A directed root is bounded by a min-cost flow, which is also offered as a chain.
+    """
 
-    def offer(self, flow: Ints) -> None:
-        """Make a chain of a balanced flow, and keep it if it is the best so far."""
-        chain = repair(self.network, flow[: len(self.price)], self.price, self._budget)
-        value = int(self.network.gain @ chain)
-        if value > self.best.value and (chain >= self.network.lower).all():
-            self.best.flow, self.best.value = chain, value
+    def __init__(self, case: Network, incumbent: Incumbent) -> None:
+        self.case, self.incumbent = case, incumbent
+        self.limits = Limits(case.lower, case.upper)
+        self.relaxation: Relaxation | None = None
+        self.cuts: list[Cut] = []
+        self.is_narrowed = False  # whether the root's dual tightens the limits of its children
+        if case.undirected:
+            dual = _degree_dual(case)
+        else:
+            self.cuts = loop_cuts(case)
+            self.relaxation = split, flow, potential = relax(case)
+            dual = unsplit(split, 0 if flow is None else 1, potential)
+        priced = dual.priced(case, self.cuts)
+        self.root = SearchNode(priced.bound(self.limits) or 0, dual)
+        self.price = priced.per_unit()
+        if self.flow is not None and self.root.bound > incumbent.value:
+            incumbent.offer(self.flow, self.price)
+
+    @property
+    def flow(self) -> Ints | None:
+        """The min-cost flow of a directed case, if it has one."""
+        if self.relaxation is None or self.relaxation.flow is None:
+            return None
+        return self.relaxation.flow[: len(self.case.weight)]
+
+    @property
+    def is_open(self) -> bool:
+        return self.bound() > self.incumbent.value
 
     def bound(self) -> int:
-        leaves = [case.bound for case in self.cases(self.best.value) if not case.parts]
-        return max([self.best.value, *leaves])
+        leaves = [node.bound for node in self.nodes(self.incumbent.value) if not node.children]
+        return max([self.incumbent.value, *leaves])
 
-    def narrowed(self, beaten: int) -> Limits:
-        """Return the limits that the root's dual sets on trails that gain more than `beaten`."""
-        return self.root.dual.narrow(self.network, self.cuts, self.limits, beaten)
+    def narrowed(self, cutoff: int) -> Limits:
+        """Return the limits of the root's children, for trails that weigh more than `cutoff`."""
+        if not self.is_narrowed:
+            return self.limits
+        return self.root.dual.priced(self.case, self.cuts).narrow(self.limits, cutoff)
 
-    def cases(self, beaten: int) -> Iterator[Case]:
-        """Yield cases in proof order, without the parts of any that cannot exceed `beaten`."""
+    def nodes(self, cutoff: int) -> Iterator[SearchNode]:
+        """Yield nodes in proof order, without the children of any that cannot exceed `cutoff`."""
         stack = [self.root]
         while stack:
-            yield (case := stack.pop())
-            if case.bound > beaten:
-                stack += reversed(case.parts)
+            node = stack.pop()
+            yield node
+            if node.bound > cutoff:
+                stack += reversed(node.children)
+
+
+def _degree_dual(network: Network) -> Dual:
+    """Bound an undirected chain by all its edges or, if simple, by each node's heaviest one."""
+    potential = np.zeros(network.size, dtype=np.int64)
+    if network.simple:
+        live = network.upper > 0
+        for ends in (network.tail, network.head):
+            np.maximum.at(potential, ends[live], network.weight[live])
+        potential[: SINK + 1] = 0
+    return Dual(2, potential)

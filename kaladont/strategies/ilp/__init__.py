@@ -8,7 +8,7 @@ import numpy as np
 
 from kaladont.errors import InputError, check_choice
 from kaladont.files import StrPath, check_writable, write_file
-from kaladont.flow.network import ChainNetwork
+from kaladont.flow.chains import ChainNetwork
 from kaladont.graph.multigraph import Graph
 from kaladont.graph.question import Question
 from kaladont.strategies.greedy import Greedy
@@ -60,7 +60,7 @@ class Ilp:
         model = Model(chains.network)
         if self.formulation == "flow":
             model.add_commodity()
-        rounds = Rounds(model, solver, budget, value=int(graph.worth[trail].sum()))
+        rounds = Rounds(model, solver, budget, value=int(graph.weight[trail].sum()))
         rounds.run(separate=self.formulation == "cuts")
         if self.model is not None:
             text = format_model(model.problem, graph.keys, Path(self.model).suffix.lower())

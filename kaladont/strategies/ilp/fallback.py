@@ -45,7 +45,7 @@ def _first_word(net: Network) -> list[int]:
         playable = label[net.tail] == label[net.head]
     else:
         playable = _steps(net.size, net.head, net.tail, SINK)[net.head] < FAR
-    arcs = np.flatnonzero(playable & (net.gain > 0) & (steps < FAR))
+    arcs = np.flatnonzero(playable & (net.weight > 0) & (steps < FAR))
     return [int(arcs[steps[arcs].argmin()])] if len(arcs) else []
 
 

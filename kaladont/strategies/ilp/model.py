@@ -26,7 +26,7 @@ class Model:
         self._into = _grouped(net.head, ~net.is_loop, net.size)
         self._out_of = _grouped(net.tail, net.head != SINK, net.size)
 
-        tail, head = net.balance_ends()
+        tail, head = net.tail, net.balance_head
         moves = tail != head
         # No arc is taken more often than its ends can be entered and left: a smaller "big M".
         entries = sum_by(net.head, net.upper * ~net.is_loop, net.size)
@@ -41,7 +41,7 @@ class Model:
             self.problem.add_variable(f"x{arc}_{u}_{v}", lower, upper, pulp.LpInteger)
             for arc, (u, v, lower, upper) in enumerate(arcs)
         ]
-        self.problem += pulp.LpAffineExpression(zip(self.x, net.gain.tolist(), strict=True))
+        self.problem += pulp.LpAffineExpression(zip(self.x, net.weight.tolist(), strict=True))
 
         leaving, entering = _grouped(tail, moves, net.size), _grouped(head, moves, net.size)
         for node, (out, into) in enumerate(zip(leaving, entering, strict=True)):

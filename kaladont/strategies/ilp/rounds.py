@@ -24,7 +24,7 @@ class Rounds:
         self.flow: Ints | None = None  # that chain, if a round found it
         self.count = 0
         has_ends = (model.network.tail == SOURCE).any()
-        self.bound = int(model.network.gain @ model.upper) if has_ends else 0
+        self.bound = int(model.network.weight @ model.upper) if has_ends else 0
 
     def run(self, *, separate: bool) -> None:
         """Run linear rounds, which are cheap and find most of the cuts, then integer rounds."""
@@ -83,11 +83,11 @@ class Rounds:
             flow = _marked_at_best_cycle(net, flow)
         label = weak_components(net.size, net.tail[flow > 0], net.head[flow > 0])
         flow = np.where(label[net.tail] == SOURCE, flow, 0)
-        tail, head = net.balance_ends()
+        tail, head = net.tail, net.balance_head
         excess = sum_by(tail, flow, net.size) - sum_by(head, flow, net.size)
         excess[[SOURCE, SINK]] -= [1, -1]
         fits = not excess.any() and ((net.lower <= flow) & (flow <= net.upper)).all()
-        if fits and (value := int(net.gain @ flow)) > self._value:
+        if fits and (value := int(net.weight @ flow)) > self._value:
             self._value, self.flow = value, flow
 
 
@@ -96,6 +96,6 @@ def _marked_at_best_cycle(net: Network, flow: Ints) -> Ints:
     marks = np.flatnonzero(net.tail == SOURCE)
     flow = np.where(net.tail == SOURCE, 0, flow)
     label = weak_components(net.size, net.tail[flow > 0], net.head[flow > 0])
-    gain = sum_by(label[net.tail], net.gain * flow, net.size)
+    gain = sum_by(label[net.tail], net.weight * flow, net.size)
     flow[marks[gain[label[net.head[marks]]].argmax()]] = 1
     return flow

@@ -1,0 +1,149 @@
+"""Separating connectivity cuts: finding the parts that a fractional flow uses more than it enters.
+
+A node is *needed* to the extent of the fullest arc at it. If a maximum flow from the source brings
+less than that, the nodes on its side of the minimum cut give a violated cut.
+"""
+
+import numpy as np
+from ortools.graph.python.max_flow import SimpleMaxFlow
+
+from kaladont.arrays import Floats, Ints, ranges, stable_order
+from kaladont.flow.components import strong_components
+from kaladont.flow.network import SINK, SOURCE, Network
+from kaladont.strategies.exact.cuts import Borders, Cut, connectivity_cut
+from kaladont.strategies.exact.highs import EPSILON
+from kaladont.strategies.interface import Budget
+
+_UNIT = 1 << 20  # a flow of one, in the integers that the max-flow solver takes
+_VIOLATION = 0.02  # cuts that are violated by less cost more time than they save
+_CUTS_PER_SET = 8
+_TERMS_PER_SET = 2000  # in all the cuts for one set, unless a single cut has more
+_RETURNS = 2  # how often a subtour may come back before it gets a dense cut
+_LARGEST_SHARE = 1000  # larger ones would make the linear program ill-conditioned
+
+
+class ConnectivitySeparator:
+    """Finds violated connectivity cuts in one case of a network, remembering past subtours."""
+
+    def __init__(self, whole: Network, case: Network, price: Floats) -> None:
+        """Take the network, the case, and the prices that the first dual puts on the arcs."""
+        self._whole, self._case, self._borders = whole, case, Borders(whole)
+        self._shares = shares_from(np.where(case.upper > 0, price, 0))
+        live = (case.upper > 0) & ~case.is_end
+        tail, head = case.tail[live], case.head[live]
+        if case.undirected:
+            tail, head = np.append(tail, head), np.append(head, tail)
+        self._component = strong_components(case.size, tail, head)
+        self._times_cut_off = np.zeros(case.size, dtype=np.int64)
+
+    def violated_cuts(self, flow: Floats, budget: Budget) -> list[Cut]:
+        """Return cuts that the flow violates; for a whole flow with subtours, at least one."""
+        network = self._case
+        used = np.flatnonzero((flow > EPSILON) & ~network.is_end)
+        used = used[stable_order(network.tail[used])]
+        degree = np.bincount(network.tail[used], minlength=network.size)
+        first = np.cumsum(degree) - degree
+
+        cuts: list[Cut] = []
+        enlarged: set[bytes] = set()
+        for inside in self._cut_off_sets(flow, used, budget):
+            self._times_cut_off[inside] += 1
+            arcs = used[ranges(first[inside], degree[inside])]
+            cuts += self._cuts_for(inside, flow, arcs)
+            # The strong components around the set give a cut that no new cycle can satisfy.
+            components = np.unique(self._component[inside])
+            if components.tobytes() not in enlarged:
+                enlarged.add(components.tobytes())
+                around = np.flatnonzero(np.isin(self._component, components))
+                if len(around) > len(inside):
+                    cuts += self._cuts_for(
+                        around, flow, used[ranges(first[around], degree[around])]
+                    )
+        return cuts
+
+    def _cut_off_sets(self, flow: Floats, used: Ints, budget: Budget) -> list[Ints]:
+        network = self._case
+        tail, head, amount = self._support(flow)
+
+        # A violated cut is seldom crossed by an arc that carries a whole unit, and in a directed
+        # network never entered by one. So each strong component of such arcs is shrunk to one
+        # node. With a way back to the source from everywhere, all that they reach from it is too.
+        whole = amount > 1 - EPSILON
+        back = np.unique(head[whole])
+        shrunk = strong_components(
+            network.size,
+            np.concatenate([tail[whole], back]),
+            np.concatenate([head[whole], np.full_like(back, SOURCE)]),
+        )
+        root = int(shrunk[SOURCE])
+        need = np.zeros(network.size)
+        np.maximum.at(need, shrunk[network.tail[used]], flow[used] / self._whole.upper[used])
+        need *= 2 if network.undirected else 1
+        need[root] = 0
+
+        across = shrunk[tail] != shrunk[head]
+        solver = SimpleMaxFlow()
+        capacity = np.rint(amount[across] * _UNIT).astype(np.int64)
+        solver.add_arcs_with_capacity(shrunk[tail[across]], shrunk[head[across]], capacity)
+        solver.add_arc_with_capacity(root, network.size, 0)  # so that it knows of every node
+        is_entered = np.bincount(shrunk[head[across]], minlength=network.size) > 0
+        members = stable_order(shrunk)
+        size = np.bincount(shrunk, minlength=network.size)
+        first = np.cumsum(size) - size
+
+        sets, seen = [], set[int]()
+        for target in np.argsort(-need, kind="stable")[: np.count_nonzero(need)].tolist():
+            if target in seen or budget.expired:
+                continue
+            side = [target]
+            if is_entered[target]:
+                solver.solve(root, target)
+                if solver.optimal_flow() >= need[target] * (1 - _VIOLATION) * _UNIT:
+                    continue
+                side = solver.get_sink_side_min_cut()
+            seen.update(side)
+            sets.append(np.sort(members[ranges(first[side], size[side])]))
+        return sets
+
+    def _support(self, flow: Floats) -> tuple[Ints, Ints, Floats]:
+        """Return the arcs along which a flow reaches out from the source, and their amounts."""
+        network = self._case
+        arcs = np.flatnonzero((flow > EPSILON) & (network.tail != network.head))
+        tail, head, amount = network.tail[arcs], network.head[arcs], flow[arcs]
+        if not network.undirected:
+            onward = head != SINK
+            return tail[onward], head[onward], amount[onward]
+        head = np.where(head == SINK, SOURCE, head)
+        amount = np.where(network.is_mark[arcs], 2 * amount, amount)
+        return np.append(tail, head), np.append(head, tail), np.tile(amount, 2)
+
+    def _cuts_for(self, inside: Ints, flow: Floats, arcs: Ints) -> list[Cut]:
+        whole, border = self._whole, self._borders.of(inside)
+
+        # A cut for one arc is as strong as can be; among equals, a small capacity is best.
+        fullness = (flow[arcs] / whole.upper[arcs]).round(6)
+        number = min(_CUTS_PER_SET, 1 + _TERMS_PER_SET // (len(border) + 1))
+        if whole.undirected and whole.simple:  # an edge is never fuller than a visit to its end
+            number = 1
+        singles = arcs[np.lexsort((~whole.is_visit[arcs], whole.upper[arcs], -fullness))[:number]]
+        choices = [(arc, np.ones_like(arc)) for arc in singles[:, None]]
+
+        # But a large subtour may just give up a few arcs. Its weight lies in those with a positive
+        # price, so one cut that weighs them by price takes it all. That row is dense, so it waits.
+        if np.median(self._times_cut_off[whole.tail[arcs]]) > _RETURNS:
+            paid = np.flatnonzero(np.isin(whole.tail, inside) & (self._shares > 0))
+            if len(paid) > number:
+                choices.append((paid, self._shares[paid]))
+
+        cuts = [connectivity_cut(whole, inside, border, *choice) for choice in choices]
+        return [cut for cut in cuts if cut.slack(flow) < -EPSILON * cut.shares.sum()]
+
+
+def shares_from(price: Floats) -> Ints:
+    """Return small whole numbers in proportion to the positive prices.
+
+    >>> shares_from(np.array([2.0, -1, 5])).tolist(), shares_from(np.array([2e9, 5e9])).tolist()
+    ([2, 0, 5], [400, 1000])
+    """
+    largest = max(_LARGEST_SHARE, price.max(initial=0))
+    return np.asarray(np.rint(price.clip(0) * (_LARGEST_SHARE / largest)), dtype=np.int64)

@@ -1,0 +1,107 @@
+"""The three kinds of cut: inequalities that every chain keeps, and a relaxed flow may break.
+
+Each is a step of the certificate, from which the checker works out the same row for itself.
+"""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from kaladont.arrays import Floats, Ints, Mask, ranges, stable_order
+from kaladont.flow.network import Network, Terms
+from kaladont.flow.relaxation import merged_loops
+
+_NOTHING = np.zeros(0, dtype=np.int64)
+
+
+class Cut(NamedTuple):
+    """The inequality `constant + factors @ flow[arcs] >= 0`, and what the proof says of it."""
+
+    constant: int
+    arcs: Ints
+    factors: Ints
+    kind: Literal["cut", "parity", "group"]
+    listed: Ints  # the arcs that its step names
+    shares: Ints = _NOTHING  # of those arcs, in a connectivity cut
+    inside: Ints = _NOTHING  # the nodes that its step names
+
+    def slack(self, flow: Floats) -> float:
+        return float(self.constant + self.factors @ flow[self.arcs])
+
+
+def cut_rows(cuts: Sequence[Cut]) -> Terms:
+    """Return the left sides of some cuts, without their constants, as a matrix."""
+    row = np.repeat(np.arange(len(cuts)), [len(cut.arcs) for cut in cuts])
+    arcs = np.concatenate([_NOTHING, *(cut.arcs for cut in cuts)])
+    return Terms(row, arcs, np.concatenate([_NOTHING, *(cut.factors for cut in cuts)]))
+
+
+class Borders:
+    """Finds the arcs by which a set of nodes is entered, in time proportional to its own arcs."""
+
+    def __init__(self, network: Network) -> None:
+        arcs = np.flatnonzero(network.tail != network.head)
+        near, far = network.head[arcs], network.tail[arcs]
+        if network.undirected:
+            arcs, near, far = np.tile(arcs, 2), np.append(near, far), np.append(far, near)
+        order = stable_order(near)
+        self._arcs, self._far = arcs[order], far[order]
+        self._degree = np.bincount(near, minlength=network.size)
+        self._first = np.cumsum(self._degree) - self._degree
+        self._inside: Mask = np.zeros(network.size, dtype=bool)
+
+    def of(self, nodes: Ints) -> Ints:
+        places = ranges(self._first[nodes], self._degree[nodes])
+        self._inside[nodes] = True
+        places = places[~self._inside[self._far[places]]]
+        self._inside[nodes] = False
+        return self._arcs[places]
+
+
+def connectivity_cut(whole: Network, inside: Ints, border: Ints, arcs: Ints, shares: Ints) -> Cut:
+    """To take `arcs`, which touch the nodes `inside`, a trail must come in across the `border`.
+
+    With `most` for the left side at full capacity, `shares @ x[arcs] <= most * x[border].sum()`.
+    An undirected trail crosses the border twice, unless it is a ring that is marked inside.
+    """
+    most = int(shares @ whole.upper[arcs])
+    crossings = 2 if whole.undirected else 1
+    on_border = most * np.where(whole.is_mark[border], crossings, 1)
+    factors = np.concatenate([-crossings * shares, on_border])
+    return Cut(0, np.concatenate([arcs, border]), factors, "cut", arcs, shares, inside)
+
+
+def parity_cut(whole: Network, inside: Ints, full: Ints, others: Ints) -> Cut:
+    """An undirected trail cannot have the `full` arcs of a border at capacity and the `others` at
+    their lower limits, if that would cross the border an odd number of times.
+
+    These are the blossom inequalities of matching, and the odd-cut inequalities of T-joins.
+    """
+    constant = int(whole.upper[full].sum() - whole.lower[others].sum()) - 1
+    factors = np.repeat([-1, 1], [len(full), len(others)])
+    return Cut(constant, np.concatenate([full, others]), factors, "parity", full, inside=inside)
+
+
+def group_cuts(network: Network) -> list[Cut]:
+    """Return, for each group, the cut that allows one of its arcs."""
+    row, arc, _ = network.groups
+    members = np.split(arc, np.flatnonzero(np.diff(row)) + 1) if len(arc) else []
+    return [Cut(1, arcs, -np.ones_like(arcs), "group", arcs) for arcs in members]
+
+
+def loop_cuts(network: Network) -> list[Cut]:
+    """Return, for each merged loop of a directed network, the cut that ties it to a visit."""
+    loops = np.flatnonzero(merged_loops(network))
+    others = np.flatnonzero(~network.is_loop)
+    others = others[stable_order(network.head[others])]
+    nodes = network.head[loops]
+    begin, end = np.searchsorted(network.head[others], [nodes, nodes + 1]).tolist()
+    one, cuts = np.ones(1, dtype=np.int64), []
+    for at in range(len(loops)):
+        loop = loops[at : at + 1]
+        arcs = np.concatenate([loop, others[begin[at] : end[at]]])
+        factors = np.ones_like(arcs)
+        factors[0] = -1
+        cuts.append(Cut(0, arcs, factors, "cut", loop, one, nodes[at : at + 1]))
+    return cuts
