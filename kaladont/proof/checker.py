@@ -383,7 +383,7 @@ def check_chain(lines: Sequence[str], edges: Edges, question: Question) -> str:
     Empty lines are passed over.
     """
     chain = list(filter(None, lines))
-    require(chain, "the chain is empty")
+    require(chain, "the chain has no words or edges")
     left = {**edges.copies, **dict.fromkeys(question.exclude, 0)}
     for line, label in enumerate(lines, 1):
         if copies := left.get(label):
