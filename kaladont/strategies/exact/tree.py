@@ -63,6 +63,9 @@ class Tree:
             self.relaxation = split, flow, potential = relax(case)
             dual = unsplit(split, 0 if flow is None else 1, potential)
         priced = dual.priced(case, self.cuts)
+        if priced.bound(self.limits) is None:  # a ring of loops alone is a chain, but not a flow
+            dual = _degree_dual(case)
+            priced = dual.priced(case, self.cuts)
         self.root = SearchNode(priced.bound(self.limits) or 0, dual)
         self.price = priced.per_unit()
         if self.flow is not None and self.root.bound > incumbent.value:
@@ -100,9 +103,9 @@ class Tree:
 
 
 def _degree_dual(network: Network) -> Dual:
-    """Bound an undirected chain by all its edges or, if simple, by each node's heaviest one."""
+    """Bound a chain by all its edges or, if undirected and simple, by each node's heaviest one."""
     potential = np.zeros(network.size, dtype=np.int64)
-    if network.simple:
+    if network.undirected and network.simple:
         live = network.upper > 0
         for ends in (network.tail, network.head):
             np.maximum.at(potential, ends[live], network.weight[live])
