@@ -3,15 +3,9 @@
 import numpy as np
 
 from kaladont.arrays import Ints, Mask, sum_by
-from kaladont.errors import InputError
 from kaladont.flow.min_cost import min_cost_flow, residual_distances
 from kaladont.flow.paths import FAR, weak_components
 from kaladont.graph.multigraph import Graph
-
-
-def check_unconstrained(graph: Graph) -> None:
-    if graph.question.options():
-        raise InputError("This analysis is of the longest chain. Solve without a question.")
 
 
 class Circulation:
@@ -26,7 +20,6 @@ class Circulation:
     """
 
     def __init__(self, graph: Graph, *, open_ends: bool) -> None:
-        check_unconstrained(graph)
         keys = len(graph.keys)
         entry, exit_ = np.arange(keys), keys + np.arange(keys)
         into_hub, from_hub, size = 2 * keys, 2 * keys + 1, 2 * keys + 2

@@ -80,6 +80,6 @@ def confirm(
 
 def solved(pair: Row, result: Result) -> Row:
     """Return a pair's row, given the result of solving it."""
-    bound = pair.bound if result.bound is None else min(pair.bound, result.bound)
+    bound = pair.bound if result.bound is None else min(pair.bound, int(result.bound))
     status = "optimal" if result.chain and result.length == bound else result.status
     return pair._replace(bound=bound, length=result.length or None, status=status)

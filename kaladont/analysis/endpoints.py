@@ -1,20 +1,16 @@
 """Where the longest chains start and end."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from kaladont.analysis.circulation import Circulation, check_unconstrained
-from kaladont.analysis.confirming import (
-    Row,
-    confirm,
-    may_bound,
-    most_promising,
-    solved,
-)
+from kaladont.analysis.circulation import Circulation
+from kaladont.analysis.confirming import Row, confirm, may_bound, most_promising, solved
 from kaladont.analysis.keys import find_key
 from kaladont.analysis.structure import components, word_counts
+from kaladont.analysis.subjects import Subject, as_graph, best_result, require_plain
 from kaladont.arrays import Ints
 from kaladont.errors import check_number
 from kaladont.graph.multigraph import Graph
@@ -23,25 +19,28 @@ from kaladont.result import Result
 from kaladont.solving import solve
 from kaladont.strategies.interface import Budget
 
+ANALYSIS = "The search for the best starts and ends"
+
 _WHOLE_TABLE = 1500  # the most starts, or ends, for which every pair is tabulated
 _SOME = 100  # how many are kept of a larger number
 
 
 def endpoint_bounds(
-    graph: Graph, starts: Sequence[str] | None = None, ends: Sequence[str] | None = None
+    graph: Subject, starts: Sequence[Any] | None = None, ends: Sequence[Any] | None = None
 ) -> pd.DataFrame:
     """Return an upper bound on the chain from each start (row) to each end (column).
 
     0 means that there is no such chain. The default is every prefix and every suffix, or, of more
     than 1,500, the 100 with the highest bounds; `attrs["left_out"]` counts the pairs omitted so.
 
-    >>> from kaladont import build_graph, load_words
-    >>> endpoint_bounds(build_graph(load_words(["kava", "vaza"]))).to_numpy().tolist()
+    >>> endpoint_bounds(["kava", "vaza"]).to_numpy().tolist()
     [[1, 2], [0, 1]]
     """
+    graph = as_graph(graph)
+    require_plain(graph, ANALYSIS)
     bounds, keys = _Bounds(graph), pd.Index(graph.keys)
 
-    def nodes(named: Sequence[str] | None, degree: Ints) -> Ints:
+    def nodes(named: Sequence[Any] | None, degree: Ints) -> Ints:
         if named is None:
             return np.flatnonzero(degree)
         return np.array([graph.node(find_key(graph, key)) for key in named], dtype=np.int64)
@@ -60,20 +59,21 @@ def endpoint_bounds(
     return frame
 
 
-def best_endpoints(result: Result, top: int = 5, time_limit: float = 60.0) -> pd.DataFrame:
+def best_endpoints(result: Subject, top: int = 5, time_limit: float = 60.0) -> pd.DataFrame:
     """Return the starts and ends of the longest chains, found by their bounds and then solved.
 
     A row's `length` is that of a validated chain, and is the best for its pair if its `status` is
     "optimal". No pair that is left out has a chain longer than `attrs["others_at_most"]`.
+    A result that is not optimal is improved first.
 
-    >>> from kaladont import solve
-    >>> best_endpoints(solve(["kava", "vaza"]), top=1).to_numpy().tolist()
+    >>> best_endpoints(["kava", "vaza"], top=1).to_numpy().tolist()
     [['ka', 'za', 2, 2, 'optimal']]
     """
     check_number("top", top, 1)
-    graph, budget = result.graph, Budget(time_limit)
-    check_unconstrained(graph)
-    most = len(graph.words) if result.bound is None else result.bound
+    budget, graph = Budget(time_limit), as_graph(result)
+    require_plain(graph, ANALYSIS)
+    result = best_result(result if isinstance(result, Result) else graph, budget)
+    most = len(graph.edges) if result.bound is None else int(result.bound)
     bounds = _Bounds(graph) if may_bound(graph, budget) else None
     pairs, others = list[Row](), most
     if bounds:
@@ -86,7 +86,7 @@ def best_endpoints(result: Result, top: int = 5, time_limit: float = 60.0) -> pd
 
     def solve_pair(pair: Row, seconds: float) -> Result:
         question = Question(start=graph.keys[pair.first], end=graph.keys[pair.second])
-        return solve(graph.words, question=question, time_limit=seconds)
+        return solve(graph.edges, question=question, time_limit=seconds)
 
     table = confirm(pairs, min(others, most), solve_pair, top, budget)
     keys = pd.Index(graph.keys)

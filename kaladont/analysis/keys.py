@@ -1,45 +1,75 @@
 """What each key begins and ends, and what that alone rules out."""
 
+from collections.abc import Sequence
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
-from kaladont.arrays import Ints, Mask, sum_by
+from kaladont.analysis.subjects import Subject, as_graph, require_directed
+from kaladont.analysis.terms import terms_of
+from kaladont.arrays import Floats, Ints, Mask, sum_by
 from kaladont.errors import counted
 from kaladont.graph.multigraph import Graph, allowed_copies
+from kaladont.words.languages import Language
+from kaladont.words.wordlist import WordList
 
 
-def key_table(graph: Graph) -> pd.DataFrame:
+def key_table(graph: Subject) -> pd.DataFrame:
     """Return each key's degrees, and the most words that a chain can play at it.
 
     Every word but the first needs one before it, so of the words that begin with a key, at most
     one more than those that can precede them are playable. The same holds for those that end there.
+    An undirected graph has one `degree`, in which a loop counts twice, and whether it is `odd`.
 
-    >>> from kaladont import build_graph, load_words
-    >>> table = key_table(build_graph(load_words(["kava", "kasa", "kapa", "ruka"])))
+    >>> table = key_table(["kava", "kasa", "kapa", "ruka"])
     >>> table.loc["ka", ["out_degree", "in_degree", "playable_out"]].tolist()
     [3, 1, 2]
     """
+    graph = as_graph(graph)
     out_degree, in_degree = graph.out_degree, graph.in_degree
-    loops = graph.count * (graph.prefix == graph.suffix)
+    loops = sum_by(graph.prefix, graph.count * (graph.prefix == graph.suffix), len(graph.keys))
+    if graph.question.undirected:
+        degree = out_degree + in_degree
+        columns = {"degree": degree, "odd": degree % 2 == 1, "loops": loops}
+        return pd.DataFrame(columns, index=key_index(graph))
+
+    if graph.question.simple:
+        most_out = most_in = np.ones_like(out_degree)
+    else:
+        most_out, most_in = leading_to(graph, in_degree) + 1, following(graph, out_degree) + 1
     columns = {
         "out_degree": out_degree,
         "in_degree": in_degree,
         "imbalance": out_degree - in_degree,
-        "loops": sum_by(graph.prefix, loops, len(graph.keys)),
-        "playable_out": np.minimum(out_degree, leading_to(graph, in_degree) + 1),
-        "playable_in": np.minimum(in_degree, following(graph, out_degree) + 1),
+        "loops": loops,
+        "playable_out": np.minimum(out_degree, most_out),
+        "playable_in": np.minimum(in_degree, most_in),
     }
-    return pd.DataFrame(columns, index=pd.Index(graph.keys, name="key"))
+    return pd.DataFrame(columns, index=key_index(graph))
 
 
-def find_key(graph: Graph, typed: str) -> str:
+def key_index(graph: Graph) -> pd.Index:
+    """Return the index of a table with a row for each key."""
+    return pd.Index(graph.keys, name=terms_of(graph).node)
+
+
+def find_key(graph: Graph, typed: Any) -> str:
     """Return a key as a table shows it, or else as the rules read it: ん is not the prefix ん-."""
-    return typed if typed in graph.keys else graph.words.key(typed)
+    return typed if typed in graph.keys else graph.edges.key(typed)
 
 
 def key_limit(graph: Graph, key: str) -> str:
     """Say how a key's degrees limit the words played on its busier side."""
-    row, node = key_table(graph).loc[key], graph.node(key)
+    row, node, terms = key_table(graph).loc[key], graph.node(key), terms_of(graph)
+    if graph.question.undirected:
+        limit = f'"{key}" has degree {row.degree:,}'
+        if graph.question.simple:
+            return f"{limit}, and a simple chain {terms.plays} at most two {terms.edge}s there"
+        if row.odd:
+            return f"{limit}, so a chain that does not start or end there leaves out at least one"
+        return f"{limit}, which by itself rules out none of its {terms.edge}s"
+
     if row.imbalance >= 0:
         many, few, playable = row.out_degree, row.in_degree, row.playable_out
         linked = leading_to(graph, graph.in_degree)[node] - few
@@ -49,38 +79,61 @@ def key_limit(graph: Graph, key: str) -> str:
         linked = following(graph, graph.out_degree)[node] - few
         verb, other_verb, link = "ends", "begins", "follow"
 
-    limit = f'"{key}" {verb} {counted(many, "word")} and {other_verb} {few:,}'
+    limit = f'"{key}" {verb} {counted(many, terms.edge)} and {other_verb} {few:,}'
     if linked:
         limit += f", and {linked:,} more may {link} it by a sound change"
-    if playable < many:
-        limit += f", so at most {playable:,} of the {many:,} can be played"
-    else:
-        limit += ", which by itself rules out none of them"
-    return limit
+    if playable == many:
+        return f"{limit}, which by itself rules out none of them"
+    why = "and in a simple chain" if graph.question.simple else "so"
+    return f"{limit}, {why} at most {playable:,} of the {many:,} can be {terms.played}"
 
 
-def dead_endings(graph: Graph) -> pd.DataFrame:
-    """Return the suffixes that no word may follow, with their numbers of words, most first."""
-    words = key_table(graph).in_degree[_is_dead(graph)]
-    return words.sort_values(ascending=False, kind="stable").to_frame("words")
+def dead_endings(graph: Subject) -> pd.DataFrame:
+    """Return the suffixes that no word may follow, with their numbers of words, most first.
+
+    >>> dead_endings(["kava", "kalodont", "vaka"]).words.to_dict()
+    {'nt': 1}
+    """
+    graph = as_graph(graph)
+    dead = _is_dead(graph)
+    words = key_table(graph).in_degree[dead].sort_values(ascending=False, kind="stable")
+    return terms_of(graph).headed(words.to_frame("words"))
 
 
-def game_ending_words(graph: Graph) -> pd.DataFrame:
-    """Return the words that have a dead ending, such as "kalodont"."""
-    table = word_table(graph, _is_dead(graph)[graph.words.suffix])
-    return table.sort_values("suffix", kind="stable", ignore_index=True)
+def game_ending_words(graph: Subject) -> pd.DataFrame:
+    """Return the words that have a dead ending.
+
+    >>> game_ending_words(["kava", "kalodont", "vaka"]).word.tolist()
+    ['kalodont']
+    """
+    graph = as_graph(graph)
+    table = word_table(graph, _is_dead(graph)[graph.edges.suffix])
+    return terms_of(graph).headed(table.sort_values("suffix", kind="stable", ignore_index=True))
 
 
-def letter_table(graph: Graph) -> pd.DataFrame:
-    """Return the degrees of the keys, added up by their first and second letters."""
-    letters = [[*graph.words.language.letters(key)[:2], "", ""][:2] for key in graph.keys]
+def letter_table(graph: Subject) -> pd.DataFrame:
+    """Return the degrees of the keys, added up by their first and second letters.
+
+    >>> letter_table(["kava", "kasa"]).imbalance["k", "a"].item()
+    2
+    """
+    graph = as_graph(graph)
+    require_directed(graph, "Imbalance by letter")
+    pairs = [(*letters[:2], "", "")[:2] for letters in key_letters(graph)]
     table = key_table(graph)[["out_degree", "in_degree", "imbalance"]]
-    table.index = pd.MultiIndex.from_tuples(map(tuple, letters), names=["first", "second"])
+    table.index = pd.MultiIndex.from_tuples(pairs, names=["first", "second"])
     return table.groupby(level=["first", "second"]).sum()
+
+
+def key_letters(graph: Graph) -> list[Sequence[str]]:
+    """Return the letters of each key as its rules count them, or of each node's name."""
+    language = graph.edges.language if isinstance(graph.edges, WordList) else Language()
+    return list(map(language.letters, graph.keys))
 
 
 def extremes(graph: Graph, top: int) -> tuple[pd.Series, pd.Series]:
     """Return the imbalance of the largest sources and of the largest sinks, largest first."""
+    require_directed(graph, "Finding sources and sinks")
     imbalance = key_table(graph).imbalance
     sources = imbalance[imbalance > 0].sort_values(ascending=False, kind="stable")
     return sources.head(top), imbalance[imbalance < 0].sort_values(kind="stable").head(top)
@@ -88,30 +141,38 @@ def extremes(graph: Graph, top: int) -> tuple[pd.Series, pd.Series]:
 
 def word_table(graph: Graph, which: Mask) -> pd.DataFrame:
     """Return some of the distinct words and their keys, indexed by position in the word list."""
-    words, keys = graph.words, np.array(graph.keys, dtype=object)
-    copies = allowed_copies(words, graph.question)
+    edges, keys = graph.edges, np.array(graph.keys, dtype=object)
+    copies = allowed_copies(edges, graph.question)
     at = np.flatnonzero(which & (copies > 0))
     columns = {
-        "word": list(words.spellings.take(at)),
-        "prefix": keys[words.prefix[at]],
-        "suffix": keys[words.suffix[at]],
+        "word": edges.labels(at),
+        "prefix": keys[edges.prefix[at]],
+        "suffix": keys[edges.suffix[at]],
         "copies": copies[at],
     }
+    if edges.weights:
+        columns["weight"] = in_units(graph, edges.weights.scaled[at])
     return pd.DataFrame(columns, index=at)
 
 
+def in_units(graph: Graph, scaled: Ints) -> Ints | Floats:
+    """Return weights in their own units, as a column of a table."""
+    return scaled / 10.0**graph.decimals if graph.decimals else scaled
+
+
 def leading_to(graph: Graph, by_suffix: Ints) -> Ints:
-    """Add up, for each prefix, a figure of the suffixes that it may follow."""
+    """Add up, for each prefix, a number of the suffixes that it may follow."""
     suffix, prefix = graph.links.T
     return by_suffix + sum_by(prefix, by_suffix[suffix], len(graph.keys))
 
 
 def following(graph: Graph, by_prefix: Ints) -> Ints:
-    """Add up, for each suffix, a figure of the prefixes that may follow it."""
+    """Add up, for each suffix, a number of the prefixes that may follow it."""
     suffix, prefix = graph.links.T
     return by_prefix + sum_by(suffix, by_prefix[prefix], len(graph.keys))
 
 
 def _is_dead(graph: Graph) -> Mask:
+    require_directed(graph, "Finding dead endings")
     dead: Mask = (graph.in_degree > 0) & (following(graph, graph.out_degree) == 0)
     return dead

@@ -5,8 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from kaladont.analysis.circulation import Circulation, check_unconstrained
+from kaladont.analysis.circulation import Circulation
 from kaladont.analysis.confirming import Row, confirm, may_bound, most_promising
+from kaladont.analysis.subjects import Subject, as_graph, best_result, require_plain
+from kaladont.analysis.terms import terms_of
 from kaladont.arrays import Ints, Mask
 from kaladont.errors import check_number
 from kaladont.graph.multigraph import Graph
@@ -18,24 +20,27 @@ from kaladont.words.packed import Packed
 from kaladont.words.wordlist import WordList
 
 
-def missing_words(result: Result, top: int = 5, time_limit: float = 60.0) -> pd.DataFrame:
+def missing_words(result: Subject, top: int = 5, time_limit: float = 60.0) -> pd.DataFrame:
     """Return the prefixes and suffixes, among the list's keys, of the most useful word to add.
 
     A chain through a new word is that word, and a flow from its suffix round to its prefix, so
     residual distances bound it. The pairs with the highest bounds are solved again with the word
-    added. `gain` is the `length` found less that of `result`; the rest is as in `best_endpoints`.
+    added. `gain` is the `length` found less that of the longest chain without the word, so a result
+    that is not optimal is improved first. If time ends before that chain is proved optimal, `gain`
+    is empty. The rest is as in `best_endpoints`.
 
-    >>> from kaladont import solve
-    >>> missing_words(solve(["kava", "kakva", "kapa"]), top=1).to_numpy().tolist()
+    >>> missing_words(["kava", "kakva", "kapa"], top=1).to_numpy().tolist()
     [['va', 'ka', 2, 3, 3, 'optimal']]
     """
     check_number("top", top, 1)
-    graph, budget = result.graph, Budget(time_limit)
-    check_unconstrained(graph)
+    budget, graph = Budget(time_limit), as_graph(result)
+    terms = terms_of(graph)
+    require_plain(graph, f"The search for a missing {terms.edge}")
+    result = best_result(result if isinstance(result, Result) else graph, budget)
     if may_bound(graph, budget):
         pairs, others = _promising(result, top, budget)
     else:  # a new word joins two chains at most
-        pairs, others = [], 1 + min(len(graph.words), 2 * (result.bound or len(graph.words)))
+        pairs, others = [], 1 + min(len(graph.edges), 2 * int(result.bound or len(graph.edges)))
 
     def solve_pair(pair: Row, seconds: float) -> Result:
         return solve(_with_word(graph, pair.second, pair.first), time_limit=seconds)
@@ -45,7 +50,9 @@ def missing_words(result: Result, top: int = 5, time_limit: float = 60.0) -> pd.
     table = table.assign(prefix=keys[table["second"]], suffix=keys[table["first"]])
     table["length"] = table.length.clip(lower=result.length)  # the old chain is still valid
     table["gain"] = table.length - result.length
-    return table[["prefix", "suffix", "gain", "length", "bound", "status"]]
+    if result.status != "optimal":
+        table["gain"] = pd.array([None] * len(table), dtype="Int64")
+    return terms.headed(table[["prefix", "suffix", "gain", "length", "bound", "status"]])
 
 
 def _promising(result: Result, top: int, budget: Budget) -> tuple[list[Row], int]:
@@ -53,7 +60,7 @@ def _promising(result: Result, top: int, budget: Budget) -> tuple[list[Row], int
     graph = result.graph
     circulation = Circulation(graph, open_ends=True)
     prefixes, suffixes = _possible(graph, 0, graph.out_degree), _possible(graph, 1, graph.in_degree)
-    unchanged = result.bound or circulation.value  # bounds the chains that skip the new word
+    unchanged = int(result.bound or circulation.value)  # bounds the chains that skip the new word
 
     def bounds_from(suffix: int) -> Ints:
         bound = np.maximum(circulation.bounds_from(suffix) + 1, unchanged)
@@ -66,10 +73,10 @@ def _promising(result: Result, top: int, budget: Budget) -> tuple[list[Row], int
 
 def _possible(graph: Graph, side: int, degree: Ints) -> Mask:
     """Mark the keys that a word could have on one side: none begins with ん in shiritori."""
-    language = graph.words.language
-    if graph.words.is_table or not language.overlap:  # no rule, or a user's own, to ask
-        return np.ones(len(degree), dtype=bool)
-    cuts = map(language.keys, graph.keys)
+    words = graph.edges
+    if not isinstance(words, WordList) or words.is_table or not words.language.overlap:
+        return np.ones(len(degree), dtype=bool)  # there is no rule to ask, or only a user's own
+    cuts = map(words.language.keys, graph.keys)
     fits = [cut is not None and cut[side] == key for key, cut in zip(graph.keys, cuts, strict=True)]
     return np.logical_or(fits, degree)
 

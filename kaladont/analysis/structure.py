@@ -4,36 +4,58 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csgraph, csr_array, triu
 
-from kaladont.analysis.keys import dead_endings, key_table
+from kaladont.analysis.keys import dead_endings, key_index, key_table
+from kaladont.analysis.subjects import Subject, as_graph
+from kaladont.analysis.terms import terms_of
 from kaladont.arrays import Ints, Mask, sum_by
 from kaladont.flow.components import strong_components
 from kaladont.flow.paths import weak_components
 from kaladont.graph.multigraph import Graph
 
 
-def summary(graph: Graph) -> pd.DataFrame:
-    """Return the list's figures, one a row, in the column `value`."""
-    parts, dead, cuts = components(graph), dead_endings(graph), bridges(graph)
-    figures = {
+def summary(graph: Subject) -> pd.DataFrame:
+    """Return the list's figures, one a row, in the column `value`.
+
+    >>> summary(["kava", "kakva", "vaza"]).value[["words", "keys", "key_pairs"]].tolist()
+    [3, 3, 2]
+    """
+    graph = as_graph(graph)
+    numbers = pd.Series(summary_numbers(graph)).rename(terms_of(graph).name)
+    return numbers.rename_axis("figure").to_frame("value")
+
+
+def summary_numbers(graph: Graph) -> dict[str, int]:
+    """Return the rows of `summary` that mean something for a graph, by their names for words."""
+    parts, cuts, keys = components(graph), bridges(graph), key_table(graph)
+    numbers = {
         "words": graph.count.sum(),
         "keys": len(graph.keys),
         "key_pairs": word_counts(graph).nnz,
-        "loop_words": key_table(graph).loops.sum(),
-        "weak_components": parts.weak_component.nunique(),
-        "strong_components": parts.strong_component.nunique(),
+        "loop_words": keys.loops.sum(),
+        **{f"{column}s": parts[column].nunique() for column in parts},
         "bridges": len(cuts),
-        "bridges_in_largest_component": (parts.weak_component[cuts.key] == 0).sum(),
-        "dead_endings": len(dead),
-        "game_ending_words": dead.words.sum(),
+        "bridges_in_largest_component": (parts.weak_component[cuts.iloc[:, 0]] == 0).sum(),
     }
-    return pd.Series(figures).rename_axis("figure").to_frame("value")
+    if graph.question.undirected:
+        numbers["odd_keys"] = keys.odd.sum()
+    else:
+        dead = dead_endings(graph).squeeze(axis=1)
+        numbers["dead_endings"], numbers["game_ending_words"] = len(dead), dead.sum()
+    return {name: int(number) for name, number in numbers.items()}
 
 
-def components(graph: Graph) -> pd.DataFrame:
-    """Return each key's weak and strong component, numbered from 0 for the one with most words."""
-    table = pd.DataFrame(index=pd.Index(graph.keys, name="key"))
+def components(graph: Subject) -> pd.DataFrame:
+    """Return each key's weak and strong component, numbered from 0 for the one with most words.
+
+    An undirected graph has only weak ones.
+
+    >>> components(["kava", "vaza", "kg"]).weak_component.to_dict()
+    {'ka': 0, 'kg': 1, 'va': 0, 'za': 0}
+    """
+    graph = as_graph(graph)
+    table = pd.DataFrame(index=key_index(graph))
     adjacency = _adjacency(graph)
-    for kind in ("weak", "strong"):
+    for kind in ["weak"] if graph.question.undirected else ["weak", "strong"]:
         size, label = csgraph.connected_components(adjacency, connection=kind)
         inside = label[graph.prefix] == label[graph.suffix]
         words = sum_by(label[graph.prefix], graph.count * inside, size)
@@ -42,20 +64,20 @@ def components(graph: Graph) -> pd.DataFrame:
     return table
 
 
-def bridges(graph: Graph) -> pd.DataFrame:
+def bridges(graph: Subject) -> pd.DataFrame:
     """Return the bridges of the undirected simple graph on the keys, with the words across each.
 
-    >>> from kaladont import build_graph, load_words
-    >>> bridges(build_graph(load_words(["kava", "vaza", "zaka", "kalodont"]))).to_numpy().tolist()
+    >>> bridges(["kava", "vaza", "zaka", "kalodont"]).to_numpy().tolist()
     [['ka', 'nt', 1]]
     """
+    graph = as_graph(graph)
     adjacency = _adjacency(graph)
     low, high = triu(adjacency + adjacency.T, k=1).nonzero()
     cut = _is_bridge(len(graph.keys), low, high)
     counts, keys = word_counts(graph), pd.Index(graph.keys)
     words = (counts + counts.T)[low[cut], high[cut]] if cut.any() else low[:0]
     table = pd.DataFrame({"key": keys[low[cut]], "other_key": keys[high[cut]], "words": words})
-    return table.sort_values(["key", "other_key"], ignore_index=True)
+    return terms_of(graph).headed(table.sort_values(["key", "other_key"], ignore_index=True))
 
 
 def word_counts(graph: Graph) -> csr_array:

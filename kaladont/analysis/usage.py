@@ -1,73 +1,163 @@
 """Where the words go: which ones a chain plays, and what keeps out the others."""
 
+from typing import Any, NamedTuple
+
 import numpy as np
 import pandas as pd
 
-from kaladont.analysis.keys import find_key, following, key_limit, key_table, leading_to, word_table
-from kaladont.arrays import Ints, sum_by
-from kaladont.graph.steps import choose_edges
+from kaladont.analysis.keys import (
+    find_key,
+    following,
+    in_units,
+    key_limit,
+    key_table,
+    leading_to,
+    word_table,
+)
+from kaladont.analysis.subjects import Subject, as_result
+from kaladont.analysis.terms import WORDS, terms_of
+from kaladont.arrays import Ints, Mask, sum_by
+from kaladont.graph.multigraph import Graph, allowed_copies
 from kaladont.result import Result
 
 FATES = ("used", "blocked_at_prefix", "blocked_at_suffix", "unreachable")
-_USED, _AT_PREFIX, _AT_SUFFIX, _UNREACHABLE = range(len(FATES))
+_UNDIRECTED_FATES = ("used", "blocked", "unreachable")
 
 
-def key_usage(result: Result) -> pd.DataFrame:
-    """Return `key_table`, with the chain's words that begin and that end with each key."""
+class Fates(NamedTuple):
+    """What became of each distinct edge."""
+
+    names: tuple[str, ...]  # the fates that this graph's edges can meet; the first is "used"
+    used: Ints  # how many of its copies the chain takes
+    unused: Ints
+    fate: Ints  # of the unused copies, as a position in `names`
+
+    def totals(self, factor: Ints | int = 1) -> Ints:
+        """Add up the copies that meet each fate, each multiplied by its edge's factor."""
+        totals = sum_by(self.fate, self.unused * factor, len(self.names))
+        totals[0] = (self.used * factor).sum()
+        return totals
+
+
+def chain_table(result: Subject) -> pd.DataFrame:
+    """Return the chain, one row a step, as `Result.to_frame` does.
+
+    >>> chain_table(["vaza", "kava"]).to_numpy().tolist()
+    [['kava', 'ka', 'va'], ['vaza', 'va', 'za']]
+    """
+    return as_result(result).to_frame()
+
+
+def key_usage(result: Subject) -> pd.DataFrame:
+    """Return `key_table`, with the chain's words that begin and that end with each key.
+
+    An undirected graph has one such column, `used`: the key's degree in the chain.
+
+    >>> key_usage(["kava", "kasa", "vaza"]).used_out.to_dict()
+    {'ka': 1, 'sa': 0, 'va': 1, 'za': 0}
+    """
+    result = as_result(result)
     used_out, used_in = _used_at_keys(result)
-    return key_table(result.graph).assign(used_out=used_out, used_in=used_in)
+    if result.graph.question.undirected:
+        return key_table(result).assign(used=used_out + used_in)
+    return key_table(result).assign(used_out=used_out, used_in=used_in)
 
 
-def fates(result: Result) -> pd.DataFrame:
+def fates(result: Subject) -> pd.DataFrame:
     """Return how many words meet each fate. The numbers add up to the whole list.
 
     An unused word is unreachable if the chain comes to neither of its keys. Otherwise it is blocked
-    at the more oversubscribed of the two: the one where more words are left over.
+    at the more oversubscribed of the two: the one where more words are left over. The table is of
+    the chain that it is given, optimal or not, and `attrs["status"]` is that chain's.
 
-    >>> from kaladont import solve
-    >>> fates(solve(["kava", "kakva", "kasa", "vaza", "kg"])).words.to_dict()
+    >>> fates(["kava", "kakva", "kasa", "vaza", "kg"]).words.to_dict()
     {'used': 2, 'blocked_at_prefix': 2, 'blocked_at_suffix': 0, 'unreachable': 1}
     """
-    graph = result.graph
-    unused = graph.count - np.bincount(result.trail, minlength=len(graph.count))
-    words = sum_by(_fate_if_unused(result, graph.prefix, graph.suffix), unused, len(FATES))
-    words[_USED] = result.length
-    columns = {"words": words, "share": words / max(1, words.sum())}
-    return pd.DataFrame(columns, index=pd.Index(FATES, name="fate"))
+    result = as_result(result)
+    graph, terms, each = result.graph, terms_of(result.graph), edge_fates(result)
+    words = each.totals()
+    columns = {terms.name("words"): words, "share": words / max(1, words.sum())}
+    if weights := graph.edges.weights:
+        columns["weight"] = in_units(graph, each.totals(weights.scaled))
+    table = pd.DataFrame(columns, index=pd.Index(map(terms.name, each.names), name="fate"))
+    table.attrs["status"] = result.status
+    return table
 
 
-def word_fates(result: Result, key: str | None = None) -> pd.DataFrame:
+def word_fates(result: Subject, key: Any = None) -> pd.DataFrame:
     """Return each distinct word, or those that begin or end with a key, and what became of it.
 
     `used` counts the copies played. The fate is "used" if they all are, and else that of the rest.
+
+    >>> word_fates(["kava", "kasa", "vaza"], "ka").fate.tolist()
+    ['blocked_at_prefix', 'used']
     """
-    graph, words = result.graph, result.graph.words
-    which = np.ones(len(words.copies), dtype=bool)
+    result = as_result(result)
+    graph, edges, terms = result.graph, result.graph.edges, terms_of(result.graph)
+    which = np.ones(len(edges.copies), dtype=bool)
     if key is not None:
         node = graph.node(find_key(graph, key))
-        which = (words.prefix == node) | (words.suffix == node)
-    table = word_table(graph, which)
+        which = (edges.prefix == node) | (edges.suffix == node)
+    table, each = word_table(graph, which), edge_fates(result)
     at = table.index.to_numpy()
-    chosen = choose_edges(graph, result.trail)
-    used = np.bincount(chosen, minlength=len(which))[at]
-    fate = _fate_if_unused(result, words.prefix[at], words.suffix[at])
-    fate[used == table.copies.to_numpy()] = _USED
-    table = table.assign(used=used, fate=pd.Categorical.from_codes(fate, FATES))
-    return table.reset_index(drop=True)
+    codes = np.where(each.unused[at] > 0, each.fate[at], 0)
+    fate = pd.Categorical.from_codes(codes, list(map(terms.name, each.names)))
+    table = terms.headed(table.assign(used=each.used[at], fate=fate)).reset_index(drop=True)
+    table.attrs["status"] = result.status
+    return table
 
 
-def key_story(result: Result, key: str) -> str:
+def key_story(result: Subject, key: Any) -> str:
     """Tell what limits the words at one key.
 
-    >>> from kaladont import solve
-    >>> print(key_story(solve(["kava", "kasa", "kapa", "ruka"]), "ka"))
+    >>> print(key_story(["kava", "kasa", "kapa", "ruka"], "ka"))
     "ka" begins 3 words and ends 1, so at most 2 of the 3 can be played.
     The chain plays 1 beginning with "ka" and 1 ending with it.
     """
-    key = find_key(result.graph, key)
+    result = as_result(result)
+    graph = result.graph
+    key = find_key(graph, key)
     row = key_usage(result).loc[key]
-    plays = f'{row.used_out:,} beginning with "{key}" and {row.used_in:,} ending with it'
-    return f"{key_limit(result.graph, key)}.\nThe chain plays {plays}."
+    if graph.question.undirected:
+        part = f'gives "{key}" degree {row.used:,}'
+    elif terms_of(graph) is WORDS:
+        part = f'plays {row.used_out:,} beginning with "{key}" and {row.used_in:,} ending with it'
+    else:
+        part = f'takes {row.used_out:,} out of "{key}" and {row.used_in:,} into it'
+    chain = "The chain" if result.status == "optimal" else "The chain, which is not proved optimal,"
+    return f"{key_limit(graph, key)}.\n{chain} {part}."
+
+
+def edge_fates(result: Result) -> Fates:
+    """Return the fate of every edge, as arrays."""
+    graph, edges = result.graph, result.graph.edges
+    used = np.bincount(result.steps.edge, minlength=len(edges.copies))
+    used_out, used_in = _used_at_keys(result)
+    visits_prefix = (used_out + leading_to(graph, used_in) > 0)[edges.prefix]
+    visits_suffix = (used_in + following(graph, used_out) > 0)[edges.suffix]
+
+    names: tuple[str, ...] = _UNDIRECTED_FATES if graph.question.undirected else FATES
+    if graph.question.undirected:
+        fate = np.full_like(used, names.index("blocked"))
+    else:
+        if graph.question.simple:  # what blocks an edge is a visit, however busy the key is
+            at_prefix = (used_out[edges.prefix] > 0) | ~visits_suffix
+        else:
+            left_out, left_in = graph.out_degree - used_out, graph.in_degree - used_in
+            at_prefix = left_out[edges.prefix] >= left_in[edges.suffix]
+        fate = np.where(at_prefix, *map(names.index, ("blocked_at_prefix", "blocked_at_suffix")))
+    fate[~(visits_prefix | visits_suffix)] = names.index("unreachable")
+    if edges.groups:
+        names += ("blocked_by_group",)
+        fate[_group_is_taken(graph, used)] = names.index("blocked_by_group")
+    return Fates(names, used, allowed_copies(edges, graph.question) - used, fate)
+
+
+def _group_is_taken(graph: Graph, used: Ints) -> Mask:
+    assert graph.edges.groups
+    groups = graph.edges.groups.of_edge
+    taken = {name for edge in np.flatnonzero(used).tolist() for name in groups[edge]}
+    return np.array([not taken.isdisjoint(names) for names in groups], dtype=bool)
 
 
 def _used_at_keys(result: Result) -> tuple[Ints, Ints]:
@@ -76,13 +166,3 @@ def _used_at_keys(result: Result) -> tuple[Ints, Ints]:
         np.bincount(graph.prefix[result.trail], minlength=size),
         np.bincount(graph.suffix[result.trail], minlength=size),
     )
-
-
-def _fate_if_unused(result: Result, prefix: Ints, suffix: Ints) -> Ints:
-    graph = result.graph
-    used_out, used_in = _used_at_keys(result)
-    comes_to_prefix = used_out + leading_to(graph, used_in) > 0
-    comes_to_suffix = used_in + following(graph, used_out) > 0
-    at_prefix = (graph.out_degree - used_out)[prefix] >= (graph.in_degree - used_in)[suffix]
-    blocked = np.where(at_prefix, _AT_PREFIX, _AT_SUFFIX)
-    return np.where(comes_to_prefix[prefix] | comes_to_suffix[suffix], blocked, _UNREACHABLE)
