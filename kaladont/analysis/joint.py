@@ -43,14 +43,14 @@ def distinct_names(*graphs: Graph) -> list[str]:
 
 
 def largest_difference(table: pd.DataFrame) -> str:
-    """Say where the two lists of a `joint_table` differ most."""
+    """Say where the two lists of a `joint_table` differ most, in words that follow "the two"."""
     first, second = table.attrs["names"]
     row = table.iloc[0]
     if not row.difference:
-        return f"{first} and {second} have the same imbalance at every {table.index.name}"
+        return f"have the same imbalance at every {table.index.name}"
     return (
-        f'{first} and {second} differ most at "{row.name}", whose imbalance is '
-        f"{percent(row.percent_1)} of the one and {percent(row.percent_2)} of the other"
+        f'differ most at "{row.name}", whose imbalance is {percent(row.percent_1)} of {first} '
+        f"and {percent(row.percent_2)} of {second}"
     )
 
 

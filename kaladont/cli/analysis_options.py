@@ -1,0 +1,27 @@
+"""The options that `stats`, `plot` and `explore` share: one source or two, and how it is walked."""
+
+from argparse import ArgumentParser, Namespace
+
+from kaladont.cli.output import check_outputs
+from kaladont.cli.source_options import add_source, words_from
+from kaladont.graph.multigraph import Graph, build_graph
+from kaladont.graph.question import Question
+
+
+def add_sources(parser: ArgumentParser, second: str) -> None:
+    """Add SOURCE, a second one for the given purpose, and the options that apply to both."""
+    add_source(parser)
+    parser.add_argument("other", nargs="?", metavar="SOURCE", help=f"a second source, {second}")
+    add = parser.add_argument_group("question").add_argument
+    add("--undirected", action="store_true", help="take each edge or word either way, but once")
+    add("--simple", action="store_true", help="visit no node or key twice")
+
+
+def graphs_from(args: Namespace, *outputs: str | None) -> list[Graph]:
+    """Read each source, having first refused outputs that would destroy either."""
+    sources = [source for source in (args.source, args.other) if source is not None]
+    each = [Namespace(**vars(args) | {"source": source}) for source in sources]
+    for one in each:
+        check_outputs(one, *outputs)
+    question = Question(undirected=args.undirected, simple=args.simple)
+    return [build_graph(words_from(one), question) for one in each]

@@ -1,0 +1,25 @@
+"""Write a page on which to explore a source's imbalance, or to compare two. It works offline."""
+
+from argparse import ArgumentParser, Namespace
+
+from kaladont.cli.analysis_options import add_sources, graphs_from
+from kaladont.cli.options import add_time_limit
+from kaladont.cli.output import notice
+from kaladont.explorer import explore
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("--output", required=True, metavar="FILE", help="the page, as HTML")
+    add_time_limit(parser, "time for finding the chains")
+    add_sources(parser, "to compare with the first")
+
+
+def run(args: Namespace) -> int:
+    graphs = graphs_from(args, args.output)
+    for graph in graphs:
+        notice(graph.edges.describe())
+    page = explore(*graphs, output=args.output, time_limit=args.time_limit)
+    for omission in page.left_out:
+        notice(omission)
+    notice(f"{page.finding} Open {args.output} in a browser.")
+    return 0

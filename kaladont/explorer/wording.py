@@ -1,0 +1,64 @@
+"""The sentences on which the page opens."""
+
+from collections.abc import Sequence
+
+from kaladont.analysis.joint import distinct_names, joint_table, largest_difference
+from kaladont.analysis.keys import extremes, key_limit
+from kaladont.analysis.terms import WORDS, chain_name, name_of, plays, sentence, terms_of
+from kaladont.errors import counted
+from kaladont.result import Result
+
+
+def finding(results: Sequence[Result]) -> str:
+    """Say how much of each source fits in a chain."""
+    if len(results) == 2:
+        return _compared(*results)
+    (result,) = results
+    graph, terms = result.graph, terms_of(result.graph)
+    name, edges = name_of(graph), int(graph.count.sum())
+    if result.status != "optimal" or graph.features() or edges == 1:
+        return f"In {name}, {plays(result)}."
+    if result.length == edges:
+        return f"All {counted(edges, terms.edge)} in {name} fit in one chain."
+    only = "Only " if result.length < 0.75 * edges else ""
+    fit = "fits" if result.length == 1 else "fit"
+    return f"{only}{result.length:,} of the {edges:,} {terms.edge}s in {name} {fit} in one chain."
+
+
+def explanation(results: Sequence[Result]) -> str:
+    """Say what a chain is, and give the plainest reason why it is no longer."""
+    graph, terms = results[0].graph, terms_of(results[0].graph)
+    if terms is WORDS:
+        rule = "In a chain, each word begins as the one before it ends, and no word repeats."
+    else:
+        rule = "In a chain, each edge leaves the node that the one before it entered; none repeats."
+    if len(results) == 2:
+        reason = f"The two {largest_difference(joint_table(*results))}"
+    elif len(sources := extremes(graph, 1)[0]):
+        reason = f"Beginnings and endings do not match up: {key_limit(graph, sources.index[0])}"
+    else:
+        reason = f"Here every {terms.node} begins as many {terms.edge}s as it ends"
+    return f"{rule} {reason}."
+
+
+def caveats(results: Sequence[Result]) -> list[str]:
+    """Name each chain that is not proved optimal."""
+    names = distinct_names(*(result.graph for result in results))
+    notes = []
+    for name, result in zip(names, results, strict=True):
+        if result.status == "infeasible":
+            notes.append(f"No chain of {name} answers the question.")
+        elif result.status != "optimal":
+            bound = "" if result.bound is None else f" No chain is worth over {result.bound:,}."
+            notes.append(f"The chain of {name} is not proved optimal.{bound}")
+    return notes
+
+
+def _compared(first: Result, second: Result) -> str:
+    names, terms = distinct_names(first.graph, second.graph), terms_of(first.graph)
+    shares = [f"{100 * r.length / max(1, r.graph.count.sum()):.3g}%" for r in (first, second)]
+    chain = chain_name(first) if chain_name(first) == chain_name(second) else "the chain shown"
+    return (
+        f"{sentence(chain)} {terms.plays} {shares[0]} of the {terms.edge}s in {names[0]}, "
+        f"and {shares[1]} of those in {names[1]}."
+    )
