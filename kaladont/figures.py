@@ -26,7 +26,7 @@ from matplotlib.ticker import LogFormatter, NullFormatter
 from kaladont.errors import InputError
 from kaladont.files import StrPath, write_file
 
-__all__ = ["figure_style", "render_figure", "save_figure"]
+__all__ = ["figure_style", "new_figure", "render_figure", "save_figure"]
 
 # Okabe and Ito's colours, which stay apart under the common kinds of colour blindness.
 PALETTE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
@@ -34,6 +34,7 @@ BLUE, VERMILION, GREEN = PALETTE[:3]
 SOURCE_COLOUR, SINK_COLOUR, CHAIN_COLOUR = BLUE, VERMILION, GREEN
 INK, GREY, PALE = "#222222", "#777777", "#DDDDDD"
 
+_SCREEN_DPI = 96
 _FONT = "DejaVu Sans"  # ships with matplotlib, so it is the same on every machine
 _STYLE: dict[str, Any] = {
     "axes.edgecolor": GREY,
@@ -82,6 +83,23 @@ def figure_style() -> Iterator[None]:
             yield
     finally:
         log.setLevel(level)
+
+
+class _DisplayedFigure(Figure):
+    """A figure that a notebook shows as a picture, whether or not pyplot has been imported."""
+
+    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
+        return render_figure(self, "png"), {"width": round(_SCREEN_DPI * self.get_figwidth())}
+
+
+def new_figure(size: tuple[float, float]) -> Figure:
+    """Return an empty figure of a size in inches, which a notebook displays.
+
+    >>> new_figure((3.4, 2.8))._repr_png_()[0][1:4]
+    b'PNG'
+    """
+    with figure_style():
+        return _DisplayedFigure(figsize=size)
 
 
 def figure_format(path: StrPath) -> str:

@@ -1,4 +1,6 @@
-"""Figures of a word list. Each function draws on the Axes that it is given; `draw` makes a figure.
+"""Figures of a source, a graph or a result.
+
+Each function draws on the Axes that it is given, and `draw` makes a whole figure.
 
 >>> draw("usage", ["kava", "kasa", "vaza"]).axes[0].get_title("left")
 'The longest chain plays 2 of 3 words (66.7%)'
@@ -9,10 +11,12 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from kaladont.errors import check_choice
-from kaladont.figures import figure_style
-from kaladont.graph.multigraph import build_graph
+from kaladont.analysis.endpoints import ANALYSIS
+from kaladont.analysis.subjects import Subject, as_graph, as_result, require_plain
+from kaladont.errors import InputError, check_choice
+from kaladont.figures import figure_style, new_figure
 from kaladont.plots.degrees import plot_degrees
+from kaladont.plots.difference import plot_difference
 from kaladont.plots.endpoints import MOST_ENDS, plot_endpoints
 from kaladont.plots.graph import SMALL, plot_graph
 from kaladont.plots.heatmap import plot_heatmap
@@ -20,15 +24,12 @@ from kaladont.plots.imbalance import plot_imbalance
 from kaladont.plots.parts import MOST_KEYS, check_top
 from kaladont.plots.usage import plot_usage
 from kaladont.result import Result
-from kaladont.solving import solve
 from kaladont.strategies.interface import Budget
-from kaladont.words.loading import as_word_list
-from kaladont.words.sources import Source
-from kaladont.words.wordlist import WordList
 
 __all__ = [
     "draw",
     "plot_degrees",
+    "plot_difference",
     "plot_endpoints",
     "plot_graph",
     "plot_heatmap",
@@ -38,6 +39,7 @@ __all__ = [
 
 
 _WIDTH = 7.0  # inches: the text of a page
+_SIDES = (2.5, 40.0)  # the least and the most inches on a side
 
 # Each kind's function, and its figure's height.
 KINDS: dict[str, tuple[Callable[..., None], float]] = {
@@ -48,25 +50,59 @@ KINDS: dict[str, tuple[Callable[..., None], float]] = {
     "endpoints": (plot_endpoints, 6.0),
     "graph": (plot_graph, 6.5),
 }
+# The same, for the figures of two sources.
+COMPARISONS: dict[str, tuple[Callable[..., None], float]] = {"difference": (plot_difference, 5.5)}
 
 
 def draw(
-    kind: str, words: WordList | Source, *, top: int | None = None, time_limit: float = 60.0
+    kind: str,
+    words: Subject,
+    other: Subject | None = None,
+    *,
+    top: int | None = None,
+    time_limit: float = 60.0,
+    size: tuple[float, float] | None = None,
+    headline: bool = True,
 ) -> Figure:
-    """Return a figure of one of the `KINDS`, solving the list first if it shows a chain."""
-    check_choice("kind of figure", kind, KINDS)
-    plot, height = KINDS[kind]
-    options: dict[str, Any] = {}
-    if top is not None:
-        check_top(top, MOST_ENDS if kind == "endpoints" else MOST_KEYS)  # before a long solve
-        options["top"] = top
-    words, budget = as_word_list(words), Budget(time_limit)
-    shows_chain = kind in ("usage", "endpoints") or (kind == "graph" and len(words) <= SMALL)
-    subject = solve(words, time_limit=time_limit) if shows_chain else build_graph(words)
+    """Return a figure that a notebook displays: one of the `KINDS`, or of two sources' difference.
+
+    A source is solved first if the figure shows a chain. `size` is the width and the height in
+    inches. Without `headline` there is no title, as suits a figure that gets a caption.
+
+    >>> draw("difference", ["kava"], ["vaka"], size=(3.4, 2.8), headline=False).axes[0].get_xlabel()
+    'imbalance, as a share of the words'
+    """
+    check_figure(kind, sources=1 if other is None else 2, top=top, size=size)
+    plot, height = (KINDS | COMPARISONS)[kind]
+    options: dict[str, Any] = {"top": top, "headline": headline}
+    budget, graph = Budget(time_limit), as_graph(words)
+    subject = words if isinstance(words, Result) else graph
     if kind == "endpoints":
-        interrupted = isinstance(subject, Result) and subject.interrupted
-        options["time_limit"] = 0 if interrupted else budget.remaining
+        require_plain(graph, ANALYSIS)
+    if kind in ("usage", "endpoints") or (kind == "graph" and len(graph.edges) <= SMALL):
+        subject = as_result(subject, time_limit)
+        budget.interrupted = subject.interrupted
+    if kind == "endpoints":
+        options["time_limit"] = budget.remaining
+    if other is not None:
+        options["second"] = other
     with figure_style():
-        figure = Figure(figsize=(_WIDTH, height))
+        figure = new_figure(size or (_WIDTH, height))
         plot(figure.subplots(), subject, **options)
     return figure
+
+
+def check_figure(
+    kind: str, sources: int, top: int | None, size: tuple[float, float] | None
+) -> None:
+    """Refuse a figure that cannot be drawn, before a long read or solve."""
+    check_choice("kind of figure", kind, KINDS | COMPARISONS)
+    if kind in COMPARISONS and sources != 2:
+        raise InputError(f"The {kind} figure compares two sources. Name a second.")
+    if kind in KINDS and sources != 1:
+        raise InputError(f"The {kind} figure is of one source. To compare two, draw difference.")
+    if top is not None:
+        check_top(top, MOST_ENDS if kind == "endpoints" else MOST_KEYS)
+    least, most = _SIDES
+    if size is not None and not (len(size) == 2 and all(least <= side <= most for side in size)):
+        raise InputError(f"Give --size as a width and a height from {least} to {most:g} inches.")

@@ -5,27 +5,25 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from kaladont.analysis.keys import key_table
+from kaladont.analysis.subjects import Subject, as_graph, require_directed
+from kaladont.analysis.terms import terms_of
 from kaladont.figures import GREY, INK, SINK_COLOUR, SOURCE_COLOUR
 from kaladont.graph.multigraph import Graph
-from kaladont.plots.parts import (
-    BALANCED,
-    around,
-    check_top,
-    legend_below,
-    set_title,
-    settle,
-    shown,
-    write_if_free,
-)
+from kaladont.plots.panel import Panel
+from kaladont.plots.parts import around, balanced, settle, shown, write_if_free
 
 _CROWD = 5000  # more points than this would make a vector file slow to open
 _DIRECTIONS = [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1)]
 
 
-def plot_degrees(ax: Axes, graph: Graph, top: int = 8) -> None:
+def plot_degrees(
+    ax: Axes, graph: Subject, top: int | None = None, *, headline: bool = True
+) -> None:
     """Draw every key, on log scales that keep 0, and name the `top` largest sources and sinks."""
-    check_top(top)
-    table = key_table(graph)
+    panel = Panel(ax, headline)
+    top, graph = panel.top(top, usual=8, small=3), as_graph(graph)
+    require_directed(graph, "In-degree against out-degree")
+    table, terms = key_table(graph), terms_of(graph)
     groups = {
         "sources": (table[table.imbalance > 0], SOURCE_COLOUR),
         "sinks": (table[table.imbalance < 0], SINK_COLOUR),
@@ -33,41 +31,54 @@ def plot_degrees(ax: Axes, graph: Graph, top: int = 8) -> None:
     }
     crowded = len(table) > _CROWD
     size = 6 if crowded else 14 if len(table) > 60 else 36
+    if panel.is_small:
+        size //= 2
     for name, (keys, colour) in groups.items():
         x, y = keys[["out_degree", "in_degree"]].drop_duplicates().to_numpy().T
-        label = f"{name} ({len(keys):,})"
+        label = name if panel.is_small else f"{name} ({len(keys):,})"
         ax.scatter(x, y, size, colour, alpha=0.6, lw=0, rasterized=crowded, label=label)
 
-    largest = table[["out_degree", "in_degree"]].to_numpy().max()
+    largest = max(1, table[["out_degree", "in_degree"]].to_numpy().max())
     reach = 2.5 * largest
-    ax.plot([0, reach], [0, reach], color=GREY, linewidth=0.8, linestyle="--", label="balance")
-    ticks = [m * 10**power for power in range(19) for m in ((1,) if largest > 100 else (1, 2, 5))]
-    ax.set_xscale("symlog", linthresh=1, linscale=0.3)
-    ax.set_yscale("symlog", linthresh=1, linscale=0.3)
+    (line,) = ax.plot([0, reach], [0, reach], color=GREY, linewidth=0.8, linestyle="--")
+    if not panel.is_small:
+        line.set_label("balance")
+    steps = (1,) if largest > (10 if panel.is_small else 100) else (1, 2, 5)
+    ticks = [step * 10**power for power in range(19) for step in steps]
+    if panel.is_small and largest > 40_000:  # longer numbers would touch
+        ticks = ticks[::2]
+    zero_to_one = 0.6 if panel.is_small else 0.3  # as a part of the length of a power of ten
+    ax.set_xscale("symlog", linthresh=1, linscale=zero_to_one)
+    ax.set_yscale("symlog", linthresh=1, linscale=zero_to_one)
     for axis in (ax.xaxis, ax.yaxis):
         axis.set_ticks([0, *(tick for tick in ticks if tick <= reach)])
         axis.set_major_formatter("{x:,.0f}")
     ax.set(xlim=(-0.6, reach), ylim=(-0.6, reach))
-    ax.set_xlabel("out-degree: words that begin with the key")
-    ax.set_ylabel("in-degree: words that end with the key")
-    legend_below(ax, 4)
-    set_title(ax, graph, _finding(table), "Keys with the same degrees share a point.")
-    _name_outliers(ax, table, top, radius=size**0.5 / 2)
+    panel.set_label(ax.xaxis, "out-degree", terms.leaving)
+    panel.set_label(ax.yaxis, "in-degree", terms.entering)
+    panel.legend_below(4)
+    note = f"{terms.node.title()}s with the same degrees share a point."
+    panel.set_title(graph, _finding(graph, table), note)
+    _name_outliers(panel, table.rename_axis("key"), top, radius=size**0.5 / 2)
 
 
-def _finding(table: pd.DataFrame) -> str:
-    degrees = table[["out_degree", "in_degree"]]
+def _finding(graph: Graph, table: pd.DataFrame) -> str:
+    degrees, terms = table[["out_degree", "in_degree"]], terms_of(graph)
+    keys = f"{len(table):,} {terms.node}s"
     if lopsided := (degrees.max(axis=1) >= 10 * degrees.min(axis=1).clip(lower=1)).sum():
-        return f"{lopsided:,} of {len(table):,} keys are out of balance by a factor of ten or more"
+        return f"{lopsided:,} of {keys} are out of balance by a factor of ten or more"
     if unbalanced := np.count_nonzero(table.imbalance):
-        return f"{unbalanced:,} of {len(table):,} keys begin more words than they end, or fewer"
-    return BALANCED
+        return f"{unbalanced:,} of {keys} begin more {terms.edge}s than they end, or fewer"
+    return balanced(graph)
 
 
-def _name_outliers(ax: Axes, table: pd.DataFrame, top: int, radius: float) -> None:
+def _name_outliers(panel: Panel, table: pd.DataFrame, top: int, radius: float) -> None:
+    ax = panel.ax
     ranked = table.sort_values("imbalance", key=abs, ascending=False, kind="stable")
     named = ranked.groupby(np.sign(ranked.imbalance)).head(top)
     named = named[(named.imbalance != 0) | (len(table) <= 3 * top)]
+    if named.empty:
+        return
     points = named.reset_index().groupby(["out_degree", "in_degree"], sort=False).key.agg(list)
     x, y = zip(*points.index, strict=True)
     ax.scatter(x, y, (2 * radius) ** 2, "none", edgecolors=INK, lw=0.6)
@@ -83,4 +94,4 @@ def _name_outliers(ax: Axes, table: pd.DataFrame, top: int, radius: float) -> No
             for gap in (radius + 3, radius + 9, radius + 18, radius + 30)
             for x, y in _DIRECTIONS
         ]
-        write_if_free(ax, text, places, taken, arrowprops=leader)
+        write_if_free(ax, text, places, taken, arrowprops=leader, size=panel.font)

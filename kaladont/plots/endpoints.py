@@ -6,77 +6,98 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.patches import Rectangle
 
-from kaladont.analysis.endpoints import best_endpoints, endpoint_bounds
+from kaladont.analysis.endpoints import ANALYSIS, best_endpoints, endpoint_bounds
 from kaladont.analysis.keys import extremes
+from kaladont.analysis.subjects import Subject, as_graph, best_result, require_plain
+from kaladont.analysis.terms import chain_name, name_of, terms_of
 from kaladont.errors import counted
 from kaladont.figures import CHAIN_COLOUR, INK
-from kaladont.plots.parts import (
-    caveat,
-    chain_name,
-    check_top,
-    legend_below,
-    set_keys,
-    set_title,
-    shown,
-    write,
-)
+from kaladont.graph.multigraph import Graph
+from kaladont.plots.panel import Panel
+from kaladont.plots.parts import caveat, shown, write
 from kaladont.result import Result
+from kaladont.strategies.interface import Budget
 
 _CANDIDATES = 3  # the article tries this many of the largest sources against as many sinks
+_ARTICLES_LISTS = ("croatian", "croatian-counts", "rijeci.txt")
 _BEST = 5
 MOST_ENDS = 10  # with more, the numbers in the cells are too small to read
 
 
-def plot_endpoints(ax: Axes, result: Result, top: int = 6, time_limit: float = 60.0) -> None:
+def plot_endpoints(
+    ax: Axes,
+    result: Subject,
+    top: int | None = None,
+    time_limit: float = 60.0,
+    *,
+    headline: bool = True,
+) -> None:
     """Draw the `top` largest sources and sinks, and the starts and ends of the best chains."""
-    check_top(top, MOST_ENDS)
-    graph = result.graph
-    best = best_endpoints(result, _BEST, time_limit)
+    panel, budget = Panel(ax, headline), Budget(time_limit)
+    top, graph = panel.top(top, usual=6, small=3, most=MOST_ENDS), as_graph(result)
+    require_plain(graph, ANALYSIS)
+    result = best_result(result if isinstance(result, Result) else graph, budget)
+    best = best_endpoints(result, 1 if panel.is_small else _BEST, budget.remaining)
     sources, sinks = (list(side.index) for side in extremes(graph, top))
     starts = list(dict.fromkeys([*sources, *best.start]))
     ends = list(dict.fromkeys([*sinks, *best.end]))
     grid = endpoint_bounds(graph, starts, ends).clip(upper=result.bound)
     for row in best.itertuples():
         grid.loc[row.start, row.end] = row.bound
-
-    colours = LinearSegmentedColormap.from_list("length", ["#F2F8F6", CHAIN_COLOUR])
-    # Shaded by rank, since the differences that matter are a few words in many thousands.
-    rank = np.ma.masked_array(np.unique(grid, return_inverse=True)[1], grid == 0).reshape(
-        grid.shape
-    )
-    ax.imshow(rank, cmap=colours, aspect="auto", interpolation="nearest")
-    exact = set(best[best.status == "optimal"].set_index(["start", "end"]).index)
-    room = 72 * ax.bbox.width / ax.figure.dpi / len(ends) / len(f"≤{grid.max(axis=None):,}")
-    size = min(9, 1.45 * room, 200 / len(starts))
-    for (y, x), bound in np.ndenumerate(grid.to_numpy()):
-        text = f"{'≤' * ((starts[y], ends[x]) not in exact)}{bound:,}" if bound else "–"
-        write(ax, text, (x, y), ha="center", size=size, color="black")
+    size = _draw_grid(panel, grid, best)
 
     longest = best[best.length.eq(best.length.max()).fillna(False)]
-    winners = set(zip(longest.start, longest.end, strict=True))
-    stars = np.argwhere([[(start, end) in winners for end in ends] for start in starts])
-    ax.scatter(stars[:, 1], stars[:, 0] - 0.3, 6 * size, INK, marker="*", label=chain_name(result))
+    rows, columns = grid.index.get_indexer(longest.start), grid.columns.get_indexer(longest.end)
+    ax.scatter(columns, rows - 0.3, size**2 * 2 / 3, INK, marker="*", label=chain_name(result))
     tried = grid.loc[sources[:_CANDIDATES], sinks[:_CANDIDATES]]
-    if tried.size:
-        label = "the article's candidates: the largest sources and sinks"
-        frame = Rectangle((-0.5, -0.5), *tried.shape[::-1], fill=False, lw=2, clip_on=False)
+    if _is_the_articles(graph) and tried.shape == (_CANDIDATES, _CANDIDATES):
+        label = "the article's candidates"
+        if not panel.is_small:
+            label += ": the largest sources and sinks"
+        frame = Rectangle((-0.5, -0.5), *tried.shape, fill=False, lw=size / 4.5, clip_on=False)
         ax.add_patch(frame).set(edgecolor=INK, label=label, zorder=3)
 
-    set_keys(ax.yaxis, starts)
-    set_keys(ax.xaxis, ends, rotation=90 * (max(map(len, ends)) * len(ends) > 60))
-    ax.set_ylabel("start: the largest sources, then the best starts")
-    ax.set_xlabel("end: the largest sinks, then the best ends")
-    legend_below(ax, 2)
-    note = "Words in the chain: ≤ marks an upper bound, a plain number is solved, – has no chain."
-    finding = _finding(result, longest, tried.to_numpy().max(initial=0))
-    set_title(ax, graph, finding, note + caveat(result))
+    crowded = max(map(len, ends), default=0) * len(ends) > 11 * panel.width
+    panel.set_keys(ax.yaxis, starts)
+    panel.set_keys(ax.xaxis, ends, rotation=90 if crowded else 0)
+    panel.set_label(ax.yaxis, "start", "the largest sources, then the best starts")
+    panel.set_label(ax.xaxis, "end", "the largest sinks, then the best ends")
+    panel.legend_below(2)
+    note = (
+        f"{terms_of(graph).edge.title()}s in the chain: ≤ marks an upper bound, "
+        "a plain number is solved, – has no chain."
+    )
+    finding = _finding(result, longest, 0 if panel.is_small else tried.to_numpy().max(initial=0))
+    panel.set_title(graph, finding, note, caveat(result))
+
+
+def _draw_grid(panel: Panel, grid: pd.DataFrame, best: pd.DataFrame) -> float:
+    """Shade the cells and write their numbers. Return the size of the type."""
+    colours = LinearSegmentedColormap.from_list("length", ["#F2F8F6", CHAIN_COLOUR])
+    # Shaded by rank, since the differences that matter are a few words in many thousands.
+    rank = np.unique(grid, return_inverse=True)[1].reshape(grid.shape)
+    shades = np.ma.masked_array(rank, grid == 0)
+    panel.ax.imshow(shades, cmap=colours, aspect="auto", interpolation="nearest")
+
+    exact = set(best[best.status == "optimal"].set_index(["start", "end"]).index)
+    room = 72 * panel.width / len(grid.columns) / len(f"≤{grid.max(axis=None):,}")
+    size = min(panel.font + 1, 1.45 * room, 43 * panel.height / len(grid))
+    for (y, x), bound in np.ndenumerate(grid.to_numpy()):
+        text = f"{bound:,}" if (grid.index[y], grid.columns[x]) in exact else f"≤{bound:,}"
+        write(panel.ax, text if bound else "–", (x, y), ha="center", size=size, color="black")
+    return size
+
+
+def _is_the_articles(graph: Graph) -> bool:
+    """Say whether this is the dictionary of the article, with the article's two-letter keys."""
+    return name_of(graph) in _ARTICLES_LISTS and set(map(len, graph.keys)) == {2}
 
 
 def _finding(result: Result, longest: pd.DataFrame, candidates_bound: int) -> str:
     if longest.empty:
         return "no chain was found in time"
     start, end, length = longest.iloc[0][["start", "end", "length"]]
-    finding = f"{chain_name(result)}, {counted(length, 'word')}, "
+    finding = f"{chain_name(result)}, {counted(length, terms_of(result.graph).edge)}, "
     finding += f'runs from "{shown(start)}" to "{shown(end)}"'
     if 0 < candidates_bound < length:
         finding += f"; the largest sources and sinks allow at most {candidates_bound:,}"

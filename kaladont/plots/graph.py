@@ -8,24 +8,15 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.patches import Circle, FancyArrowPatch
 
-from kaladont.analysis.keys import key_table
 from kaladont.analysis.structure import word_counts
+from kaladont.analysis.subjects import Subject, as_graph, as_result
+from kaladont.analysis.terms import WORDS, plays, terms_of
 from kaladont.arrays import Floats, Ints
 from kaladont.errors import counted
-from kaladont.figures import CHAIN_COLOUR, GREY, INK
+from kaladont.figures import CHAIN_COLOUR, GREY, INK, PALE
 from kaladont.graph.multigraph import Graph
-from kaladont.plots.parts import (
-    Point,
-    around,
-    caveat,
-    check_top,
-    plays,
-    set_title,
-    settle,
-    shown,
-    write,
-    write_if_free,
-)
+from kaladont.plots.panel import Panel
+from kaladont.plots.parts import Point, around, caveat, settle, shown, write, write_if_free
 from kaladont.plots.scale import imbalance_scale
 from kaladont.result import Result
 
@@ -34,24 +25,27 @@ _SPELLED = 15  # the longest chain whose words are written on its arrows
 _HEAVIEST = 50
 
 
-def plot_graph(ax: Axes, subject: Graph | Result, top: int = 30) -> None:
+def plot_graph(
+    ax: Axes, subject: Subject, top: int | None = None, *, headline: bool = True
+) -> None:
     """Draw the `top` busiest keys and their heaviest arcs, with sources on the left.
 
-    Given the result of a list of up to 100 words and `top` keys, draw all of it, and its chain.
+    Given a source or a result of up to 100 words and `top` keys, draw all of it, and its chain.
     """
-    check_top(top)
-    graph = subject.graph if isinstance(subject, Result) else subject
-    table = key_table(graph).reset_index()
-    table["degree"] = table.out_degree + table.in_degree
-    if isinstance(subject, Result) and len(table) <= top and len(graph.words) <= SMALL:
-        _plot_whole(ax, subject, table)
+    panel = Panel(ax, headline)
+    top, graph = panel.top(top, usual=30, small=12), as_graph(subject)
+    table = pd.DataFrame({"key": graph.keys, "degree": graph.out_degree + graph.in_degree})
+    table["imbalance"] = 0 if graph.question.undirected else graph.imbalance
+    if not isinstance(subject, Graph) and len(table) <= top and len(graph.edges) <= SMALL:
+        _plot_whole(panel, as_result(subject if isinstance(subject, Result) else graph), table)
     else:
-        _plot_busiest(ax, graph, table, top)
+        _plot_busiest(panel, graph, table, top)
 
 
-def _plot_busiest(ax: Axes, graph: Graph, table: pd.DataFrame, top: int) -> None:
+def _plot_busiest(panel: Panel, graph: Graph, table: pd.DataFrame, top: int) -> None:
+    terms = terms_of(graph)
     ranked = table.nlargest(top, "degree").sort_values("imbalance", ascending=False, kind="stable")
-    ring = _Ring(ax, graph, pd.concat([ranked.iloc[::2], ranked.iloc[1::2].iloc[::-1]]))
+    ring = _Ring(panel, graph, pd.concat([ranked.iloc[::2], ranked.iloc[1::2].iloc[::-1]]))
     counts = ring.counts
     drawn = (counts == counts.max(axis=0)) | (counts == counts.max(axis=1, keepdims=True))
     drawn.flat[np.argsort(-counts, axis=None, kind="stable")[:_HEAVIEST]] = True
@@ -60,19 +54,22 @@ def _plot_busiest(ax: Axes, graph: Graph, table: pd.DataFrame, top: int) -> None
 
     named = ranked if len(ranked) < len(table) else ranked.nlargest(1, "degree")
     subject = f'"{shown(named.key.iloc[0])}" is'
-    subject = f"the {len(named)} busiest keys are" if len(named) > 1 else subject
-    finding = (
-        f"{subject} {named.degree.sum() / table.degree.sum():.0%} of all prefixes and suffixes"
-    )
-    note = f"Arrows join the pairs with the most words, up to {counted(counts.max(), 'word')}."
-    set_title(ax, graph, finding, f"{ring.note} {note}")
+    subject = f"the {len(named)} busiest {terms.node}s are" if len(named) > 1 else subject
+    ends = "prefixes and suffixes" if terms is WORDS else "ends of edges"
+    finding = f"{subject} {named.degree.sum() / max(1, table.degree.sum()):.0%} of all {ends}"
+    most = counted(counts.max(), terms.edge)
+    note = f"Lines join the pairs with the most {terms.edge}s, up to {most}."
+    panel.set_title(graph, finding, f"{ring.note} {note}")
 
 
-def _plot_whole(ax: Axes, result: Result, table: pd.DataFrame) -> None:
-    graph = result.graph
+def _plot_whole(panel: Panel, result: Result, table: pd.DataFrame) -> None:
+    ax, graph = panel.ax, result.graph
     pairs = np.stack([graph.prefix[result.trail], graph.suffix[result.trail]], axis=1)
+    edge, turned = result.steps
+    walked = np.stack([graph.edges.prefix[edge], graph.edges.suffix[edge]], axis=1)
+    walked[turned] = walked[turned, ::-1]
     # The chain's keys go once round the ring in playing order, and the others fill the gaps.
-    played = pd.unique(pairs.ravel())
+    played = pd.unique(walked.ravel())
     groups = played, table.index.difference(played)
     turn = pd.concat(pd.Series(np.linspace(0, 1, len(g), endpoint=False), g) for g in groups)
     keys = table.loc[turn.sort_values(kind="stable").index]
@@ -80,50 +77,58 @@ def _plot_whole(ax: Axes, result: Result, table: pd.DataFrame) -> None:
     for step, pair in enumerate(pairs, 1):
         steps[tuple(keys.index.get_indexer(pair))].append(step)
 
-    ring = _Ring(ax, graph, keys)
+    ring = _Ring(panel, graph, keys)
     for a, b in np.argwhere(ring.counts):
         width = min(4, 0.6 * ring.counts[a, b])
         if (a, b) in steps:
             ring.arrow(a, b, color=CHAIN_COLOUR, lw=width + 1, zorder=2)
         else:
             ring.arrow(a, b, color=GREY, alpha=0.6, lw=width)
-    set_title(ax, graph, plays(result), f"{ring.note} The chain is green.{caveat(result)}")
+    panel.set_title(graph, plays(result), f"{ring.note} The chain is green.", caveat(result))
 
     settle(ax)
     taken = [around(ax, at, radius) for at, radius in zip(ring.place, ring.radius, strict=True)]
     for (a, b), numbers in steps.items():
         texts = [", ".join(map(str, numbers[:3])) + ", …" * (len(numbers) > 3)]
-        if result.length <= _SPELLED:
+        if result.length <= _SPELLED and terms_of(graph) is WORDS:
             texts.insert(0, "\n".join(f"{n} {shown(result.chain[n - 1], 20)}" for n in numbers))
         places = [(ring.along(a, b, t), (0, 0)) for t in (0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8)]
-        any(write_if_free(ax, text, places, taken, zorder=4) for text in texts)
+        any(write_if_free(ax, text, places, taken, zorder=4, size=panel.font) for text in texts)
 
 
 class _Ring:
     """Keys drawn clockwise from the left, and the arrows between them, by position on the ring."""
 
-    def __init__(self, ax: Axes, graph: Graph, keys: pd.DataFrame) -> None:
-        self._ax = ax
+    def __init__(self, panel: Panel, graph: Graph, keys: pd.DataFrame) -> None:
+        self._ax = ax = panel.ax
+        self._arrow_style = "-" if graph.question.undirected else "-|>"
         angle = np.pi - 2 * np.pi * (np.arange(len(keys)) + 0.5) / len(keys)
         self.place: Floats = np.stack([np.cos(angle), np.sin(angle)], axis=1)
-        self.radius: Floats = 3 + 9 * np.sqrt(keys.degree / keys.degree.max()).to_numpy()  # points
+        busy = np.sqrt(keys.degree / max(1, keys.degree.max())).to_numpy()
+        self.radius: Floats = 2 + 4 * busy if panel.is_small else 3 + 9 * busy  # points
         self.counts: Ints = word_counts(graph)[keys.index][:, keys.index].toarray()
 
-        scale = imbalance_scale(ax, keys.imbalance.abs().max(), shrink=0.6, pad=0.01)
-        (x, y), colours = self.place.T, scale.to_rgba(keys.imbalance.to_numpy())
+        colours: Any = PALE
+        if not graph.question.undirected:
+            scale = imbalance_scale(panel, keys.imbalance.abs().max(), shrink=0.6, pad=0.01)
+            colours = scale.to_rgba(keys.imbalance.to_numpy())
+        x, y = self.place.T
         ax.scatter(x, y, (2 * self.radius) ** 2, colours, edgecolors=INK, lw=0.6, zorder=3)
         for key, at, radius, turn in zip(keys.key, self.place, self.radius, angle, strict=True):
             label = shown(key, 8)
             if len(label) <= 4:
-                write(ax, label, at, at * (radius + 5 + np.array([3 * len(label), 4])), ha="center")
+                offset = at * (radius + panel.font * np.array([5 + 3 * len(label), 9]) / 8)
+                write(ax, label, at, offset, ha="center", size=panel.font)
             else:  # set along the radius, so that neighbours keep clear
                 side = "left" if at[0] >= 0 else "right"
                 style = {
                     "rotation": np.degrees(turn) + 180 * (at[0] < 0),
                     "rotation_mode": "anchor",
                 }
-                write(ax, label, at, at * (radius + 4), ha=side, **style)
+                write(ax, label, at, at * (radius + 4), ha=side, size=panel.font, **style)
         reach = 1.3 if keys.key.str.len().max() <= 4 else 1.45
+        if panel.is_small:  # labels take more of a small ring's room
+            reach **= 1.6
         ax.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal", anchor="NW")
         ax.set_axis_off()
 
@@ -138,7 +143,7 @@ class _Ring:
             self._ax.add_patch(Circle(tuple(0.9 * self.place[a]), 0.085, fill=False, **style))
             return
         style |= {
-            "arrowstyle": "-|>",
+            "arrowstyle": self._arrow_style,
             "connectionstyle": f"arc3,rad={self._bend(a, b)}",
             "mutation_scale": 9,
         }

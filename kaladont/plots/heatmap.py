@@ -1,44 +1,54 @@
 """Imbalance by the first and second letter of the key."""
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 
-from kaladont.analysis.keys import letter_table
-from kaladont.graph.multigraph import Graph
-from kaladont.plots.parts import BALANCED, check_top, set_keys, set_title, shown, signed, write
+from kaladont.analysis.keys import key_letters, letter_table
+from kaladont.analysis.subjects import Subject, as_graph
+from kaladont.analysis.terms import terms_of
+from kaladont.plots.panel import Panel
+from kaladont.plots.parts import balanced, shown, signed, write
 from kaladont.plots.scale import imbalance_scale
 
-_FEW = 12  # up to this many columns leave room for numbers
+_CELL = 0.44  # inches: columns of this width leave room for numbers
 
 
-def plot_heatmap(ax: Axes, graph: Graph, top: int = 36) -> None:
+def plot_heatmap(
+    ax: Axes, graph: Subject, top: int | None = None, *, headline: bool = True
+) -> None:
     """Draw a cell for each pair of the `top` busiest first and second letters."""
-    check_top(top)
-    table = letter_table(graph)
-    whole, degree = table.imbalance.unstack(), table.out_degree + table.in_degree
+    panel = Panel(ax, headline)
+    top, graph = panel.top(top, usual=36, small=14 if headline else 18), as_graph(graph)
+    table, node = letter_table(graph), terms_of(graph).node
+    degree = table.out_degree + table.in_degree
     rows, columns = (
         degree.groupby(level=level).sum().nlargest(top).sort_index().index for level in (0, 1)
     )
-    grid = whole.loc[rows, columns]
+    cells = table.imbalance.reindex(pd.MultiIndex.from_product([rows, columns]))
+    grid = cells.unstack()
 
-    scale = imbalance_scale(ax, table.imbalance.abs().max(), shrink=0.8)
+    scale = imbalance_scale(panel, table.imbalance.abs().max(), shrink=0.8)
     ax.imshow(grid, aspect="auto", interpolation="nearest", cmap=scale.cmap).set_norm(scale.norm)
-    set_keys(ax.yaxis, rows, size=8)
-    set_keys(ax.xaxis, columns, size=8)
+    size = min(panel.font, 60 * panel.height / len(rows))
+    panel.set_keys(ax.yaxis, rows, size=size)
+    panel.set_keys(ax.xaxis, columns, size=size)
     one_letter = list(columns) == [""]
-    ax.set_ylabel("key" if one_letter else "first letter of the key")
-    ax.set_xlabel("" if one_letter else "second letter of the key")
-    if len(columns) <= _FEW:
+    panel.set_label(ax.yaxis, node if one_letter else f"first letter of the {node}")
+    panel.set_label(ax.xaxis, "" if one_letter else f"second letter of the {node}")
+    if len(columns) * _CELL <= panel.width:
         for (first, second), value in grid.stack().dropna().items():
             at = columns.get_loc(second), rows.get_loc(first)
             ink = "white" if abs(np.asarray(scale.norm(value)) - 0.5) > 0.35 else "black"
-            write(ax, signed(value), at, ha="center", size=7, color=ink)
+            write(ax, signed(value), at, ha="center", size=min(7, size), color=ink)
 
-    notes = ["White: no such key."] * bool(grid.isna().any(axis=None))
-    summed = max(map(graph.words.language.length, graph.keys)) > 2
-    notes += ["Longer keys are added up by their first two letters."] * summed
-    if grid.shape != whole.shape:
-        notes += [f"Letters outside the {top} busiest are left out."]
+    notes, left_out = [], ""
+    if grid.isna().any(axis=None):
+        notes.append(f"White: no such {node}.")
+    if summed := max(map(len, key_letters(graph))) > 2:
+        notes.append(f"Longer {node}s are added up by their first two letters.")
+    if cells.count() < len(table):
+        left_out = f"Letters outside the {top} busiest are left out."
     most, least = table.imbalance.idxmax(), table.imbalance.idxmin()
     source, sink = (
         f'"{shown(a + b)}{"…" * (summed and b != "")}" ({signed(table.imbalance[a, b])})'
@@ -46,5 +56,5 @@ def plot_heatmap(ax: Axes, graph: Graph, top: int = 36) -> None:
     )
     finding = f"the largest source is {source}, the largest sink {sink}"
     if most == least:
-        finding = "every pair of letters is in balance" if summed else BALANCED
-    set_title(ax, graph, finding, " ".join(notes))
+        finding = "every pair of letters is in balance" if summed else balanced(graph)
+    panel.set_title(graph, finding, " ".join(notes), left_out)

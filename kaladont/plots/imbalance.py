@@ -3,45 +3,44 @@
 from matplotlib.axes import Axes
 
 from kaladont.analysis.keys import extremes, key_limit, key_table
+from kaladont.analysis.subjects import Subject, as_graph
+from kaladont.analysis.terms import terms_of
 from kaladont.figures import GREY, SINK_COLOUR, SOURCE_COLOUR
-from kaladont.graph.multigraph import Graph
-from kaladont.plots.parts import (
-    BALANCED,
-    check_top,
-    diverge,
-    fit_rows,
-    set_keys,
-    set_title,
-    shown,
-    signed,
-    write,
-)
+from kaladont.plots.panel import Panel
+from kaladont.plots.parts import balanced, shown, signed, write
 
 
-def plot_imbalance(ax: Axes, graph: Graph, top: int = 12) -> None:
+def plot_imbalance(
+    ax: Axes, graph: Subject, top: int | None = None, *, headline: bool = True
+) -> None:
     """Draw the `top` largest sources and as many sinks, with the words each begins and ends."""
-    check_top(top)
-    table = key_table(graph)
+    panel = Panel(ax, headline)
+    top, graph = panel.top(top, usual=12, small=5), as_graph(graph)
+    table, terms = key_table(graph), terms_of(graph)
     sources, sinks = extremes(graph, top)
     rows = table.loc[[*sources.index, *sinks.index[::-1]]] if len(sources) else table.head(top)
 
     colours = [SOURCE_COLOUR if value > 0 else SINK_COLOUR for value in rows.imbalance]
     ax.barh(range(len(rows)), rows.imbalance, color=colours, height=0.72)
-    size = fit_rows(ax, len(rows))
+    size = panel.fit_rows(len(rows))
     for y, row in enumerate(rows.itertuples()):
         side, near, far = (1, "left", "right") if row.imbalance >= 0 else (-1, "right", "left")
         write(ax, signed(row.imbalance), (row.imbalance, y), (3 * side, 0), ha=near, size=size)
         degrees = f"begins {row.out_degree:,}, ends {row.in_degree:,}"
+        if panel.is_small:
+            degrees = f"out {row.out_degree:,}, in {row.in_degree:,}"
         write(ax, degrees, (0, y), (-4 * side, 0), ha=far, color=GREY, size=size)
 
-    diverge(ax, 1.3 * max(1, rows.imbalance.abs().max()), signed)
-    ax.set_xlabel("imbalance: words that begin with the key, less words that end with it")
-    ax.set_ylabel("key")
-    set_keys(ax.yaxis, rows.index, size=size + 1)
+    reach = (1.7 if panel.is_small else 1.3) * max(1, rows.imbalance.abs().max())
+    panel.set_scale(-reach, reach, signed)
+    meaning = f"{terms.edge}s that the {terms.node} begins, less {terms.edge}s that it ends"
+    panel.set_label(ax.xaxis, "imbalance", meaning)
+    panel.set_label(ax.yaxis, terms.node)
+    panel.set_keys(ax.yaxis, rows.index, size=size + 1)
 
     if not len(sources):
-        set_title(ax, graph, BALANCED, "There are no sources or sinks.")
+        panel.set_title(graph, balanced(graph), "There are no sources or sinks.")
         return
     key = sources.index[0]
-    finding = key_limit(graph, key).replace(key, shown(key), 1)
-    set_title(ax, graph, finding, "The largest sources (blue) and sinks (orange).")
+    finding = key_limit(graph, key).replace(f'"{key}"', f'"{shown(key)}"', 1)
+    panel.set_title(graph, finding, "The largest sources (blue) and sinks (orange).")

@@ -2,16 +2,16 @@
 
 from typing import Any
 
-from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LinearSegmentedColormap, SymLogNorm
 from matplotlib.ticker import FuncFormatter
 
 from kaladont.figures import SINK_COLOUR, SOURCE_COLOUR
+from kaladont.plots.panel import Panel
 from kaladont.plots.parts import signed
 
 
-def imbalance_scale(ax: Axes, largest: int, **bar: Any) -> ScalarMappable:
+def imbalance_scale(panel: Panel, largest: int, **bar: Any) -> ScalarMappable:
     """Return colours from sinks to sources, logarithmic on each side, and draw their bar."""
     largest = max(1, largest)
     colours = LinearSegmentedColormap.from_list(
@@ -21,12 +21,16 @@ def imbalance_scale(ax: Axes, largest: int, **bar: Any) -> ScalarMappable:
     steps = (1,) if largest >= 30 else (1, 2, 5)
     ticks = [m * 10**power for power in range(19) for m in steps if m * 10**power <= largest]
     ticks = ticks[1:] if largest >= 100 else ticks  # 1 would crowd 0
-    ax.figure.colorbar(
+    if panel.is_small and len(ticks) > 2:
+        ticks = ticks[::-2]
+    colour_bar = panel.ax.figure.colorbar(
         scale,
-        ax=ax,
+        ax=panel.ax,
         ticks=[0, *ticks, *(-tick for tick in ticks)],
         format=FuncFormatter(lambda value, _: signed(value)),
-        label="imbalance: sinks below 0, sources above",
         **bar,
-    ).minorticks_off()
+    )
+    colour_bar.minorticks_off()
+    colour_bar.ax.tick_params(labelsize=panel.font + 1)
+    panel.set_label(colour_bar.ax.yaxis, "imbalance", "sinks below 0, sources above")
     return scale

@@ -2,45 +2,53 @@
 
 from matplotlib.axes import Axes
 
+from kaladont.analysis.subjects import Subject, as_result
+from kaladont.analysis.terms import plays, terms_of
 from kaladont.analysis.usage import key_usage
 from kaladont.figures import CHAIN_COLOUR, PALE
-from kaladont.plots.parts import (
-    caveat,
-    check_top,
-    diverge,
-    fit_rows,
-    legend_below,
-    plays,
-    set_keys,
-    set_title,
-    write,
-)
-from kaladont.result import Result
+from kaladont.plots.panel import Panel
+from kaladont.plots.parts import caveat, write
 
 
-def plot_usage(ax: Axes, result: Result, top: int = 24) -> None:
-    """Draw the words that end (left) and begin (right) with each of the `top` busiest keys."""
-    check_top(top)
-    table = key_usage(result)
-    rows = table.loc[(table.out_degree + table.in_degree).nlargest(top).index]
-    size, places = fit_rows(ax, len(rows)), range(len(rows))
-    for side, align, available, used in (
-        (1, "left", rows.out_degree, rows.used_out),
-        (-1, "right", rows.in_degree, rows.used_in),
-    ):
-        all_bars = ax.barh(places, side * available, height=0.72, color=PALE)
-        used_bars = ax.barh(places, side * used, height=0.72, color=CHAIN_COLOUR)
-        for y, (part, whole) in enumerate(zip(used, available, strict=True)):
+def plot_usage(ax: Axes, result: Subject, top: int | None = None, *, headline: bool = True) -> None:
+    """Draw the words that end (left) and begin (right) with each of the `top` busiest keys.
+
+    An undirected graph has one bar for each key: its degree.
+    """
+    panel = Panel(ax, headline)
+    top, result = panel.top(top, usual=24, small=9), as_result(result)
+    graph, table, terms = result.graph, key_usage(result), terms_of(result.graph)
+    if graph.question.undirected:
+        columns = {1: ("degree", "used")}
+        label = f"degree of the {terms.node}"
+    else:
+        columns = {1: ("out_degree", "used_out"), -1: ("in_degree", "used_in")}
+        label = f"← {terms.entering}      {terms.leaving} →"
+        if panel.is_small:
+            label = f"← {terms.edge}s in      {terms.edge}s out →"
+    degrees = table[[available for available, _ in columns.values()]]
+    rows = table.loc[degrees.sum(axis=1).nlargest(top).index]
+
+    size, places = panel.fit_rows(len(rows)), range(len(rows))
+    for side, (available, used) in columns.items():
+        all_bars = ax.barh(places, side * rows[available], height=0.72, color=PALE)
+        used_bars = ax.barh(places, side * rows[used], height=0.72, color=CHAIN_COLOUR)
+        for y, (part, whole) in enumerate(zip(rows[used], rows[available], strict=True)):
             text = f"{part:,} of {whole:,}" if whole else "none"
+            align = "left" if side > 0 else "right"
             write(ax, text, (side * whole, y), (3 * side, 0), ha=align, size=size)
 
-    diverge(ax, 1.55 * max(rows.out_degree.max(), rows.in_degree.max()), lambda x: f"{abs(x):,.0f}")
-    ax.set(
-        xlabel="← words that end with the key      words that begin with the key →", ylabel="key"
-    )
-    set_keys(ax.yaxis, rows.index, size=size + 1)
-    all_bars.set_label("in the list")
+    reach = max(1, degrees.max(axis=None))
+    if graph.question.undirected:
+        panel.set_scale(0, 1.35 * reach, lambda x: f"{x:,.0f}")
+    else:
+        reach *= 2.3 if panel.is_small else 1.55  # room for the numbers beside the bars
+        panel.set_scale(-reach, reach, lambda x: f"{abs(x):,.0f}")
+    panel.set_label(ax.xaxis, label)
+    panel.set_label(ax.yaxis, terms.node)
+    panel.set_keys(ax.yaxis, rows.index, size=size + 1)
+    all_bars.set_label(f"in the {terms.whole}")
     used_bars.set_label("in the chain")
-    legend_below(ax, 2)
-    note = f"The {len(rows)} busiest keys." if len(rows) < len(table) else "Every key."
-    set_title(ax, result.graph, plays(result), note + caveat(result))
+    panel.legend_below(2)
+    note = f"The {len(rows)} busiest {terms.node}s." if len(rows) < len(table) else ""
+    panel.set_title(graph, plays(result), note or f"Every {terms.node}.", caveat(result))
