@@ -2,41 +2,168 @@
 
 import io
 import re
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from functools import cache
+from numbers import Integral
+from typing import Any
+from xml.etree import ElementTree
 
 import networkx as nx
+import numpy as np
 
 from kaladont.analysis.keys import key_table
 from kaladont.analysis.structure import word_counts
-from kaladont.graph.multigraph import Graph
+from kaladont.analysis.subjects import Subject, as_graph
+from kaladont.graph.multigraph import Graph, allowed_copies
+from kaladont.inputs.edge_list import EdgeList
+from kaladont.inputs.table import unused_name
 
-FORMAT = "kaladont graph 1"
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+FORMAT = "kaladont graph 2"
+_RESERVED = ("count", "link")  # the edge attributes to which the format gives a meaning
+_NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
+
+_Edge = tuple[int, int, dict[str, Any]]  # two nodes, by number, and attributes
 
 
-def to_networkx(graph: Graph) -> nx.DiGraph:
-    """Return the keys, with the columns of `key_table`, and an edge for each pair with words.
+def to_networkx(graph: Subject) -> nx.Graph:
+    """Return the graph, with the columns of `key_table` on its nodes.
 
-    An edge's `count` is its number of words. One-way links are edges with `link` set.
+    A word list gives an edge for each pair of keys, whose `count` is its number of words. One-way
+    links are edges with `link` set. Any other source gives a multigraph with its own nodes, edges
+    and attributes.
 
-    >>> from kaladont import build_graph, load_words
-    >>> list(to_networkx(build_graph(load_words(["kava", "kakva"]))).edges(data=True))
+    >>> list(to_networkx(["kava", "kakva"]).edges(data=True))
     [('ka', 'va', {'count': 2})]
     """
-    network, keys = nx.DiGraph(format=FORMAT), graph.keys
-    network.add_nodes_from(key_table(graph).to_dict("index").items())
-    for suffix, prefix in graph.links.tolist():
-        network.add_edge(keys[suffix], keys[prefix], count=0, link=True)
-    pairs = word_counts(graph).tocoo()
-    for prefix, suffix, count in zip(pairs.row, pairs.col, pairs.data.tolist(), strict=True):
-        network.add_edge(keys[prefix], keys[suffix], count=count)
+    graph = as_graph(graph)
+    network = _empty_network(graph)
+    nodes = [graph.edges.node_object(node) for node in range(len(graph.keys))]
+    network.add_nodes_from(zip(nodes, _node_attributes(graph), strict=True))
+    if isinstance(graph.edges, EdgeList):
+        name = graph.edges.table.key_column or ""
+        for tail, head, values in _edges(graph):
+            key = values.pop(name, None)
+            _add_edge(network, nodes[tail], nodes[head], key, values)
+    else:
+        network.graph["format"] = FORMAT
+        network.add_edges_from((nodes[a], nodes[b], values) for a, b, values in _edges(graph))
     return network
 
 
-def to_graphml(graph: Graph) -> bytes:
-    """Return `to_networkx` as GraphML. Characters that XML forbids are spelled out."""
-    network = nx.relabel_nodes(
-        to_networkx(graph), lambda key: _NOT_XML.sub(lambda found: ascii(found[0])[1:-1], key)
-    )
+def to_graphml(graph: Subject) -> bytes:
+    """Return the graph of `to_networkx` as GraphML, which `load` reads back.
+
+    A node's name is in its attribute `key`. Its id is the same, except for the characters that the
+    schema forbids in an id. The few that XML forbids altogether are spelled out everywhere.
+
+    >>> nodes = nx.read_graphml(io.BytesIO(to_graphml(["'aka"]))).nodes
+    >>> dict(nodes(data="key"))
+    {'_x0027_a': "'a", 'ka': 'ka'}
+    """
+    graph = as_graph(graph)
+    network = _empty_network(graph)
+    network.graph["format"] = FORMAT
+    ids, keys = _distinct(graph.keys, _as_token), _distinct(graph.keys, _as_xml)
+    for node, key, values in zip(ids, keys, _node_attributes(graph), strict=True):
+        if values.get("key") == key:  # it was read from such an export
+            del values["key"]
+        network.add_nodes_from([(node, {"key": key, "label": key} | _writable(values, ["key"]))])
+
+    if isinstance(graph.edges, EdgeList):
+        for number, (tail, head, values) in enumerate(_edges(graph)):
+            _add_edge(network, ids[tail], ids[head], f"e{number}", _writable(values, _RESERVED))
+    else:
+        network.add_edges_from((ids[a], ids[b], values) for a, b, values in _edges(graph))
     document = io.BytesIO()
-    nx.write_graphml_xml(network, document, named_key_ids=True)
+    # The ids of attributes are tokens too, which a user's own headings need not be.
+    nx.write_graphml_xml(network, document, named_key_ids=not network.is_multigraph())
     return document.getvalue()
+
+
+def _empty_network(graph: Graph) -> nx.Graph:
+    if isinstance(graph.edges, EdgeList):
+        return nx.MultiGraph() if graph.question.undirected else nx.MultiDiGraph()
+    return nx.Graph() if graph.question.undirected else nx.DiGraph()
+
+
+def _add_edge(
+    network: nx.MultiGraph, tail: Hashable, head: Hashable, key: Any, values: Mapping[str, Any]
+) -> None:
+    if key is not None and network.has_edge(tail, head, key):  # two directions, now undirected
+        key = None
+    network.edges[tail, head, network.add_edge(tail, head, key)].update(values)
+
+
+def _node_attributes(graph: Graph) -> list[dict[str, Any]]:
+    rows: list[dict[str, Any]] = key_table(graph).to_dict("records")
+    if isinstance(graph.edges, EdgeList):
+        return [{**graph.edges.node_attributes(node), **row} for node, row in enumerate(rows)]
+    return rows
+
+
+def _edges(graph: Graph) -> Iterator[_Edge]:
+    edges = graph.edges
+    if isinstance(edges, EdgeList):
+        edge = np.repeat(np.arange(len(edges.copies)), edges.copies)
+        kept = allowed_copies(edges, graph.question)[edge] > 0
+        columns = edges.prefix[edge], edges.suffix[edge], edges.rows
+        for tail, head, row in np.stack(columns, axis=1)[kept].tolist():
+            values = {name: cells[row] for name, cells in edges.table.values.items()}
+            yield tail, head, {name: value for name, value in values.items() if value is not None}
+        return
+    for suffix, prefix in graph.links.tolist():
+        yield suffix, prefix, {"count": 0, "link": True}
+    pairs = word_counts(graph).tocoo()
+    for prefix, suffix, count in np.stack([pairs.row, pairs.col, pairs.data], axis=1).tolist():
+        yield prefix, suffix, {"count": count}
+
+
+def _writable(values: Mapping[Any, Any], reserved: Iterable[str]) -> dict[str, Any]:
+    """Return attributes in GraphML's types, with other names for those that are reserved."""
+    written: dict[str, Any] = {}
+    for name, value in values.items():
+        heading = _as_xml(str(name))
+        if heading in reserved:
+            heading = unused_name(heading, map(str, values))
+        if isinstance(value, bool | np.bool_):
+            written[heading] = bool(value)
+        elif isinstance(value, Integral):
+            written[heading] = int(value)
+        elif isinstance(value, float):
+            written[heading] = float(value)
+        elif value is not None:
+            written[heading] = _as_xml(str(value))
+    return written
+
+
+def _distinct(keys: Iterable[str], spell: Callable[[str], str]) -> list[str]:
+    """Spell each key. One that is changed by that never takes the name of another."""
+    keys = list(keys)
+    taken, names = set(keys), []
+    for key in keys:
+        name = spell(key)
+        while name != key and name in taken:
+            name += "_"
+        taken.add(name)
+        names.append(name)
+    return names
+
+
+def _as_xml(text: str) -> str:
+    return _NOT_XML.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def _as_token(key: str) -> str:
+    """Return a key as an NMTOKEN, escaping characters as SQL/XML does."""
+    return "".join(c if _is_name_character(c) else f"_x{ord(c):04X}_" for c in key) or "_"
+
+
+@cache
+def _is_name_character(character: str) -> bool:
+    """Ask the XML parser. Its list is the strict one, which schema validators use too."""
+    if character == ":":  # allowed, but the parser would look for a namespace
+        return True
+    try:
+        return ElementTree.fromstring(f"<a{character}a/>").tag == f"a{character}a"
+    except (ElementTree.ParseError, ValueError):
+        return False

@@ -1,22 +1,25 @@
 """Which one new word would lengthen the chain most."""
 
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 
 from kaladont.analysis.circulation import Circulation
 from kaladont.analysis.confirming import Row, confirm, may_bound, most_promising
+from kaladont.analysis.structure import word_counts
 from kaladont.analysis.subjects import Subject, as_graph, best_result, require_plain
 from kaladont.analysis.terms import terms_of
 from kaladont.arrays import Ints, Mask
 from kaladont.errors import check_number
 from kaladont.graph.multigraph import Graph
+from kaladont.inputs.edge_list import EdgeList, edge_list
+from kaladont.inputs.table import Table
 from kaladont.result import Result
 from kaladont.solving import solve
 from kaladont.strategies.interface import Budget
-from kaladont.words.languages import Language
-from kaladont.words.packed import Packed
 from kaladont.words.wordlist import WordList
 
 
@@ -43,7 +46,7 @@ def missing_words(result: Subject, top: int = 5, time_limit: float = 60.0) -> pd
         pairs, others = [], 1 + min(len(graph.edges), 2 * int(result.bound or len(graph.edges)))
 
     def solve_pair(pair: Row, seconds: float) -> Result:
-        return solve(_with_word(graph, pair.second, pair.first), time_limit=seconds)
+        return solve(_with_edge(graph, pair.second, pair.first), time_limit=seconds)
 
     table = confirm(pairs, others, solve_pair, top, budget)
     keys = pd.Index(graph.keys)
@@ -81,30 +84,26 @@ def _possible(graph: Graph, side: int, degree: Ints) -> Mask:
     return np.logical_or(fits, degree)
 
 
-def _with_word(graph: Graph, prefix: int, suffix: int) -> WordList:
-    """Return a list with the graph's arcs and one more word. Each is spelled as its number."""
-    prefixes, suffixes = np.append(graph.prefix, prefix), np.append(graph.suffix, suffix)
-    digits = len(str(len(prefixes)))
-    return replace(
-        graph.words,
-        spellings=Packed.from_strings(f"{number:0{digits}}" for number in range(len(prefixes))),
-        copies=np.append(graph.count, 1),
-        prefix=prefixes,
-        suffix=suffixes,
-        language=_Numbered(graph, prefixes, suffixes),
-    )
+@dataclass(frozen=True, eq=False, repr=False)
+class _LinkedEdges(EdgeList):
+    """An edge list with the one-way links of a word list's rules."""
+
+    links: Mapping[str, Sequence[str]]
+
+    def also_leads_to(self, key: str) -> Sequence[str]:
+        return self.links.get(key, ())
 
 
-class _Numbered(Language):
-    """The graph's own rules, for words that are only numbers: keys do not always spell a word."""
+def _with_edge(graph: Graph, tail: int, head: int) -> EdgeList:
+    """Return the graph with one more edge, as an edge list on the numbers of its nodes."""
+    counts = word_counts(graph)
+    counts = (counts + csr_array(([1], ([tail], [head])), shape=counts.shape)).tocoo()
+    pairs = edge_list(Table("the graph", "one more edge", counts.row.tolist(), counts.col.tolist()))
+    copies = counts.data[pairs.rows]  # a row for each copy would take far longer to label
 
-    def __init__(self, graph: Graph, prefixes: Ints, suffixes: Ints) -> None:
-        super().__init__()
-        self._graph, self._prefixes, self._suffixes = graph, prefixes, suffixes
-
-    def keys(self, word: str) -> tuple[str, str]:
-        keys = self._graph.keys
-        return keys[self._prefixes[int(word)]], keys[self._suffixes[int(word)]]
-
-    def also_leads_to(self, suffix: str) -> tuple[str, ...]:
-        return self._graph.words.language.also_leads_to(suffix)
+    links: dict[str, list[str]] = {}
+    for suffix, prefix in graph.links.tolist():
+        links.setdefault(pairs.key(suffix), []).append(pairs.key(prefix))
+    parts = {field.name: getattr(pairs, field.name) for field in fields(pairs)}
+    parts |= {"copies": copies, "rows": np.repeat(pairs.rows, copies)}
+    return _LinkedEdges(**parts, links=links)

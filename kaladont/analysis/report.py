@@ -16,32 +16,45 @@ from kaladont.analysis.keys import (
     word_table,
 )
 from kaladont.analysis.missing import missing_words
-from kaladont.analysis.structure import bridges, components, summary
-from kaladont.analysis.usage import fates, key_story, key_usage, word_fates
-from kaladont.graph.multigraph import build_graph
-from kaladont.result import Result
-from kaladont.solving import solve
+from kaladont.analysis.structure import bridges, components, summary, summary_numbers
+from kaladont.analysis.subjects import NotApplicable, Subject, as_graph, as_result
+from kaladont.analysis.terms import terms_of
+from kaladont.analysis.usage import (
+    chain_table,
+    edge_fates,
+    fates,
+    key_story,
+    key_usage,
+    word_fates,
+)
+from kaladont.result import Result, as_json
 from kaladont.strategies.interface import Budget
-from kaladont.words.wordlist import WordList
+
+Facts = dict[str, Any]
 
 
 class Report:
-    """The chain may take all of the time; the two lists of pairs share what it leaves."""
+    """The chain may take all of the time; the two lists of pairs share what it leaves.
+
+    Tables are headed in the source's own terms. Facts have one set of names, those for words.
+    """
 
     def __init__(
         self,
-        words: WordList,
+        words: Subject,
         top: int = 5,
         time_limit: float = 60.0,
         progress: Callable[[str], None] | None = None,
     ) -> None:
         self._budget, self._progress = Budget(time_limit), progress or (lambda _: None)
-        self.graph, self.top = build_graph(words), top
+        self.graph, self.top = as_graph(words), top
+        self._subject = words if isinstance(words, Result) else self.graph
+        self.terms = terms_of(self.graph)
 
     @cached_property
     def summary(self) -> dict[str, int]:
         self._progress("counting components and bridges")
-        return dict(summary(self.graph).value.to_dict())
+        return summary_numbers(self.graph)
 
     @property
     def is_solved(self) -> bool:
@@ -50,7 +63,7 @@ class Report:
     @cached_property
     def result(self) -> Result:
         self._progress("solving")
-        result = solve(self.graph.words, time_limit=self._budget.remaining)
+        result = as_result(self._subject, self._budget.remaining)
         self._budget.interrupted |= result.interrupted
         return result
 
@@ -65,47 +78,78 @@ class Report:
     @cached_property
     def missing(self) -> pd.DataFrame:
         result = self.result
-        self._progress("trying missing words")
+        self._progress(f"trying missing {self.terms.edge}s")
         return missing_words(result, self.top, self._budget.remaining)
 
-    def facts(self) -> dict[str, Any]:
-        """Return the figures that `stats --json` prints."""
+    def facts(self) -> Facts:
+        """Return what `stats --json` prints. `not_analysed` says why any part is missing."""
         # The chain has first call on the time, and the pairs get what the counting leaves.
-        graph, result, figures, endpoints = self.graph, self.result, self.summary, self.endpoints
-        sources, sinks = extremes(graph, self.top)
-        outside = components(graph).weak_component.to_numpy()[graph.words.prefix] > 0
+        graph, result, numbers = self.graph, self.result, self.summary
+        outside = components(graph).weak_component.to_numpy()[graph.edges.prefix] > 0
+        each = edge_fates(result)
+        facts = {
+            **numbers,
+            "outside_largest_component": word_table(graph, outside).word.tolist(),
+            **self._chain_facts(),
+            "fates": dict(zip(each.names, each.totals().tolist(), strict=True)),
+        }
+        not_analysed = {}
+        for name, part in (
+            ("imbalance", self._imbalance_facts),
+            ("endpoints", self._endpoint_facts),
+            ("missing_words", self._missing_facts),
+        ):
+            try:
+                facts |= part()
+            except NotApplicable as reason:
+                not_analysed[name] = str(reason)
+        return facts | {"not_analysed": not_analysed}
+
+    def key_facts(self, key: str) -> Facts:
+        """Return what `stats --key KEY --json` prints, for one of the graph's keys."""
+        words = word_fates(self.result, key)
+        return {
+            "key": key,
+            **key_usage(self.result).loc[[key]].to_dict("records")[0],
+            "story": key_story(self.result, key),
+            "played": words[self.terms.edge][words.used > 0].tolist(),
+            **self._chain_facts(),
+        }
+
+    def _chain_facts(self) -> Facts:
+        result = self.result
+        return {
+            "length": result.length,
+            "value": as_json(result.value),
+            "bound": as_json(result.bound),
+            "status": result.status,
+        }
+
+    def _imbalance_facts(self) -> Facts:
+        sources, sinks = extremes(self.graph, self.top)
+        return {
+            "top_sources": sources.to_dict(),
+            "top_sinks": sinks.to_dict(),
+            "top_dead_endings": dead_endings(self.graph).squeeze(axis=1).head(self.top).to_dict(),
+        }
+
+    def _endpoint_facts(self) -> Facts:
+        result, endpoints = self.result, self.endpoints
         proved = result.status == "optimal"
         optimal = endpoints[endpoints.length.eq(result.length).fillna(False) & proved]
         unsettled = [*endpoints.bound.drop(optimal.index).tolist(), _others(endpoints)]
         return {
-            **figures,
-            "outside_largest_component": word_table(graph, outside).word.tolist(),
-            "top_sources": sources.to_dict(),
-            "top_sinks": sinks.to_dict(),
-            "top_dead_endings": dead_endings(graph).words.head(self.top).to_dict(),
-            "length": result.length,
-            "bound": result.bound,
-            "status": result.status,
-            "fates": fates(result).words.to_dict(),
             "optimal_ends": optimal[["start", "end"]].to_numpy().tolist(),
             "optimal_ends_complete": proved and max(unsettled) < result.length,
             "endpoints": endpoints.to_dict("records"),
             "other_endpoints_at_most": _others(endpoints),
-            "missing_words": self.missing.to_dict("records"),
-            "other_missing_words_at_most": _others(self.missing),
         }
 
-    def key_facts(self, key: str) -> dict[str, Any]:
-        """Return the figures that `stats --key KEY --json` prints, for one of the graph's keys."""
-        words = word_fates(self.result, key)
+    def _missing_facts(self) -> Facts:
+        for_words = {name: for_words for for_words, name in self.terms.names.items()}
         return {
-            "key": key,
-            **key_usage(self.result).loc[key].to_dict(),
-            "story": key_story(self.result, key),
-            "played": words.word[words.used > 0].tolist(),
-            "length": self.result.length,
-            "bound": self.result.bound,
-            "status": self.result.status,
+            "missing_words": self.missing.rename(columns=for_words).to_dict("records"),
+            "other_missing_words_at_most": _others(self.missing),
         }
 
 
@@ -116,6 +160,7 @@ TABLES: dict[str, Callable[[Report], pd.DataFrame]] = {
     "bridges": lambda report: bridges(report.graph),
     "dead-endings": lambda report: dead_endings(report.graph),
     "game-ending-words": lambda report: game_ending_words(report.graph),
+    "chain": lambda report: chain_table(report.result),
     "usage": lambda report: key_usage(report.result),
     "fates": lambda report: fates(report.result),
     "words": lambda report: word_fates(report.result),

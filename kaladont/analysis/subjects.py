@@ -67,8 +67,8 @@ def require_directed(graph: Graph, analysis: str) -> None:
     """Refuse an undirected graph, which has no sources, sinks or dead endings."""
     if graph.question.undirected:
         raise NotApplicable(
-            f"{analysis} needs directed {graph.edges.noun}s, and these are undirected. "
-            "The tables keys and usage, and the figures usage and graph, need no direction."
+            f"{analysis} cannot handle undirected edges. The tables keys and usage can, "
+            "and so can the figures usage and graph."
         )
 
 

@@ -1,18 +1,23 @@
-"""Show a word list's imbalance, where its words go, and what would lengthen its chain."""
+"""Show the imbalance of a word list or a graph, where its words go, and what would help."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping, Sequence
+from decimal import Decimal
 from time import monotonic
 from typing import Any
 
-from kaladont.analysis import key_table, to_graphml, word_fates
+from kaladont.analysis import joint_table, key_table, to_graphml, word_fates
+from kaladont.analysis.joint import largest_difference, percent
 from kaladont.analysis.keys import find_key, key_limit
 from kaladont.analysis.report import TABLES, Report
+from kaladont.analysis.terms import chain_name, sentence, terms_of
+from kaladont.cli.analysis_options import add_sources, graphs_from
 from kaladont.cli.options import add_json, add_time_limit, positive
-from kaladont.cli.output import check_outputs, notice, print_file, print_json, print_table
-from kaladont.cli.source_options import add_source, words_from
+from kaladont.cli.output import notice, print_file, print_json, print_table
 from kaladont.errors import InputError, counted
-from kaladont.files import StrPath, write_files
+from kaladont.files import StrPath, write_file, write_files
+from kaladont.graph.multigraph import Graph
+from kaladont.result import Result
 from kaladont.spreadsheet import to_csv
 
 Facts = Mapping[str, Any]
@@ -22,19 +27,19 @@ _PATIENCE = 3  # seconds before a user wonders what is happening
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("--key", metavar="KEY", help="tell the story of one prefix or suffix")
+    add("--key", metavar="KEY", help="tell the story of one prefix, suffix or node")
     add("--top", type=positive, default=5, metavar="N", help="rows in each list (default: 5)")
     add_json(parser)
     add(
         "--table",
-        choices=TABLES,
+        choices=[*TABLES, "joint"],
         metavar="NAME",
-        help=f"give only this table, as CSV: {', '.join(TABLES)}",
+        help=f"give only this table, as CSV: {', '.join(TABLES)}; of two sources, joint",
     )
     add("--csv", metavar="FILE", help="write the table (default: keys) to a file")
     add("--graphml", metavar="FILE", help="write the graph for Gephi, Cytoscape or networkx")
     add_time_limit(parser, "time for the chain and all the pairs together")
-    add_source(parser)
+    add_sources(parser, "for the joint table of the two")
 
 
 def run(args: Namespace) -> int:
@@ -42,14 +47,27 @@ def run(args: Namespace) -> int:
         raise InputError("--table gives CSV, not JSON. Leave out one of the two.")
     if args.key is not None and args.table not in (None, "words"):
         raise InputError("The table of one key is --table words. Use that, or leave out --key.")
-    check_outputs(args, args.csv, args.graphml)
-    began = monotonic()
+    if args.other is None and args.table == "joint":
+        raise InputError("The joint table is of two sources. Name a second.")
+    of_one = args.key is not None or args.graphml is not None or args.table in TABLES
+    if args.other is not None and of_one:
+        raise InputError("Two sources give only the joint table. For anything else, name one.")
 
+    began = monotonic()
+    graphs = graphs_from(args, args.csv, args.graphml)
+    if len(graphs) == 2:
+        _compare(graphs, args)
+    else:
+        _describe(graphs[0], args, began)
+    return 0
+
+
+def _describe(graph: Graph, args: Namespace, began: float) -> None:
     def tell_if_slow(stage: str) -> None:
         if (seconds := monotonic() - began) >= _PATIENCE:
             notice(f"{seconds:5.1f} s  {stage}")
 
-    report = Report(words_from(args), args.top, args.time_limit, tell_if_slow)
+    report = Report(graph, args.top, args.time_limit, tell_if_slow)
     key = None if args.key is None else find_key(report.graph, args.key)
 
     files: dict[StrPath, str | bytes] = {}
@@ -67,9 +85,30 @@ def run(args: Namespace) -> int:
     elif key is None:
         _print_report(report)
     else:
-        print(report.graph.words.describe())
-        _print_key(report.key_facts(key), args.top)
-    return 0
+        facts = report.key_facts(key)
+        print(graph.edges.describe(), _about_chain(report.result), facts["story"], sep="\n")
+        _print_some(report.terms.played.title(), facts["played"], 2 * args.top)
+
+
+def _compare(graphs: Sequence[Graph], args: Namespace) -> None:
+    table = joint_table(*graphs)
+    if args.csv is not None:
+        write_file(args.csv, to_csv(table))
+    rows = table.head(args.top).reset_index(names="key")
+    if args.table:
+        if args.csv is None:
+            print_file(to_csv(table).encode())
+    elif args.json:
+        names = table.attrs["names"]
+        print_json({"sources": names, "keys": len(table), "top": rows.to_dict("records")})
+    else:
+        for number, graph in enumerate(graphs, 1):
+            print(f"{number}: {graph.edges.describe()}")
+        print(f"The two {largest_difference(table)}.\n")
+        for share in ("percent_1", "percent_2", "difference"):
+            rows[share] = rows[share].map(percent).str.replace("−", "-")
+        header = [table.index.name, *map(_spaced, table.columns)]
+        print_table(header, rows.to_numpy().tolist())
 
 
 def _csv(report: Report, name: str | None, key: str | None) -> str:
@@ -79,30 +118,44 @@ def _csv(report: Report, name: str | None, key: str | None) -> str:
     if left_out := table.attrs.get("left_out"):
         notice(f"Left out {left_out:,} pairs: the table keeps the keys with the highest bounds.")
     if report.is_solved and report.result.status != "optimal":
-        notice(_about_chain(report.result.to_dict()))
+        notice(_about_chain(report.result))
     return to_csv(table)
 
 
 def _print_report(report: Report) -> None:
-    facts, keys = report.facts(), key_table(report.graph)
-    print(report.graph.words.describe(), _about_chain(facts), sep="\n", end="\n\n")
-    print_table(("figure", "value"), [(_spaced(name), n) for name, n in report.summary.items()])
+    facts, terms = report.facts(), report.terms
+    edges = f"{terms.edge}s"
+    print(report.graph.edges.describe(), _about_chain(report.result), sep="\n", end="\n\n")
+    numbers = [(_spaced(terms.name(name)), number) for name, number in report.summary.items()]
+    print_table(("figure", "value"), numbers)
     _print_some("Outside the largest component", facts["outside_largest_component"], 2 * report.top)
-    dead = [f"{key} ({words:,})" for key, words in facts["top_dead_endings"].items()]
-    _print_some("Dead endings with the most words", dead, report.top)
+    if "top_sources" in facts:
+        _print_imbalance(report, facts)
 
+    print(f"\nWhere the {edges} go")
+    total = facts["words"]
+    shares = [(_spaced(terms.name(fate)), n, 100 * n / total) for fate, n in facts["fates"].items()]
+    print_table(("fate", edges, "%"), [*shares, ("all", total, 100.0)])
+    if "endpoints" in facts:
+        _print_pairs("Starts and ends", facts["endpoints"], facts["other_endpoints_at_most"])
+    if "missing_words" in facts:
+        rows = report.missing.to_dict("records")
+        _print_pairs(f"One more {terms.edge}", rows, facts["other_missing_words_at_most"])
+    if facts["not_analysed"]:
+        print("\nNot analysed", *facts["not_analysed"].values(), sep="\n")
+
+
+def _print_imbalance(report: Report, facts: Facts) -> None:
+    terms, keys = report.terms, key_table(report.graph)
+    dead = [f"{key} ({words:,})" for key, words in facts["top_dead_endings"].items()]
+    title = f"{_spaced(terms.name('dead_endings'))} with the most {terms.edge}s"
+    _print_some(sentence(title), dead, report.top)
     for kind in ("source", "sink"):
         if names := list(facts[f"top_{kind}s"]):
             rows = keys.loc[names, ["out_degree", "in_degree", "imbalance"]].reset_index()
             print(f"\nLargest {kind}s")
             print_table((kind, "begins", "ends", "imbalance"), rows.to_numpy().tolist())
             print(key_limit(report.graph, names[0]) + ".")
-
-    print("\nWhere the words go")
-    shares = [(_spaced(fate), n, 100 * n / facts["words"]) for fate, n in facts["fates"].items()]
-    print_table(("fate", "words", "%"), [*shares, ("all", facts["words"], 100.0)])
-    _print_pairs("Starts and ends", facts["endpoints"], facts["other_endpoints_at_most"])
-    _print_pairs("One more word", facts["missing_words"], facts["other_missing_words_at_most"])
 
 
 def _print_pairs(title: str, rows: Sequence[Facts], others: int) -> None:
@@ -119,23 +172,22 @@ def _print_pairs(title: str, rows: Sequence[Facts], others: int) -> None:
         print("Only an optimal row is known to be its pair's best. Raise --time-limit for more.")
 
 
-def _print_key(facts: Facts, top: int) -> None:
-    print(_about_chain(facts), facts["story"], sep="\n")
-    _print_some("Played", facts["played"], 2 * top)
-
-
 def _print_some(title: str, items: Sequence[str], most: int) -> None:
     if items:
         more = f" and {len(items) - most:,} more" * (len(items) > most)
         print(f"{title}: {'; '.join(items[:most])}{more}")
 
 
-def _about_chain(facts: Facts) -> str:
-    words = counted(facts["length"], "word")
-    if facts["status"] == "optimal":
-        return f"The longest chain has {words}."
-    bound = "" if facts["bound"] is None else f" (bound {facts['bound']:,})"
-    return f"The chain found has {words}, and is not proved optimal{bound}. Raise --time-limit."
+def _about_chain(result: Result) -> str:
+    size = counted(result.length, terms_of(result.graph).edge)
+    if result.graph.edges.weights:
+        size += f" of weight {Decimal(result.value):,f}"
+    if result.status == "optimal":
+        return f"{sentence(chain_name(result))} has {size}."
+    if result.status == "infeasible":
+        return "There is no chain."
+    bound = "" if result.bound is None else f" (bound {Decimal(result.bound):,f})"
+    return f"The chain found has {size}, and is not proved optimal{bound}. Raise --time-limit."
 
 
 def _spaced(name: str) -> str:

@@ -42,10 +42,15 @@ def explanation(results: Sequence[Result]) -> str:
 
 
 def caveats(results: Sequence[Result]) -> list[str]:
-    """Name each chain that is not proved optimal."""
+    """Say what a reader might otherwise take for granted, such as that a chain is optimal."""
     names = distinct_names(*(result.graph for result in results))
     notes = []
     for name, result in zip(names, results, strict=True):
+        if len(result.graph.links):
+            notes.append(
+                f"The degrees of {name} count words as they are spelled. Sound changes let a chain "
+                "play some of a key's surplus too."
+            )
         if result.status == "infeasible":
             notes.append(f"No chain of {name} answers the question.")
         elif result.status != "optimal":

@@ -69,7 +69,7 @@ function bars(side) {
   const bySize = (a, b) => jointShare(b) - jointShare(a);
   const order = extremes.length ? [...new Set(extremes)].sort(bySize) : allKeys.slice(0, BARS);
   const heights = (one, some) => some.map((key) => scaled(one, imbalance(one, key)));
-  const reach = 1.45 * (largest(sides.flatMap((one) => heights(one, order))) || 1);
+  const reach = 1.1 * (largest(sides.flatMap((one) => heights(one, order))) || 1);
 
   function figure(selected) {
     const listed = including(order, selected).sort(bySize);
@@ -82,8 +82,8 @@ function bars(side) {
       customdata: listed,
       marker: { color: x.map(colourOf) },
       text: x.map(compared ? signedShare : signed),
-      textposition: "outside",
-      constraintext: "none",
+      textposition: "auto",
+      textangle: 0,
       textfont: { size: 11 },
       hovertext: listed.map((key) => describe(side, key)),
       hoverinfo: "text",
