@@ -9,7 +9,7 @@ import pandas as pd
 from kaladont import __version__
 from kaladont.analysis.joint import distinct_names
 from kaladont.analysis.keys import key_letters, key_table, letter_table
-from kaladont.analysis.terms import WORDS, terms_of
+from kaladont.analysis.terms import WORDS, name_of, terms_of
 from kaladont.analysis.usage import edge_fates, key_usage
 from kaladont.arrays import Ints, sum_by
 from kaladont.errors import counted
@@ -65,7 +65,7 @@ def page_content(results: Sequence[Result]) -> dict[str, Any]:
         "explanation": wording.explanation(results),
         "caveats": wording.caveats(results),
         "left_out": left_out,
-        "read": [graph.edges.describe() for graph in graphs],
+        "read": list(map(_how_read, graphs)),
         "version": __version__,
         "terms": terms,
         "of_words": terms is WORDS,
@@ -81,6 +81,11 @@ def page_content(results: Sequence[Result]) -> dict[str, Any]:
             "sides": sides,
         },
     }
+
+
+def _how_read(graph: Graph) -> str:
+    """Describe a source without the folders of its path, since a page is passed on."""
+    return graph.edges.describe().replace(graph.edges.origin.name, name_of(graph))
 
 
 def _busiest_keys(graphs: Sequence[Graph]) -> pd.Index:

@@ -1,4 +1,3 @@
-import io
 from collections import Counter
 
 import networkx as nx
@@ -13,7 +12,6 @@ from kaladont.analysis import (
     key_table,
     letter_table,
     summary,
-    to_graphml,
     to_networkx,
 )
 from tests.oracle import random_words
@@ -63,15 +61,3 @@ def test_a_one_way_link_revives_an_ending_and_joins_components_in_its_own_direct
 )
 def test_letters_add_up_the_keys_at_any_overlap(overlap, expected):
     assert letter_table(graph_of(["kava", "kasa"], overlap=overlap)).imbalance.to_dict() == expected
-
-
-def test_graphml_reads_back_whatever_the_keys():
-    data = to_graphml(graph_of(["<&ђа", '" ђа', "a\uffffђа", "<&-ђа"]))
-    network = nx.read_graphml(io.BytesIO(data))
-    assert dict(network.pred["ђа"].items()) == {
-        "<&": {"count": 2},
-        '" ': {"count": 1},
-        r"a\uffff": {"count": 1},
-    }
-    assert network.nodes["ђа"]["imbalance"] == -4
-    assert network.graph["format"] == "kaladont graph 1"

@@ -1,11 +1,12 @@
 import csv
 import io
+import re
 from dataclasses import replace
 
 import networkx as nx
 import pytest
 
-from kaladont.analysis import report
+from kaladont.analysis import report, subjects
 
 WORDS = ["kava", "kakva", "vaza", "zaka", "kalodont", "=1+ka", "[red]x", "kg"]
 
@@ -81,8 +82,8 @@ def test_files_are_written_beside_the_report(cli, word_file, tmp_path):
 
 
 def test_a_chain_that_is_not_proved_optimal_is_not_called_the_longest(cli, word_file, monkeypatch):
-    solve = report.solve
-    monkeypatch.setattr(report, "solve", lambda *a, **k: replace(solve(*a, **k), bound=6))
+    solve = subjects.solve
+    monkeypatch.setattr(subjects, "solve", lambda *a, **k: replace(solve(*a, **k), bound=6))
     path = word_file(WORDS)
     assert "has 5 words, and is not proved optimal (bound 6)" in cli("stats", path).out
     assert "not proved optimal" in cli("stats", path, "--table", "fates").err
@@ -98,6 +99,8 @@ def test_a_chain_that_is_not_proved_optimal_is_not_called_the_longest(cli, word_
         (["--time-limit", "-1"], "number of seconds"),
         (["--table", "keys", "--json"], "Leave out one"),
         (["--table", "fates", "--key", "ka"], "--table words"),
+        (["--table", "joint"], "Name a second"),
+        (["words.txt", "--key", "ka"], "only the joint table"),
         (["--csv", "words.txt"], "would replace the input"),
     ],
 )
@@ -106,3 +109,42 @@ def test_bad_options_get_a_plain_message(options, message, cli, word_file, monke
     run = cli("stats", "words.txt", *options)
     assert (run.status, run.out) == (2, "")
     assert message in run.err
+
+
+ROADS = ["source,target,km,name", "A,B,1.5,x", "B,C,2,y", "C,A,1,z", "A,D,9,x", "E,F,1,w"]
+
+
+@pytest.mark.parametrize(
+    ("options", "chain", "not_analysed"),
+    [
+        ([], "The longest chain has 4 edges.", []),
+        (["--weight", "km"], "The heaviest chain has 4 edges of weight 13.5.", ["endpoints"]),
+        (["--group", "name"], "The longest chain has 3 edges.", ["endpoints"]),
+        (["--simple"], "The longest simple chain has 3 edges.", ["endpoints"]),
+        (["--undirected"], "The longest chain has 4 edges.", ["imbalance", "endpoints"]),
+    ],
+)
+def test_a_graph_gets_all_that_is_meaningful(options, chain, not_analysed, cli, word_file):
+    stats = "stats", word_file(ROADS, "roads.csv"), *options
+    told = cli(*stats).out.partition("\n")[2]
+    assert told.startswith(chain)
+    assert "Where the edges go" in told
+    assert ("Largest sources" in told) == ("imbalance" not in not_analysed)
+    assert not re.search(r"word|key|prefix|suffix", told.partition("Not analysed")[0])
+
+    facts = cli(*stats, "--json").json
+    assert [part for part in facts["not_analysed"] if part != "missing_words"] == not_analysed
+    assert all(reason in told for reason in facts["not_analysed"].values())
+    assert (facts["words"], sum(facts["fates"].values())) == (5, 5)
+    assert cli(*stats, "--key", "A", "--json").json["story"].startswith('"A" ')
+
+
+def test_two_sources_give_the_joint_table(cli, word_file):
+    both = "stats", word_file(["kava", "kasa"], "a.txt"), word_file(["=1ka"], "b.txt")
+    assert 'differ most at "ka", whose imbalance is +100% of a.txt' in cli(*both).out
+    table = rows(cli(*both, "--table", "joint").out)
+    assert [(row["key"], row["difference"]) for row in table[:2]] == [
+        ("ka", "200.0"),
+        ("'=1", "-100.0"),
+    ]
+    assert cli(*both, "--json", "--top", 1).json["top"][0]["in_degree_2"] == 1

@@ -1,13 +1,16 @@
-from dataclasses import replace
+import re
+from functools import partial
 from itertools import combinations
 
+import networkx as nx
 import pytest
+from IPython.core.formatters import DisplayFormatter
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from matplotlib.patches import FancyArrowPatch
 from matplotlib.text import Text
 
-from kaladont import InputError, Rules, build_graph, load_words, solve
+from kaladont import InputError, Outcome, Rules, build_graph, load_words, solve
 from kaladont.figures import SINK_COLOUR, SOURCE_COLOUR, figure_style
 from kaladont.plots import KINDS, draw, plot_endpoints, plot_graph, plot_imbalance, plot_usage
 
@@ -36,15 +39,21 @@ def assert_no_labels_overlap_or_leave_the_page(figure):
         for axis in (ax.xaxis, ax.yaxis):
             low, high = sorted(axis.get_view_interval())
             labels += [t.label1 for t in axis.get_major_ticks() if low <= t.get_loc() <= high]
+    if legend := ax.get_legend():
+        labels += legend.get_texts()
     boxes = [(t.get_text(), Text.get_window_extent(t)) for t in labels if t.get_text()]
     assert not [(a, b) for (a, one), (b, other) in combinations(boxes, 2) if one.overlaps(other)]
     assert all(figure.bbox.contains(*xy) for _, box in boxes for xy in box.corners())
 
 
 @pytest.fixture(scope="module")
-def croatian():
-    words = load_words("croatian-counts")
-    return {kind: draw(kind, words).axes[0] for kind in KINDS}
+def solved():
+    return solve("croatian-counts")
+
+
+@pytest.fixture(scope="module")
+def croatian(solved):
+    return {kind: draw(kind, solved).axes[0] for kind in KINDS}
 
 
 def test_the_bars_are_the_largest_sources_and_sinks_in_their_colours(croatian):
@@ -114,11 +123,11 @@ def test_a_small_graph_is_drawn_whole_with_its_chain():
     assert len(ax.patches) == 5  # with the loop "kg"
 
 
-@pytest.mark.parametrize("plot", [plot_usage, plot_endpoints, plot_graph])
-@pytest.mark.parametrize("found", [0, 2])
+@pytest.mark.parametrize("plot", [plot_usage, partial(plot_endpoints, time_limit=0), plot_graph])
+@pytest.mark.parametrize("found", [[], [1]])
 def test_a_chain_that_is_not_proved_optimal_is_not_called_the_longest(plot, found):
-    result, ax = solve(WORDS), Figure().subplots()
-    plot(ax, replace(result, chain=result.chain[:found], trail=result.trail[:found]))
+    ax = Figure().subplots()
+    plot(ax, solve(WORDS, lambda *_: Outcome(found)))
     assert "longest" not in title(ax)
     assert any("not proved optimal" in text.replace("\n", " ") for text in texts(ax))
 
@@ -144,3 +153,60 @@ def test_dollars_stay_text_on_a_users_own_axes():
 def test_an_unknown_kind_or_too_many_keys_is_refused(kind, top):
     with pytest.raises(InputError, match=r"Did you mean 'imbalance'|from 1 to 40"):
         draw(kind, WORDS, top=top)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("kind", [*KINDS, "difference"])
+def test_a_figure_survives_a_papers_column(kind, solved):
+    figure = draw(kind, solved, WORDS if kind == "difference" else None, size=(3.4, 2.8))
+    assert_no_labels_overlap_or_leave_the_page(figure)
+    box = figure.axes[0].get_position()
+    assert min(box.width, box.height) > 0.45
+    assert min(text.get_size() for text in figure.axes[0].texts) >= 6
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_graph_is_drawn_in_terms_of_edges_and_a_headline_can_be_left_out(kind):
+    graph = nx.DiGraph([("Zagreb", "Split"), ("Split", "Rijeka"), ("Zagreb", 7)])
+    with_headline, without = (draw(kind, graph, headline=on) for on in (True, False))
+    assert not re.search(
+        "word|key|article", " ".join(map(Text.get_text, with_headline.findobj(Text)))
+    )
+    assert "3 edges on 4 nodes" in " ".join(texts(with_headline.axes[0]))
+    assert not title(without.axes[0])
+    assert "nodes" not in " ".join(texts(without.axes[0]))
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_an_undirected_graph_is_drawn_without_direction_or_refused(kind):
+    graph = nx.Graph([(1, 2), (3, 2), (3, 1), (4, 1), (5, 1), (6, 1)])
+    if kind not in ("usage", "graph"):
+        with pytest.raises(InputError, match="cannot handle undirected edges"):
+            draw(kind, graph)
+        return
+    figure = draw(kind, graph)
+    assert title(figure.axes[0]) == "The longest chain takes 5 of 6 edges (83.3%)"
+    assert not re.search("imbalance|enter", " ".join(map(Text.get_text, figure.findobj(Text))))
+
+
+def test_a_weighted_chain_is_called_the_heaviest():
+    ax = draw("usage", solve(["kava", "vaza", "kalodontom"], weight=len)).axes[0]
+    assert title(ax) == "The heaviest chain plays 1 of 3 words (33.3%), of weight 10"
+
+
+def test_the_difference_shows_each_lists_share():
+    ax = draw("difference", ["kava", "kasa"], ["vaka"], top=2).axes[0]
+    assert keys(ax.yaxis) == ["ka", "va"]
+    shares = [points.get_offsets()[:, 0].tolist() for points in ax.collections[1:]]
+    assert shares == [[100, -50], [-100, 100]]
+
+
+def test_only_the_articles_list_has_the_articles_candidates(croatian):
+    other = draw("endpoints", ["aaxx", "bbyy", "cczz", "ddww"]).axes[0]
+    assert "article" in croatian["endpoints"].get_legend().get_texts()[1].get_text()
+    assert (len(other.patches), len(other.get_legend().get_texts())) == (0, 1)
+
+
+def test_a_notebook_displays_a_figure_without_pyplot():
+    shown, _ = DisplayFormatter().format(draw("imbalance", WORDS, size=(3, 3)))
+    assert shown["image/png"].startswith(b"\x89PNG")
