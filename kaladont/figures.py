@@ -85,7 +85,7 @@ def figure_style() -> Iterator[None]:
         log.setLevel(level)
 
 
-class _DisplayedFigure(Figure):
+class NotebookFigure(Figure):
     """A figure that a notebook shows as a picture, whether or not pyplot has been imported."""
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
@@ -99,7 +99,7 @@ def new_figure(size: tuple[float, float]) -> Figure:
     b'PNG'
     """
     with figure_style():
-        return _DisplayedFigure(figsize=size)
+        return NotebookFigure(figsize=size)
 
 
 def figure_format(path: StrPath) -> str:

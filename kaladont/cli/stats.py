@@ -7,7 +7,7 @@ from time import monotonic
 from typing import Any
 
 from kaladont.analysis import joint_table, key_table, to_graphml, word_fates
-from kaladont.analysis.joint import largest_difference, percent
+from kaladont.analysis.joint import largest_difference
 from kaladont.analysis.keys import find_key, key_limit
 from kaladont.analysis.report import TABLES, Report
 from kaladont.analysis.terms import chain_name, sentence, terms_of
@@ -105,10 +105,9 @@ def _compare(graphs: Sequence[Graph], args: Namespace) -> None:
         for number, graph in enumerate(graphs, 1):
             print(f"{number}: {graph.edges.describe()}")
         print(f"The two {largest_difference(table)}.\n")
-        for share in ("percent_1", "percent_2", "difference"):
-            rows[share] = rows[share].map(percent).str.replace("−", "-")
-        header = [table.index.name, *map(_spaced, table.columns)]
-        print_table(header, rows.to_numpy().tolist())
+        shown = ["imbalance_1", "percent_1", "imbalance_2", "percent_2", "difference"]
+        header = [table.index.name, *map(_spaced, shown)]
+        print_table(header, rows[["key", *shown]].to_numpy().tolist())
 
 
 def _csv(report: Report, name: str | None, key: str | None) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from kaladont.analysis.joint import distinct_names, joint_table, largest_difference
-from kaladont.analysis.keys import extremes, key_limit
+from kaladont.analysis.keys import key_limit, key_table
 from kaladont.analysis.terms import WORDS, chain_name, name_of, plays, sentence, terms_of
 from kaladont.errors import counted
 from kaladont.result import Result
@@ -33,12 +33,14 @@ def explanation(results: Sequence[Result]) -> str:
     else:
         rule = "In a chain, each edge leaves the node that the one before it entered; none repeats."
     if len(results) == 2:
-        reason = f"The two {largest_difference(joint_table(*results))}"
-    elif len(sources := extremes(graph, 1)[0]):
-        reason = f"Beginnings and endings do not match up: {key_limit(graph, sources.index[0])}"
-    else:
-        reason = f"Here every {terms.node} begins as many {terms.edge}s as it ends"
-    return f"{rule} {reason}."
+        return f"{rule} The two {largest_difference(joint_table(*results))}."
+    table = key_table(graph)
+    for side, is_its_kind in (("out", table.imbalance > 0), ("in", table.imbalance < 0)):
+        ruled_out = (table[f"{side}_degree"] - table[f"playable_{side}"]) * is_its_kind
+        if ruled_out.any():
+            limit = key_limit(graph, ruled_out.idxmax())
+            return f"{rule} Beginnings and endings do not match up: {limit}."
+    return f"{rule} No {terms.node}'s imbalance by itself rules out any {terms.edge}."
 
 
 def caveats(results: Sequence[Result]) -> list[str]:

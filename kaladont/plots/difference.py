@@ -30,7 +30,7 @@ def plot_difference(
         (rows.percent_1, "o", True, names[0]),
         (rows.percent_2, "D", False, names[1]),
     ):
-        colours = np.select([share > 0, share < 0], [SOURCE_COLOUR, SINK_COLOUR], GREY)
+        colours = np.select([share > 0, share < 0], [SOURCE_COLOUR, SINK_COLOUR], GREY).tolist()
         fill = colours if is_filled else "none"
         ax.scatter(
             share, places, area, marker=marker, facecolors=fill, edgecolors=colours, zorder=3

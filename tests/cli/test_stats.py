@@ -141,6 +141,7 @@ def test_a_graph_gets_all_that_is_meaningful(options, chain, not_analysed, cli, 
 
 def test_two_sources_give_the_joint_table(cli, word_file):
     both = "stats", word_file(["kava", "kasa"], "a.txt"), word_file(["=1ka"], "b.txt")
+    both += ("--format", "lines")
     assert 'differ most at "ka", whose imbalance is +100% of a.txt' in cli(*both).out
     table = rows(cli(*both, "--table", "joint").out)
     assert [(row["key"], row["difference"]) for row in table[:2]] == [

@@ -69,9 +69,10 @@ function bars(side) {
   const bySize = (a, b) => jointShare(b) - jointShare(a);
   const order = extremes.length ? [...new Set(extremes)].sort(bySize) : allKeys.slice(0, BARS);
   const heights = (one, some) => some.map((key) => scaled(one, imbalance(one, key)));
-  const reach = 1.1 * (largest(sides.flatMap((one) => heights(one, order))) || 1);
+  const longest = largest(sides.flatMap((one) => heights(one, order))) || 1;
 
-  function figure(selected) {
+  function figure(selected, { width }) {
+    const reach = longest * (width < 450 ? 1.7 : 1.45); // room for the numbers beside the bars
     const listed = including(order, selected).sort(bySize);
     const x = heights(side, listed);
     const trace = {
@@ -82,8 +83,8 @@ function bars(side) {
       customdata: listed,
       marker: { color: x.map(colourOf) },
       text: x.map(compared ? signedShare : signed),
-      textposition: "auto",
-      textangle: 0,
+      textposition: "outside",
+      constraintext: "none",
       textfont: { size: 11 },
       hovertext: listed.map((key) => describe(side, key)),
       hoverinfo: "text",
@@ -91,7 +92,11 @@ function bars(side) {
     const own = {
       hovermode: "y", // the whole row is the target, however short its bar
       xaxis: axis(scaleName, { range: [-reach, reach], zerolinecolor: colours.ink }),
-      yaxis: namedAxis("", listed.map((key) => keys[key]), { down: true }),
+      yaxis: namedAxis(
+        "",
+        listed.map((key) => keys[key]),
+        { down: true },
+      ),
       shapes: rowHighlight(listed.indexOf(selected)),
     };
     return { data: [trace], layout: layout(own) };
@@ -118,13 +123,21 @@ function differences() {
       showlegend: false,
     };
     const symbols = ["circle", "diamond-open"];
-    const marker = (at, color) => ({ symbol: symbols[at], size: 10, color, line: { width: 2 * at } });
+    const marker = (at, color) => ({
+      symbol: symbols[at],
+      size: 10,
+      color,
+      line: { width: 2 * at },
+    });
     const dots = sides.map((side, at) => ({
       mode: "markers",
       x: listed.map((key) => share(side, key)),
       y: listed.map((_, row) => row),
       customdata: listed,
-      marker: marker(at, listed.map((key) => colourOf(imbalance(side, key)))),
+      marker: marker(
+        at,
+        listed.map((key) => colourOf(imbalance(side, key))),
+      ),
       hovertext: listed.map((key) => `${describe(side, key)}<br>in ${label(side.name)}`),
       hoverinfo: "text",
       showlegend: false,
@@ -139,9 +152,19 @@ function differences() {
     }));
     const own = {
       showlegend: true,
-      legend: { orientation: "h", y: 1, yanchor: "bottom", itemclick: false, itemdoubleclick: false },
+      legend: {
+        orientation: "h",
+        y: 1,
+        yanchor: "bottom",
+        itemclick: false,
+        itemdoubleclick: false,
+      },
       xaxis: axis(scaleName, { zerolinecolor: colours.ink }),
-      yaxis: namedAxis("", listed.map((key) => keys[key]), { down: true }),
+      yaxis: namedAxis(
+        "",
+        listed.map((key) => keys[key]),
+        { down: true },
+      ),
       shapes: rowHighlight(listed.indexOf(selected)),
     };
     return { data: [ties, ...dots, ...legend], layout: layout(own) };
@@ -265,7 +288,11 @@ function heatmap(side) {
     hovertext: grid((at) => (side.heat[at] === null ? "" : describeCell(at))),
     hoverinfo: "text",
     hoverongaps: false,
-    colorscale: [[0, colours.sink], [0.5, "#eee"], [1, colours.source]],
+    colorscale: [
+      [0, colours.sink],
+      [0.5, "#eee"],
+      [1, colours.source],
+    ],
     zmin: -squeezed(most),
     zmax: squeezed(most),
     colorbar: {
@@ -283,7 +310,14 @@ function heatmap(side) {
     const marked = selected !== null && cell[selected] >= 0 ? [cell[selected]] : [];
     const frame = (at) => {
       const [x, y] = [at % columns.length, Math.floor(at / columns.length)];
-      return { type: "rect", x0: x - 0.5, x1: x + 0.5, y0: y - 0.5, y1: y + 0.5, line: { color: "black" } };
+      return {
+        type: "rect",
+        x0: x - 0.5,
+        x1: x + 0.5,
+        y0: y - 0.5,
+        y1: y + 0.5,
+        line: { color: "black" },
+      };
     };
     const oneLetter = columns.length === 1 && columns[0] === "";
     const fitting = Math.min(12, (1.2 * (width - 110)) / columns.length);

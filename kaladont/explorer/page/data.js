@@ -43,7 +43,9 @@ const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "
 
 /** A key with its spaces and control characters visible, and without its middle if it is long. */
 function shown(text, longest = 40) {
-  const visible = text.replaceAll(" ", "␣").replace(/\p{Cc}/gu, (c) => JSON.stringify(c).slice(1, -1));
+  const visible = text
+    .replaceAll(" ", "␣")
+    .replace(/\p{Cc}/gu, (c) => JSON.stringify(c).slice(1, -1));
   const letters = [...visible];
   if (letters.length <= longest) return visible;
   const half = Math.floor(longest / 2);
@@ -52,5 +54,8 @@ function shown(text, longest = 40) {
 
 /** Text for Plotly, which would otherwise read tags and entities in it. */
 function label(text, longest) {
-  return shown(text, longest).replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+  return shown(text, longest)
+    .replaceAll("&", "&amp;")
+    .replaceAll("<", "&lt;")
+    .replaceAll(">", "&gt;");
 }

@@ -51,7 +51,11 @@ function flow(side) {
     // Plotly would reorder the bands, so each is given its centre, as a fraction of the height.
     const gap = GAP / (height - 2 * MARGIN);
     const filled = 1 - gap * (Math.max(middle.length, ends.length) - 1);
-    for (const [column, x] of [[[whole], 0.01], [middle, 0.25], [ends, 0.99]]) {
+    for (const [column, x] of [
+      [[whole], 0.01],
+      [middle, 0.25],
+      [ends, 0.99],
+    ]) {
       let top = (1 - filled - gap * (column.length - 1)) / 2;
       for (const node of column) {
         const thickness = (filled * node.value) / side.total;
@@ -63,7 +67,13 @@ function flow(side) {
     const isChosen = (band) => band.key === selected;
     const links = middle.flatMap((band) => [
       { from: whole, to: band, band, value: band.value, colour: colours.grey },
-      ...ends.map((end) => ({ from: band, to: end, band, value: band.byFate[end.at], colour: end.colour })),
+      ...ends.map((end) => ({
+        from: band,
+        to: end,
+        band,
+        value: band.byFate[end.at],
+        colour: end.colour,
+      })),
     ]);
     const caption = (node) => {
       if (ends.includes(node)) return `${node.name}, ${rough(percent(side, node.value))}%`;

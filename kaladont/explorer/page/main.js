@@ -5,7 +5,9 @@ const STEPS = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 };
 
 const byId = (id) => document.getElementById(id);
 const charts = [];
-let selected = compared ? mostDifferent()[0] : (highest((key) => imbalance(sides[0], key), 1)[0] ?? 0);
+let selected = compared
+  ? mostDifferent()[0]
+  : (highest((key) => imbalance(sides[0], key), 1)[0] ?? 0);
 
 async function loadPlotly() {
   const packed = Uint8Array.from(atob(byId("library").textContent), (byte) => byte.charCodeAt(0));
@@ -90,6 +92,7 @@ try {
   }
   byId("status").remove();
 } catch (error) {
-  byId("status").textContent = `This browser could not draw the charts (${error.message}). Try a newer one.`;
+  byId("status").textContent =
+    `This browser could not draw the charts (${error.message}). Try a newer one.`;
   throw error;
 }

@@ -34,8 +34,14 @@ function verdict(side, key) {
       ? [side.out_degree[key], side.playable_out[key]]
       : [side.in_degree[key], side.playable_in[key]];
   const limit =
-    playable < many ? ` At most ${number(playable)} of the ${number(many)} can be ${terms.played}.` : "";
-  return paragraph(article, kind, `: it ${begins} and ends ${number(side.in_degree[key])}.${limit}`);
+    playable < many
+      ? ` At most ${number(playable)} of the ${number(many)} can be ${terms.played}.`
+      : "";
+  return paragraph(
+    article,
+    kind,
+    `: it ${begins} and ends ${number(side.in_degree[key])}.${limit}`,
+  );
 }
 
 function counts(side, key) {
@@ -62,7 +68,10 @@ function direction(title, lead, neighbours, played, unplayed) {
   const buttons = (neighbours ?? []).map(([key, count]) => keyButton(key, ` ${number(count)}`));
   return [
     element("h4", {}, title),
-    paragraph(element("span", { className: "note" }, buttons.length ? `${lead}: ` : ""), ...buttons),
+    paragraph(
+      element("span", { className: "note" }, buttons.length ? `${lead}: ` : ""),
+      ...buttons,
+    ),
     ...examples(terms.played, played),
     ...examples("left out", unplayed),
   ];
@@ -73,8 +82,20 @@ function details(side, key) {
   if (!story) return [note(`This page had no room for its neighbours and ${terms.edge}s.`)];
   const edges = `${terms.edge[0].toUpperCase()}${terms.edge.slice(1)}s`;
   return [
-    ...direction(`${edges} that it begins`, "lead to", story.next, story.played_out, story.unplayed_out),
-    ...direction(`${edges} that it ends`, "come from", story.previous, story.played_in, story.unplayed_in),
+    ...direction(
+      `${edges} that it begins`,
+      "lead to",
+      story.next,
+      story.played_out,
+      story.unplayed_out,
+    ),
+    ...direction(
+      `${edges} that it ends`,
+      "come from",
+      story.previous,
+      story.played_in,
+      story.unplayed_in,
+    ),
     ...(side.has_words ? [] : [note("A count table has no words to show.")]),
   ];
 }
@@ -106,7 +127,10 @@ function matches(typed) {
   ];
   if (terms.edge === "word") {
     const isEnd = (test) => (key) => foldedKeys[key] !== "" && test(foldedKeys[key]);
-    tests.push(isEnd((key) => loose.startsWith(key)), isEnd((key) => loose.endsWith(key)));
+    tests.push(
+      isEnd((key) => loose.startsWith(key)),
+      isEnd((key) => loose.endsWith(key)),
+    );
   }
   return [...new Set(tests.flatMap((test) => allKeys.filter(test)))];
 }
