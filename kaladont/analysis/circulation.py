@@ -1,58 +1,55 @@
 """One best circulation, whose residual distances bound many changes to the question at once."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from kaladont.arrays import Ints, Mask, sum_by
-from kaladont.flow.min_cost import min_cost_flow, residual_distances
+from kaladont.flow.chains import ChainNetwork
+from kaladont.flow.network import SINK, SOURCE, Network
 from kaladont.flow.paths import FAR, weak_components
+from kaladont.flow.relaxation import heaviest_flow, residual_paths, split_loops
 from kaladont.graph.multigraph import Graph
 
 
 class Circulation:
-    """The circulation with the most words, on a network that splits each key in two.
+    """The circulation with the most words, on the solver's network with its loops split.
 
-    Words arrive at a key's entry and leave from its exit. One arc of capacity 1 between the two
-    earns all of the key's loops, and a second is free. Any flow that also takes one unit from node
-    u to node v is this circulation changed along residual arcs, so it has at most
-    `value - distance(u, v)` words. Flows may hold stray cycles: for chains that is only a bound.
+    Any flow that also takes one unit from node u to node v is this circulation changed along
+    residual arcs, so it has at most `value - distance(u, v)` words. Flows may hold subtours: for
+    chains that is only a bound. The graph's question must be the plain one.
 
-    With `open_ends`, one unit may return from the end of a chain to its start by way of a hub.
+    Without `open_ends`, the unit is a whole chain. With it, the unit leads from the suffix of a new
+    word round to its prefix, and may return from the end of a chain to its start on the way.
+
+    >>> from kaladont import build_graph, load
+    >>> circulation = Circulation(build_graph(load(["kava", "vaka", "vaza"])), open_ends=False)
+    >>> circulation.value, circulation.bounds_from(1).tolist()  # from "va" to "ka", "va" and "za"
+    (2, [1, 2, 3])
     """
 
     def __init__(self, graph: Graph, *, open_ends: bool) -> None:
-        keys = len(graph.keys)
-        entry, exit_ = np.arange(keys), keys + np.arange(keys)
-        into_hub, from_hub, size = 2 * keys, 2 * keys + 1, 2 * keys + 2
-
-        # Between two words, a key with one-way links is crossed once, by a link or by itself. So a
-        # chain starts after that crossing and ends before it, and loops there are ordinary words.
-        linked = np.isin(entry, graph.links)
-        self._start, self._end = np.where(linked, exit_, entry), np.where(linked, entry, exit_)
-        loop = (graph.prefix == graph.suffix) & ~linked[graph.prefix]
-        loops = sum_by(graph.prefix[loop], graph.count[loop], keys)
-        plenty = int(graph.count.sum()) + 2
-        blocks: list[tuple[Ints | int, ...]] = [  # tail, head, room and cost
-            (exit_[graph.prefix[~loop]], entry[graph.suffix[~loop]], graph.count[~loop], -1),
-            (entry[loops > 0], exit_[loops > 0], 1, -loops[loops > 0]),
-            (entry, exit_, plenty, 0),
-            (entry[graph.links[:, 0]], exit_[graph.links[:, 1]], plenty, 0),
-        ]
+        chains = ChainNetwork(graph).network
+        split = split_loops(chains)
+        # The plain question has an arc from the source to each key, and one from each to the sink.
+        departure, arrival = chains.head[chains.tail == SOURCE], chains.tail[chains.head == SINK]
+        # A key with one-way links is crossed from its arrival to its departure, between two words.
+        # A chain starts after that crossing and ends before it, and a new word does the opposite.
         if open_ends:
-            blocks += [(self._end, into_hub, 1, 0), (from_hub, self._start, 1, 0)]
-            blocks += [(np.array([into_hub]), from_hub, 1, 0)]
-        columns = zip(*(np.broadcast_arrays(*block) for block in blocks), strict=True)
-        tail, head, room, cost = (np.concatenate(column, dtype=np.int64) for column in columns)
-        flow = min_cost_flow(tail, head, room, cost, np.zeros(size, dtype=np.int64))
-        assert flow is not None  # nothing at all is a circulation
+            self._start, self._end = arrival, split.exit_of[departure]
+        else:
+            self._start, self._end = departure, split.exit_of[arrival]
 
-        self.value = int(-cost @ flow)
+        network = _circular(split.network, open_ends=open_ends)
+        flow = heaviest_flow(network, np.zeros(network.size, dtype=np.int64))
+        assert flow is not None  # nothing at all is a circulation
+        self.value = int(network.weight @ flow)
         # A chain stays within one weak component, so the words of the others do not count.
-        part = weak_components(size, tail, head)
-        self._part_value = sum_by(part[tail], -cost * flow, size)[part]
-        self._forward = residual_distances(size, tail, head, room, cost, flow)
-        self._backward = residual_distances(size, head, tail, room, cost, flow)
-        if open_ends:  # a further word brings the unit to an entry, and takes it from an exit
-            self._start, self._end = entry, exit_
+        is_open = network.upper > 0
+        part = weak_components(network.size, network.tail[is_open], network.head[is_open])
+        self._part_value = sum_by(part[network.tail], network.weight * flow, network.size)[part]
+        self._forward = residual_paths(network, flow)
+        self._backward = residual_paths(network, flow, reverse=True)
 
     def bounds_from(self, key: int) -> Ints:
         """Return the most words in a flow from one key to each key; at most 0 if there is none."""
@@ -64,3 +61,18 @@ class Circulation:
         distance = np.full(len(self._part_value), FAR)
         distance[self._end[keys]] = 0
         return np.subtract(self._part_value, self._backward.relax(distance))[self._start]
+
+
+def _circular(network: Network, *, open_ends: bool) -> Network:
+    """Close the arcs at the source and the sink, or keep them and lead the sink back round."""
+    upper = network.upper + (network.weight == 0)  # a new word may cross a link once more
+    upper[network.is_end] = 1 if open_ends else 0
+    return replace(
+        network,
+        tail=np.append(network.tail, SINK),
+        head=np.append(network.head, SOURCE),
+        weight=np.append(network.weight, 0),
+        tag=np.append(network.tag, 0),
+        lower=np.append(network.lower, 0),
+        upper=np.append(upper, 1),
+    )
