@@ -27,7 +27,7 @@ def test_a_source_its_graph_and_its_result_give_the_same_table(table):
 def test_a_graph_gives_the_numbers_of_its_words_in_terms_of_edges(table):
     expected = table(WORDS)
     for source in (PAIRS, nx.DiGraph(PAIRS), pd.DataFrame(PAIRS, columns=["source", "target"])):
-        found = table(source)
+        found = table(source).drop(columns="row", errors="ignore")  # a DataFrame's own index
         assert not re.search("word|key|prefix|suffix", found.to_csv())
         numbers = [sorted(t.select_dtypes("number").to_numpy().tolist()) for t in (found, expected)]
         assert numbers[0] == numbers[1]
@@ -51,7 +51,7 @@ def test_a_poor_chain_does_not_pass_for_the_best_of_its_ends():
 def test_no_gain_is_claimed_over_a_chain_that_is_not_proved_optimal(monkeypatch):
     monkeypatch.setattr(analysis.missing, "best_result", lambda result, _: result)
     table = analysis.missing_words(solve(WORDS, "balance"), top=1)
-    assert (table.length[0], table.gain.isna()[0]) == (7, True)
+    assert (table.length[0], table.gain.isna()[0]) == (8, True)  # with "paka", all but one
 
 
 @pytest.mark.parametrize("table", OF_PAIRS)
