@@ -1,0 +1,77 @@
+"""The graph of a game, as the plain lists that the solver walks."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from kaladont.errors import InputError
+from kaladont.graph.multigraph import Graph, build_graph
+from kaladont.inputs import load
+
+
+@dataclass(frozen=True)
+class Arcs:
+    """Arc a leads from `prefix[a]` to `suffix[a]`. The other lists have one element a key.
+
+    A player who must answer a key may begin with any of its `options`: the key itself, and those
+    to which a one-way link leads. `answered` is the inverse: the keys that a prefix answers.
+    """
+
+    prefix: Sequence[int]
+    suffix: Sequence[int]
+    options: Sequence[Sequence[int]]
+    answered: Sequence[Sequence[int]]
+    leaving: Sequence[Sequence[int]]
+    entering: Sequence[Sequence[int]]
+
+    @classmethod
+    def of(cls, graph: Graph) -> "Arcs":
+        prefix, suffix, size = graph.prefix.tolist(), graph.suffix.tolist(), len(graph.keys)
+        links = sorted({(key, key) for key in range(size)} | set(map(tuple, graph.links.tolist())))
+        return cls(
+            prefix,
+            suffix,
+            options=grouped(links, size),
+            answered=grouped(((option, key) for key, option in links), size),
+            leaving=grouped(((key, arc) for arc, key in enumerate(prefix)), size),
+            entering=grouped(((key, arc) for arc, key in enumerate(suffix)), size),
+        )
+
+    def moves(self, count: Sequence[int], key: int | None) -> list[int]:
+        """Return the arcs that have a word left to answer a key, or with None to open the game."""
+        if key is None:
+            return [arc for arc, words in enumerate(count) if words]
+        return [arc for option in self.options[key] for arc in self.leaving[option] if count[arc]]
+
+    def answers(self, count: Sequence[int]) -> list[int]:
+        """Return the number of words that answer each key."""
+        begun = [sum(count[arc] for arc in arcs) for arcs in self.leaving]
+        return [sum(begun[option] for option in options) for options in self.options]
+
+    def is_loop(self, arc: int) -> bool:
+        """Say whether a word of this arc could answer itself."""
+        return self.prefix[arc] in self.options[self.suffix[arc]]
+
+
+def grouped(pairs: Iterable[tuple[int, int]], size: int) -> list[list[int]]:
+    """Gather the second members of pairs by their first.
+
+    >>> grouped([(2, 7), (0, 8), (2, 9)], 3)
+    [[8], [], [7, 9]]
+    """
+    groups: list[list[int]] = [[] for _ in range(size)]
+    for group, member in pairs:
+        groups[group].append(member)
+    return groups
+
+
+def game_graph(source: Any) -> Graph:
+    """Return the graph of a source, unless it has something that the game cannot honour."""
+    edges = load(source)
+    if edges.undirected:
+        raise InputError(f"The game needs directed edges, and {edges.origin.name} is undirected.")
+    if edges.weights:
+        raise InputError("The game is won or lost, and counts no weights. Leave out --weight.")
+    if edges.groups:
+        raise InputError("The game cannot honour groups. Leave out --group.")
+    return build_graph(edges)

@@ -1,0 +1,130 @@
+"""The part of a game that the dead endings leave open, with positions as sets of bits."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple
+
+from kaladont.game.arcs import Arcs, grouped
+
+_SPARE = 2  # bits that an arc keeps for words whose partners have been played
+_LARGEST = 2 * 10**9  # keys times bits: the masks of such a board take up to 500 MB
+
+
+class Stock(NamedTuple):
+    """The unplayed words without those that cancel, and a partner for each arc that lost some."""
+
+    words: int
+    partner: Mapping[int, int]
+
+
+class Board:
+    """Open keys and the arcs between them, numbered afresh. `keys` and `arcs` give the old numbers.
+
+    A set of words is an integer. Arc a owns `width[a]` bits from `first[a]` up, and n words of it
+    are the lowest n of those bits.
+    """
+
+    def __init__(self, whole: Arcs, keys: Sequence[int], count: Mapping[int, int]) -> None:
+        self.keys, self.arcs = keys, list(count)
+        self.key_number = {key: at for at, key in enumerate(keys)}
+        self.arc_number = {arc: at for at, arc in enumerate(self.arcs)}
+        self.suffix = [self.key_number[whole.suffix[arc]] for arc in self.arcs]
+        answered = {
+            prefix: [self.key_number[k] for k in whole.answered[prefix] if k in self.key_number]
+            for prefix in {whole.prefix[arc] for arc in self.arcs}
+        }
+        self.answered = [answered[whole.prefix[arc]] for arc in self.arcs]  # by arc
+        self._pairs = list(self._cancelling_pairs(whole, answered))
+
+        left, _ = self._cancel(count)
+        self.width = [min(n, kept + _SPARE) for n, kept in zip(count.values(), left, strict=True)]
+        *self.first, self.bits = accumulate(self.width, initial=0)
+
+    @property
+    def too_large(self) -> bool:
+        return (len(self.keys) + 100) * self.bits > _LARGEST
+
+    @cached_property
+    def arc_at(self) -> list[int]:
+        """The arc that owns each bit."""
+        return [arc for arc, width in enumerate(self.width) for _ in range(width)]
+
+    @cached_property
+    def answers(self) -> list[int]:
+        """The bits of all words that answer each key."""
+        pairs = ((key, arc) for arc, keys in enumerate(self.answered) for key in keys)
+        return [sum(map(self.mask, arcs)) for arcs in grouped(pairs, len(self.keys))]
+
+    @cached_property
+    def entering(self) -> list[int]:
+        """The bits of all words that end with each key."""
+        pairs = ((key, arc) for arc, key in enumerate(self.suffix))
+        return [sum(map(self.mask, arcs)) for arcs in grouped(pairs, len(self.keys))]
+
+    def mask(self, arc: int) -> int:
+        """Return all the bits of an arc."""
+        return ((1 << self.width[arc]) - 1) << self.first[arc]
+
+    def last_word(self, words: int, arc: int) -> int:
+        """Return the bit that playing a word of an arc takes out of a set."""
+        return 1 << ((words & self.mask(arc)).bit_length() - 1)
+
+    def arcs_in(self, words: int) -> list[int]:
+        """Return the arcs that have a word in a set."""
+        arc_at, first, arcs = self.arc_at, self.first, []
+        while words:
+            arc = arc_at[words.bit_length() - 1]
+            arcs.append(arc)
+            words &= (1 << first[arc]) - 1
+        return arcs
+
+    def stock(self, count: Mapping[int, int]) -> Stock | None:
+        """Return words, counted by their old arcs, as a stock; None if the board has no room."""
+        if not count.keys() <= self.arc_number.keys():
+            return None
+        left, partner = self._cancel(count)
+        if any(n + (arc in partner) > self.width[arc] for arc, n in enumerate(left)):
+            return None
+        digits = ("0" * (width - n) + "1" * n for n, width in zip(left, self.width, strict=True))
+        return Stock(int("".join(reversed(list(digits))), 2), partner)
+
+    def after(self, stock: Stock, arc: int) -> int:
+        """Return the words that count once a word of this arc is played."""
+        if stock.words & self.mask(arc):
+            return stock.words ^ self.last_word(stock.words, arc)
+        partner = stock.partner[arc]  # the word had been cancelled, so its partner is back
+        held = (stock.words & self.mask(partner)).bit_count()
+        return stock.words | 1 << (self.first[partner] + held)
+
+    def _cancelling_pairs(
+        self, whole: Arcs, answered: Mapping[int, Sequence[int]]
+    ) -> Iterator[tuple[int, int]]:
+        """Yield the pairs of arcs whose words cancel, since the winner answers one with the other.
+
+        That answer must hand back a key with no more options than any key from which the first word
+        could be played. Without links this says that u→v cancels v→u, and a loop itself.
+        """
+        options = [{p for p in whole.options[key] if p in answered} for key in self.keys]
+        # The prefixes for which a key is, of all that they answer, one with the fewest options.
+        least = [
+            [p for p in sorted(own) if all(own <= options[other] for other in answered[p])]
+            for own in options
+        ]
+        ends = [(whole.prefix[old], key) for old, key in zip(self.arcs, self.suffix, strict=True)]
+        between = {pair: arc for arc, pair in enumerate(ends)}
+        for arc, (prefix, suffix) in enumerate(ends):
+            for back in (key for key in answered[prefix] if prefix in least[key]):
+                for option in least[suffix]:
+                    if between.get((option, back), -1) >= arc:
+                        yield arc, between[option, back]
+
+    def _cancel(self, count: Mapping[int, int]) -> tuple[list[int], dict[int, int]]:
+        left = [count.get(arc, 0) for arc in self.arcs]
+        partner = {}
+        for one, other in self._pairs:
+            if pairs := left[one] // 2 if one == other else min(left[one], left[other]):
+                left[one] -= pairs
+                left[other] -= pairs
+                partner[one], partner[other] = other, one
+        return left, partner
