@@ -1,16 +1,14 @@
 """Play a ladder in the terminal, against par."""
 
-import sys
 from argparse import ArgumentParser, Namespace
-from contextlib import suppress
 
 from kaladont.cli.ladder.options import add_list, add_puzzle, graph_around, puzzle_from
 from kaladont.cli.output import arrows
+from kaladont.cli.terminal import Controls, take_keyboard, take_turn
 from kaladont.errors import InputError, counted
 from kaladont.ladder import Game
 
 _HELP = "Type the next word, or /hint, /undo or /quit (to give up)."
-_GIVE_UP = ("quit", "give up", "giveup", "exit")
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -23,14 +21,12 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    take_keyboard(args.words, args.links)
     game, origin = _new_game(args)
-    if sys.stdin.isatty():
-        with suppress(ImportError):
-            import readline  # noqa: F401  (gives input() line editing)
+    controls = Controls(game.move, lambda: _hint(game), lambda: _undo(game), _HELP)
     print(f"Turn {game.ladder[0]} into {game.end}. Par is {game.par}{origin}.\n{_HELP}")
     while not game.won:
-        typed = _ask(f"[{game.steps}] {game.ladder[-1]} (to {game.end})> ")
-        if typed and not _take_turn(game, typed):
+        if not take_turn(f"[{game.steps}] {game.ladder[-1]} (to {game.end})> ", controls):
             print(f"You gave up. One solution: {arrows(game.solution)}")
             return 1
     over = game.steps - game.par
@@ -43,8 +39,6 @@ def run(args: Namespace) -> int:
 
 
 def _new_game(args: Namespace) -> tuple[Game, str]:
-    if "-" in (args.words, args.links):
-        raise InputError("The game reads your moves from standard input. Give the list as a file.")
     if args.start is None:
         graph, puzzle, seed = puzzle_from(args)
         return Game(graph, puzzle.start, puzzle.end), f" (seed {seed})"
@@ -55,32 +49,10 @@ def _new_game(args: Namespace) -> tuple[Game, str]:
     return Game(graph_around(args, args.start), args.start, args.end), ""
 
 
-def _ask(prompt: str) -> str:
-    try:
-        return input(prompt).strip()
-    except EOFError:
-        print()
-        return "/quit"
-    except UnicodeError:
-        print("That is not text in this terminal's encoding.")
-        return ""
-    except KeyboardInterrupt:
-        print()
-        raise
+def _hint(game: Game) -> str:
+    way = game.hint()
+    return f"Try {way[0]} ({counted(len(way), 'step')} to go)." if way else "A dead end: /undo."
 
 
-def _take_turn(game: Game, typed: str) -> bool:
-    """Act on a line, and say whether the player goes on."""
-    # "hint" and "quit" are also words: without the slash, a legal move comes first.
-    refusal = _HELP if typed.startswith("/") else game.move(typed)
-    if refusal is None:
-        return True
-    command = typed.lower().removeprefix("/")
-    if command in ("hint", "?"):
-        way = game.hint()
-        print(f"Try {way[0]} ({counted(len(way), 'step')} to go)." if way else "A dead end: /undo.")
-    elif command == "undo":
-        print(arrows(game.ladder) if game.undo() else "There is nothing to undo.")
-    elif command not in _GIVE_UP:
-        print(_HELP if command == "help" else refusal)
-    return command not in _GIVE_UP
+def _undo(game: Game) -> str:
+    return arrows(game.ladder) if game.undo() else "There is nothing to undo."
