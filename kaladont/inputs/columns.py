@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from kaladont.arrays import Mask
 from kaladont.errors import InputError, did_you_mean
 from kaladont.graph.edges import Column
 from kaladont.graph.weights import Weights, exact_weights
@@ -18,8 +19,13 @@ from kaladont.inputs.grid import column_number
 from kaladont.inputs.table import ENDS, Table, unused_name
 from kaladont.words.formats.numbers import read_decimals
 from kaladont.words.formats.parts import listing
+from kaladont.words.reading import excerpt
 
 _PLAIN = re.compile(r"[0-9]+(?:\.[0-9]+)?")
+_TRUTH = {
+    **dict.fromkeys(["1", "true", "t", "yes", "y", "x", "required"], True),
+    **dict.fromkeys(["0", "false", "f", "no", "n", "", "optional"], False),
+}
 _SAMPLE = 100  # cells by which a column is judged to hold numbers
 
 
@@ -28,15 +34,16 @@ def with_weight_column(table: Table, weight: Column) -> tuple[Table, Weights]:
     name, values = _column(table, weight, "weight")
     texts: Sequence[str] = values
     if not (table.is_text and name in table.columns):
-        texts = [cell_text(v) or ("" if _is_missing(v) else repr(v)) for v in values]
+        texts = list(map(_shown, values))
     times = Counter(texts)  # in the order of the rows, so the first fault is the one named
     distinct = list(times)
 
     def place(at: int) -> str:
         return table.place(texts.index(distinct[at]))
 
+    spaced = [text.replace("\xa0", " ").replace("\u202f", " ") for text in distinct]
     # Where semicolons part the cells, a point may well group thousands.
-    pointed, notice = read_decimals(distinct, place, point_is_decimal=table.delimiter != ";")
+    pointed, notice = read_decimals(spaced, place, point_is_decimal=table.delimiter != ";")
     weights = exact_weights(pointed, name, place, np.array(list(times.values())))
     plain = [text if _PLAIN.fullmatch(text) else cell_text(abs(Decimal(text))) for text in pointed]
     if odd := [at for at, text in enumerate(plain) if not _PLAIN.fullmatch(text)]:
@@ -65,6 +72,20 @@ def with_group_column(table: Table, group: Column) -> tuple[Table, str]:
     return table.with_column(name, names), name
 
 
+def marked_rows(table: Table, column: Column, option: str) -> Mask:
+    """Read a column of yes and no. An empty cell is no."""
+    texts = list(map(_shown, _column(table, column, option)[1]))
+    meaning = {
+        text: _TRUTH.get(re.sub(r"[.,]0+$", "", text.lower())) for text in dict.fromkeys(texts)
+    }
+    for text in (text for text, truth in meaning.items() if truth is None):
+        raise InputError(
+            f"{table.place(texts.index(text))}: {excerpt(text)} is neither yes nor no. "
+            f"For --{option}, write 1 or 0."
+        )
+    return np.array([meaning[text] for text in texts], dtype=bool)
+
+
 def unused_numbers(table: Table, group: str | None) -> str | None:
     """Point out the columns of numbers, for a table that is read without weights."""
     names = []
@@ -85,7 +106,7 @@ def find_column(table: Table, wanted: object, option: str) -> str:
     if at is None:
         hint = did_you_mean(str(wanted), table.columns)
         raise InputError(
-            f"{table.name} has no column {wanted!r} for --{option}. "
+            f"{table.name} has no column {wanted!r}, which --{option} names. "
             f"It has {listing(headings)}.{hint}"
         )
     return headings[at]
@@ -136,6 +157,11 @@ def _looked_up(table: Table, row: int, mapping: Mapping[Any, Any]) -> Any:
         return mapping[table.edge(row)[:2]]  # a defaultdict has an answer still
     except KeyError:
         return None
+
+
+def _shown(value: object) -> str:
+    """Return a value's text, or else enough of it for a message to refuse."""
+    return cell_text(value) or ("" if _is_missing(value) else repr(value))
 
 
 def _is_missing(value: object) -> bool:

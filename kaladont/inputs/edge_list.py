@@ -19,7 +19,7 @@ from kaladont.graph.weights import Weights
 from kaladont.inputs.cells import cell_text, format_rows, labels_of
 from kaladont.inputs.columns import unused_numbers, with_group_column, with_weight_column
 from kaladont.inputs.matching import Matcher
-from kaladont.inputs.nodes import look_alikes, number_nodes
+from kaladont.inputs.nodes import number_nodes, odd_nodes
 from kaladont.inputs.table import ENDS, Table, unused_name
 
 if TYPE_CHECKING:
@@ -265,7 +265,7 @@ def edge_list(
     if group_name is not None:
         names = table.texts[group_name]
         groups = named_groups(([names[row]] for row in one.tolist()), group_name)
-    notices = [look_alikes(keys), None if weights else unused_numbers(table, group_name)]
+    notices = [*odd_nodes(keys), None if weights else unused_numbers(table, group_name)]
     isolated = [str(node) for node in table.nodes if node not in key_of]
     dropped = {**table.dropped, "without an edge": [] if known_keys else isolated}
     origin = Origin(

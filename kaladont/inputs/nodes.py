@@ -1,8 +1,10 @@
 """Keys for nodes of any type."""
 
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
+from decimal import Decimal
 from itertools import chain, count
 from typing import Any, NamedTuple
 
@@ -10,9 +12,11 @@ import numpy as np
 
 from kaladont.arrays import Ints
 from kaladont.errors import InputError
-from kaladont.inputs.cells import cell_text
+from kaladont.inputs.cells import NUMBER, cell_text
 from kaladont.inputs.table import Table
 from kaladont.words.cleaning import visible
+
+_NO_VALUE = r"\0(NA|NaN|nan|NULL|null|None|<NA>|#?[Nn]/[Aa]|#[A-Z/0]+[!?]|[-?])\0"
 
 
 class Nodes(NamedTuple):
@@ -56,20 +60,30 @@ def _keys_of(nodes: Sequence[Hashable]) -> dict[Hashable, str]:
     return key_of
 
 
-def look_alikes(keys: Sequence[str]) -> str | None:
-    """Point out two nodes that may be one node, typed in two ways."""
-    text = "\0".join(keys)
+def odd_nodes(keys: Sequence[str]) -> list[str]:
+    """Point out a node that may be a missing value, and two that may be one, typed in two ways.
+
+    >>> odd_nodes(["#N/A", "7", "7.0"])
+    ["'#N/A' is read as a node", "'7' and '7.0' are different nodes"]
+    """
+    text = "\0".join(["", *keys, ""])
+    blank = re.search(_NO_VALUE, text)
+    notices = [f"{blank[1]!r} is read as a node"] if blank else []
     one_case = text in (text.lower(), text.upper())
-    if text.isascii() and one_case and "  " not in text and ".0" not in text:
-        return None
-    seen: dict[str, str] = {}
+    if text.isascii() and one_case and not any(sign in text for sign in ("  ", ".", "\x000")):
+        return notices
+    seen: dict[object, str] = {}
     for key in keys:
-        look = " ".join(unicodedata.normalize("NFC", visible(key)).casefold().split())
-        look = look.removesuffix(".0")
-        if seen.setdefault(look, key) != key:
-            shown = repr if seen[look].casefold() == key.casefold() else ascii
-            return f"{shown(seen[look])} and {shown(key)} are different nodes"
-    return None
+        first = seen.setdefault(_look(key), key)
+        if first != key:
+            shown = repr if first.casefold() == key.casefold() else ascii
+            return [*notices, f"{shown(first)} and {shown(key)} are different nodes"]
+    return notices
+
+
+def _look(key: str) -> object:
+    look = " ".join(unicodedata.normalize("NFKC", visible(key)).casefold().split()).rstrip(".")
+    return Decimal(look) if NUMBER.fullmatch(look) else look
 
 
 def _spelling(node: Hashable) -> str:

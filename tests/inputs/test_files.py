@@ -115,6 +115,12 @@ def test_a_doubtful_first_row_and_unused_numbers_get_a_notice(read):
     assert "only under" not in read(PLAIN, weight="km").origin.how
 
 
+@pytest.mark.parametrize("twin", ["SPLIT", "Split.", "Spl\u200bit", "Ｓplit", "7.0", "007", "n/a"])
+def test_a_node_that_may_be_a_slip_gets_a_notice(twin, read):
+    assert "node" not in read("source,target\nSplit,7\n").origin.how
+    assert "node" in read(f"source,target\nSplit,7\n7,{twin}\n").origin.how
+
+
 def test_hashtags_and_nodes_named_like_the_header_are_edges(read):
     assert read("source,target\n#a,#b\n# a remark\n").labels(ALL) == ["#a,#b"]
     assert read("u,v\nu,v\nv,w\n").labels(ALL) == ["u,v", "v,w"]
