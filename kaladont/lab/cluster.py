@@ -1,57 +1,118 @@
-"""Doing runs on a Dask cluster. Lists travel with the runs, so workers need no data files."""
+"""Doing runs on a Dask cluster. Lists travel out with the runs, and output files travel back."""
 
+import logging
 import pickle
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import CancelledError
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
+import cloudpickle
+
 from kaladont.errors import InputError
+from kaladont.files import write_files
 from kaladont.lab.plan import Run
 from kaladont.lab.supervisor import Answer, execute
+
+_PATIENCE = 10  # seconds to wait for a scheduler
 
 
 def on_cluster(
     runs: Sequence[Run], grace: float, address: str
 ) -> Generator[tuple[Run, Answer], None, None]:
-    """Yield each run with its answer, as they finish."""
+    """Yield each run with its answer, as they finish, having written the files that it made."""
     try:
-        from distributed import Client, KilledWorker, as_completed
+        from distributed import Client
     except ImportError:
         raise InputError("--scheduler needs Dask. Run: pip install 'kaladont[dask]'") from None
-    try:
-        client = Client(address, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise InputError(
-            f"Cannot reach a Dask scheduler at {address}: {error}. Check the address."
-        ) from None
+    with _quiet():
+        try:
+            client = Client(address, timeout=_PATIENCE, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise InputError(
+                f"Cannot reach a Dask scheduler at {address}: {error}. Check the address."
+            ) from None
+        try:
+            for run, answer, files in _answers(client, runs, grace, address):
+                write_files({run.options[name]: files[name] for name in _outputs(run) & set(files)})
+                yield run, answer
+        finally:
+            with suppress(OSError):  # a lost scheduler cannot be told
+                client.close()
 
-    with client:
+
+def _answers(
+    client: Any, runs: Sequence[Run], grace: float, address: str
+) -> Iterator[tuple[Run, Answer, dict[str, bytes]]]:
+    from distributed import KilledWorker, as_completed
+    from distributed.client import ClosedClientError
+
+    try:
         # A list is sent once, as a task: scattered data would be lost with its worker. Arguments
         # are pickled here because Dask would take dataclasses apart in search of futures.
         lists, tasks = {}, {}
         for run in runs:
             if run.words not in lists:
-                lists[run.words] = client.submit(bytes, pickle.dumps(run.words), pure=False)
-            bare = pickle.dumps({name: v for name, v in vars(run).items() if name != "words"})
-            tasks[client.submit(_execute, bare, lists[run.words], grace, pure=False)] = run
+                lists[run.words] = client.submit(bytes, cloudpickle.dumps(run.words), pure=False)
+            bare = cloudpickle.dumps({name: v for name, v in vars(run).items() if name != "words"})
+            job = bare, lists[run.words], grace, sorted(_outputs(run))
+            tasks[client.submit(_execute, *job, pure=False)] = run
         for task in as_completed(list(tasks), loop=client.loop):
             try:
-                answer = task.result()
+                answer, files = task.result()
             except KilledWorker:
-                answer = {"status": "crashed", "error": "every Dask worker that took the run died"}
-            except (CancelledError, ImportError, OSError) as error:
-                raise InputError(
-                    f"The cluster at {address} failed ({type(error).__name__}: {error}). Check "
-                    "that it is up, with this kaladont installed. Finished runs are in the log."
-                ) from None
-            yield tasks.pop(task), answer
+                error = "every Dask worker that took the run died"
+                answer, files = {"status": "crashed", "error": error}, {}
+            yield tasks.pop(task), answer, files
+    except (CancelledError, ClosedClientError, ConnectionError, RuntimeError):
+        raise InputError(
+            f"Lost the Dask scheduler at {address}. Finished runs are in the log: "
+            "run the study again to do the rest."
+        ) from None
+    except (ImportError, OSError) as error:
+        raise InputError(
+            f"The cluster at {address} failed ({type(error).__name__}: {error}). Check "
+            "that it is up, with this kaladont installed. Finished runs are in the log."
+        ) from None
 
 
-def _execute(bare: bytes, words: bytes, grace: float) -> Answer:
+def _outputs(run: Run) -> set[str]:
+    """Return the options of a run that name a file to write."""
+    named = ("model",) if run.plugin.name == "ilp" else getattr(run.plugin.load(), "outputs", ())
+    return {option for option in named if run.options.get(option)}
+
+
+def _execute(
+    bare: bytes, words: bytes, grace: float, outputs: Sequence[str]
+) -> tuple[Answer, dict[str, bytes]]:
     from distributed import get_worker
 
     worker: Any = get_worker()
     task = worker.state.tasks[worker.get_current_task()]
     run = Run(**pickle.loads(bare), words=pickle.loads(words))
-    # Dask cannot stop a thread, but it marks the task when the runner that wanted it is gone.
-    return execute(run, grace, lambda: task.state == "cancelled")
+    with TemporaryDirectory() as folder:
+        paths = {name: Path(folder, f"{name}-{Path(run.options[name]).name}") for name in outputs}
+        here = replace(run, options={**run.options, **{k: str(v) for k, v in paths.items()}})
+        # Dask cannot stop a thread, but it marks the task when the runner that wanted it is gone.
+        answer = execute(here, grace, lambda: task.state == "cancelled")
+        return answer, {name: path.read_bytes() for name, path in paths.items() if path.is_file()}
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """Keep Dask from logging a traceback for each thing that a lost connection breaks."""
+    loggers = [logging.getLogger(name) for name in ("distributed.client", "distributed.batched")]
+    for logger in loggers:
+        logger.addFilter(_drop)
+    try:
+        yield
+    finally:
+        for logger in loggers:
+            logger.removeFilter(_drop)
+
+
+def _drop(_: logging.LogRecord) -> bool:
+    return False

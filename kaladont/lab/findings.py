@@ -5,7 +5,7 @@ Each function takes a frame with the columns x, y and series, and the names of t
 
 import pandas as pd
 
-from kaladont.lab.wording import listed, text
+from kaladont.lab.wording import capital, listed, text
 
 
 def trend(points: pd.DataFrame, x: str, y: str) -> str:
@@ -27,13 +27,13 @@ def trend(points: pd.DataFrame, x: str, y: str) -> str:
     return f"{span} {how}. It ends highest for {_extreme(last, last.max())}"
 
 
-def ranking(points: pd.DataFrame, x: str, y: str) -> str:
+def ranking(points: pd.DataFrame, x: str, y: str, statistic: str = "mean") -> str:
     """Name the lowest and the highest of the groups."""
-    table = points.pivot_table("y", "x", "series", sort=False)
+    table = points.pivot_table("y", "x", "series", statistic, sort=False)
     # Averaging over series that some groups lack would not compare like with like.
     shared = table.dropna(axis="columns")
-    means = (table if shared.empty else shared).mean(axis="columns")
-    subject = f"Mean {y}" if len(points) > len(table) else y[0].upper() + y[1:]
+    means = (table if shared.empty else shared).agg(statistic, axis="columns")
+    subject = capital(f"{statistic} {y}" if len(points) > len(table) else y)
     if 0 < shared.shape[1] < table.shape[1]:
         subject += f" over {listed(list(shared))}"
     if means.nunique() == 1:
@@ -48,7 +48,7 @@ def correlation(points: pd.DataFrame, x: str, y: str) -> str:
         return f"Too few distinct points to relate {y} to {x}"
     rho = points["x"].rank().corr(points["y"].rank())
     verb = "hardly follows" if abs(rho) < 0.3 else "rises with" if rho > 0 else "falls with"
-    return f"{y[0].upper()}{y[1:]} {verb} {x}: rank correlation {rho:.2f} over {len(points):,} runs"
+    return f"{capital(y)} {verb} {x}: rank correlation {rho:.2f} over {len(points):,} runs"
 
 
 def effects(points: pd.DataFrame, baseline: str) -> str:

@@ -117,7 +117,7 @@ def _combinations(grid: _Block, types: Mapping[str, Any]) -> Iterator[dict[str, 
 
 def _axis(key: str, value: Any, annotation: Any) -> list[Any]:
     """A list is the values to try, unless it is one value, as a list of words is to `require`."""
-    is_one = fits(value, annotation) and not fits(0, annotation)
+    is_one = fits(value, annotation) and (key == "keys_from" or not fits(0, annotation))
     return [
         checked(key, item, annotation) for item in ([value] if is_one else _several(key, value))
     ]

@@ -7,13 +7,15 @@ from typing import Any
 Trace = Sequence[Sequence[Any]]  # seconds, value or None, and bound or None
 
 SETTLED = ("optimal", "infeasible")
-_NEARLY = 0.95  # a solver may stop a little before its limit
 
 
-def timed_out(status: str, seconds: float, time_limit: float) -> bool:
-    """Say whether a run used up its time without settling its question."""
+def timed_out(status: str, seconds: float, time_limit: float, has_bound: bool) -> bool:
+    """Say whether a run used up its time without settling its question.
+
+    A solver may stop somewhat early, and one that has a bound has no other reason to stop.
+    """
     if status in ("feasible", "unknown"):
-        return seconds >= _NEARLY * time_limit
+        return seconds >= (0.75 if has_bound else 0.95) * time_limit
     return status == "overran"
 
 

@@ -23,6 +23,17 @@ def instance_names(sources: pd.Series, inputs: pd.DataFrame, problems: pd.Series
     return problems.map(first.where(namesake == 1, first + " (" + namesake.astype(str) + ")"))
 
 
+def instance_labels(runs: pd.DataFrame, labels: Labels) -> pd.Series:
+    """Return each instance's label, or else its name with its source's label."""
+
+    def shown(name: str, source: str) -> str:
+        if name in labels or not name.startswith(source):
+            return labels.get(name, name)
+        return labels.get(source, source) + name.removeprefix(source)
+
+    return pd.Series(map(shown, runs["_instance"], runs["source"]), runs.index, object)
+
+
 def variant_names(
     runs: pd.DataFrame, shown: Collection[str] = (), labels: Labels | None = None
 ) -> pd.Series:

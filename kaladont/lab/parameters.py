@@ -42,6 +42,7 @@ SEEDS = ("seed", "sample_seed", "strategy_seed")
 # In Python a question may name any object. A study names nodes and edges as text.
 _NAMED: dict[str, Any] = dict.fromkeys(("start", "end", "first", "last"), str | int | None)
 _NAMED |= dict.fromkeys(("require", "exclude"), Sequence[str])
+_NAMED["keys_from"] = str | int | Sequence[str | int]
 
 
 def key_of(kind: type, field: str) -> str:

@@ -22,8 +22,11 @@ from kaladont.lab.study import Study
 from kaladont.strategies import with_options
 from kaladont.strategies.interface import unhonoured
 from kaladont.words.datasets import datasets, locate
+from kaladont.words.languages import CUSTOM
 from kaladont.words.reading import Reading
 from kaladont.words.rules import Rules
+
+_OVERLAPS = "overlaps:"  # before another source
 
 
 @dataclass(frozen=True)
@@ -85,7 +88,7 @@ class _Planner:
         game = edges.claimed_rules() or {}
         usual = Rules(rules.name).to_dict() | {"name": Rules().name}
         inputs = {
-            "list": edges.digest,
+            "list": _digest(edges),
             "table": getattr(edges, "is_table", False),
             "decimals": graph.decimals,
             "trial": changed(replace(trial, source="")),
@@ -139,6 +142,8 @@ class _Planner:
 
     def _find(self, name: str) -> str:
         """Prefer a file beside the study, so that the two can move together."""
+        if name.startswith(_OVERLAPS):
+            return _OVERLAPS + self._find(name.removeprefix(_OVERLAPS))
         beside = self._folder / os.path.expanduser(name)  # noqa: PTH111 (Path's may raise)
         return str(beside) if beside.is_file() else name
 
@@ -149,7 +154,7 @@ class _Planner:
                 drawn = trial.draw(edges)
             with blaming(spell(question.options())):
                 graph = build_graph(drawn, question)
-            facts = {"list": drawn.digest, "words": len(drawn), "keys": len(drawn.keys)}
+            facts = {"list": _digest(drawn), "words": len(drawn), "keys": len(drawn.keys)}
             if not graph.question.undirected:
                 surplus = int(graph.imbalance.clip(min=0).sum())
                 facts["imbalance"] = round(100 * surplus / len(drawn), 3)
@@ -157,6 +162,14 @@ class _Planner:
                 facts["decimals"] = graph.decimals
             self._instances[key] = _Instance(graph, facts)
         return self._instances[key]
+
+
+def _digest(edges: Edges) -> str:
+    """Return the hash of a list. If a user's function cut the keys, no rule tells of them."""
+    if (edges.claimed_rules() or {}).get("name") != CUSTOM:
+        return edges.digest
+    cut = edges.digest, edges.keys, edges.prefix.tolist(), edges.suffix.tolist()
+    return hashlib.sha256(json.dumps(cut).encode()).hexdigest()
 
 
 def _loaded(source: Any, rules: Rules, reading: Reading) -> Edges:

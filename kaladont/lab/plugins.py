@@ -29,11 +29,11 @@ class Plugin:
     versions: Mapping[str, str] = field(default_factory=dict)  # a hash for each of the user's files
     path: Path | None = None
     source: bytes = b""
-    pickled: bytes = b""
+    given: Any = None  # the function, class or object itself, which cloudpickle carries
 
     def load(self) -> Any:
-        if self.pickled:
-            return pickle.loads(self.pickled)
+        if self.given is not None:
+            return self.given
         if self.path:
             return getattr(module_from(self.path, self.source), self.name.rpartition(":")[2])
         return strategy_class(self.name)
@@ -69,10 +69,10 @@ def find_plugin(strategy: Any, folder: Path) -> Plugin:
 
 
 def _from_object(name: str, strategy: Any) -> Plugin:
-    import cloudpickle
+    import cloudpickle  # here, because every run's process imports this module
 
     try:
-        pickled = cloudpickle.dumps(strategy)
+        cloudpickle.dumps(strategy)
     except (pickle.PicklingError, TypeError) as error:
         raise InputError(
             f"Cannot send {name} to a run's process: {error}. "
@@ -81,13 +81,13 @@ def _from_object(name: str, strategy: Any) -> Plugin:
     kind = type(strategy) if is_dataclass(strategy) and not isinstance(strategy, type) else strategy
     module = getattr(kind, "__module__", "")
     if name in STRATEGIES and module.startswith("kaladont."):
-        return Plugin(name, pickled=pickled)
+        return Plugin(name, given=strategy)
     if module != "__main__" and getattr(sys.modules.get(module), name, None) is kind:
-        return Plugin(f"{module}:{name}", _module_versions(module), pickled=pickled)
+        return Plugin(f"{module}:{name}", _module_versions(module), given=strategy)
     if name in STRATEGIES:
         raise InputError(f"A built-in strategy is named {name!r} too. Rename yours.")
     definition = "\n".join(_definition(kind, set()))
-    return Plugin(name, {name: _hash(definition.encode())}, pickled=pickled)
+    return Plugin(name, {name: _hash(definition.encode())}, given=strategy)
 
 
 def _module_versions(module: str) -> dict[str, str]:

@@ -1,25 +1,34 @@
-"""A study's report: a CSV, a Markdown page with its figures, and one self-contained HTML page."""
+"""A study's report: a CSV, pages in Markdown and HTML, and tables and figures for LaTeX."""
 
 import re
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from kaladont import errors
 from kaladont.errors import InputError
 from kaladont.files import StrPath, write_files
+from kaladont.lab.cautions import cautions
 from kaladont.lab.charts import Chart, draw
 from kaladont.lab.columns import DETAILS, FAILURES, label
+from kaladont.lab.latex import escaped, latex_table
+from kaladont.lab.naming import instance_labels, variant_names
 from kaladont.lab.parameters import SEEDS
-from kaladont.lab.results import Results, matching, public, read_results, with_columns
+from kaladont.lab.results import Results, logged_name, matching, public, read_results, with_columns
 from kaladont.lab.schema import spell
+from kaladont.lab.significance import paired_table
 from kaladont.lab.summaries import Summary, summarise
-from kaladont.lab.views import Figure, Table, columns_of
-from kaladont.lab.wording import counted, is_numeric
+from kaladont.lab.usual import usual_figures, usual_tables, usual_tests
+from kaladont.lab.views import Figure, PairedTest, Table, columns_of
+from kaladont.lab.wording import counted
 from kaladont.spreadsheet import to_csv
+
+_NUMBERED = re.compile(r"figure-\d+\.(svg|pdf)|table-\d+\.tex")
 
 
 class Report(NamedTuple):
@@ -28,102 +37,154 @@ class Report(NamedTuple):
 
 
 def write_report(path: StrPath) -> Report:
-    """Write runs.csv, report.md, report.html and figure-N.svg beside a study's log."""
+    """Write beside a study's log: runs.csv, report.md, report.html, figure-N.svg, and paper/.
+
+    paper/ holds table-N.tex, figure-N.pdf, and report.tex, a document that shows them all.
+    """
     results = read_results(path)
     folder, outline, runs = results.folder, results.outline, results.runs
     if runs.empty:
         raise InputError(f"{folder} has no finished run yet. Run the study first.")
-    varying = [name for name in results.parameters if runs[name].nunique(dropna=False) > 1]
-    factors = [name for name in varying if name not in (*SEEDS, "repeat")] or ["strategy"]
-    warnings = _warnings(results)
-
-    figures = [Figure(**view) for view in outline["figures"]] or _usual_figures(runs, factors)
-    charts = _charts(results, figures, warnings)
-    summaries = []
-    for number, table in enumerate([Table(**view) for view in outline["tables"]], 1):
-        if (chosen := _chosen(runs, table)).empty:
-            warnings.append(f"Table {number} is left out: no run matches it.")
-        else:
-            summaries.append(summarise(chosen, table))
-    summaries = summaries or [summarise(runs, Table(factors))]
-    if not (failed := runs[runs["status"].isin(FAILURES)]).empty:
-        failures = Table(
-            [n for n in varying if n not in SEEDS[1:]] or factors,
-            ["status", "error"],
-            heading="Failed runs",
-        )
-        summaries.append(summarise(failed, failures))
-
-    status = runs.drop_duplicates("id")["status"]  # a run has a row for each set of notes
+    warnings = list(cautions(results))
+    contents = _Contents(results, warnings)
+    charts = list(contents.charts())
+    tables = [*contents.tables(), *contents.tests(), *contents.failures(), _provenance(runs)]
     page = {
         "title": outline["title"],
         "paragraphs": [p.strip() for p in outline["about"].split("\n\n") if p.strip()],
-        "tally": f"{len(status):,} run{'s' * (len(status) != 1)}: {counted(status)}.",
+        "tally": _tally(runs),
         "warnings": warnings,
         "charts": charts,
-        "summaries": [*summaries, _provenance(runs)],
+        "summaries": tables,
     }
+
+    paper = folder / "paper"
+    table = public(runs.drop(columns="trace") if runs["trace"].equals(runs["_trace"]) else runs)
     files: dict[StrPath, str | bytes] = {
-        folder / "runs.csv": to_csv(public(runs).drop(columns="trace").round(6).convert_dtypes()),
+        folder / "runs.csv": to_csv(table.round(6).convert_dtypes()),
         folder / "report.md": _render("report.md", page),
         folder / "report.html": _render("report.html", page),
     }
-    files |= {folder / f"figure-{n}.svg": chart.svg for n, chart in enumerate(charts, 1)}
-    write_files(files)
-    for old in folder.glob("figure-*.svg"):
-        if old not in files and old.stem.removeprefix("figure-").isdecimal():
-            old.unlink()
+    for number, chart in enumerate(charts, 1):
+        files[folder / f"figure-{number}.svg"] = chart.svg
+        files[paper / f"figure-{number}.pdf"] = chart.pdf
+    for number, summary in enumerate(tables, 1):
+        name = re.sub(r"[^A-Za-z0-9]+", "-", f"{folder.resolve().name}-{number}")
+        files[paper / f"table-{number}.tex"] = latex_table(summary, f"tab:{name}")
+    letters = {c for c in _render("report.md", page) if not escaped(c).isascii()}
+    files[paper / "report.tex"] = _render("report.tex", page | {"letters": sorted(letters)})
+    _replace(files, folder, paper)
     return Report(list(map(Path, files)), warnings)
 
 
-def _chosen(runs: pd.DataFrame, view: Table | Figure) -> pd.DataFrame:
-    return with_columns(runs[matching(runs, view.where)], columns_of(view))
+class _Contents:
+    """Makes the views that a study asks for, or else the usual ones, and warns of any left out."""
 
+    def __init__(self, results: Results, warnings: list[str]) -> None:
+        self._runs, self._outline, self._warnings = results.runs, results.outline, warnings
+        labels = self._outline.get("labels", {})
+        self._labels = {logged_name(name): shown for name, shown in labels.items()}
+        varying = [p for p in results.parameters if self._runs[p].nunique(dropna=False) > 1]
+        self._copies = [name for name in varying if name in (*SEEDS, "repeat")]
+        self._factors = [name for name in varying if name not in self._copies] or ["strategy"]
 
-def _usual_figures(runs: pd.DataFrame, factors: Sequence[str]) -> list[Figure]:
-    """Put a swept number on the x axis if there is one, and otherwise compare strategies."""
-    swept = [name for name in factors if is_numeric(runs[name]) and runs[name].nunique() > 2]
-    x = swept[:1] or [name for name in factors if name not in ("source", "sample", "overlap")]
-    series = [name for name in factors if name not in x]
-    x, series = (x, series) if x else (series, x)
-    if swept[:1] == ["sample"]:
-        x = ["words"]  # which the whole list has too
-    return [Figure(x, "length", series), Figure(x, "seconds", series, log=["y"])]
-
-
-def _charts(results: Results, figures: Sequence[Figure], warnings: list[str]) -> list[Chart]:
-    baseline = results.outline.get("baseline") or ""
-    against = label(baseline) if isinstance(baseline, str) else spell(baseline).replace('"', "")
-    charts = []
-    for number, figure in enumerate(figures, 1):
-        try:
-            chart, why = draw(_chosen(results.runs, figure), figure, against), "No run has values."
-        except InputError as error:  # a missing font should not cost the tables
-            chart, why = None, str(error)
-        if chart:
-            charts.append(chart)
+    def charts(self) -> Iterator[Chart]:
+        baseline = self._outline.get("baseline") or ""
+        if isinstance(baseline, str):
+            against = label(baseline, self._labels)
         else:
-            warnings.append(f"Figure {number} is left out. {why}")
-    return charts
+            against = spell(baseline).replace('"', "")
+        strategies = list(variant_names(self._runs, labels=self._labels).unique())
+        asked = [Figure(**view) for view in self._outline["figures"]]
+        for number, figure in enumerate(asked or usual_figures(self._runs, self._factors), 1):
+            try:
+                chart = draw(self._chosen(figure), figure, against, self._labels, strategies)
+                why = "No run has values."
+            except InputError as error:  # a missing font should not cost the tables
+                chart, why = None, str(error)
+            if chart:
+                yield chart
+            else:
+                self._warnings.append(f"Figure {number} is left out. {why}")
+
+    def tables(self) -> list[Summary]:
+        summaries = []
+        for number, table in enumerate([Table(**view) for view in self._outline["tables"]], 1):
+            if (chosen := self._chosen(table)).empty:
+                self._warnings.append(f"Table {number} is left out: no run matches it.")
+            else:
+                summaries.append(summarise(chosen, table, self._labels))
+        usual = [] if summaries else usual_tables(self._runs, self._factors)
+        return summaries + [summarise(self._chosen(t), t, self._labels) for t in usual]
+
+    def tests(self) -> Iterator[Summary]:
+        asked = [PairedTest(**view) for view in self._outline.get("tests", [])]
+        usual = [] if self._outline["tables"] else usual_tests(self._runs)
+        for number, test in enumerate(asked or usual, 1):
+            runs = self._chosen(test)
+            sides = [self._variants(runs, name) for name in test.strategies]
+            if missing := [name for name, s in zip(test.strategies, sides, strict=True) if not s]:
+                known = ", ".join(runs["strategy"].unique()) or "none"
+                why = f"it has no runs of {missing[0]!r}, only of {known}"
+                self._warnings.append(f"Test {number} is left out: {why}.")
+                continue
+            rivals = list(chain(*sides[1:]) if sides[1:] else runs["strategy"].unique())
+            for first in sides[0]:
+                others = [name for name in dict.fromkeys(rivals) if name != first]
+                if table := paired_table(runs, test, first, others, self._labels):
+                    yield table
+                else:
+                    self._warnings.append(f"Test {number} is left out: {first} meets no other.")
+
+    def failures(self) -> Iterator[Summary]:
+        seed = self._runs.get("seed")
+        copies = [c for c in self._copies if c == "seed" or not self._runs[c].equals(seed)]
+        where = {"status": list(FAILURES)}
+        table = Table([*self._factors, *copies], ["status", "error"], (), where, "Failed runs")
+        if not (failed := self._chosen(table)).empty:
+            yield summarise(failed, table, self._labels)
+
+    def _chosen(self, view: Table | Figure | PairedTest) -> pd.DataFrame:
+        """Return a view's runs, labelled, with each variant of a strategy by its own name."""
+        runs = with_columns(self._runs[matching(self._runs, view.where)], columns_of(view))
+        parting = [getattr(view, key, ()) for key in ("rows", "columns", "x", "series")]
+        named = {"strategy": variant_names(runs, list(chain(*parting)), self._labels)}
+        named["source"] = runs["source"].map(lambda name: self._labels.get(name, name))
+        named["_instance"] = instance_labels(runs, self._labels)
+        named["_variant"] = variant_names(runs, labels=self._labels)
+        for name in ("instance", "variant"):
+            if runs[name].equals(runs[f"_{name}"]):  # and so is not a column of the user's
+                named[name] = named[f"_{name}"]
+        return runs.assign(**named)
+
+    def _variants(self, runs: pd.DataFrame, name: str) -> list[str]:
+        """Return the variants that a strategy's name, a variant's name or a label stands for."""
+        logged, name = self._runs.loc[runs.index], logged_name(name)
+        is_meant = (logged["strategy"] == name) | (logged["_variant"] == name)
+        return list(runs["strategy"][is_meant | (runs["strategy"] == name)].unique())
 
 
-def _warnings(results: Results) -> list[str]:
-    runs, warnings = results.runs, []
-    if results.pending:
-        warnings.append(f"The study is unfinished: {results.pending:,} more to run.")
-    if results.outdated:
-        warnings.append(
-            f"Left out, as no longer part of the study: {results.outdated:,} of the log's runs."
-        )
-    versions = runs.filter(regex=r"^versions\.")
-    if mixed := [name.partition(".")[2] for name in versions if versions[name].nunique() > 1]:
-        warnings.append(
-            f"This report mixes code versions of {', '.join(mixed)}. "
-            "Run the study with --force to make them one."
-        )
-    if runs["cpu"].nunique() > 1:
-        warnings.append("The runs were on different processors, so their times do not compare.")
-    return warnings
+def _tally(runs: pd.DataFrame) -> str:
+    outcomes = runs.drop_duplicates("id")["_outcome"]  # a run has a row for each set of notes
+    instances = runs["_instance"].nunique()
+    on = f" on {instances:,} instances" if 1 < instances < len(outcomes) else ""
+    tally = f"{errors.counted(len(outcomes), 'run')}{on}: {counted(outcomes)}."
+    if outcomes.str.startswith("claimed").any():
+        tally += " A claim is the strategy's own word; a certified result has a checked proof."
+    return tally
+
+
+def _replace(files: dict[StrPath, str | bytes], *folders: Path) -> None:
+    """Write the files, and remove the numbered ones that an earlier report left."""
+    try:
+        for folder in folders:
+            folder.mkdir(exist_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot make the folder {error.filename}: {error.strerror}.") from None
+    write_files(files)
+    for old in chain(*(folder.iterdir() for folder in folders)):
+        if old not in files and _NUMBERED.fullmatch(old.name):
+            old.unlink()
 
 
 def _provenance(runs: pd.DataFrame) -> Summary:
@@ -138,16 +199,16 @@ def _provenance(runs: pd.DataFrame) -> Summary:
 
 
 def _render(name: str, page: dict[str, object]) -> str:
-    is_html = name.endswith(".html")
     environment = Environment(
         loader=PackageLoader("kaladont.lab"),
-        autoescape=is_html,
-        finalize=None if is_html else _markdown_text,
+        autoescape=name.endswith(".html"),
+        finalize={".md": _markdown_text, ".tex": escaped}.get(Path(name).suffix),
         undefined=StrictUndefined,
         trim_blocks=True,
         keep_trailing_newline=True,
     )
     environment.filters["base64"] = lambda data: b64encode(data).decode()
+    environment.filters["code_point"] = lambda letter: f"{ord(letter):04X}"
     return environment.get_template(f"{name}.jinja").render(page)
 
 

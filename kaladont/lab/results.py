@@ -89,6 +89,11 @@ def public(runs: pd.DataFrame) -> pd.DataFrame:
     return runs.drop(columns=[*(f"_{name}" for name in JUDGED), "_options", "_best"])
 
 
+def logged_name(name: str) -> str:
+    """Return a strategy's name as the log has it, without its file's folder."""
+    return Path(name).name if ".py:" in name else name
+
+
 def matching(runs: pd.DataFrame, where: Mapping[str, Any]) -> "pd.Series[bool]":
     """Mark the runs that have, in each named column, the value or one of the values given."""
     kept = pd.Series(True, runs.index)
@@ -96,7 +101,7 @@ def matching(runs: pd.DataFrame, where: Mapping[str, Any]) -> "pd.Series[bool]":
         values = wanted if isinstance(wanted, list) else [wanted]
         column = with_columns(runs, [name])[name]
         if name == "strategy":
-            values = [Path(str(value)).name for value in values]  # as a file's strategy is logged
+            values = [logged_name(str(value)) for value in values]
         kept &= column.isin(values) | (column.isna() & any(value is False for value in values))
     return kept
 
@@ -149,7 +154,7 @@ def _judge(runs: pd.DataFrame) -> None:
     judged = []
     for run in with_columns(runs, ["time_limit"]).to_dict("records"):
         status, limit = run["status"], run["time_limit"]
-        stopped = timed_out(status, run["seconds"], limit)
+        stopped = timed_out(status, run["seconds"], limit, pd.notna(run["bound"]))
         outcome = outcome_of(
             status, certified=run["certified"] is True, timed_out=stopped, refuted=run["_refuted"]
         )

@@ -1,13 +1,32 @@
-"""Summary tables: runs that share a line are averaged, and failures are never hidden."""
+"""Summary tables. A cell is marked if it holds failures, time-outs or different strategies."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import pandas as pd
 
-from kaladont.lab.columns import FAILURES, MEASURES, label
+from kaladont.lab.columns import FAILURES, MAY_NEVER_COME, MEASURES, Labels, label
+from kaladont.lab.marks import is_result, measured, with_private
+from kaladont.lab.statistics import NAMES, RESAMPLES, centre, interval, units
 from kaladont.lab.views import Table
-from kaladont.lab.wording import counted, exact_text, group_names, is_numeric, listed, text
+from kaladont.lab.wording import (
+    capital,
+    counted,
+    exact_text,
+    group_names,
+    is_numeric,
+    listed,
+    text,
+)
+
+_AMOUNTS = ("value", "bound", "gap", "shortfall", "change")  # one run's is given with all decimals
+_MARKS = {
+    "†": "† Runs that the time limit stopped: the time is a lower bound, and the result is the "
+    "best so far.",
+    "§": "§ Runs that never got there, each counted at its time limit.",
+    "‡": "‡ Pools different strategies or variants. Add strategy to the rows to part them.",
+    "¶": "¶ Holds a false bound: another run found a better chain.",
+}
 
 
 class Summary(NamedTuple):
@@ -16,29 +35,36 @@ class Summary(NamedTuple):
     numeric: Sequence[bool]
     rows: Sequence[Sequence[str]]
     note: str = ""
+    naming: int = 1  # how many of the first columns name a row
 
 
-def summarise(runs: pd.DataFrame, table: Table) -> Summary:
-    spread = group_names(runs, table.columns)
+def summarise(runs: pd.DataFrame, table: Table, labels: Labels | None = None) -> Summary:
+    """Return a table as text, with a note that says what its numbers and marks are."""
+    runs = with_private(runs)
+    spread = group_names(runs, table.columns, labels)
     cells = [(group, value) for group in spread.unique() for value in table.values]
-    header = [*map(label, table.rows)]
+    header = [label(name, labels) for name in table.rows]
     for group, value in cells:
-        header.append(group if group and len(table.values) == 1 else f"{group} {label(value)}")
+        is_enough = group and len(table.values) == 1
+        header.append(group if is_enough else f"{group} {label(value, labels)}".strip())
 
-    rows, sizes = [], set()
+    rows, parts, marks = [], [], set()
     for _, line in runs.groupby(list(table.rows), dropna=False, sort=False):
-        parts = [(line[spread[line.index] == group], value) for group, value in cells]
-        sizes |= {len(part) for part, _ in parts}
-        names = [_row_name(name, line[name].iloc[0]) for name in table.rows]
-        rows.append([*names, *(_cell(part, value) for part, value in parts)])
+        row = [_row_name(name, line[name].iloc[0]) for name in table.rows]
+        for group, value in cells:
+            part = line[spread[line.index] == group]
+            row.append(_cell(part, value, table))
+            if is_numeric(runs[value]) and not part.empty:
+                parts.append(part[~part["status"].isin(FAILURES)])
+                marks |= set(row[-1])
+        rows.append(row)
 
     numeric = [is_numeric(runs[name]) for name in (*table.rows, *(value for _, value in cells))]
-    subject = ", ".join(map(label, table.values)) if len(table.values) < 3 else "results"
-    heading = f"{subject[0].upper()}{subject[1:]} by {listed([*map(label, table.rows)])}"
-    most = max(sizes) if any(numeric[len(table.rows) :]) else 1
-    note = f"A number is the mean of {'up to ' * (len(sizes - {0}) > 1)}{most:,} runs."
-    header = [name.strip() for name in header]
-    return Summary(table.heading or heading, header, numeric, rows, note * (most > 1))
+    named = [label(value, labels) for value in table.values]
+    subject = ", ".join(named) if len(named) < 3 else "results"
+    heading = table.heading or f"{capital(subject)} by {listed(header[: len(table.rows)])}"
+    notes = [_method(parts, table, labels), *(_MARKS[mark] for mark in _MARKS if mark in marks)]
+    return Summary(heading, header, numeric, rows, " ".join(filter(None, notes)), len(table.rows))
 
 
 def _row_name(column: str, value: object) -> str:
@@ -47,15 +73,78 @@ def _row_name(column: str, value: object) -> str:
     return text(value) if column in MEASURES else exact_text(value)
 
 
-def _cell(runs: pd.DataFrame, name: str) -> str:
+def _cell(runs: pd.DataFrame, name: str, table: Table) -> str:
     if not is_numeric(runs[name]):
-        values = runs[name].dropna()
+        values = runs["_outcome" if name == "status" else name].dropna()
         if values.nunique() == 1 and len(values) == len(runs) and name != "effect":
             return text(values.iloc[0])
         return counted(values) or "–"
-    failed = runs["status"].isin(FAILURES)
-    if not failed.any() or name in ("words", "keys", "imbalance") or name not in MEASURES:
-        return text(runs[name].mean())
-    if failed.all():
-        return ", ".join(runs["status"].unique())
-    return f"{text(runs[name][~failed].mean())} ({counted(runs['status'][failed])})"
+
+    failed = runs["status"][runs["status"].isin(FAILURES) & is_result(name)]
+    if len(failed) == len(runs):
+        return ", ".join(failed.unique()) or "–"
+    values = measured(runs, name)
+    cut, mark = int(values["cut"].sum()), "§" if name in MAY_NEVER_COME else "†"
+    if name in MAY_NEVER_COME and cut == len(runs):
+        return "never"
+    cell, remarks = _number(values["y"], runs["_instance"], name, table), []
+    if cut == len(runs):
+        cell += mark
+    elif cut:
+        remarks.append(f"{cut:,}{mark}")
+    if is_result(name) and runs["_variant"].nunique() > 1:
+        cell += "‡"
+    if name == "bound" and runs["_refuted"].any():
+        cell += "¶"
+    if len(failed):
+        remarks.append(counted(failed))
+    return f"{cell} ({', '.join(remarks)})" if remarks else cell
+
+
+def _number(values: pd.Series, instances: pd.Series, name: str, table: Table) -> str:
+    statistic, known = table.statistic_of(name), values.dropna()
+    if known.empty:
+        return "–"
+    is_exact = name in _AMOUNTS or not (name in MEASURES or is_result(name))
+    if is_exact and known.nunique() == 1 and not table.level:
+        return exact_text(float(known.iloc[0]))
+    if statistic in ("min", "max"):
+        return text(centre(known, statistic))
+    sample = units(known, instances)
+    number = text(round(centre(sample, statistic, table.shift), 12))
+    if table.level and is_result(name):
+        low, high = interval(sample, table.level, statistic, table.shift)
+        if not pd.isna(low):
+            return f"{number} [{text(round(low, 12))}, {text(round(high, 12))}]"
+    return number
+
+
+def _method(parts: Sequence[pd.DataFrame], table: Table, labels: Labels | None) -> str:
+    """Say what the numbers are, unless each is one run's."""
+    if max(map(len, parts), default=1) <= 1:
+        return ""
+    columns: dict[str, list[str]] = {}
+    for value in table.values:
+        if is_numeric(parts[0][value]):
+            statistic = table.statistic_of(value)
+            shift = f" (shift {exact_text(table.shift)})" if statistic == "shifted-geomean" else ""
+            name = NAMES.get(statistic, statistic) + shift
+            columns.setdefault(name, []).append(label(value, labels))
+    instances = [part["_instance"].nunique() for part in parts]
+    unit = "instances" if max(instances) > 1 else "runs"
+    sizes = set(instances if max(instances) > 1 else map(len, parts)) - {0}
+    over = f"{'up to ' if len(sizes) > 1 else ''}{max(sizes):,} {unit}"
+    if len(columns) == 1:
+        note = f"A number is the {next(iter(columns))} of {over}."
+    else:
+        kinds = "; ".join(f"the {name} of {' and '.join(of)}" for name, of in columns.items())
+        note = f"Over {over}: {kinds}."
+    has_seeds = any(len(part) > count > 1 for part, count in zip(parts, instances, strict=True))
+    if has_seeds and not set(columns) <= {"minimum", "maximum"}:
+        note += " The runs on one instance are averaged first."
+    if table.level:
+        note += (
+            f" Brackets hold {table.level * 100:g}% percentile bootstrap intervals, from "
+            f"{RESAMPLES:,} resamples of the {unit}, where there are at least three."
+        )
+    return note

@@ -2,7 +2,6 @@
 
 import json
 import os
-import pickle
 import signal
 import sys
 from collections.abc import Callable, Iterator
@@ -12,6 +11,7 @@ from tempfile import TemporaryFile
 from time import monotonic
 from typing import IO, Any
 
+import cloudpickle
 import psutil
 
 from kaladont.lab.environment import cpu_model, versions
@@ -29,7 +29,7 @@ def execute(run: Run, grace: float, cancelled: Callable[[], bool]) -> Answer:
     # The files have no names, so nothing is left behind however the runner ends.
     with TemporaryFile() as job, TemporaryFile() as out, TemporaryFile() as err:
         drawn = run.trial.draw(run.words)
-        pickle.dump((drawn, run.trial, run.question, run.plugin, run.options), job)
+        cloudpickle.dump((drawn, run.trial, run.question, run.plugin, run.options), job)
         job.seek(0)
         machine = {"versions": {**versions(), **run.plugin.versions}, "cpu": cpu_model()}
         with _worker(job, out, err) as worker:

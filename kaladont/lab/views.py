@@ -11,7 +11,13 @@ from kaladont.lab.schema import blaming, check_key, checked, field_types, fits
 Statistic = Literal["mean", "median", "shifted-geomean", "min", "max"]
 Kind = Literal["line", "dots", "scatter", "box", "trace", "profile", "solved"]
 
-OVER_TIME = ("trace", "profile", "solved")  # the kinds that choose their own x axis
+_TIMES = ("time_to_first", "seconds", "cpu_seconds")
+# The kinds that have an x axis of their own, and what each can take as y, the default first.
+OVER_TIME = {
+    "trace": ("value",),
+    "solved": ("time_to_proof", "time_to_target", *_TIMES),
+    "profile": ("time_to_target", "time_to_proof", *_TIMES, "primal_integral", "peak_mb", "value"),
+}
 
 
 @dataclass(frozen=True)
@@ -52,7 +58,7 @@ class Figure:
     """`y` against `x`, by default as lines if `x` is a number, and otherwise as rows of dots."""
 
     x: Sequence[str] = ()
-    y: str = ""  # by default the chain's length, or for a profile the time to the best known
+    y: str = ""  # by default the chain's length, or the kind's own
     series: Sequence[str] = ()
     kind: Kind | None = None
     log: Sequence[Literal["x", "y"]] = ()
@@ -60,6 +66,7 @@ class Figure:
     where: Mapping[str, Any] = field(default_factory=dict)
     heading: str = ""
     title: str = ""  # in place of the finding that is computed from the points
+    interval: bool = False  # whether bands and bars are 95% intervals, and not the whole range
     width: float = 3.4  # of the PDF, in inches: one column of a journal
 
     def __post_init__(self) -> None:
@@ -67,11 +74,11 @@ class Figure:
             _require(self, "x")
         elif self.x:
             raise InputError(f"x: A figure of the kind {self.kind!r} has its own. Leave it out.")
+        allowed = OVER_TIME.get(self.kind or "", ())
         if not self.y:
-            usual = {"profile": "time_to_target", "solved": "time_to_proof", "trace": "value"}
-            object.__setattr__(self, "y", usual.get(self.kind or "", "length"))
-        if self.kind == "trace" and self.y not in ("value", "shortfall_percent"):
-            raise InputError("y: A trace shows 'value' or 'shortfall_percent'.")
+            object.__setattr__(self, "y", allowed[0] if allowed else "length")
+        if allowed and self.y not in allowed:
+            raise InputError(f"y: For the kind {self.kind!r}, choose from {', '.join(allowed)}.")
         _require_numbers("y", self.y)
         if not 2 <= self.width <= 20:
             raise InputError("width: expected from 2 to 20 inches.")

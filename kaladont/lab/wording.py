@@ -57,6 +57,10 @@ def group_names(
     return pd.Series([name or (usual if columns else "") for name in names], runs.index, object)
 
 
+def capital(phrase: str) -> str:
+    return phrase[:1].upper() + phrase[1:]
+
+
 def listed(names: Sequence[str]) -> str:
     """Join up to three names, and count the rest.
 

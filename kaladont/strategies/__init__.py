@@ -62,7 +62,7 @@ def option_defaults(kind: Any) -> dict[str, Any]:
     """
     if is_dataclass(kind):
         return {
-            f.name: f.default if f.default_factory is MISSING else f.default_factory()
+            f.name: f.default_factory() if callable(f.default_factory) else f.default
             for f in fields(kind)
             if f.init
         }
@@ -77,12 +77,13 @@ def option_defaults(kind: Any) -> dict[str, Any]:
     }
 
 
-def make_strategy(name: str, **options: Any) -> "Strategy":
+def make_strategy(strategy: str | None = None, /, **options: Any) -> "Strategy":
     """Return a strategy with its options set, refusing any that it does not have.
 
     >>> make_strategy("greedy", seed=3)
     Greedy(seed=3)
     """
+    name = options.pop("name") if strategy is None else strategy  # or else `name` is an option
     return with_options(strategy_class(name), options, name)
 
 

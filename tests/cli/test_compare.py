@@ -2,8 +2,10 @@ import signal
 
 import pytest
 
-from kaladont import Outcome
+from kaladont import Outcome, Question
+from kaladont.lab import compare
 from kaladont.strategies import STRATEGIES
+from kaladont.strategies.greedy import Greedy
 
 WORDS = ["kasa", "kosa", "sat", "koko", "www"]
 
@@ -76,3 +78,28 @@ def test_a_bound_that_another_chain_beats_is_rejected(cli, word_file, plug_in):
     run = cli("compare", word_file(WORDS), "--strategy", "signal:mine", "--strategy", "exact")
     assert run.status == 2
     assert "a bound of 1, but exact found a chain worth 3" in run.err
+
+
+def test_the_table_tells_a_certified_optimum_from_a_claimed_one(cli, word_file):
+    out = cli("compare", word_file(WORDS), "--strategy", "ilp", "--strategy", "exact").out
+    assert 0 < out.index("claimed optimal") < out.index("certified optimal")
+
+
+def test_a_weighted_graph_is_compared_in_its_own_units(cli, word_file, plug_in):
+    plug_in(lambda graph, budget: Outcome([0]))
+    roads = word_file(["source,target,km", "a,b,0.25", "c,b,1.5"], "roads.csv")
+    arguments = roads, "--weight", "km", "--undirected", "--strategy", "signal:mine"
+    run = cli("compare", *arguments, "--strategy", "exact", "--json")
+    assert (run.json["bound"], run.json["runs"][0]["gap"]) == (1.75, 0)
+    assert "cannot honour --undirected or --weight" in run.err
+    assert "1.75" in cli("compare", *arguments, "--strategy", "exact").out
+
+
+def test_in_python_it_is_a_table_of_labelled_strategies():
+    table = compare(WORDS, {"mine": Greedy(seed=2), "best": "exact"}).set_index("strategy")
+    assert list(table.index) == ["mine", "best"]
+    assert table["gap"]["mine"] == 3 - table["length"]["mine"]
+    assert list(table["time_to_proof"].notna()) == [False, True]
+
+    table = compare(WORDS, ["balance", "exact"], Question(closed=True))
+    assert (list(table["strategy"]), list(table.attrs["skipped"])) == (["exact"], ["balance"])

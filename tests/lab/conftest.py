@@ -1,5 +1,7 @@
 import json
 import os
+import shutil
+import subprocess
 import time
 from pathlib import Path
 
@@ -68,3 +70,34 @@ def is_gone():
             return True
 
     return check
+
+
+@pytest.fixture
+def pdflatex():
+    """Compile a LaTeX file in its folder, and return the text of the pages."""
+    if not (shutil.which("pdflatex") and shutil.which("pdftotext")):
+        pytest.skip("needs pdflatex and pdftotext")
+
+    def compile_(path):
+        command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "-no-shell-escape"]
+        latex = subprocess.run([*command, path.name], cwd=path.parent, capture_output=True)
+        assert latex.returncode == 0, latex.stdout.decode(errors="replace")[-1500:]
+        pages = subprocess.check_output(["pdftotext", "-raw", path.with_suffix(".pdf"), "-"])
+        return " ".join(pages.decode().split())
+
+    return compile_
+
+
+@pytest.fixture
+def logged(tmp_path):
+    """Write records as a log, with an outline if any of its keys are given."""
+
+    def write(*records, **outline):
+        (tmp_path / "runs.jsonl").write_text("".join(json.dumps(r) + "\n" for r in records))
+        if outline:
+            usual = {"format": 1, "title": "T", "about": "", "tables": [], "figures": []}
+            usual["runs"] = [{"id": record["id"]} for record in records]
+            (tmp_path / "study.json").write_text(json.dumps(usual | outline))
+        return tmp_path
+
+    return write

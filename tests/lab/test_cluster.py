@@ -51,3 +51,45 @@ def test_a_malformed_address_is_one_plain_message(cli, study, tmp_path):
     run = cli("experiment", "run", study(), "--output", tmp_path, "--scheduler", address)
     assert run.status == 2
     assert f"Cannot reach a Dask scheduler at {address}" in run.err
+
+
+def test_output_files_and_a_strategy_file_need_no_shared_disk(
+    study, tmp_path, address, monkeypatch
+):
+    """The workers began in another folder, where a relative path leads elsewhere."""
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mine.py").write_text(
+        "from kaladont import Outcome\n"
+        "def play(graph, budget, diary=''):\n"
+        "    with open(diary, 'w') as file: file.write('played')\n"
+        "    return Outcome([0])\n"
+        "play.outputs = ['diary']\n"
+    )
+    text = 'strategy = ["ilp", "./mine.py:play"]\nmodel = "chain.lp"\ndiary = "diary.txt"'
+    assert run_study(study(text), "out", scheduler=address).failed == 0
+    assert "Maximize" in (tmp_path / "chain.lp").read_text()
+    assert (tmp_path / "diary.txt").read_text() == "played"
+
+
+def test_a_lost_scheduler_is_one_plain_message(stunts, tmp_path):
+    serve = (
+        "import distributed, sys\n"
+        "scheduler = distributed.LocalCluster(host='127.0.0.1', protocol='tcp', n_workers=0,\n"
+        "    dashboard_address=None,\n"
+        "    scheduler_kwargs={'dashboard': False, 'dashboard_address': '127.0.0.1:0'}).scheduler\n"
+        "print(scheduler.address, flush=True)\n"
+        "import time\n"
+        "while not scheduler.tasks: time.sleep(0.05)\n"
+        "import os; os._exit(1)\n"
+    )
+    with subprocess.Popen([sys.executable, "-c", serve], stdout=subprocess.PIPE, text=True) as own:
+        try:
+            address = own.stdout.readline().strip()
+            command = [sys.executable, "-m", "kaladont", "experiment", "run", stunts("a", "b")]
+            command += ["--output", tmp_path / "out", "--scheduler", address]
+            runner = subprocess.run(command, capture_output=True, text=True, timeout=100)
+        finally:
+            own.kill()
+    assert runner.returncode == 2
+    (message,) = runner.stderr.splitlines()
+    assert f"Lost the Dask scheduler at {address}" in message

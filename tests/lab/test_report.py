@@ -1,45 +1,17 @@
-import json
 import re
 import shutil
 from html import escape
 from pathlib import Path
 
 import pandas as pd
-import pytest
 from markdown_it import MarkdownIt
 
 from kaladont.lab import findings, load_runs
 from kaladont.lab.plan import plan
-from kaladont.lab.report import write_report
 from kaladont.lab.study import read_study
+from tests.lab.records import markdown, record
 
 VERSION_1 = Path(__file__).with_name("version1")
-
-
-def record(length, source="a", strategy="exact", more=(), **parameters):
-    parameters = {"source": source, "strategy": strategy, **parameters}
-    status = "crashed" if length is None else "feasible"
-    run = {"format": 1, "id": repr(parameters), "parameters": parameters, "status": status}
-    run |= {"list": source, "words": 100, "length": length, "value": length, "seconds": 0.5}
-    return run | {"versions": {"kaladont": "1"}, "cpu": "x"} | dict(more)
-
-
-@pytest.fixture
-def logged(tmp_path):
-    def write(*records, **outline):
-        (tmp_path / "runs.jsonl").write_text("".join(json.dumps(r) + "\n" for r in records))
-        if outline:
-            usual = {"format": 1, "title": "T", "about": "", "tables": [], "figures": []}
-            usual["runs"] = [{"id": record["id"]} for record in records]
-            (tmp_path / "study.json").write_text(json.dumps(usual | outline))
-        return tmp_path
-
-    return write
-
-
-def markdown(folder):
-    write_report(folder)
-    return (folder / "report.md").read_text()
 
 
 def test_a_version_1_study_still_names_the_runs_of_its_log():
@@ -50,9 +22,9 @@ def test_a_version_1_study_still_names_the_runs_of_its_log():
 def test_a_version_1_log_is_reported_the_same_each_time(cli, tmp_path):
     folder = shutil.copytree(VERSION_1, tmp_path / "results" / "old")
     assert cli("experiment", "report", folder).status == 0
-    first = {file: file.read_bytes() for file in folder.iterdir()}
+    first = {file: file.read_bytes() for file in folder.rglob("*.*")}
     assert cli("experiment", "report", folder.parent).status == 0
-    assert {file: file.read_bytes() for file in folder.iterdir()} == first
+    assert {file: file.read_bytes() for file in folder.rglob("*.*")} == first
     assert list(pd.read_csv(folder / "runs.csv")["length"]) == list(load_runs(folder)["length"])
     assert "| words.txt | 2 | 3 | 4 | 1 longer |" in (folder / "report.md").read_text()
     page = (folder / "report.html").read_text()
@@ -62,8 +34,10 @@ def test_a_version_1_log_is_reported_the_same_each_time(cli, tmp_path):
 def test_a_log_alone_gets_a_table_and_figures(logged):
     runs = [record(10 * n + seed, size=n, seed=seed) for n in (1, 2, 3) for seed in (0, 1)]
     text = markdown(logged(*runs, record(None, size=3, seed=2, more={"error": "boom"})))
-    assert "![As size goes from 1 to 3, chain length rises from 10.5 to 30.5](figure-1.svg)" in text
-    assert "| 3 | 30.5 (1 crashed) |" in text
+    assert (
+        "![As size goes from 1 to 3, shortfall from the best (%) falls from 66.1 to 1.61]" in text
+    )
+    assert "| 3 | 30.5 (1 crashed) | 0.5 (1 crashed) |" in text
     assert "| 3 | 2 | crashed | boom |" in text
 
 

@@ -30,6 +30,17 @@ SHIPPED = sorted((Path(__file__).parents[2] / "experiments").glob("*.toml"))
         ("grace = -1", "grace: expected"),
         ("title = 3", "title = 3: expected text"),
         ("version = 2", "Upgrade kaladont"),
+        ('version = "one"', "Write `version = 1`"),
+        ("sample_seed = [1, 2]", "Nothing here uses 'sample_seed'"),
+        (
+            "sample = 2\nstrategy_seed = 1\nstrategy = 'balance'",
+            "Nothing here uses 'strategy_seed'",
+        ),
+        ('[[figure]]\nkind = "profile"\nx = "words"', "has its own"),
+        ('[[figure]]\nkind = "profile"\ny = "gap"', "choose from time_to_target"),
+        ('[[table]]\nrows = "source"\ninterval = 95', "a level between 0 and 1"),
+        ('[[table]]\nrows = "source"\nstatistic = "mode"', 'expected "mean", "median"'),
+        ('[[test]]\nvalue = "length"', "test 1: The key 'strategies' must name"),
         ("source = 1", "not a TOML file"),
         ("candidates = 2", "No strategy here takes 'candidates'"),
         ('strategy = "multi-pair"\ncandidates = 0', "candidates = 0: "),
@@ -64,6 +75,15 @@ def test_all_missing_lists_are_named_at_once(study, monkeypatch):
     monkeypatch.delenv("KALADONT_DATA", raising=False)
     with pytest.raises(InputError, match=re.compile("fetch croatian.*pokemon70.txt", re.S)):
         plan(read_study(study(source='["croatian", "words.txt", "pokemon70"]')))
+
+
+def test_the_version_may_be_in_quotes(study):
+    assert len(read_study(study('version = "1"')).points) == 1
+
+
+def test_two_key_columns_are_one_value(study):
+    (point,) = read_study(study('keys_from = ["a", 2]\ntreat = { "á" = "a" }')).points
+    assert (point.values["keys_from"], point.values["treat"]) == (["a", 2], {"á": "a"})
 
 
 def test_a_grid_overrides_the_keys_above_it(study):

@@ -1,0 +1,95 @@
+"""Averages, confidence intervals and paired tests.
+
+The unit is the instance. Seeds on one instance are not independent evidence about other instances,
+so they are averaged first, and a strategy with many seeds weighs no more than one with none.
+"""
+
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from kaladont.lab.views import Statistic
+
+NAMES = {"shifted-geomean": "shifted geometric mean", "min": "minimum", "max": "maximum"}
+RESAMPLES = 9999
+FEWEST_FOR_INTERVAL = 3
+
+
+def units(values: pd.Series, instances: pd.Series) -> pd.Series:
+    """Return the mean on each instance, or the runs themselves if all are on one."""
+    values = values.dropna()
+    means = values.groupby(instances, sort=False).mean()
+    return means if len(means) > 1 else values
+
+
+def centre(values: Any, statistic: Statistic = "mean", shift: float = 1, axis: int = -1) -> Any:
+    """Return a statistic of some numbers.
+
+    The shifted geometric mean adds `shift` to each and takes it off again, so that neither the
+    smallest nor the largest decide it.
+
+    >>> round(float(centre([0, 3, 15], "shifted-geomean", shift=1)), 9)
+    3.0
+    """
+    values = np.asarray(values, dtype=float)
+    if statistic == "shifted-geomean":
+        return stats.gmean(np.where(values + shift > 0, values + shift, np.nan), axis) - shift
+    return getattr(np, statistic)(values, axis=axis)
+
+
+def interval(
+    values: Any, level: float = 0.95, statistic: Statistic = "mean", shift: float = 1
+) -> tuple[float, float]:
+    """Return a percentile bootstrap interval, the same each time, or NaN for too few values.
+
+    >>> interval([1, 2, 3, 4, 5, 6, 7, 8, 9, 10], 0.9)
+    (4.0, 7.0)
+    """
+    if len(values) < FEWEST_FOR_INTERVAL:
+        return np.nan, np.nan
+    of = partial(centre, statistic=statistic, shift=shift)
+    low, high = stats.bootstrap(
+        [np.sort(values)],
+        of,
+        n_resamples=RESAMPLES,
+        batch=1000,
+        vectorized=True,
+        confidence_level=level,
+        method="percentile",
+        random_state=np.random.RandomState(0),
+    ).confidence_interval
+    return float(low), float(high)
+
+
+class Paired(NamedTuple):
+    wins: int
+    ties: int
+    losses: int
+    p: float  # of Wilcoxon's signed-rank test, two-sided, with the ties left out
+
+
+def paired(advantages: Any) -> Paired:
+    """Test whether one side's advantages, one for each instance, centre on zero.
+
+    >>> paired([3, 1, 4, 0, 5, 9, 2])
+    Paired(wins=6, ties=1, losses=0, p=0.03125)
+    """
+    advantages = np.round(np.asarray(advantages, dtype=float), 9)  # means of equal runs must tie
+    decided = advantages[advantages != 0]
+    p = float(stats.wilcoxon(decided).pvalue) if len(decided) else 1.0
+    wins = int((decided > 0).sum())
+    return Paired(wins, len(advantages) - len(decided), len(decided) - wins, p)
+
+
+def holm(p_values: Any) -> list[float]:
+    """Adjust p-values by Holm's method, for having made several tests.
+
+    >>> holm([0.04, 0.01, 0.5])
+    [0.08, 0.03, 0.5]
+    """
+    order = np.argsort(p_values)
+    scaled = np.asarray(p_values)[order] * np.arange(len(order), 0, -1)
+    return list(np.minimum(np.maximum.accumulate(scaled), 1)[np.argsort(order)].tolist())

@@ -1,0 +1,57 @@
+"""docs/tutorial-study.md, followed as printed."""
+
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from kaladont.cli import main
+from kaladont.lab import load_runs
+
+PAGE = (Path(__file__).parents[2] / "docs" / "tutorial-study.md").read_text(encoding="utf-8")
+
+
+def blocks(language):
+    return re.findall(f"```{language}\n(.*?)```", PAGE, re.DOTALL)
+
+
+@pytest.fixture(scope="module")
+def desk(tmp_path_factory):
+    """A folder in which the page's files were saved and its commands were run."""
+    folder = tmp_path_factory.mktemp("desk")
+    (folder / "walks.py").write_text(blocks("python")[0])
+    (folder / "walks.toml").write_text(blocks("toml")[0])
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(folder)
+        for command in "".join(blocks("sh")).splitlines():
+            assert main(shlex.split(command)[1:]) == 0, command
+    return folder
+
+
+def test_the_study_ends_in_a_latex_table_of_its_log(desk):
+    runs = load_runs(desk / "results" / "walks")
+    assert len(runs) == 24
+    greedy = runs.query("strategy == 'greedy'").shortfall_percent.mean()
+    table = (desk / "results" / "walks" / "paper" / "table-1.tex").read_text()
+    assert float(re.search(r"^Greedy & ([\d.]+) \[", table, re.M)[1]) == pytest.approx(
+        greedy, rel=0.01
+    )
+    assert "\nRandom walks & " in table
+
+
+def test_the_paper_compiles(desk, pdflatex):
+    (desk / "paper.tex").write_text(blocks("latex")[0])
+    text = pdflatex(desk / "paper.tex")
+    assert "Shortfall and time" in text
+    assert "Paired test of Random walks" in text
+
+
+def test_the_python_examples_run_as_in_a_notebook(desk):
+    (desk / "notebook.py").write_text("\n".join(blocks("python")[1:]))
+    subprocess.run([sys.executable, "notebook.py"], cwd=desk, check=True, capture_output=True)
+    runs = load_runs(desk / "results" / "mine")
+    assert list(runs["strategy"]) == ["one_arc", "exact"]
+    assert list(runs["outcome"]) == ["feasible", "certified optimal"]
