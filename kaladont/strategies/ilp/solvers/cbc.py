@@ -6,9 +6,7 @@ import shutil
 import subprocess
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
 from signal import SIGINT
-from tempfile import TemporaryDirectory
 
 import pulp
 
@@ -21,6 +19,7 @@ from kaladont.strategies.ilp.solvers.interface import (
     Solver,
     objective,
 )
+from kaladont.strategies.ilp.solvers.janitor import solver_folder
 from kaladont.strategies.interface import Budget
 
 _GRACE = 1.0  # seconds that a stopped CBC is given to write what it has
@@ -39,8 +38,8 @@ def _version(path: str) -> str | None:
 
 
 def _solve(path: str, problem: pulp.LpProblem, linear: bool, budget: Budget) -> Answer:
-    with TemporaryDirectory() as folder:
-        model, solution = Path(folder, "model.mps"), Path(folder, "solution")
+    with solver_folder() as folder:
+        model, solution = folder / "model.mps", folder / "solution"
         *names, _ = problem.writeMPS(str(model), rename=True)
         command = [path, str(model), "-max", "-ratio", "0", "-initialSolve" if linear else "-solve"]
         status = _run([*command, "-solution", str(solution)], budget)

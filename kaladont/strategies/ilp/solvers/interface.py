@@ -37,4 +37,4 @@ class Solver(NamedTuple):
 
 def objective(problem: pulp.LpProblem) -> float:
     """Return the value of the solution that the variables hold."""
-    return float(sum(gain * (x.varValue or 0) for x, gain in problem.objective.items()))
+    return float(sum(cost * (x.varValue or 0) for x, cost in problem.objective.items()))

@@ -1,17 +1,21 @@
 """Any other solver that PuLP finds. It is believed only when it finishes in good time."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from inspect import signature
 from time import monotonic
+from typing import Any
 
 import pulp
 
 from kaladont.errors import InputError, did_you_mean
 from kaladont.strategies.ilp.solvers.interface import INFEASIBLE, NOTHING, Answer, Solver, objective
+from kaladont.strategies.ilp.solvers.janitor import solver_folder
 from kaladont.strategies.interface import Budget
 
+_LONGEST_LIMIT = 2**20  # seconds; GLPK holds its limit as milliseconds in 32 bits
 _INSTALL = {
     "coin": "Put the program cbc on the PATH",
     "copt": "Run `pip install coptpy`",
@@ -46,13 +50,14 @@ def _family(name: str) -> str:
 
 def _solve(name: str, problem: pulp.LpProblem, linear: bool, budget: Budget) -> Answer:
     began, seconds = monotonic(), budget.remaining
-    options: dict[str, float] = {"mip": not linear, "msg": False}
-    if seconds < 2**20:
-        options["timeLimit"] = max(1, math.ceil(seconds))  # some take whole seconds only
-    if "gapRel" in signature(type(pulp.getSolver(name, msg=False))).parameters:
-        options["gapRel"] = 1e-12  # some of PuLP's adapters take 0 for "not given"
+    solver = _configured(name, seconds)
     try:
-        problem.solve(pulp.getSolver(name, **options))
+        with ExitStack() as stack:
+            if linear:
+                stack.enter_context(_relaxed(problem))
+            if isinstance(solver, pulp.LpSolver_CMD):
+                solver.tmpDir = str(stack.enter_context(solver_folder()))
+            problem.solve(solver)
     except pulp.PulpSolverError as error:
         if budget.expired:
             return NOTHING
@@ -65,3 +70,27 @@ def _solve(name: str, problem: pulp.LpProblem, linear: bool, budget: Budget) -> 
         return NOTHING
     finished &= problem.sol_status == pulp.LpSolutionOptimal
     return Answer(True, objective(problem) if finished else math.inf)
+
+
+def _configured(name: str, seconds: float) -> Any:
+    options: dict[str, Any] = {"msg": False}
+    if seconds < _LONGEST_LIMIT:
+        options["timeLimit"] = max(1, math.ceil(seconds))  # some take whole seconds only
+    if name == "SCIP_PY":  # its gap is 0 already, but it would keep Ctrl-C to itself
+        options["options"] = ["misc/catchctrlc", False]
+    elif "gapRel" in signature(type(pulp.getSolver(name, msg=False))).parameters:
+        options["gapRel"] = 1e-12  # some of PuLP's adapters take 0 for "not given"
+    return pulp.getSolver(name, **options)
+
+
+@contextmanager
+def _relaxed(problem: pulp.LpProblem) -> Iterator[None]:
+    """Make every variable continuous for a while. Some adapters, as SCIP's, ignore `mip=False`."""
+    whole = [x for x in problem.variables() if x.cat == pulp.LpInteger]
+    for x in whole:
+        x.cat = pulp.LpContinuous
+    try:
+        yield
+    finally:
+        for x in whole:
+            x.cat = pulp.LpInteger
