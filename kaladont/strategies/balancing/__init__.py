@@ -1,6 +1,7 @@
 """Teskeredzic's method and its variations: fix the two ends, balance the rest, walk the trail."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 from kaladont.errors import check_choice, check_number
 from kaladont.graph.multigraph import Graph
@@ -24,6 +25,8 @@ class Balance:
 
     backend: str = "ortools"
 
+    honours: ClassVar = ("weight",)
+
     def __post_init__(self) -> None:
         check_choice("backend", self.backend, BACKENDS)
 
@@ -37,6 +40,8 @@ class MultiPair:
 
     candidates: int = 3
     backend: str = "ortools"
+
+    honours: ClassVar = ("weight",)
 
     def __post_init__(self) -> None:
         check_number("candidates", self.candidates, 1)
@@ -53,6 +58,7 @@ class BridgeAware(MultiPair):
     """Sweep the pairs again, with `surcharge` added to the cost of removing a bridge.
 
     Sparing a bridge can cost more words than it saves, so the better of the two sweeps is kept.
+    With weights, the surcharge is counted in edges of the mean weight.
     """
 
     surcharge: int = 1000

@@ -1,4 +1,4 @@
-"""Removing the fewest words so that a chain can run between two given keys."""
+"""Removing the fewest words, or the least weight, so that a chain can run between two given keys."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -7,8 +7,9 @@ import numpy as np
 
 from kaladont.arrays import Ints, Mask, sum_by
 from kaladont.flow.chains import ChainNetwork
-from kaladont.flow.network import SINK, SOURCE
+from kaladont.flow.network import FIRST_KEY, SINK, SOURCE
 from kaladont.flow.paths import FAR, Distances, weak_components
+from kaladont.flow.subtours import Pieces
 from kaladont.graph.multigraph import Graph
 from kaladont.strategies.balancing.backends import BACKENDS
 
@@ -18,10 +19,11 @@ class Balanced(NamedTuple):
     cost: int  # of the removal
     words: int  # left after it
     length: int  # those of them that the trail reaches
+    value: int  # and their weight
 
 
 class Balancer:
-    """The component with the most words, ready to be balanced for any start and end.
+    """The component with the most weight, ready to be balanced for any start and end.
 
     Removing r[a] words from each arc a leaves a trail's degrees when r is a flow in which each key
     supplies its imbalance, less 1 at the start and plus 1 at the end. Loops never need removing.
@@ -33,18 +35,21 @@ class Balancer:
         self._net = net = self.chains.network
         self._starts = np.flatnonzero(net.tail == SOURCE)  # one arc a key, in the keys' order
         self._ends = np.flatnonzero(net.head == SINK)
+        self._words = _words_per_use(graph, self.chains)
 
-        inner = (net.tail != SOURCE) & (net.head != SINK)
+        inner = ~net.is_end
         label = weak_components(net.size, net.tail[inner], net.head[inner])
-        words = sum_by(label[net.tail], net.weight * net.upper, net.size)
-        inside = label == words.argmax()
-        self.outside = int(words.sum() - words.max())
+        words = sum_by(label[net.tail], self._words * net.upper, net.size)
+        weight = sum_by(label[net.tail], net.weight * net.upper, net.size)
+        heaviest = np.where(weight == weight.max(), words, -1).argmax()
+        inside = label == heaviest
+        self.outside = int(words.sum() - words[heaviest])
         self.keys = np.flatnonzero(inside[net.head[self._starts]])
 
         self._loops = net.is_loop & inside[net.tail]
         self._arcs = arcs = np.flatnonzero(inner & ~net.is_loop & inside[net.tail])
         self.tail, self.head = net.tail[arcs], net.head[arcs]
-        self.single = (net.weight * net.upper)[arcs] == 1  # the arcs that are one word
+        self.single = (self._words * net.upper)[arcs] == 1  # the arcs that are one word
 
     def reaches(self, start: int) -> Mask:
         """Mark the keys at which a chain from `start` can end."""
@@ -53,25 +58,36 @@ class Balancer:
         return paths.from_node(net.head[self._starts[start]])[net.tail[self._ends]] < FAR
 
     def priced(self, surcharge: Ints | int = 0) -> Callable[[int, int], Balanced | None]:
-        """Return a function of start and end, that removes at `surcharge` more than 1 a word."""
+        """Return a function of start and end, that removes words at weight plus `surcharge`."""
         net, arcs = self._net, self._arcs
-        room, cost = net.upper[arcs], net.weight[arcs] + surcharge
-        imbalance = sum_by(self.tail, room, net.size) - sum_by(self.head, room, net.size)
-        cheapest = self._backend(self.tail, self.head, room, cost)
+        capacity, cost = net.upper[arcs], net.weight[arcs] + surcharge
+        imbalance = sum_by(self.tail, capacity, net.size) - sum_by(self.head, capacity, net.size)
+        cheapest = self._backend(self.tail, self.head, capacity, cost)
 
         def balance(start: int, end: int) -> Balanced | None:
             first, last = self._starts[start], self._ends[end]
             supply = imbalance.copy()
             supply[net.head[first]] -= 1
             supply[net.tail[last]] += 1
-            if (removed := cheapest(supply)) is None:
+            # A circuit needs no removal, not even of the cycles that cost nothing.
+            removed = cheapest(supply) if supply.any() else np.zeros_like(capacity)
+            if removed is None:
                 return None
             flow = self._loops.astype(np.int64)
-            flow[arcs] = room - removed
+            flow[arcs] = capacity - removed
             flow[[first, last]] = 1
-            label = weak_components(net.size, net.tail[flow > 0], net.head[flow > 0])
-            kept = net.weight * flow
-            reached = kept[label[net.tail] == SOURCE]
-            return Balanced(flow, int(cost @ removed), int(kept.sum()), int(reached.sum()))
+            pieces = Pieces(net, flow)
+            words, length = int(self._words @ flow), int(self._words @ pieces.trail())
+            return Balanced(flow, int(cost @ removed), words, length, pieces.value)
 
         return balance
+
+
+def _words_per_use(graph: Graph, chains: ChainNetwork) -> Ints:
+    """Return how many words each arc of the network stands for: one, a key's loops, or none."""
+    network = chains.network
+    loops = np.where(graph.prefix == graph.suffix, graph.count, 0)
+    loops_at = sum_by(graph.prefix + FIRST_KEY, loops, network.size)
+    words = np.where(network.is_loop, loops_at[network.tail], 0)
+    words[: len(chains.plain)] = 1
+    return words

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from kaladont.arrays import Mask
+from kaladont.arrays import Ints, Mask
+from kaladont.graph.weights import MAX_TOTAL
 from kaladont.strategies.balancing.balancer import Balanced, Balancer
 from kaladont.strategies.interface import Budget, Outcome
 
@@ -18,27 +19,26 @@ class Sweep:
         self._rows: list[dict[str, Any]] = []
         self._best: Balanced | None = None
 
-    def run(self, surcharge: int = 0, bridges: Mask | None = None) -> int:
-        """Balance each pair while time lasts, but at least one, and return the greatest length."""
-        balancer, keys, longest = self._balancer, self._balancer.graph.keys, 0
-        balance = balancer.priced(0 if bridges is None else surcharge * bridges)
+    def run(self, surcharge: int = 0, bridges: Mask | None = None) -> float:
+        """Balance each pair while time lasts, but at least one, and return the greatest value."""
+        balancer, keys, greatest = self._balancer, self._balancer.graph.keys, 0
+        balance = balancer.priced(0 if bridges is None else self._charges(surcharge, bridges))
         for start, end, joined in self._pairs():
             found = balance(start, end) if joined else None
-            self._rows.append(
-                {"start": keys[start], "end": keys[end], "surcharge": surcharge} | _figures(found)
-            )
+            row = {"start": keys[start], "end": keys[end], "surcharge": surcharge}
+            self._rows.append(row | self._figures(found))
             if found:
-                longest = max(longest, found.length)
-                if not self._best or found.length > self._best.length:
+                greatest = max(greatest, found.value)
+                if not self._best or found.value > self._best.value:
                     self._best = found
-                self._budget.report(self._best.length)
+                    self._budget.report(found.value)
                 if self._budget.expired:
                     break
-        return longest
+        return self._in_units(greatest)
 
-    def outcome(self, **extra: int) -> Outcome:
+    def outcome(self, **extra: float) -> Outcome:
         assert self._best
-        figures = _figures(self._best)
+        figures = self._figures(self._best)
         details = {
             "outside": self._balancer.outside,
             "balanced": figures["balanced"],
@@ -47,6 +47,29 @@ class Sweep:
             "pairs": self._rows,
         }
         return Outcome(self._balancer.chains.trail(self._best.flow), details=details)
+
+    def _charges(self, surcharge: int, bridges: Mask) -> Ints:
+        """Charge each bridge as much as `surcharge` words of the mean weight, within 64 bits."""
+        graph = self._balancer.graph
+        charge = surcharge * int(graph.weight @ graph.count) // int(graph.count.sum())
+        return min(charge, MAX_TOTAL // max(1, int(bridges.sum()))) * bridges
+
+    def _figures(self, found: Balanced | None) -> dict[str, Any]:
+        figures = {
+            "feasible": found is not None,
+            "cost": found and self._in_units(found.cost),
+            "balanced": found and found.words,
+            "stranded": found and found.words - found.length,
+            "length": found and found.length,
+        }
+        if self._balancer.graph.edges.weights:
+            figures["value"] = found and self._in_units(found.value)
+        return figures
+
+    def _in_units(self, weight: int) -> float:
+        """Return a sum of weights in their own units, as a number that JSON can carry."""
+        amount = self._balancer.graph.amount(weight)
+        return amount if isinstance(amount, int) else float(amount)
 
     def _pairs(self) -> Iterator[tuple[int, int, bool]]:
         """Yield each start and end, and whether a path joins them, which makes a flow feasible."""
@@ -69,13 +92,3 @@ class Sweep:
                 yield source, sink, path
         if not feasible:  # but a walk from a source can only get stuck at a sink
             yield sources[0], sinks[balancer.reaches(sources[0])[sinks]][0], True
-
-
-def _figures(found: Balanced | None) -> dict[str, Any]:
-    return {
-        "feasible": found is not None,
-        "cost": found and found.cost,
-        "balanced": found and found.words,
-        "stranded": found and found.words - found.length,
-        "length": found and found.length,
-    }
