@@ -1,32 +1,35 @@
 """The longest chain as an integer program, written once in PuLP for any solver."""
 
-from dataclasses import dataclass, fields
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
-from typing import ClassVar
+from time import monotonic
+from typing import Any, ClassVar
 
-import numpy as np
-
+from kaladont.arrays import Ints
 from kaladont.errors import InputError, check_choice
 from kaladont.files import StrPath, check_writable, write_file
 from kaladont.flow.chains import ChainNetwork
+from kaladont.flow.network import Network
 from kaladont.graph.multigraph import Graph
-from kaladont.graph.question import Question
-from kaladont.strategies.greedy import Greedy
 from kaladont.strategies.ilp.export import FORMATS, format_model
-from kaladont.strategies.ilp.fallback import short_chain
-from kaladont.strategies.ilp.model import Model
+from kaladont.strategies.ilp.fallback import good_chain
+from kaladont.strategies.ilp.incumbent import Incumbent
+from kaladont.strategies.ilp.model import Model, OutOfTime
 from kaladont.strategies.ilp.rounds import Rounds
 from kaladont.strategies.ilp.solvers import find_solver
-from kaladont.strategies.interface import Budget, Outcome
+from kaladont.strategies.interface import EVERYTHING, Budget, Outcome
 
 __all__ = ["Ilp"]
+
+_FIRST_SHARE, _LAST_SHARE = 0.2, 0.1  # of the time, for local search before and after the rounds
 
 
 @dataclass(frozen=True)
 class Ilp:
     """Solve the integer program, with connectivity by `cuts` or by a single-commodity `flow`.
 
-    `model` names an LP or MPS file for the program as it stands after the last round.
+    `model` names an LP or MPS file for the program, with the cuts that were found.
 
     >>> from kaladont import solve
     >>> result = solve(["kasa", "saka", "lomi", "milo", "mimi"], Ilp(formulation="flow"))
@@ -38,7 +41,7 @@ class Ilp:
     formulation: str = "cuts"
     model: StrPath | None = None
 
-    honours: ClassVar = tuple(field.name for field in fields(Question))
+    honours: ClassVar = EVERYTHING
 
     def __post_init__(self) -> None:
         find_solver(str(self.solver))
@@ -50,30 +53,45 @@ class Ilp:
 
     def __call__(self, graph: Graph, budget: Budget) -> Outcome:
         solver, chains = find_solver(self.solver), ChainNetwork(graph)
+        network, best = chains.network, Incumbent(chains.network, budget)
         # A solver that is stopped early may have no chain at all to show.
-        if graph.question.options().keys() <= {"objective", "exclude"}:
-            trail = np.array(Greedy()(graph, budget).trail, dtype=np.int64)
-        else:
-            flow = short_chain(chains.network)
-            trail = np.zeros(0, dtype=np.int64) if flow is None else chains.trail(flow)
+        best.offer(good_chain(network, budget.silent(_FIRST_SHARE * budget.remaining)))
 
-        model = Model(chains.network)
-        if self.formulation == "flow":
-            model.add_commodity()
-        rounds = Rounds(model, solver, budget, value=int(graph.weight[trail].sum()))
-        rounds.run(separate=self.formulation == "cuts")
-        if self.model is not None:
-            text = format_model(model.problem, graph.keys, Path(self.model).suffix.lower())
-            write_file(self.model, text)
-
-        details = {
+        details: dict[str, Any] = {
             "solver": solver.name,
             "solver_version": solver.version(),
             "formulation": self.formulation,
-            "rounds": rounds.count,
-            "cuts": model.cuts,
-            "variables": model.problem.numVariables(),
-            "constraints": model.problem.numConstraints(),
+            **dict.fromkeys(["rounds", "stages", "cuts", "variables", "constraints"], 0),
         }
-        trail = trail if rounds.flow is None else chains.trail(rounds.flow)
-        return Outcome(trail, rounds.bound, details=details)
+        cuts: list[Ints] = []
+        with suppress(OutOfTime):
+            seconds, began = (1 - _LAST_SHARE) * budget.remaining, monotonic()
+            model = self._build(network, budget.silent(seconds / 2))
+            # To hand a model to a solver takes about as long as to build it, and cannot be stopped.
+            seconds -= 2 * (monotonic() - began)
+            rounds = Rounds(model, solver, best, budget.silent(seconds))
+            rounds.run()
+            cuts = list(model.cuts.values())
+            details.update(
+                rounds=rounds.count,
+                stages=rounds.stages,
+                cuts=len(cuts),
+                variables=model.problem.numVariables(),
+                constraints=model.problem.numConstraints(),
+            )
+        if best.value < best.bound and not budget.expired:
+            best.offer(good_chain(network, budget.silent(), start=best.flow))
+        if self.model is not None:
+            self._export(graph, network, cuts, Path(self.model))
+        trail = [] if best.flow is None else chains.trail(best.flow)
+        return Outcome(trail, best.bound, details=details)
+
+    def _build(self, network: Network, budget: Budget) -> Model:
+        return Model(network, budget, commodity=self.formulation == "flow")
+
+    def _export(self, graph: Graph, network: Network, cuts: list[Ints], path: Path) -> None:
+        """Build the model anew: the rounds may have had no time for it, or changed its weights."""
+        model = self._build(network, Budget())
+        for nodes in cuts:
+            model.add_cut(nodes)
+        write_file(path, format_model(model.problem, graph, path.suffix.lower()))

@@ -6,6 +6,7 @@ from kaladont.arrays import Ints, Mask
 from kaladont.flow.components import strong_components
 from kaladont.flow.network import SINK, SOURCE, Network
 from kaladont.flow.paths import FAR, Distances
+from kaladont.strategies.interface import Budget
 
 
 def short_chain(net: Network) -> Ints | None:
@@ -70,3 +71,11 @@ def _path(net: Network, usable: Mask, start: int, end: int) -> list[int] | None:
 
 def _steps(size: int, tail: Ints, head: Ints, node: int) -> Ints:
     return Distances(size, tail, head, np.ones_like(tail)).from_node(node)
+
+
+def good_chain(network: Network, budget: Budget, start: Ints | None = None) -> Ints | None:
+    """Return `start` if there is one, or else a short chain where the network is directed."""
+    if start is not None or network.undirected:
+        return start
+    flow = short_chain(network)
+    return flow if flow is not None and network.admits(flow) else None

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pulp
@@ -10,49 +10,56 @@ import pulp
 from kaladont.arrays import Floats, Ints, Mask, stable_order, sum_by
 from kaladont.flow.components import strong_components
 from kaladont.flow.network import SINK, SOURCE, Network
+from kaladont.strategies.ilp.connections import entries_of, uses_of
+from kaladont.strategies.interface import Budget
+
+_Item = TypeVar("_Item")
+
+
+class OutOfTime(Exception):
+    """The budget ended before the model was built."""
 
 
 class Model:
-    """A unit flow from source to sink, with `x[a]` the number of times that it takes arc a.
+    """A flow of the network, with `x[a]` the number of times that it takes arc a.
 
-    As built, it is connected only so far as loops go. `add_cut` and `add_commodity` do the rest.
+    As built, it is connected only so far as loops go. `add_cut` or the `commodity` does the rest.
     """
 
-    def __init__(self, network: Network) -> None:
-        self.network = net = network
+    def __init__(self, network: Network, budget: Budget, *, commodity: bool) -> None:
+        self.network, self.commodity, self._budget = network, commodity, budget
         self.problem = pulp.LpProblem("longest_chain", pulp.LpMaximize)
-        self.cuts = 0
+        self.upper = _tight_upper(network)
+        self.entries, self.uses = entries_of(network), uses_of(network)
+        self._entries_at = _Index(self.entries.head, network.size)
+        self._uses_at = _Index(self.uses.node, network.size)
         self._visits: dict[int, Any] = {}
-        self._into = _grouped(net.head, ~net.is_loop, net.size)
-        self._out_of = _grouped(net.tail, net.head != SINK, net.size)
+        self.cuts: dict[bytes, Ints] = {}  # the node set of each, under its bytes
 
-        tail, head = net.tail, net.balance_head
-        moves = tail != head
-        # No arc is taken more often than its ends can be entered and left: a smaller "big M".
-        entries = sum_by(net.head, net.upper * ~net.is_loop, net.size)
-        exits = sum_by(net.tail, net.upper * ~net.is_loop, net.size)
-        entries[SOURCE] = exits[SINK] = 1
-        passable = np.minimum(entries[net.tail], exits[net.head])
-        passable = np.where(moves, passable, net.is_loop)  # a ring needs no arc to the sink
-        self.upper = np.maximum(net.lower, np.minimum(net.upper, passable))
-
-        arcs = np.stack([net.tail, net.head, net.lower, self.upper], axis=1).tolist()
+        columns = network.tail, network.head, network.lower, self.upper
+        arcs = zip(*(column.tolist() for column in columns), strict=True)
         self.x = [
             self.problem.add_variable(f"x{arc}_{u}_{v}", lower, upper, pulp.LpInteger)
-            for arc, (u, v, lower, upper) in enumerate(arcs)
+            for arc, (u, v, lower, upper) in self._in_time(enumerate(arcs))
         ]
-        self.problem += pulp.LpAffineExpression(zip(self.x, net.weight.tolist(), strict=True))
+        self.problem.setObjective(self.total(np.arange(len(self.x)), network.weight))
+        self._add_balance()
+        self._add_groups()
+        self._add_loops()
+        if network.ring:
+            self._anchor_ring()
+        if network.undirected and network.simple:  # without these, half visits would abound
+            for arc in self._in_time(np.flatnonzero(network.is_visit).tolist()):
+                self._tie(int(network.tail[arc]), self.x[arc])
+        if commodity:
+            self._add_commodity()
 
-        leaving, entering = _grouped(tail, moves, net.size), _grouped(head, moves, net.size)
-        for node, (out, into) in enumerate(zip(leaving, entering, strict=True)):
-            if len(out) or len(into):
-                supply = (node == SOURCE) - (node == SINK)
-                self.problem += self._total(out) - self._total(into) == supply, f"balance_{node}"
-        for arc in np.flatnonzero(net.is_loop):
-            node = net.tail[arc]
-            self.problem += self.x[arc] <= self._total(self._into[node]), f"loops_{node}"
-        if net.ring:
-            self._anchor_ring(np.minimum(entries, exits))
+    def total(self, arcs: Ints, factors: Ints) -> Any:
+        """Return the sum of some arcs' variables, each times its factor. Arcs may repeat."""
+        terms: dict[int, int] = {}
+        for arc, factor in zip(arcs.tolist(), factors.tolist(), strict=True):
+            terms[arc] = terms.get(arc, 0) + factor
+        return pulp.LpAffineExpression((self.x[arc], factor) for arc, factor in terms.items())
 
     def values(self) -> Floats:
         """Return x as the solver last left it."""
@@ -69,71 +76,127 @@ class Model:
             self.x[arc].upBound = int(self.upper[arc])
 
     def add_cut(self, nodes: Ints) -> None:
-        """Let the chain visit one of these nodes only if it enters the set."""
-        arcs = np.concatenate([self._into[node] for node in nodes])
-        entering = arcs[~np.isin(self.network.tail[arcs], nodes)]
-        self.cuts += 1
-        entered = self.problem.add_variable(f"enter_{self.cuts}", 0, 1)
-        self.problem += entered <= self._total(entering), f"cut_{self.cuts}"
+        """Let the chain visit one of these nodes only if it enters the set. A repeat is ignored."""
+        if nodes.tobytes() in self.cuts:
+            return
+        self.cuts[nodes.tobytes()] = nodes
+        name = f"cut_{len(self.cuts)}"
+        into = np.concatenate([self._entries_at[node] for node in nodes.tolist()])
+        steps = self._steps(into[~np.isin(self.entries.tail[into], nodes)])
+        entered = self.problem.add_variable(f"enter_{len(self.cuts)}", 0, 1)
+        self.problem += self.entries.per_visit * entered <= steps, name
         for node in nodes.tolist():
-            self.problem += self._visit(node) <= entered, f"cut_{self.cuts}_{node}"
+            self.problem += self._visit(node) <= entered, f"{name}_{node}"
 
-    def add_commodity(self) -> None:
+    def _add_balance(self) -> None:
+        network = self.network
+        node, arc, factor = network.balance()
+        terms_at = _Index(node, network.size)
+        for row, supply in self._in_time(enumerate(network.supply.tolist())):
+            terms = terms_at[row]
+            if len(terms) or supply:
+                self.problem += self.total(arc[terms], factor[terms]) == supply, f"balance_{row}"
+
+    def _add_groups(self) -> None:
+        group, arc, factor = self.network.groups
+        size = int(group.max(initial=-1)) + 1
+        terms_at = _Index(group, size)
+        for row in self._in_time(range(size)):
+            terms = terms_at[row]
+            self.problem += self.total(arc[terms], factor[terms]) <= 1, f"group_{row}"
+
+    def _add_loops(self) -> None:
+        """Let the chain take a loop only at a node that it enters."""
+        for arc in self._in_time(np.flatnonzero(self.network.is_loop).tolist()):
+            steps = self._steps(self._entries_at[self.network.tail[arc]])
+            self.problem += self.entries.per_visit * self.x[arc] <= steps, f"loops_{arc}"
+
+    def _anchor_ring(self) -> None:
+        """Mark a ring at a node that its edges enter, unless the chain is one node's loops alone.
+
+        Cuts would say as much, but only after the mark had tried every node that has a loop.
+        """
+        network, entries, problem = self.network, self.entries, self.problem
+        only_loops = problem.add_variable("only_loops", 0, 1, pulp.LpInteger)
+        alone = []
+        for mark in self._in_time(np.flatnonzero(network.is_mark).tolist()):
+            node = int(network.head[mark])
+            into = self._entries_at[node]
+            into = into[entries.arc[into] != mark]
+            steps, most = self._steps(into), int(self.upper[entries.arc[into]].sum())
+            arcs = self.uses.arc[self._uses_at[node]]
+            loops = arcs[network.is_loop[arcs]].tolist()
+            alone.append(problem.add_variable(f"alone_{node}", 0, int(bool(loops))))
+            for arc in [mark, *loops]:
+                problem += entries.per_visit * (self.x[arc] - alone[-1]) <= steps, f"mark_{arc}"
+            problem += steps <= most * (1 - only_loops), f"ring_{node}"
+        problem += pulp.lpSum(alone) == only_loops, "alone"
+
+    def _add_commodity(self) -> None:
         """Deliver one unit of a commodity to each visited node, along arcs that the chain takes.
 
         A chain enters each strong component once, so the commodity need only spread from there,
         and no arc carries more of it than its component has nodes.
         """
-        net = self.network
-        label = strong_components(net.size, net.tail, net.head)
-        sizes = np.bincount(label)[label].tolist()
-        inner = (label[net.tail] == label[net.head]) & ~net.is_loop
+        entries, size = self.entries, self.network.size
+        label = strong_components(size, entries.tail, entries.head)
+        sizes = np.bincount(label)[label]
+        inner = label[entries.tail] == label[entries.head]
         carried = {}
-        for arc in np.flatnonzero(inner).tolist():
-            most = sizes[net.tail[arc]] - 1
-            carried[arc] = self.problem.add_variable(f"carry_{arc}", 0, most)
-            self.problem += carried[arc] <= most * self.x[arc], f"carrier_{arc}"
-        for node, size in enumerate(sizes):
-            if size > 1:
-                into, out = self._into[node], self._out_of[node]
-                kept = size * self._total(into[~inner[into]])
-                kept += pulp.lpSum(carried[arc] for arc in into[inner[into]])
-                kept -= pulp.lpSum(carried[arc] for arc in out[inner[out]])
-                self.problem += kept >= self._visit(node), f"delivery_{node}"
-
-    def _anchor_ring(self, passes: Ints) -> None:
-        """Mark a ring at a key that its words enter, unless the chain is one key's loops alone.
-
-        Cuts would say as much, but only after the mark had tried every key that has a loop.
-        """
-        net, problem = self.network, self.problem
-        only_loops = problem.add_variable("only_loops", 0, 1, pulp.LpInteger)
-        alone = {}
-        for mark in np.flatnonzero(net.tail == SOURCE):
-            node = net.head[mark]
-            entered = self._total(arc for arc in self._into[node] if arc != mark)
-            alone[node] = problem.add_variable(f"alone_{node}", 0, 1)
-            problem += self.x[mark] <= entered + alone[node], f"mark_{node}"
-            problem += entered <= int(passes[node]) * (1 - only_loops), f"ring_{node}"
-            for arc in self._out_of[node][net.head[self._out_of[node]] == node]:
-                problem += self.x[arc] <= entered + alone[node], f"ring_loops_{node}"
-        problem += pulp.lpSum(alone.values()) == only_loops, "alone"
+        for entry in self._in_time(np.flatnonzero(inner).tolist()):
+            most = int(sizes[entries.tail[entry]]) - 1
+            carried[entry] = self.problem.add_variable(f"carry_{entry}", 0, most)
+            self.problem += carried[entry] <= most * self.x[entries.arc[entry]], f"carrier_{entry}"
+        exits_at = _Index(entries.tail, size)
+        for node in self._in_time(np.flatnonzero(sizes > 1).tolist()):
+            into, out = self._entries_at[node], exits_at[node]
+            kept = int(sizes[node]) * self._steps(into[~inner[into]])
+            kept += pulp.lpSum(carried[entry] for entry in into[inner[into]])
+            kept -= pulp.lpSum(carried[entry] for entry in out[inner[out]])
+            self.problem += kept >= self._visit(node), f"delivery_{node}"
 
     def _visit(self, node: int) -> Any:
-        """Return a binary variable that is 1 if the chain plays anything out of a node."""
+        """Return a binary variable that is 1 if the chain visits a node."""
         if node not in self._visits:
-            visit = self.problem.add_variable(f"visit_{node}", 0, 1, pulp.LpInteger)
-            self._visits[node] = visit
-            for arc in self._out_of[node]:
-                self.problem += self.x[arc] <= int(self.upper[arc]) * visit, f"visitor_{arc}"
+            self._tie(node, self.problem.add_variable(f"visit_{node}", 0, 1, pulp.LpInteger))
         return self._visits[node]
 
-    def _total(self, arcs: Iterable[int]) -> Any:
-        return pulp.LpAffineExpression((self.x[arc], 1) for arc in arcs)
+    def _tie(self, node: int, visit: Any) -> None:
+        """Make a binary variable the visit to a node, without which no arc is taken there."""
+        self._visits[node] = visit
+        for arc in self.uses.arc[self._uses_at[node]].tolist():
+            if self.x[arc] is not visit:
+                self.problem += self.x[arc] <= int(self.upper[arc]) * visit, f"use_{arc}_{node}"
+
+    def _steps(self, entries: Ints) -> Any:
+        return self.total(self.entries.arc[entries], self.entries.factor[entries])
+
+    def _in_time(self, items: Iterable[_Item]) -> Iterator[_Item]:
+        for item in items:
+            if self._budget.expired:
+                raise OutOfTime
+            yield item
 
 
-def _grouped(node: Ints, chosen: Mask, size: int) -> list[Ints]:
-    """Return, for each node, the chosen arcs that have it in the array `node`."""
-    arcs = np.flatnonzero(chosen)
-    arcs = arcs[stable_order(node[arcs])]
-    return np.split(arcs, np.searchsorted(node[arcs], np.arange(1, size)))
+def _tight_upper(network: Network) -> Ints:
+    """Let no arc be taken more often than its ends can be entered and left: a smaller "big M"."""
+    if network.undirected:
+        return network.upper
+    moves = np.where(network.is_loop, 0, network.upper)
+    entries = sum_by(network.head, moves, network.size)
+    exits = sum_by(network.tail, moves, network.size)
+    entries[SOURCE] = exits[SINK] = 1
+    passable = np.minimum(entries[network.tail], exits[network.head])
+    passable[network.is_loop | network.is_mark] = 1
+    return np.maximum(network.lower, np.minimum(network.upper, passable))
+
+
+class _Index:
+    """For each number below `size`, the positions at which an array holds it."""
+
+    def __init__(self, values: Ints, size: int) -> None:
+        self._order = stable_order(values)
+        self._first = np.searchsorted(values[self._order], np.arange(size + 1))
+
+    def __getitem__(self, value: int) -> Ints:
+        return self._order[self._first[value] : self._first[value + 1]]

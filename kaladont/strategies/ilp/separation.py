@@ -6,36 +6,48 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import breadth_first_order, maximum_flow
 
-from kaladont.arrays import Floats, Ints
-from kaladont.flow.network import SINK, SOURCE, Network
+from kaladont.arrays import Floats, Ints, Mask
+from kaladont.flow.network import SOURCE
+from kaladont.strategies.ilp.model import Model
+from kaladont.strategies.interface import Budget
 
 _UNIT = 10_000  # scipy's maximum flow takes integers
 _SLACK = _UNIT // 50  # a cut violated by less is not worth a round
 
 
-def violated_sets(network: Network, upper: Ints, x: Floats) -> Iterator[Ints]:
+def violated_sets(model: Model, x: Floats, budget: Budget, *, integral: bool) -> Iterator[Ints]:
     """Yield sets of nodes that x enters less than it visits one of them.
 
-    A node is visited to the extent of the fullest arc out of it. If less than that can flow to it
-    from the source, the nodes on its side of a minimum cut are such a set.
+    A node is visited to the extent of the fullest arc that uses it, or fully if x is `integral`. If
+    less than that can flow to it from the source, the nodes on its side of a minimum cut are such a
+    set. Nodes that whole arcs lead to from a well-connected one are skipped, which is quicker, and
+    misses no subtour of an integral solution.
     """
-    size = network.size
-    used = (x * _UNIT >= 1) & (network.head != SINK)
-    tail, head = network.tail[used], network.head[used]
+    size, entries, uses = model.network.size, model.entries, model.uses
+    fullness = np.minimum(x, 1) if integral else x / np.maximum(model.upper, 1)
     visited = np.zeros(size)
-    np.maximum.at(visited, tail, _UNIT * x[used] / upper[used])
-    room = np.rint(_UNIT * np.minimum(x[used], 1)).astype(np.int32)
-    ends = tail.astype(np.int32), head.astype(np.int32)
-    capacity = csr_array((room, ends), shape=(size, size))
+    np.maximum.at(visited, uses.node, _UNIT * fullness[uses.arc])
 
-    visited[_reached(capacity >= _UNIT, SOURCE)] = 0
+    def matrix(chosen: Mask, values: Floats) -> csr_array:
+        ends = entries.tail[chosen].astype(np.int32), entries.head[chosen].astype(np.int32)
+        return csr_array((np.rint(values[chosen]).astype(np.int32), ends), shape=(size, size))
+
+    steps = _UNIT * x[entries.arc] * entries.factor
+    capacity = matrix(steps >= 1, np.minimum(steps / entries.per_visit, _UNIT))
+    whole = matrix(steps > _UNIT - 1, np.ones_like(steps))
+
+    visited[_reached(whole, SOURCE)] = 0
     for node in np.argsort(-visited, kind="stable").tolist():
         if visited[node] > _SLACK:
+            if budget.expired:
+                return
             most = maximum_flow(capacity, SOURCE, node)
             if most.flow_value < visited[node] - _SLACK:
                 nodes = np.sort(_reached((capacity - most.flow > 0).T, node))
                 visited[nodes] = 0
                 yield nodes
+            else:
+                visited[_reached(whole, node)] = 0
 
 
 def _reached(arcs: csr_array, start: int) -> Ints:
