@@ -1,0 +1,222 @@
+"""All that is known about the optimal chains of one result."""
+
+import math
+from collections.abc import Iterator
+from decimal import Decimal
+from random import Random
+from time import monotonic
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from flint import fmpz
+
+from kaladont.arrays import Ints
+from kaladont.errors import InputError, check_number, counted, phrased
+from kaladont.graph.edges import Steps
+from kaladont.graph.weights import Amount, as_json
+from kaladont.optimal_chains.big_numbers import draw_in_proportion
+from kaladont.optimal_chains.census import Census
+from kaladont.optimal_chains.chains import FlowChains
+from kaladont.optimal_chains.evidence import Evidence
+from kaladont.optimal_chains.search import search
+from kaladont.optimal_chains.ties import random_ties
+from kaladont.optimal_chains.verdicts import budget_for, gather, until_interrupted, verdicts
+from kaladont.result import Result
+from kaladont.strategies.interface import Budget
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_TABLE_SHARE = 0.75  # of the time; the count has the rest, and all that the table leaves
+_SHOWN_DIGITS = 30
+_JSON_DIGITS = 4300  # Python's own reader refuses a longer integer, and with it the whole answer
+_LOG_DECIMALS = 6
+
+
+class Optima:
+    """The optimal chains of a result's question: which edges they play, and how many they are.
+
+    Two chains are different if they differ as sequences of words or edges. So the rotations of a
+    closed chain are different chains, and swapping two copies of one edge makes no new one.
+    """
+
+    def __init__(self, result: Result, time_limit: float = 60.0) -> None:
+        began, budget = monotonic(), budget_for(result, time_limit)
+        self.result = result
+        self._evidence = evidence = gather(result, budget.silent(_TABLE_SHARE * time_limit))
+        self._census: Census | None = None
+        if evidence and result.status == "optimal":
+            self._known = evidence.flows.of_trail(result.trail)
+            self._census = Census(evidence, self._known)
+            with until_interrupted(budget):
+                self._census.list_flows(budget.silent(_TABLE_SHARE * budget.remaining))
+            with until_interrupted(budget):
+                self._census.count_chains(budget)
+        self.membership = verdicts(result, evidence)
+        self.interrupted = budget.interrupted
+        self.seconds = result.seconds + monotonic() - began
+
+    @property
+    def value(self) -> Amount:
+        return self.result.value
+
+    @property
+    def at_least(self) -> int:
+        """A number of chains that there surely are: `count` itself, if that is known."""
+        return int(self._census.total) if self._census else int(bool(self.result.chain))
+
+    @property
+    def count(self) -> int | None:
+        """The number of optimal chains, or None if only `at_least` is known."""
+        exact = self._census.exact if self._census else self.result.status == "infeasible"
+        return self.at_least if exact else None
+
+    @property
+    def log10_at_least(self) -> float | None:
+        """The logarithm of `at_least`, rounded down, or None if no chain is known."""
+        number = self.at_least
+        if not number:
+            return None
+        power = math.log10(number)
+        if power.is_integer() and fmpz(10) ** int(power) <= number:
+            return power
+        unit = 10**_LOG_DECIMALS
+        return float(math.floor(power * (1 - 1e-14) * unit) / unit)
+
+    @property
+    def uniform(self) -> bool:
+        """Whether `sample` gives every optimal chain the same chance."""
+        census = self._census
+        return census is not None and (census.exact or (census.complete and len(census) == 1))
+
+    @property
+    def distribution(self) -> str:
+        """Say how `sample` draws."""
+        if self.uniform:
+            return "independent draws, uniform over all optimal chains"
+        return (
+            "not uniform over all optimal chains: random costs choose an optimal flow, "
+            "and the chain is uniform among that flow's"
+        )
+
+    def to_frame(self) -> "pd.DataFrame":
+        """Return the table of `membership`: a row for each different word or edge."""
+        return self.membership.to_frame()
+
+    def chains(self, time_limit: float = math.inf) -> Iterator[tuple[Any, ...]]:
+        """Yield each optimal chain once, lazily, in the form of `Result.chain`.
+
+        If the flows found so far run out, the search for more goes on. It raises `TimeoutError`
+        once the time limit has passed, so an iterator that simply ends has given every chain.
+        """
+        return map(self.result.graph.edges.chain, self.steps(time_limit))
+
+    def sample(self, size: int, seed: int = 0) -> list[tuple[Any, ...]]:
+        """Draw optimal chains as `distribution` says. A chain may be drawn more than once."""
+        return list(map(self.result.graph.edges.chain, self.sample_steps(size, seed)))
+
+    def steps(self, time_limit: float = math.inf) -> Iterator[Steps]:
+        """Return `chains` as positions in the source's edges."""
+        if self.count == 0:
+            return iter(())
+        groups = self._groups(*self._proved(), Budget(time_limit))
+        return (_forward(chain) for chains in groups for chain in chains)
+
+    def sample_steps(self, size: int, seed: int = 0) -> Iterator[Steps]:
+        """Return `sample` lazily, as positions in the source's edges."""
+        check_number("size", size, 0)
+        check_number("seed", seed, 0)
+        if self.count == 0:
+            return iter(())
+        random = Random(int(seed))
+        groups = self._random_groups(*self._proved(), random)
+        return (_forward(next(groups).draw(random)) for _ in range(size))
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the figures that `--json` prints."""
+        result, edges, count = self.result, self.result.graph.edges, self.count
+        too_long = count is not None and count >= 10**_JSON_DIGITS
+        return {
+            "words": len(edges),
+            "read_as": phrased(edges.origin.how),
+            "status": result.status,
+            "value": as_json(result.value),
+            "bound": as_json(result.bound),
+            "count": str(fmpz(self.at_least)) if too_long else count,
+            "log10_at_least": self.log10_at_least,
+            "flows_found": len(self._census) if self._census else 0,
+            **self.membership.tally(),
+            "interrupted": self.interrupted,
+            "seconds": round(self.seconds, 4),
+        }
+
+    def describe_count(self) -> str:
+        """Say how many optimal chains there are, and whether that is only a lower bound."""
+        number, power = self.at_least, self.log10_at_least or 0
+        if self.count is not None:
+            if power < _SHOWN_DIGITS:
+                return f"exactly {number:,}"
+            digits = str(fmpz(number))
+            return f"exactly {digits[:10]}…{digits[-10:]} ({len(digits):,} digits)"
+        if not number:
+            return "unknown"
+        return f"at least {number:,}" if power < 6 else f"at least 10^{math.floor(power):,}"
+
+    def __repr__(self) -> str:
+        result, edges = self.result, self.result.graph.edges
+        rows = {"list": edges.describe(), "status": result.status}
+        if self.interrupted:
+            rows["status"] += " (interrupted)"
+        if result.chain:
+            rows["value"] = f"{Decimal(result.value):,f}"
+        rows["chains"] = self.describe_count() + self._remark()
+        for verdict, number in self.membership.tally().items():
+            rows[verdict] = counted(number, edges.noun)
+        if (edges.copies > 1).any():
+            rows["copies"] = f"count as one {edges.noun}, which a chain has if it has any of them"
+        rows["time"] = f"{self.seconds:.2f} s"
+        return "\n".join(f"{name:<9}  {text}" for name, text in rows.items())
+
+    def _remark(self) -> str:
+        result, census = self.result, self._census
+        if result.status == "infeasible":
+            return f" ({result.details['reason']})"
+        if census is None:
+            return " (no chain is proved optimal)"
+        remarks = []
+        if not census.complete:
+            remarks.append("a lower bound: the optimal flows could not all be listed in the time")
+        elif not census.exact:
+            remarks.append("a lower bound: the chains could not all be counted in the time")
+        if result.graph.question.closed:
+            remarks.append("rotations count as different chains")
+        return f" ({'; '.join(remarks)})" if remarks else ""
+
+    def _proved(self) -> tuple[Census, Evidence]:
+        if self._census is None or self._evidence is None:
+            raise InputError(
+                "No chain is proved optimal, so there are none to list or draw. "
+                "Raise --time-limit, and solve with the exact strategy."
+            )
+        return self._census, self._evidence
+
+    def _groups(self, census: Census, evidence: Evidence, budget: Budget) -> Iterator[FlowChains]:
+        yield from map(census.chains, range(len(census)))
+        if not census.complete:
+            for flow, _ in search(evidence.flows, evidence.narrow()):
+                if flow is not None and flow not in census:
+                    yield FlowChains(census.choices, flow)
+                if budget.expired:
+                    raise TimeoutError("The time ran out before all optimal chains were listed.")
+
+    def _random_groups(
+        self, census: Census, evidence: Evidence, random: Random
+    ) -> Iterator[FlowChains]:
+        while self.uniform:
+            yield census.chains(draw_in_proportion(census.counts, random) if census.exact else 0)
+        for flow in random_ties(evidence.flows, self._known, random):
+            yield FlowChains(census.choices, flow)
+
+
+def _forward(chain: Ints) -> Steps:
+    return Steps(chain, np.zeros(len(chain), dtype=bool))

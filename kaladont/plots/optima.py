@@ -1,0 +1,102 @@
+"""The words that optimal chains play always, sometimes and never, key by key."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from kaladont.analysis.subjects import Subject, as_graph, as_result, require_directed
+from kaladont.analysis.terms import terms_of
+from kaladont.errors import counted
+from kaladont.figures import CHAIN_COLOUR, GREY, PALE, PALETTE, figure_style, new_figure
+from kaladont.optimal_chains import VERDICTS, Membership, Optima, membership
+from kaladont.plots.panel import Panel
+from kaladont.plots.parts import caveat, write
+from kaladont.result import Result
+from kaladont.strategies.interface import Budget
+
+_COLOURS = dict(zip(VERDICTS, (CHAIN_COLOUR, PALETTE[4], PALE, GREY), strict=True))
+
+
+def draw_optima(subject: Subject) -> Figure:
+    """Return `plot_optima` as a whole figure.
+
+    >>> draw_optima(["kava", "kakva", "vaza", "lomi"]).axes[0].get_title("left")
+    '1 of 4 words is in every optimal chain, and 2 more in some'
+    """
+    with figure_style():
+        figure = new_figure((7.0, 6.0))
+        plot_optima(figure.subplots(), subject)
+    return figure
+
+
+def plot_optima(
+    ax: Axes,
+    subject: Subject,
+    top: int | None = None,
+    *,
+    headline: bool = True,
+    time_limit: float = 60.0,
+) -> None:
+    """Draw the share of each verdict among all words, and among those that begin with each key.
+
+    The `top` keys are those that begin the most words which may be in an optimal chain. `subject`
+    is an `Optima` or a `Membership`, or anything from which one can be made in the time.
+    """
+    panel = Panel(ax, headline)
+    top, table = panel.top(top, usual=24, small=8), _table(subject, time_limit)
+    graph, terms = table.result.graph, terms_of(table.result.graph)
+
+    numbers = np.zeros((len(graph.keys), len(VERDICTS)), dtype=np.int64)
+    np.add.at(numbers, (graph.edges.prefix, table.verdict), 1)
+    begun = numbers.sum(axis=1)
+    playable = begun - numbers[:, VERDICTS.index("never")]
+    keys = np.lexsort((-begun, -playable))[: min(top, np.count_nonzero(begun))]
+    rows = np.vstack([numbers.sum(axis=0), np.zeros(len(VERDICTS)), numbers[keys]])
+    totals = rows.sum(axis=1)
+    shares = 100 * rows / np.maximum(totals, 1)[:, np.newaxis]
+
+    size, places, tally = panel.fit_rows(len(rows)), range(len(rows)), table.tally()
+    for at, verdict in enumerate(VERDICTS):
+        if tally[verdict] or verdict != "undecided":
+            label = verdict if panel.is_small else f"{verdict} ({tally[verdict]:,})"
+            left = shares[:, :at].sum(axis=1)
+            ax.barh(places, shares[:, at], 0.72, left, color=_COLOURS[verdict], label=label)
+    for y in np.flatnonzero(totals).tolist():
+        write(ax, f"of {totals[y]:,.0f}", (100, y), (3, 0), size=size)
+
+    ax.set_xlim(0, 100)
+    ax.xaxis.set_major_formatter("{x:.0f}%")
+    panel.set_label(ax.xaxis, "share" if panel.is_small else f"share of the {terms.leaving}")
+    panel.set_label(ax.yaxis, terms.node)
+    panel.set_keys(ax.yaxis, ["(all)", "", *(graph.keys[key] for key in keys)], size=size + 1)
+    panel.legend_below(2 if panel.is_small and tally["undecided"] else len(VERDICTS))
+    note = f"The {len(keys)} {terms.node}s with the most {terms.edge}s in optimal chains."
+    if len(keys) == np.count_nonzero(begun):
+        note = ""
+    doubt = caveat(table.result) if table.result.chain else ""
+    panel.set_title(graph, _finding(table), note, doubt)
+
+
+def _table(subject: Subject, time_limit: float) -> Membership:
+    if isinstance(subject, Optima):
+        return subject.membership
+    if isinstance(subject, Membership):
+        return subject
+    budget, graph = Budget(time_limit), as_graph(subject)
+    require_directed(graph, "The figure of optimal chains")
+    result = as_result(subject if isinstance(subject, Result) else graph, time_limit)
+    return membership(result, budget.remaining)
+
+
+def _finding(table: Membership) -> str:
+    if table.result.status == "infeasible":
+        return "no chain meets the question"
+    terms, tally = terms_of(table.result.graph), table.tally()
+    verb = "is" if tally["always"] == 1 else "are"
+    always = f"{tally['always']:,} of {counted(len(table.verdict), terms.edge)} {verb}"
+    if tally["undecided"]:
+        return f"at least {always} in every optimal chain, with {tally['undecided']:,} undecided"
+    others = f"{tally['sometimes']:,} more in some" if tally["sometimes"] else "the rest in none"
+    if tally["always"] == len(table.verdict):
+        return f"every {terms.edge} is in every optimal chain"
+    return f"{always} in every optimal chain, and {others}"
