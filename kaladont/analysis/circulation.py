@@ -35,10 +35,9 @@ class Circulation:
         departure, arrival = chains.head[chains.tail == SOURCE], chains.tail[chains.head == SINK]
         # A key with one-way links is crossed from its arrival to its departure, between two words.
         # A chain starts after that crossing and ends before it, and a new word does the opposite.
-        if open_ends:
-            self._start, self._end = arrival, split.exit_of[departure]
-        else:
-            self._start, self._end = departure, split.exit_of[arrival]
+        start, end = (arrival, departure) if open_ends else (departure, arrival)
+        self._start: Ints = start
+        self._end: Ints = split.exit_of[end]
 
         network = _circular(split.network, open_ends=open_ends)
         flow = heaviest_flow(network, np.zeros(network.size, dtype=np.int64))

@@ -27,7 +27,8 @@ from kaladont.analysis.usage import (
     key_usage,
     word_fates,
 )
-from kaladont.result import Result, as_json
+from kaladont.graph.weights import as_json
+from kaladont.result import Result
 from kaladont.strategies.interface import Budget
 
 Facts = dict[str, Any]

@@ -67,8 +67,8 @@ def require_directed(graph: Graph, analysis: str) -> None:
     """Refuse an undirected graph, which has no sources, sinks or dead endings."""
     if graph.question.undirected:
         raise NotApplicable(
-            f"{analysis} cannot handle undirected edges. The tables keys and usage can, "
-            "and so can the figures usage and graph."
+            f"{analysis} cannot handle undirected edges. "
+            "For their degrees, see the table or the figure named usage."
         )
 
 

@@ -31,7 +31,12 @@ class Panel:
         self.font = 6.5 if self.is_small else 8.0  # points, for labels inside the Axes
         if self.is_small and headline:
             self.height = max(self.height - _SMALL_HEADLINE, self.height / 2)
-        ax.tick_params(labelsize=self.font + 1)
+        self.fit_ticks(ax)
+
+    def fit_ticks(self, ax: Axes) -> None:
+        """Shrink the numbers on the axes of a small panel. A large one keeps the style's sizes."""
+        if self.is_small:
+            ax.tick_params(labelsize=self.font + 1)
 
     def top(self, asked: int | None, usual: int, small: int, most: int = MOST_KEYS) -> int:
         """Return how many keys to show: as asked, or as many as suit the size."""
@@ -42,8 +47,10 @@ class Panel:
 
     def set_label(self, axis: Axis, name: str, meaning: str = "") -> None:
         """Name an axis, and say what it means if there is room."""
-        text = f"{name}: {meaning}" if meaning and not self.is_small else name
-        axis.set_label_text(text, size=self.font + 1)
+        if self.is_small:
+            axis.set_label_text(name, size=self.font + 1)
+        else:
+            axis.set_label_text(f"{name}: {meaning}" if meaning else name)
 
     def set_keys(self, axis: Axis, keys: Iterable[str], **properties: Any) -> None:
         """Label the positions 0, 1, 2, ... of an axis with keys."""
@@ -84,7 +91,7 @@ class Panel:
             bbox_transform=under,
             ncols=columns,
             frameon=False,
-            fontsize=self.font if self.is_small else self.font + 1,
+            fontsize=self.font if self.is_small else None,
             borderaxespad=0.1,
             columnspacing=1,
             handletextpad=0.4,

@@ -31,6 +31,6 @@ def imbalance_scale(panel: Panel, largest: int, **bar: Any) -> ScalarMappable:
         **bar,
     )
     colour_bar.minorticks_off()
-    colour_bar.ax.tick_params(labelsize=panel.font + 1)
+    panel.fit_ticks(colour_bar.ax)
     panel.set_label(colour_bar.ax.yaxis, "imbalance", "sinks below 0, sources above")
     return scale

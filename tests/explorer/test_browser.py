@@ -41,6 +41,7 @@ def opened(tmp_path_factory):
             path = tmp_path_factory.mktemp("page") / "page.html"
             path.write_text(html, encoding="utf-8")
             with browser.new_page(viewport={"width": width, "height": 800}, offline=True) as page:
+                page.set_default_timeout(PATIENCE)
                 faults, requests = [], []
                 page.on("pageerror", lambda error: faults.append(error))
                 page.on("console", lambda line: line.type == "error" and faults.append(line.text))

@@ -177,7 +177,7 @@ const squeezed = (value) => Math.sign(value) * Math.log10(1 + Math.abs(value));
 
 /** The powers of ten up to a value, with twos and fives between them if they would be few. */
 function roundNumbers(most) {
-  const steps = most < 30 ? [1, 2, 5] : [1];
+  const steps = most < 100 ? [1, 2, 5] : [1];
   const powers = Array.from({ length: 19 }, (_, power) => 10 ** power);
   return powers.flatMap((power) => steps.map((step) => step * power)).filter((n) => n <= most);
 }

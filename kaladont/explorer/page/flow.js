@@ -38,7 +38,7 @@ function bands(side, named) {
 function flow(side) {
   const order = highest((key) => side.out_degree[key], NAMED_BANDS);
 
-  function figure(selected, { height }) {
+  function figure(selected, { width, height }) {
     const middle = bands(side, including(order, selected))
       .map((band) => ({ ...band, value: sum(band.byFate) }))
       .filter((band) => band.value > 0);
@@ -83,7 +83,11 @@ function flow(side) {
     const trace = {
       type: "sankey",
       arrangement: "fixed",
-      textfont: { size: 12, color: colours.ink, shadow: "0 0 3px white, 0 0 3px white" },
+      textfont: {
+        size: width < 400 ? 10.5 : 12,
+        color: colours.ink,
+        shadow: "0 0 3px white, 0 0 3px white",
+      },
       node: {
         label: nodes.map(caption),
         color: nodes.map((node) => node.colour),
