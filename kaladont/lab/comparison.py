@@ -10,12 +10,12 @@ from kaladont.errors import InputError
 from kaladont.graph.edges import Column
 from kaladont.graph.multigraph import build_graph
 from kaladont.graph.question import Question
-from kaladont.graph.weights import Amount
+from kaladont.graph.weights import Amount, as_json
 from kaladont.inputs import load
 from kaladont.lab.judging import SETTLED, milestones, outcome_of, timed_out
 from kaladont.lab.parameters import plain
 from kaladont.proof.checker import Rejected
-from kaladont.result import Result, as_json
+from kaladont.result import Result
 from kaladont.solving import solve
 from kaladont.strategies import STRATEGIES, name_of, option_defaults, strategy_class, with_options
 from kaladont.strategies.interface import Strategy, unhonoured

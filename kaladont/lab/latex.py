@@ -46,7 +46,7 @@ def escaped(value: object) -> str:
 def latex_table(table: Summary, label: str) -> str:
     """Return a table as a float, or as several if it is too wide or too long for a page."""
     widths = [_width(table, at) for at in range(len(table.header))]
-    floats = []
+    floats: list[str] = []
     for columns in _across(widths, table.naming):
         for rows in _down(table.rows):
             caption = rf"\caption{{{escaped(table.heading)}. {escaped(table.note)}".rstrip()

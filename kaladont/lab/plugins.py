@@ -62,7 +62,8 @@ def find_plugin(strategy: Any, folder: Path) -> Plugin:
         strategy_class(f"{path}:{attribute}")  # says what is wrong, if anything is
         return Plugin(strategy, _file_versions(path, path.stem), path.resolve(), path.read_bytes())
 
-    if home and (folder / home.partition(".")[0]).is_dir():  # a package beside the study
+    is_package_beside = home and (folder / home.partition(".")[0]).is_dir()
+    if is_package_beside and str(folder.resolve()) not in sys.path:
         sys.path.append(str(folder.resolve()))
     strategy_class(strategy)
     return Plugin(strategy, _module_versions(home))

@@ -20,11 +20,11 @@ def paired_table(
     There is no table if no instance has values for both sides.
     """
     values = measured(runs, test.value).assign(instance=runs["_instance"], name=runs["strategy"])
-    means = values.pivot_table("y", "instance", "name", dropna=False)
+    means = values.pivot_table("y", "instance", "name", dropna=False).reindex(columns=[first, *others])
     is_more_better = test.value in MORE_IS_BETTER
     rows, p_values = [], []
     for other in others:
-        difference = (means[first] - means[other]).dropna() if {first, other} <= set(means) else ()
+        difference = (means[first] - means[other]).dropna()
         if len(difference):
             wins, ties, losses, p = paired(difference if is_more_better else -difference)
             low, high = interval(difference)

@@ -17,6 +17,7 @@ import psutil
 from kaladont.lab.environment import cpu_model, versions
 from kaladont.lab.plan import Run
 from kaladont.lab.privacy import anonymous
+from kaladont.strategies.from_file import ADDED_FOLDERS
 
 Answer = dict[str, Any]
 
@@ -57,7 +58,9 @@ def _worker(job: IO[bytes], out: IO[bytes], err: IO[bytes]) -> Iterator[Popen[by
     runner gets SIGKILL. That also ends any solver program that the worker started.
     """
     command = [sys.executable, "-P", "-m", "kaladont.lab.worker"]
-    env = os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
+    # The worker adds its own strategy's folder, whose modules another folder's must not hide.
+    path = [folder for folder in sys.path if folder not in ADDED_FOLDERS]
+    env = os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, path))}
     with Popen(["/bin/sh", "-c", "read _; kill -KILL 0"], stdin=PIPE, process_group=0) as guard:
         worker = Popen(command, stdin=job, stdout=out, stderr=err, env=env, process_group=guard.pid)
         try:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from kaladont.lab.views import Figure, PairedTest, Table
+from kaladont.lab.views import Figure, Kind, PairedTest, Table
 from kaladont.lab.wording import is_numeric
 
 _MANY = 6  # instances: the fewest on which a paired test can reach p < 0.05
@@ -20,7 +20,7 @@ def usual_figures(runs: pd.DataFrame, factors: Sequence[str]) -> list[Figure]:
     swept = [name for name in factors if is_numeric(runs[name]) and runs[name].nunique() > 2]
     if is_contest and not (swept and runs["strategy"].nunique() == 1):
         series = ["instance"] if runs["_instance"].nunique() > 1 and not is_large else []
-        kind = "box" if is_large else None
+        kind: Kind | None = "box" if is_large else None
         figures = [Figure(["strategy"], v, series, kind, ["y"]) for v in (y, "seconds")]
     else:
         x = swept[:1] or factors

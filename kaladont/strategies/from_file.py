@@ -6,6 +6,8 @@ from hashlib import sha256
 from pathlib import Path
 from types import ModuleType
 
+ADDED_FOLDERS: set[str] = set()  # to sys.path, for the sake of such files
+
 
 @cache
 def module_from(path: Path, source: bytes) -> ModuleType:
@@ -16,6 +18,7 @@ def module_from(path: Path, source: bytes) -> ModuleType:
     """
     if str(path.parent) not in sys.path:
         sys.path.append(str(path.parent))
+        ADDED_FOLDERS.add(str(path.parent))
     module = ModuleType(f"_strategy_{sha256(bytes(path)).hexdigest()[:10]}")
     module.__file__ = str(path)
     sys.modules[module.__name__] = module  # dataclasses look their module up

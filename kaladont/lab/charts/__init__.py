@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from textwrap import fill
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import matplotlib
 import matplotlib.figure
@@ -18,7 +18,7 @@ from kaladont.lab.marks import with_private
 from kaladont.lab.views import Figure
 
 _SCREEN_WIDTH = 8.0  # inches
-_PRINT = {"font.size": 7.5, "axes.titlesize": 7.5, "lines.markersize": 3.5}
+_PRINT: dict[Any, float] = {"font.size": 7.5, "axes.titlesize": 7.5, "lines.markersize": 3.5}
 _KINDS: dict[str | None, Callable[[Sheet, pd.DataFrame], Caption | None]] = {
     "trace": draw_traces,
     "profile": draw_profile,
