@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 MAX_LAID_OUT = 1_000  # nodes without coordinates
 _MAX_ARROWS, _MAX_NAMES, _LONGEST_NAME = 600, 30, 12
 _AXES = ("x", "y"), ("lon", "lat"), ("lng", "lat"), ("longitude", "latitude")
+_OF_SOURCE, _OF_TARGET = "source|from|start|1", "target|to|end|2"
 _TWO_NUMBERS = r"[(\[]?\s*(-?\d+\.?\d*)\s*[,_ ]\s*(-?\d+\.?\d*)\s*[)\]!]?"
 # In the order of drawing: the legend's text, a colour and a width.
 _KINDS = (
@@ -47,7 +48,7 @@ def plot_cover(cover: "Cover", ax: Axes | None, positions: Mapping[Any, Any] | N
 
     xy = _given(cover, positions) if positions is not None else _own_coordinates(cover)
     note = (
-        "at their own coordinates" if xy is not None else "laid out by the distances between them"
+        "at their own coordinates" if xy is not None else "which have no coordinates of their own"
     )
     if xy is None:
         xy = _laid_out(len(edges.keys), pairs)
@@ -64,6 +65,9 @@ def plot_cover(cover: "Cover", ax: Axes | None, positions: Mapping[Any, Any] | N
                 if repeats_of_pair[chosen].max() > 1:
                     label += f" (wider: up to {repeats_of_pair.max():,} times)"
                 legend.append(Line2D([], [], color=colour, linewidth=width, label=label))
+        if (pairs[:, 0] == pairs[:, 1]).any():
+            ring = {"marker": "o", "markersize": 10, "fillstyle": "none", "linestyle": ""}
+            legend.append(Line2D([], [], color=GREY, label="loops", **ring))
         ax.legend(handles=legend, loc="upper center", bbox_to_anchor=(0.5, 0), ncols=len(legend))
         best = "cheapest route" if cover.status == "optimal" else "route found"
         ax.set_title(
@@ -122,11 +126,7 @@ def _own_coordinates(cover: "Cover") -> Floats | None:
     edges = cover.edges
     if not isinstance(edges, EdgeList):
         return None
-    nodes = range(len(edges.keys))
-    said = [
-        {k.lower(): v for k, v in edges.node_attributes(n).items() if isinstance(k, str)}
-        for n in nodes
-    ]
+    said = _node_attributes(edges)
     for x, y in _AXES:
         points = [_point((attributes.get(x), attributes.get(y))) for attributes in said]
         if None not in points:
@@ -138,6 +138,18 @@ def _own_coordinates(cover: "Cover") -> Floats | None:
         if None not in (points := list(map(_point, values))):
             return np.array(points)
     return None
+
+
+def _node_attributes(edges: EdgeList) -> list[dict[str, Any]]:
+    """Return each node's attributes in lower case, with those of columns such as `source_x`."""
+    nodes = map(edges.node_attributes, range(len(edges.keys)))
+    said = [{str(name).lower(): value for name, value in given.items()} for given in nodes]
+    for heading in edges.table.columns:
+        for side, marks in (edges.prefix, _OF_SOURCE), (edges.suffix, _OF_TARGET):
+            if found := re.fullmatch(rf"(?:{marks})_?(\w+)|(\w+?)_?(?:{marks})", heading.lower()):
+                for node, cell in zip(side.tolist(), edges.cells(heading), strict=True):
+                    said[node].setdefault(found[1] or found[2], cell)
+    return said
 
 
 def _point(value: Any) -> tuple[float, float] | None:

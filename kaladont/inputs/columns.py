@@ -41,9 +41,12 @@ def with_weight_column(table: Table, weight: Column) -> tuple[Table, Weights]:
     def place(at: int) -> str:
         return table.place(texts.index(distinct[at]))
 
-    spaced = [text.replace("\xa0", " ").replace("\u202f", " ") for text in distinct]
-    # Where semicolons part the cells, a point may well group thousands.
-    pointed, notice = read_decimals(spaced, place, point_is_decimal=table.delimiter != ";")
+    pointed, notice = distinct, ""
+    is_plain = all(map(_PLAIN.fullmatch, distinct))
+    if not is_plain or (table.delimiter not in ("", ",") and name != table.respelt):
+        spaced = [text.replace("\xa0", " ").replace("\u202f", " ") for text in distinct]
+        # Where semicolons part the cells, a point may well group thousands.
+        pointed, notice = read_decimals(spaced, place, point_is_decimal=table.delimiter != ";")
     weights = exact_weights(pointed, name, place, np.array(list(times.values())))
     plain = [text if _PLAIN.fullmatch(text) else cell_text(abs(Decimal(text))) for text in pointed]
     if odd := [at for at, text in enumerate(plain) if not _PLAIN.fullmatch(text)]:
@@ -55,7 +58,7 @@ def with_weight_column(table: Table, weight: Column) -> tuple[Table, Weights]:
         table = table.with_column(name, values)
     number = {text: at for at, text in enumerate(distinct)}
     of_row = np.fromiter(map(number.__getitem__, texts), np.int64, len(texts))
-    return replace(table, how=table.how + notice), weights.take(of_row)
+    return replace(table, how=table.how + notice, respelt=name), weights.take(of_row)
 
 
 def with_group_column(table: Table, group: Column) -> tuple[Table, str]:

@@ -10,7 +10,7 @@ from itertools import islice
 from kaladont.errors import InputError
 from kaladont.inputs.cells import without_guards
 from kaladont.inputs.grid import Line, assumed_header, table_under
-from kaladont.inputs.headings import COMMENT_MARKS, TOP, find_header
+from kaladont.inputs.headings import COMMENT_MARKS, TOP, Header, find_header
 from kaladont.inputs.table import Table
 from kaladont.words.limits import check_count
 from kaladont.words.reading import SEPARATORS, Reading, refusal
@@ -26,7 +26,7 @@ def read_delimited(text: str, name: str, reading: Reading) -> Table:
         text = re.sub(_DECORATION, "", text)
     header = None
     if not reading.column and reading.header is not False:
-        header = find_header(text, reading.delimiter)
+        header = read_header(text, reading.delimiter, name)
     delimiter = header.delimiter if header else reading.delimiter or _delimiter(text)
     check_count(text.count(delimiter), name)
     if delimiter == " " and re.search(r" \{.*\}$", text[:4096], re.M):
@@ -48,6 +48,19 @@ def read_delimited(text: str, name: str, reading: Reading) -> Table:
     spelt = next((k for k, mark in SEPARATORS.items() if mark == delimiter), repr(delimiter))
     table = table_under(header, rows, name, f"{spelt}-separated ")
     return replace(table, dropped={"commented out": comments, **table.dropped})
+
+
+def read_header(text: str, delimiter: str | None, name: str) -> Header | None:
+    """Find the header, whose headings may be quoted, and may then run over several lines."""
+    header = find_header(text, delimiter)
+    if header is None:
+        return None
+    lines = text.split("\n", header.line + TOP)[header.line - 1 :][:TOP]
+    if '"' not in lines[0] or lines[0].startswith(COMMENT_MARKS):
+        return header
+    top = "\n" * (header.line - 1) + "\n".join(lines)
+    cells = next(row for _, row in split_rows(top, header.delimiter, name) if row)
+    return header._replace(cells=[cell.strip() for cell in cells])
 
 
 def split_rows(text: str, delimiter: str, name: str) -> Iterator[Line]:

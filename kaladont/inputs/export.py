@@ -37,7 +37,7 @@ def without_counts(table: Table) -> Table:
     }
     table = replace(
         table,
-        how=f"{table.how}, each edge as often as its count",
+        how=f"{table.how}, with counts" if "count" in table.columns else table.how,
         source=[key.get(node, node) for node in table.source],
         target=[key.get(node, node) for node in table.target],
         nodes={key[node]: attributes for node, attributes in table.nodes.items()},

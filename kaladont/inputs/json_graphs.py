@@ -12,7 +12,7 @@ from kaladont.inputs.export import is_our_export, without_counts
 from kaladont.inputs.grid import is_for_words
 from kaladont.inputs.headings import end_columns
 from kaladont.inputs.objects import from_records, from_tuples
-from kaladont.inputs.table import Table
+from kaladont.inputs.table import ENDS, Table
 from kaladont.words.formats.parts import choose_part
 from kaladont.words.reading import Reading
 
@@ -42,10 +42,10 @@ def read_json_graph(text: str, name: str, reading: Reading) -> Table | None:
         if not is_for_words(headings, end_columns(headings) or (0, 1), reading):
             table = from_records(value, name, "JSON records")
     elif isinstance(value, list) and value and not reading.column:
-        if declared and isinstance(value[0], list):
+        if isinstance(value[0], list) and (declared or value[0][:2] == list(ENDS)):
             table = from_tuples(value, name, "JSON lists")
-        elif declared and isinstance(value[0], dict):
-            table = from_records([item.get("data", item) for item in value], name, "JSON records")
+        elif all(isinstance(item, dict) and _has_ends([item.get("data")]) for item in value):
+            table = from_records([item["data"] for item in value], name, "Cytoscape's JSON")
     if table is None:
         if reading.format == "edges":
             raise InputError(

@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from kaladont.errors import InputError
 from kaladont.inputs.cells import NUMBER, cell_text, label_of
-from kaladont.inputs.delimited import split_rows
-from kaladont.inputs.headings import find_header
+from kaladont.inputs.delimited import read_header, split_rows
 from kaladont.inputs.table import ENDS
 
 if TYPE_CHECKING:
@@ -96,7 +95,7 @@ class Matcher:
 
     def _lines(self, text: str, name: str) -> Iterator[Step | str]:
         text = text.removeprefix("\ufeff").replace("\r\n", "\n")
-        header = find_header(text, None)
+        header = read_header(text, None, name)
         if header is not None and header.line > 1 + len(text) - len(text.lstrip("\n")):
             header = None  # nothing is passed over in a chain
         ends = header.ends if header else (0, 1)

@@ -12,7 +12,7 @@ from kaladont.inputs.cells import cell_text
 from kaladont.inputs.export import is_our_export, without_counts
 from kaladont.inputs.grid import assumed_header
 from kaladont.inputs.headings import end_columns
-from kaladont.inputs.table import Table, columns_of, named_columns, unused_name
+from kaladont.inputs.table import ENDS, Table, columns_of, named_columns, unused_name
 from kaladont.words import limits
 from kaladont.words.cleaning import join_entries
 from kaladont.words.formats.parts import listing
@@ -85,6 +85,10 @@ def from_tuples(edges: Sequence[Any], name: str, how: str) -> Table:
                 f"{name}, entry {at}: {repr(edge)[:60]} is not an edge like the first. "
                 "Give pairs such as ('a', 'b'), or triples such as ('a', 'b', 2.5)."
             )
+    if _is_header(edges):
+        columns = [(heading, [e[at] for e in edges[1:]]) for at, heading in enumerate(edges[0])]
+        table = _from_columns(columns, (0, 1), name, f"{how} under a header")
+        return replace(table, places=range(2, len(edges) + 1))
     source, target, *rest = ([edge[at] for edge in edges] for at in range(width))
     attributes = {}
     if with_dict := bool(rest) and all(isinstance(value, Mapping) for value in rest[-1]):
@@ -95,14 +99,14 @@ def from_tuples(edges: Sequence[Any], name: str, how: str) -> Table:
     elif len(rest) == 1:
         is_text = all(isinstance(v, str) and not v[:1].isdecimal() for v in rest[0])
         names = [unused_name("key" if with_dict else "label" if is_text else "weight", attributes)]
-    columns = named_columns([*zip(names, rest, strict=True), *attributes.items()])
-    in_tuple = tuple(columns)[: len(rest)]
+    named = named_columns([*zip(names, rest, strict=True), *attributes.items()])
+    in_tuple = tuple(named)[: len(rest)]
     return Table(
         name,
         how,
         source,
         target,
-        columns,
+        named,
         in_tuple=in_tuple,
         with_dict=with_dict,
         key_column=in_tuple[0] if with_dict and len(rest) == 1 else None,
@@ -120,6 +124,14 @@ def from_records(records: Sequence[Any], name: str, how: str) -> Table:
         raise _no_ends(name, headings)
     columns = [(heading, [record.get(heading) for record in records]) for heading in headings]
     return _from_columns(columns, ends, name, how)
+
+
+def _is_header(rows: Sequence[Any]) -> bool:
+    """Say whether rows begin with a header, as those of `csv.reader` do."""
+    ends = tuple(rows[0][:2])
+    if len(rows) < 2 or tuple(str(end).lower() for end in ends) not in (ENDS, ("from", "to")):
+        return False
+    return not any(isinstance(node, str) and node in ends for row in rows[1:] for node in row[:2])
 
 
 def _from_networkx(graph: Any) -> Table:

@@ -18,7 +18,10 @@ _DOT = (
     r"(?is)(?:\s|//[^\n]*+|#[^\n]*+|/\*.*?\*/)*+"  # comments
     r'(?:strict\s+)?(?:di)?graph\b\s*(?:"[^"]*"|[\w.]+)?\s*\{'
 )
-_GRAPH_KEYS = {"nodes", "edges", "links", "arcs", "transitions", "stations", "segments"}
+_GRAPH_KEYS = (
+    r'"(?:nodes|edges|links|arcs|transitions|stations|segments)"\s*:\s*[\[{]|\[\s*\[\s*"source"'
+)
+_MOST_KEYS = 50  # of a record in JSON
 _OTHER_GRAPHS = {
     "GML": r"(?:(?:#|Creator|Version).*\n\s*)*graph\s*\[\s",
     "GEXF": r"(?s)<.{0,2000}?gexf\b",
@@ -38,7 +41,7 @@ def read_graph(file: File, reading: Reading) -> "Table | None":
         from kaladont.inputs.workbook import read_sheet
 
         return read_sheet(file, reading)
-    head = _head(file.data, reading.encoding)
+    head = head_of(file.data, reading.encoding)
     top = head.lstrip()
     if top.startswith("<") and (file.is_named(".graphml") or re.search(r"<(\w+:)?graphml\b", top)):
         from kaladont.inputs.graphml import read_graphml
@@ -66,15 +69,15 @@ def read_graph(file: File, reading: Reading) -> "Table | None":
     return table if encoding == "UTF-8" else replace(table, how=f"{encoding}, {table.how}")
 
 
-def _head(data: bytes, encoding: str | None) -> str:
+def head_of(data: bytes, encoding: str | None) -> str:
     """Return the beginning of a file as text, well enough to see its format in any encoding."""
-    head = data[:_HEAD].replace(b"\0", b"")
+    head = data[:_HEAD]
+    if b"\0" in head:  # UTF-16 or UTF-32, in which ASCII is itself and zeros
+        head, encoding = head.replace(b"\0", b""), None
     for mark in (b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff"):
         head = head.removeprefix(mark)
     try:
-        text = head.decode(
-            "utf-8" if len(head) < len(data[:_HEAD]) else encoding or "utf-8", "replace"
-        )
+        text = head.decode(encoding or "utf-8", "replace")
     except (LookupError, ValueError):
         return ""  # decoding in earnest will say what is wrong
     return text.replace("\r\n", "\n").replace("\r", "\n")
@@ -86,8 +89,11 @@ def _is_json(top: str) -> bool:
 
 def _has_edge_keys(top: str) -> bool:
     """Say whether JSON is worth parsing as a graph. A list of words would be parsed twice."""
+    if re.search(_GRAPH_KEYS, top):
+        return True
     keys = dict.fromkeys(re.findall(r'"([^"\n]{1,30})"\s*:', top))
-    return bool(_GRAPH_KEYS.intersection(keys)) or end_columns(list(keys)[:50]) is not None
+    has_records = top.startswith("[") or top.count("{") > 1 or len(keys) < _MOST_KEYS
+    return has_records and end_columns(list(keys)[:_MOST_KEYS]) is not None
 
 
 def _decoded(file: File, reading: Reading) -> tuple[str, str]:

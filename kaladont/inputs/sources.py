@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from kaladont.errors import InputError
-from kaladont.inputs.sniffing import read_graph
+from kaladont.inputs.sniffing import head_of, read_graph
+from kaladont.inputs.suspicion import may_be_edges
 from kaladont.words.formats import _MAX_PACKINGS, _PACKINGS, File, read_file
 from kaladont.words.loading import load_words
 from kaladont.words.reading import Entries, Reading, Request
@@ -49,8 +50,22 @@ def read_any(source: Any, rules: Rules, reading: Reading) -> "WordList | Table":
 def _from_file(file: File, rules: Rules, reading: Reading) -> "Entries | Table":
     file, reading, layers = _unpacked(file, reading)
     table = read_graph(file, reading)
-    found = read_file(file, Request.of(reading, rules)) if table is None else table
+    found = _read_words(file, rules, reading) if table is None else table
     return replace(found, how=", ".join([*layers, found.how])) if layers else found
+
+
+def _read_words(file: File, rules: Rules, reading: Reading) -> Entries:
+    """Read words, and offer --format edges if they look like an edge list without its header."""
+    head = head_of(file.data, reading.encoding)
+    is_doubtful = rules.name != "phrase" and may_be_edges(head, file.name, reading)
+    try:
+        entries = read_file(file, Request.of(reading, rules))
+    except InputError as error:
+        if is_doubtful:
+            raise InputError(f"{error.args[0]} For an edge list, give --format edges.") from None
+        raise
+    notice = "; the lines may be edges, which --format edges reads" if is_doubtful else ""
+    return replace(entries, how=entries.how + notice)
 
 
 def _unpacked(file: File, reading: Reading) -> tuple[File, Reading, list[str]]:

@@ -28,6 +28,7 @@ class Table:
     # How the source looked.
     is_text: bool = False  # whether all cells are trimmed text, with numbers yet to be read
     delimiter: str = ""
+    respelt: str | None = None  # the column that now has decimal points, whatever the source had
     end_columns: tuple[int, int] = (0, 1)  # where the ends stood among the columns
     unit: str = "edge"  # what messages call a row
     places: Sequence[Any] | None = None  # each row's line or index, if not its number from 1

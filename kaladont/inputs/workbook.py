@@ -1,7 +1,9 @@
 """Edge lists in Excel workbooks."""
 
 import io
+import re
 import warnings
+import zipfile
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
@@ -23,6 +25,8 @@ from kaladont.words.reading import Reading
 def read_sheet(file: File, reading: Reading) -> Table | None:
     """Return the edges in a workbook, or None if it may hold words, or is damaged."""
     try:
+        if reading.format != "edges" and (reading.column or _has_one_column(file)):
+            return None  # which spares a word list being opened twice
         with warnings.catch_warnings(action="ignore"):  # about styles, which are not read
             book = openpyxl.load_workbook(io.BytesIO(file.data), read_only=True, data_only=True)
             return _edges_in(book, file.name, reading)
@@ -30,6 +34,14 @@ def read_sheet(file: File, reading: Reading) -> Table | None:
         raise
     except Exception:  # openpyxl passes on whatever its zip and XML readers raise
         return None
+
+
+def _has_one_column(file: File) -> bool:
+    """Say whether every cell at the top of every sheet is marked as standing in column A."""
+    archive = zipfile.ZipFile(io.BytesIO(file.data))
+    sheets = [name for name in archive.namelist() if name.startswith("xl/worksheets/")]
+    tops = (archive.open(name).read(1 << 16) for name in sheets)
+    return not any(re.search(rb'<(?:\w+:)?c\b(?![^>]*\br="A\d)[^>]*>', top) for top in tops)
 
 
 def _edges_in(book: Any, name: str, reading: Reading) -> Table | None:

@@ -27,13 +27,19 @@ def test_nodes_stand_at_their_own_coordinates(placed):
     assert drawn_nodes(cover(graph).plot()) == [[0, 5], [2, 7]]
 
 
+@pytest.mark.parametrize("headings", ["x1,y1,x2,y2", "source_x,source_y,target_x,target_y"])
+def test_an_edge_list_may_hold_the_coordinates_of_its_ends(headings, word_file):
+    path = word_file([f"source,target,{headings}", "a,b,0,5,2,7"])
+    assert drawn_nodes(cover(path, undirected=True).plot()) == [[0, 5], [2, 7]]
+
+
 def test_only_the_repeated_edge_is_drawn_as_repeated():
     positions = {"a": (0, 0), "b": (1, 0), "c": (1, 1), "d": (2, 2)}
     found = cover(list(map(tuple, ["ab", "bc", "ca", "cd"])), undirected=True)
     ax = found.plot(positions=positions)
     assert [line.tolist() for line in ax.collections[-1].get_segments()] == [[[1, 1], [2, 2]]]
     assert "repeats 1 of its 5 steps" in ax.get_title("left")
-    with pytest.raises(InputError, match="no .* for 'b'"):
+    with pytest.raises(InputError, match=r"no .* for 'b'"):
         found.plot(positions={"a": (0, 0)})
 
 

@@ -217,6 +217,8 @@ def test_other_shapes_of_edges():
     assert list(load(list(graph.edges(data=True)))) == [(1, 2, {"km": 3})]
     assert list(load(list(graph.edges(keys=True, data=True)))) == [(1, 2, 0, {"km": 3})]
     assert list(load([{"to": 2, "from": 1, "km": 3}])) == [(1, 2, 3)]
+    assert list(load([["source", "target"], [1, 2]])) == [(1, 2)]
+    assert len(load([("source", "target"), ("target", "sink")])) == 2
     indexed = pd.DataFrame({"u": [1], "v": [2], "km": [3]}).set_index(["u", "v"])
     assert list(load(indexed)) == [(1, 2, 3)]
     assert list(load(pd.DataFrame([[1, 2]]), reading=Reading(format="edges"))) == [(1, 2)]

@@ -6,6 +6,7 @@ import sys
 import zipfile
 
 import networkx as nx
+import numpy as np
 import openpyxl
 import pytest
 
@@ -69,6 +70,8 @@ FORMS = {
     "zip": zipped(PLAIN),
     "json": json.dumps(RECORDS),
     "json lines": "\n".join(map(json.dumps, RECORDS)),
+    "json rows": json.dumps([list(RECORDS[0]), *(list(r.values()) for r in RECORDS)]),
+    "cytoscape": json.dumps({"elements": {"edges": [{"data": record} for record in RECORDS]}}),
     "node-link": json.dumps({"directed": True, "nodes": [{"id": "Split"}], "links": RECORDS}),
     "xlsx": workbook(
         towns=[["name"], ["Split"]],
@@ -119,6 +122,30 @@ def test_a_doubtful_first_row_and_unused_numbers_get_a_notice(read):
 def test_a_node_that_may_be_a_slip_gets_a_notice(twin, read):
     assert "node" not in read("source,target\nSplit,7\n").origin.how
     assert "node" in read(f"source,target\nSplit,7\n7,{twin}\n").origin.how
+
+
+def test_a_heading_may_run_over_lines_or_look_like_a_formula(read):
+    edges = read('source,target,"length\n(km)",=x\na,b,1,2\n')
+    assert (
+        edges.headings
+        == read(edges.format_list()).headings
+        == ("source", "target", "length\n(km)", "=x")
+    )
+
+
+def test_a_sample_does_not_doubt_the_weights_again(read):
+    edges = read("source;target;km\na;b;1,125\nb;c;0,5\n", weight="km")
+    assert edges.with_copies(np.array([1, 0])).cells("km") == ["1.125"]
+
+
+def test_edges_without_a_header_are_never_words_in_silence(read):
+    assert "may be edges" in read("aa bb 3\nbb cc 4\n", "list").origin.how
+    assert "may be edges" not in read("aa bb 3\ncc dd 4\n", "list").origin.how
+    for text in ("10 20\n20 30\n", "aa,bb\nbb,cc\n", "aa -> bb\nbb -> cc\n"):
+        with pytest.raises(InputError, match="format='edges'"):
+            read(text, "list")
+    with pytest.raises(InputError, match="adjacency matrix"):
+        read(",aa,bb\naa,0,1\nbb,1,0\n")
 
 
 def test_hashtags_and_nodes_named_like_the_header_are_edges(read):
@@ -232,6 +259,11 @@ def test_both_versions_of_the_export_load_unless_they_have_links(version, read):
     graph.add_edge("n1", "n0", count=0, link=True)
     with pytest.raises(InputError, match="one-way links"):
         load(graph)
+
+
+def test_the_export_of_a_graph_reads_back_as_that_graph(read):
+    edges = read(PLAIN + "Split,Šibenik,1.5\n")
+    assert read(to_graphml(build_graph(edges))).copies_of(LABELS[:1]) == {LABELS[0]: 2}
 
 
 def test_dot_has_chains_subgraphs_defaults_ports_and_a_start(read):
