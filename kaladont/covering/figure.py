@@ -7,13 +7,22 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
-from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrowPatch
 
 from kaladont.arrays import Floats, Ints, sum_by
 from kaladont.errors import InputError, counted
-from kaladont.figures import BLUE, GREEN, GREY, INK, PALE, VERMILION, figure_style, printable
+from kaladont.figures import (
+    BLUE,
+    GREEN,
+    GREY,
+    INK,
+    PALE,
+    VERMILION,
+    figure_style,
+    new_figure,
+    printable,
+)
 from kaladont.inputs.edge_list import EdgeList
 
 if TYPE_CHECKING:
@@ -53,7 +62,7 @@ def plot_cover(cover: "Cover", ax: Axes | None, positions: Mapping[Any, Any] | N
     if xy is None:
         xy = _laid_out(len(edges.keys), pairs)
     with figure_style():
-        ax = ax or Figure(figsize=(8, 7)).subplots()
+        ax = ax or new_figure((8, 7)).subplots()
         is_named = len(xy) <= _MAX_NAMES and max(map(len, edges.keys)) <= _LONGEST_NAME
         _draw_nodes(ax, cover, xy, is_named)
         legend = [Line2D([], [], color=GREEN, marker="o", linestyle="", label="start")]
@@ -66,8 +75,9 @@ def plot_cover(cover: "Cover", ax: Axes | None, positions: Mapping[Any, Any] | N
                     label += f" (wider: up to {repeats_of_pair.max():,} times)"
                 legend.append(Line2D([], [], color=colour, linewidth=width, label=label))
         if (pairs[:, 0] == pairs[:, 1]).any():
-            ring = {"marker": "o", "markersize": 10, "fillstyle": "none", "linestyle": ""}
-            legend.append(Line2D([], [], color=GREY, label="loops", **ring))
+            ring = Line2D([], [], color=GREY, marker="o", markersize=10, fillstyle="none")
+            ring.set(linestyle="", label="loops")
+            legend.append(ring)
         ax.legend(handles=legend, loc="upper center", bbox_to_anchor=(0.5, 0), ncols=len(legend))
         best = "cheapest route" if cover.status == "optimal" else "route found"
         ax.set_title(
@@ -86,30 +96,30 @@ def _growth(repeats: Ints) -> Floats:
 
 def _draw_nodes(ax: Axes, cover: "Cover", xy: Floats, is_named: bool) -> None:
     start = cover.stops()[0][0]
-    ax.scatter(*xy.T, s=min(14, 4000 / len(xy)), color=INK, linewidths=0, zorder=3)
-    ax.scatter(*xy[start], s=90, color=GREEN, zorder=4)
+    ax.scatter(xy[:, 0], xy[:, 1], s=min(14, 4000 / len(xy)), color=INK, linewidths=0, zorder=3)
+    ax.scatter(xy[start, 0], xy[start, 1], s=90, color=GREEN, zorder=4)
     for node, key in enumerate(cover.edges.keys if is_named else ()):
         is_start = node == start
         box = {"boxstyle": "round", "facecolor": GREEN if is_start else "white", "edgecolor": GREY}
-        text = {"ha": "center", "va": "center", "color": "white" if is_start else INK, "zorder": 5}
-        ax.annotate(printable(key), xy[node], bbox=box, parse_math=False, **text)
+        name = ax.annotate(printable(key), xy[node], bbox=box, ha="center", va="center", zorder=5)
+        name.set(color="white" if is_start else INK, parse_math=False)
 
 
 def _draw_edges(
     ax: Axes, xy: Floats, pairs: Ints, colour: str, widths: Floats, as_arrows: bool, is_named: bool
 ) -> None:
     is_loop = pairs[:, 0] == pairs[:, 1]
-    ring = {"s": 700 if is_named else 90, "facecolors": "none", "edgecolors": colour}
-    ax.scatter(*xy[pairs[is_loop, 0]].T, linewidths=widths[is_loop], **ring)
+    x, y = xy[pairs[is_loop, 0]].T
+    size = 700 if is_named else 90
+    ax.scatter(x, y, s=size, facecolors="none", edgecolors=colour, linewidths=widths[is_loop])
     lines, widths = xy[pairs[~is_loop]], widths[~is_loop]
     if not as_arrows:
         ax.add_collection(LineCollection(list(lines), colors=colour, linewidths=widths))
         return
     gap = 13 if is_named else 3
-    shape = {"arrowstyle": "-|>", "connectionstyle": "arc3,rad=0.12", "mutation_scale": 10}
     for (tail, head), width in zip(lines, widths, strict=True):
-        arrow = FancyArrowPatch(tail, head, shrinkA=gap, shrinkB=gap, **shape)
-        arrow.set(color=colour, linewidth=width)
+        arrow = FancyArrowPatch(tail, head, arrowstyle="-|>", shrinkA=gap, shrinkB=gap)
+        arrow.set(color=colour, linewidth=width, connectionstyle="arc3,rad=0.12", mutation_scale=10)
         ax.add_patch(arrow)
 
 

@@ -9,14 +9,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from kaladont.arrays import Ints
+from kaladont.covering.repeats import CHECKED
 from kaladont.covering.walks import Walk
 from kaladont.errors import InputError, counted, phrased
 from kaladont.graph.edges import Edges, Steps
-from kaladont.graph.weights import Amount
+from kaladont.graph.weights import Amount, as_json
 from kaladont.inputs.cells import format_rows
 from kaladont.inputs.edge_list import EdgeList
 from kaladont.inputs.table import unused_name
-from kaladont.result import Status, as_json
+from kaladont.result import Status
 
 if TYPE_CHECKING:
     from collections.abc import Mapping
@@ -57,7 +58,7 @@ class Cover:
     @property
     def certified(self) -> bool:
         """Whether the bound was checked here, and does not rest on a library's word."""
-        return self.basis == "proof checked"
+        return self.basis == CHECKED
 
     @property
     def length(self) -> int:

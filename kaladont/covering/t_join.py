@@ -45,7 +45,8 @@ def _useful_edges(network: Network, diameter: int) -> Ints:
     order = np.lexsort([network.cost, pair])
     cheapest = order[run_starts(pair[order])]
     is_added = high >= network.size - 2
-    return cheapest[((low != high) & (is_added | (network.cost <= diameter)))[cheapest]]
+    is_useful = (low != high) & (is_added | (network.cost <= diameter))
+    return np.compress(is_useful[cheapest], cheapest)
 
 
 def _t_join(network: Network, odd: Mask, diameter: int) -> Repeats:

@@ -1,0 +1,66 @@
+"""`kaladont cover` against the textbook method in networkx, and the reading of a large graph."""
+
+import json
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from experiments.benchmark.timing import KALADONT, Command, Row, race
+
+# Shortest paths between the odd nodes, and a matching of least weight among them.
+NETWORKX = """
+import csv, sys, networkx as nx
+graph = nx.Graph()
+graph.add_weighted_edges_from((u, v, int(w)) for u, v, w in list(csv.reader(open(sys.argv[1])))[1:])
+odd, pairs = [node for node, degree in graph.degree if degree % 2], nx.Graph()
+for u in odd:
+    distance = nx.single_source_dijkstra_path_length(graph, u)
+    pairs.add_weighted_edges_from((u, v, distance[v]) for v in odd if u < v)
+repeats = sum(pairs[u][v]["weight"] for u, v in nx.min_weight_matching(pairs))
+print(int(graph.size("weight")) + repeats)
+"""
+LOAD = "import sys, kaladont; print(len(kaladont.load(sys.argv[1], weight='weight')))"
+
+
+def rows(scratch: Path) -> Iterator[Row]:
+    """Yield each measure. The graphs and the routes are written to the scratch folder."""
+    small = _streets(scratch, 40)
+    (ours,) = race(_cover(small, scratch), rounds=5)
+    (theirs,) = race([sys.executable, "-c", NETWORKX, small], rounds=1)
+    if _proved(ours.output) != int(theirs.output):
+        sys.exit(f"networkx found another optimum for streets 40: {theirs.output}")
+    lead = theirs.median / ours.median
+    result = f"{lead:.0f} ({theirs.median:.1f} s / {ours.median:.2f} s)"
+    yield "`streets 40 1`: paths and matching in networkx / `cover`", result, "≥ 50", lead >= 50
+
+    (large,) = race(_cover(_streets(scratch, 300), scratch), rounds=3)
+    yield (
+        f"`cover` of `streets 300 1` (optimum {_proved(large.output):,})",
+        f"{large.median:.1f} s, {large.megabytes:.0f} MB",
+        "< 8 s, < 1 GB",
+        large.median < 8 and large.megabytes < 1000,
+    )
+
+    (load,) = race([sys.executable, "-c", LOAD, _streets(scratch, 750)], rounds=1)
+    result = f"{load.median:.1f} s, {load.megabytes:.0f} MB"
+    yield f"`load` of {int(load.output):,} weighted edges", result, "< 8 s", load.median < 8
+
+
+def _streets(scratch: Path, size: int) -> Path:
+    path = scratch / f"streets-{size}.csv"
+    with path.open("wb") as file:
+        subprocess.run([*KALADONT, "generate", "streets", str(size)], stdout=file, check=True)
+    return path
+
+
+def _cover(path: Path, scratch: Path) -> Command:
+    options = ["--undirected", "--weight", "weight", "--json"]
+    return [*KALADONT, "cover", path, *options, "--route", scratch / "route.csv"]
+
+
+def _proved(output: str) -> int:
+    answer = json.loads(output)
+    if answer["status"] != "optimal":
+        sys.exit(f"A route was not proved optimal, so its time means nothing: {answer}")
+    return int(answer["value"])
