@@ -11,6 +11,7 @@ from kaladont.graph.groups import named_groups
 from kaladont.graph.weights import Weights, exact_weights
 from kaladont.words.cleaning import join_entries
 from kaladont.words.formats.numbers import read_decimals
+from kaladont.words.formats.oddities import describe_odd_cells
 from kaladont.words.formats.word_table import column_names
 from kaladont.words.languages import Keys, Language, Shiritori, Variant
 from kaladont.words.reading import Entries, excerpt
@@ -32,7 +33,7 @@ class Annotations:
     """The columns beside a table's words. A word may stand on several rows."""
 
     def __init__(self, entries: Entries, game: Language) -> None:
-        self._entries, self._game = entries, game
+        self._entries, self._game, self._notices = entries, game, ""
         self._words = game.spell(entries.lines.decode()).split("\n")
 
     def plain_list(self) -> tuple[Entries, Language]:
@@ -59,16 +60,14 @@ class Annotations:
         """Give the words that remain their weights and groups."""
         names = column_names({use: column.name for use, column in self._entries.columns.items()})
         if "weights" in names:
-            weights, notice = self._weights(words, names["weights"])
-            origin = replace(words.origin, how=words.origin.how + notice)
-            words = replace(words, weights=weights, origin=origin)
+            words = replace(words, weights=self._weights(words, names["weights"]))
         if "groups" in names:
             groups: dict[str, list[str]] = {}
             for word, group in zip(self._words, self._groups, strict=True):
                 groups.setdefault(word, []).append(group)
             of_words = (groups[word] for word in words.spellings)
             words = replace(words, groups=named_groups(of_words, names["groups"]))
-        return words
+        return replace(words, origin=replace(words.origin, how=words.origin.how + self._notices))
 
     @cached_property
     def _groups(self) -> list[str]:
@@ -80,8 +79,9 @@ class Annotations:
         if entries.is_verbatim and use != "groups":  # a key may begin or end with a space
             return self._game.spell("\n".join(cells)).split("\n")
         cells = [cell if word else "" for cell, word in zip(cells, self._words, strict=True)]
-        text = join_entries(cells, entries.name, entries.unit).decode()
-        return self._game.spell(text).split("\n")
+        lines = join_entries(cells, entries.name, entries.unit)
+        self._notices += describe_odd_cells(lines, entries.columns[use].name)
+        return self._game.spell(lines.decode()).split("\n")
 
     def _keys(self) -> Iterator[tuple[int, Keys]]:
         """Yield the keys of each row that has a word."""
@@ -102,8 +102,7 @@ class Annotations:
             except ValueError as error:
                 raise InputError(f"{self._place(at)}: {error}") from error.__cause__
 
-    def _weights(self, words: WordList, name: str) -> tuple[Weights, str]:
-        """Return the weights, and any notice of how their numbers were understood."""
+    def _weights(self, words: WordList, name: str) -> Weights:
         rows = [at for at, word in enumerate(self._words) if word]
         cells = self._entries.columns["weights"].cells
         texts, notice = read_decimals(
@@ -127,7 +126,8 @@ class Annotations:
         # Rounding can leave zeros at the end of all, which a written table would not bring back.
         while weights.decimals and not (weights.scaled % 10).any():
             weights = replace(weights, scaled=weights.scaled // 10, decimals=weights.decimals - 1)
-        return weights, notice
+        self._notices += notice
+        return weights
 
     def _place(self, row: int) -> str:
         return f"{self._entries.name}, {self._entries.unit} {row + 1}"

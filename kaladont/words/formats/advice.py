@@ -45,10 +45,14 @@ def _trials(
         with suppress(InputError):
             trial = replace(reading, **options)
             try:
-                yield {**given, **options}, read(trial).lines
+                entries = read(trial)
+                if entries.columns or not trial.beside:
+                    yield {**given, **options}, entries.lines
             except Ambiguous as further:
                 if not given:
-                    further.options = [x for x in further.options if x.keys() == {"column"}][:2]
+                    further.options = [x for x in further.options if x.keys().isdisjoint(options)][
+                        :2
+                    ]
                     yield from _trials(further, read, trial, options)
 
 

@@ -9,7 +9,7 @@ from kaladont.words.formats.advice import Ambiguous, Options
 from kaladont.words.formats.numbers import is_wordy
 from kaladont.words.formats.parts import listing
 from kaladont.words.formats.rows import Row, Rows, cell_at, cells_of, position, shown
-from kaladont.words.reading import OPTION_OF, Column, Entries, Request, excerpt
+from kaladont.words.reading import OPTION_OF, Column, Entries, Request, excerpt, refusal
 
 _SAMPLE = 200  # rows
 _MOST_SHOWN = 4  # columns in one message
@@ -67,10 +67,10 @@ class Table:
 
 def word_column(table: Table, reading: Request) -> int:
     """Return the column that is asked for, or the only one that can be meant."""
-    if reading.column is not None:
-        return table.find(reading.column, "--column")
     if not any(map(any, table.rows)):
         return 0
+    if reading.column is not None:
+        return table.find(reading.column, "--column")
     taken = table.beside(reading).values()
     free = [column for column in sorted(table.wordy) if column not in taken] or list(table.wordy)
     headed = [column for column in free if headings.heads_words(table.heading(column))]
@@ -93,7 +93,10 @@ def word_column(table: Table, reading: Request) -> int:
 
 def with_other_columns(entries: Entries, table: Table, words: int, reading: Request) -> Entries:
     """Add the columns that are asked for beside the `words`, and say what each is used for."""
+    if not entries.lines.strip():
+        return entries
     beside, how, frequency = table.beside(reading), [entries.how], None
+    how += _check_width(table, is_strict=bool(beside or reading.commonest))
     used = {words, *beside.values()}
     columns = {}
     for use, column in beside.items():
@@ -119,3 +122,15 @@ def with_other_columns(entries: Entries, table: Table, words: int, reading: Requ
         if column not in used | table.figures
     ]
     return replace(entries, how="; ".join(how), frequency=frequency, columns=columns, spare=spare)
+
+
+def _check_width(table: Table, *, is_strict: bool) -> list[str]:
+    """Point out a row that is wider than its header, as `oak,1,250` is: its cells have slipped."""
+    width = len(table.header)
+    at = next((at for at, row in enumerate(table.rows) if any(row[width:])), None)
+    if not width or at is None:
+        return []
+    if is_strict:
+        cause = "has more cells than the header. Quote the cell that holds the separator."
+        raise refusal(table.name, at + 1, shown(table.rows[at]), cause)
+    return [f"line {at + 1} has more cells than the header"]

@@ -9,7 +9,7 @@ from kaladont.errors import InputError
 from kaladont.words.cleaning import CONTROLS, characters, decode_in_pieces
 from kaladont.words.formats.garbling import is_garbled
 from kaladont.words.limits import check_count, count_lines
-from kaladont.words.reading import excerpt, line_at, refusal
+from kaladont.words.reading import line_at, refusal
 
 _MARKS = {  # UTF-32's mark begins with UTF-16's, so it comes first
     codecs.BOM_UTF32_LE: "UTF-32-LE",
@@ -92,18 +92,13 @@ def _undecodable(data: bytes, name: str, encoding: str, error: UnicodeError) -> 
         return InputError(f"{name} is not sound {encoding} text. Save it again as UTF-8.")
     if b"\0" in data:
         return _binary(name)
-    before = data[: error.start + 1].splitlines() or [b""]
-    line = b"".join((before[-1][-30:] + data[error.start + 1 :][:30]).splitlines()[:1])
-    # One line seldom tells the encodings apart, so show the words with the next few odd bytes too.
-    words = [line]
-    for word in re.findall(rb"[A-Za-z\x80-\xff]+", data[error.start :][:4096])[1:]:
-        if len(words) < 3 and set(word).difference(range(128), *words):
-            words.append(word)
-    shown = b" ".join(words)
-    readings = (f"{excerpt(shown.decode(code, 'replace'))} in {code}" for code in _LEGACY)
+    from kaladont.words.formats.legacy import readings
+
+    line = len(data[: error.start + 1].splitlines())
+    start = max(data.rfind(b"\n", 0, error.start) + 1, error.start - 100)
+    sample = data[start : start + 4096]
     return InputError(
-        f"{name}, line {len(before)} is not {encoding} text. "
-        f"Name its encoding with --encoding: it and some later words read {', '.join(readings)}."
+        f"{name}, line {line} is not {encoding} text. Name its encoding: {readings(sample)}."
     )
 
 

@@ -36,8 +36,8 @@ def find_frequencies(table: Table, words: int, weights: int | None) -> Frequenci
             ranks.append(column)
         elif given and not _numbers_the_rows(given, table.heading(column)):
             others.append(column)
-    if len(others) == 1 and _may_count(table, others[0]):
-        return _read(table, others[0], words)
+    if len(counts := [column for column in others if _may_count(table, column)]) == 1:
+        return _read(table, counts[0], words)
     if ranks:
         return _read(table, ranks[0], words, is_rank=True)
     if others:
@@ -61,7 +61,7 @@ def _numbers_the_rows(given: list[float], heading: str) -> bool:
 
 
 def _may_count(table: Table, column: int) -> bool:
-    """A table's only numbers are counts unless a heading says otherwise, or if it is so sorted."""
+    """Numbers are counts if they have no heading or a fitting one, or if they only fall."""
     heading = table.heading(column)
     if not heading or headings.heads_amounts(heading):
         return True

@@ -17,8 +17,10 @@ _AMOUNTS = (
     r"|votes|tokens|pop|population|popularity|zipf|share|percent|prob|probability|[ipw]pm|million"
     r"|tf|udio|broj|počet|liczba|anteil|nombre)(?![a-z])|%|frecuen|fréquen|количеств|頻度|频|빈도"
 )
-_RANKS = r"(?:.*[ _])?(?:rank|ranking|rang|ранг|順位|순위)|position|pos\.?|place"
-_IDS = r"#|no\.?|nr\.?|rb\.?|index|idx|key|.*(?:id|code|zip|year|date|length)"
+_RANKS = (
+    r"(?:.*[ _])?(?:rank|ranking|rang|ранг|順位|순위)|position|pos\.?|place|#|no\.?|nr\.?|rb\.?"
+)
+_IDS = r"index|idx|key|.*(?:id|code|zip|year|date|length)"
 _LANGUAGES = (
     "ar bg bs cs da de el en eng es fi fr hr hrv hu it ja ko mk nl pl pt ro ru sk sl sr sv tr uk "
     "zh english croatian serbian german french spanish italian russian hrvatski engleski deutsch "
@@ -28,7 +30,8 @@ _OTHERS = (
     "expression reading kana kanji furigana romaji pinyin hanzi hanja pronunciation ipa spelling "
     "form forms wordform stem root first last prefix suffix group category class type tag tags "
     "level note notes comment example gloss description label title language gender city country "
-    "capital phrase idiom step 読み よみ 意味 漢字 拼音 成语 词语 释义 뜻 품사 перевод значение"
+    "capital phrase idiom step vokabel bedeutung übersetzung traduction traducción significado "
+    "読み よみ 意味 漢字 拼音 成语 词语 释义 뜻 품사 перевод значение"
 )
 # The codes of languages are left out, as they are words in too many of them.
 _NAMES = {*_OTHERS.split(), *(name for name in _LANGUAGES.split() if len(name) > 3), "id", "rank"}

@@ -80,10 +80,11 @@ def _delimiter(data: bytes, sample: list[str], is_csv: bool) -> str | None:
     """Return what parts the cells, if the lines have cells."""
     if declared := re.match(rb'"?sep=([\t,;|])"?\n', data):
         return declared[1].decode()
+    sample = [re.sub(r"&#?\w+;", "x", line) for line in sample]
     # Neither a comma within quotes nor that of `word 1,234` parts anything.
     bare = re.sub(r'"[^"]*"|(?<![^ \n(])\d[\d.,]*\d(?![^ \n)%])', "0", "\n".join(sample))
     if not is_csv:  # nor does a mark within a note, as in `oaks <oak=n>`
-        bare = re.sub(r"(?<=[^\n\t])(?:<[^<>\t\n]*>|\[[^\]\t\n]*\]|\([^)\t\n]*\))", "x", bare)
+        bare = re.sub(r"(?<=[^\n\t])(?:<[^<>\t\n]*>|\[[^\]\t\n]*\]|\([^)\t\n]*\))", "", bare)
     for delimiter in "\t;|,、，،；":
         if bare.count(delimiter) >= max(1, len(sample) / 2):
             # Semicolons that are outnumbered by commas between words are only punctuation.

@@ -38,7 +38,7 @@ def describe_oddities(entries: Entries, reading: Request) -> str:
         kinds.pop("spaces", None)
     found = {kind: ends for kind, chars in kinds.items() if (ends := _ends_of_lines(lines, chars))}
     suspect = set[int]().union(*(found.get(kind, ()) for kind in _SUSPECT))
-    is_guessed = not (reading.format or entries.is_verbatim)
+    is_guessed = reading.format in (None, "annotated") and not entries.is_verbatim
     if suspect and is_guessed and 2 * len(suspect) > len(Packed.from_lines(lines)):
         raise _refusal(entries, max(_SUSPECT, key=lambda kind: len(found.get(kind, ()))), found)
 
@@ -52,6 +52,17 @@ def describe_oddities(entries: Entries, reading: Request) -> str:
             )
             seen |= ends
     return "".join(notices)
+
+
+def describe_odd_cells(lines: bytes, heading: str) -> str:
+    """Return a notice if a few cells of a column of keys or groups are unlike the rest."""
+    cells = len(Packed.from_lines(lines))
+    for kind, chars in _odd_characters(characters(lines), lines).items():
+        if (ends := _ends_of_lines(lines, chars)) and 2 * len(ends) < cells:
+            line, example = line_at(lines, min(ends))
+            where = f"such as {excerpt(example, 30)} on line {line}"
+            return f"; {len(ends):,} with {kind} in {excerpt(heading, 30)}, {where}"
+    return ""
 
 
 def _odd_characters(present: Set[str], lines: bytes) -> dict[str, list[str]]:

@@ -13,11 +13,6 @@ from kaladont.words.reading import TRIAL_ROWS, Entries, Request
 # Text with none of these has no columns, numbering or quotes.
 _LAYOUT = frozenset("\t ,;|:=\"'“„、，،；：＝0123456789")
 _HEAD = 1 << 14  # bytes in which a format shows itself
-# Code up to the bracket that opens a list of strings: `words = [`, `new Set([`, `c(`.
-DECLARATION = (
-    r"""\s*(?P<code>(?:[\w$][^"'\n]{0,120}(?:=|<-)|export default|c(?=\())[^"'\n]{0,60}?)"""
-    r"""(?P<bracket>[\[({])(?=\s*["'])"""
-)
 
 
 def read_text(file: File, reading: Request) -> Entries:
@@ -97,10 +92,11 @@ def _is_json(file: File, head: bytes) -> bool:
     opening = rb"""\s*(?://.*\n\s*)*[\[{][\s\[{]*(?:["']|(?:[\d.]+|null)\s*,|[\]}]\s*\Z)"""
     if file.is_named(".json", ".jsonl") or re.match(opening, head):
         return True
-    if (b'"' not in head and b"'" not in head) or not any(mark in head for mark in b"[({"):
+    if not any(mark in head for mark in b"[({"):
         return False
-    code = re.sub(r"(?m)^ *(?://|#).*", "", head.decode(errors="ignore"))
-    return bool(re.match(DECLARATION, code))
+    from kaladont.words.formats.programs import find_list
+
+    return find_list(head.decode(errors="ignore")) is not None
 
 
 def _without_comments(data: bytes, present: set[str]) -> tuple[bytes, list[str]]:

@@ -25,7 +25,7 @@ def find_top(rows: Rows, filled: list[int], figures: set[int], name: str, readin
     width = {at: sum(map(bool, rows[at])) for at in filled}
     usual = Counter(width[at] for at in filled[len(filled) // 2 :]).most_common(1)[0][0]
     top = filled[: min(_TOP, len(filled) - 1)]
-    if not top and (reading.header or headings.are_headings(rows[filled[0]])):
+    if not top and (reading.header or _is_header_alone(rows[filled[0]])):
         return Top([], filled[0])
 
     def is_data(at: int) -> bool:
@@ -75,6 +75,11 @@ def _is_header(row: Row, below: Rows, reading: Request) -> bool:
         or headings.are_headings(row)
         or _is_in_another_script(row, below)
     )
+
+
+def _is_header_alone(row: Row) -> bool:
+    """A file of one row is more often a list, so that row must also head some words."""
+    return headings.are_headings(row) and any(map(headings.heads_words, row))
 
 
 def _is_in_another_script(row: Row, below: Rows) -> bool:
