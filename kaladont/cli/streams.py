@@ -23,7 +23,7 @@ def prepare_streams() -> None:
         sys.stdout = io.TextIOWrapper(io.BufferedWriter(_stand_in(1, os.O_RDONLY)), "utf-8")
     if sys.stderr is None:
         sys.stderr = io.TextIOWrapper(_stand_in(2, os.O_WRONLY), "utf-8")
-    elif sys.stderr is sys.__stderr__ and not sys.stderr.isatty():
+    elif not sys.stderr.isatty() and sys.stderr is sys.__stderr__:
         messages = io.BufferedWriter(_Expendable(2, "w", closefd=False))
         sys.stderr = io.TextIOWrapper(messages, "utf-8", line_buffering=True)
     for stream in (sys.stdout, sys.stderr):

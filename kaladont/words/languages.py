@@ -390,8 +390,8 @@ class Treated(Variant):
         for _ in range(len(self._treat).bit_length()):
             self._treat = {old: self._apply(new) for old, new in self._treat.items()}
         for old, new in self._treat.items():
-            if old in new:
-                raise ValueError(f"--treat leads from {old!r} back to itself. Let it lead one way.")
+            if self._pattern.search(new):
+                raise ValueError(f"--treat leads from {old!r} in a circle. Let it lead one way.")
         # A game may know a letter in two scripts, which meet only in its keys.
         pairs = ((game.as_key(old), game.as_key(new)) for old, new in self._treat.items())
         self._in_keys = {ord(old): new for old, new in pairs if len(old) == len(new) == 1}

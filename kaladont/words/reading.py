@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass, field, fields
-from typing import NamedTuple, get_type_hints
+from typing import NamedTuple
 
 from kaladont.errors import InputError
 from kaladont.words.rules import Rules
@@ -41,7 +41,7 @@ class Reading:
     group: str | int | None = None
 
     def __post_init__(self) -> None:
-        for name, kind in get_type_hints(Reading).items():
+        for name, kind in Reading.__annotations__.items():
             value, option = getattr(self, name), "--" + name.replace("_", "-")
             if not isinstance(value, kind) or value == "":
                 raise InputError(f"{option} cannot be {value!r}. See `kaladont words --help`.")

@@ -1,10 +1,13 @@
+import json
 import os
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
+from kaladont.cli import output
 from kaladont.cli.output import print_table
 
 
@@ -39,3 +42,40 @@ def test_a_full_disk_is_a_message(word_file):
     assert run.returncode == 2
     assert b"No space left" in run.stderr
     assert b"Traceback" not in run.stderr
+
+
+def test_redirected_output_is_utf8_under_any_code_page(word_file):
+    run = kaladont("solve", word_file(["čaša", "šalica"]), PYTHONIOENCODING="cp1252")
+    assert "čaša → šalica" in run.stdout.decode()
+
+
+def in_shell(redirection, *argv):
+    script = f'exec "$0" -m kaladont "$@" {redirection}'
+    return subprocess.run(["sh", "-c", script, sys.executable, *argv], capture_output=True)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs sh and /dev/full")
+@pytest.mark.parametrize("redirection", ["2>&-", "2>/dev/full"])
+def test_a_broken_standard_error_neither_spoils_nor_stops_the_answer(redirection, word_file):
+    words, chain = word_file(["kava", "vaza", "u"]), word_file([], "chain")
+    run = in_shell(redirection, "solve", words, "--json", "--show-dropped", "--chain", chain)
+    assert (run.returncode, json.loads(run.stdout)["length"]) == (0, 2)
+    assert chain.read_text() == "kava\nvaza\n"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs sh")
+def test_a_closed_standard_output_is_a_message_and_files_are_still_written(word_file):
+    words, chain = word_file(["kava", "vaza"]), word_file([], "chain")
+    run = in_shell(">&-", "solve", words, "--chain", chain)
+    assert (run.returncode, chain.read_text()) == (2, "kava\nvaza\n")
+    assert run.stderr.startswith(b"kaladont: Input or output failed")
+    assert in_shell(">&-", "words", words, "--output", chain).returncode == 0
+
+
+def test_progress_is_shown_only_once_the_work_is_slow(capsys, monkeypatch):
+    clock = iter([0, 0.5, 2, 2, 3])
+    monkeypatch.setattr(output, "time", SimpleNamespace(monotonic=lambda: next(clock)))
+    with output.status_line() as show:
+        for message in "early", "due", "too soon":
+            show(message)
+    assert capsys.readouterr() == ("", "due\n")

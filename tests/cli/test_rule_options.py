@@ -27,3 +27,16 @@ def test_a_bad_rule_option_exits_with_a_plain_message(cli, word_file, options, m
     run = cli("solve", word_file(["すし", "東京"]), *options.split())
     assert (run.status, run.out) == (2, "")
     assert message in run.err
+
+
+def test_treat_and_keys_from_reach_the_rules(cli):
+    table = "word,sound\neins,gruß\nzwei,sofá\ndrei,ast\n".encode()
+    options = "--rules", "last-letter", "--keys-from", "sound", "--treat", "ß=ss", "--treat", "á=a"
+    assert cli("solve", "-", *options, "--json", stdin=table).json["length"] == 3
+
+
+@pytest.mark.parametrize("pairs", [["a"], ["=a"], ["a=b,c=d"], ["a=b", "a=c"]])
+def test_a_bad_treat_is_refused(pairs, cli):
+    run = cli("words", "-", *(f"--treat={pair}" for pair in pairs), stdin=b"elm\n")
+    assert run.status == 2
+    assert "--treat" in run.err

@@ -70,3 +70,50 @@ def test_a_damaged_certificate_is_rejected(text, cli, word_file):
 @pytest.mark.parametrize("options", [[], ["--chain", "no such file"]])
 def test_verify_without_a_file_to_check_is_bad_usage(options, cli, word_file):
     assert cli("verify", word_file(WORDS), *options).status == 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "kasa saka kasa",
+        "1. kasa\n2. saka\n3. kasa\n",
+        "Kasa, saka, kasa.",
+        "kasa,saka,\nkasa\n",
+        "kasa -> saka ->\nkasa",
+        "kasa→saka→kasa",
+        "kasa-saka-kasa",
+        '["kasa", "saka", "kasa"]',
+        "chain = ('kasa', 'saka', 'kasa')",
+        '{"trace": [[0, 1]], "chain": ["kasa", "saka", "kasa"]}',
+        "step,word,prefix,suffix\n1,kasa,ka,sa\n2,saka,sa,ka\n3,kasa,ka,sa\n",
+        "# my best\nkasa\nsaka\nkasa\n",
+    ],
+)
+def test_a_chain_in_any_form_keeps_its_order_and_its_repeats(text, cli, word_file):
+    files = word_file([*WORDS, "kasa", "word"]), "--chain", word_file([text], "chain")
+    assert cli("verify", *files, "--keep-duplicates", "--json").json["length"] == 3
+    assert "'kasa' has already been played" in cli("verify", *files).out
+
+
+@pytest.mark.parametrize("separator", [" ", ", ", " → "])
+def test_a_long_chain_on_one_line_is_rejected_by_its_wrong_word(separator, cli, word_file):
+    chain = word_file([separator.join(["kasa", "saka", "kava", *["orah"] * 5000])], "chain")
+    run = cli("verify", word_file(WORDS), "--chain", chain)
+    assert (run.status, run.out) == (1, "Rejected: line 3: 'kava' is not in the list.\n")
+
+
+def test_a_chain_of_phrases_keeps_its_spaces(cli, word_file):
+    words = word_file(["ice cream", "cream pie", "ice", "cream", "pie"])
+    chain = word_file(["1. ice cream", "2. cream pie"], "chain")
+    assert cli("verify", words, "--rules", "phrase", "--chain", chain, "--json").json["length"] == 2
+
+
+@pytest.mark.parametrize("data", [b"\x89PNG\0\0", b"ka\x9aa\n", b'["kava", ', b"x" * 9000])
+def test_a_chain_that_cannot_be_read_is_bad_input_and_no_wrong_chain(
+    data, cli, word_file, tmp_path
+):
+    (tmp_path / "chain").write_bytes(data)
+    run = cli("verify", word_file(WORDS), "--chain", tmp_path / "chain")
+    assert run.status == 2
+    assert "--format" not in run.err
+    assert len(run.err.replace(str(tmp_path), "")) < 250

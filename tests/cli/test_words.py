@@ -78,3 +78,16 @@ def test_every_command_can_list_the_dropped_entries(command, cli):
     run = cli(command, "-", "--show-dropped", "--letters-only", stdin=b"# hi\nmama\nu\nb2b\n")
     assert run.status == 0
     assert "commented out\t# hi\ntoo short\tu\nnot all letters\tb2b\n" in run.err
+
+
+def test_words_writes_a_word_table_for_weights_and_groups(cli):
+    source = b"kosa\tkose\t2,5\nkos\tkose\t2,5\n-\t=x\t1\n"
+    run = cli("words", "-", "--column", 2, "--group", 1, "--weight", 3, stdin=source)
+    assert run.out == 'word,column 3,column 1\n"\'=x",1.0,"\'-"\nkose,2.5,kos\nkose,2.5,kosa\n'
+
+
+def test_words_writes_an_edge_list_that_reads_back(cli):
+    written = cli("words", "-", stdin=b"From;To;km\nRab;Krk;2\n").out
+    assert written.startswith("source,target,km\nRab,Krk")
+    assert cli("words", "-", stdin=written.encode()).out == written
+    assert cli("words", "-", "--counts", stdin=written.encode()).status == 2

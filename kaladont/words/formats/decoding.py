@@ -96,10 +96,8 @@ def _undecodable(data: bytes, name: str, encoding: str, error: UnicodeError) -> 
 
     line = len(data[: error.start + 1].splitlines())
     start = max(data.rfind(b"\n", 0, error.start) + 1, error.start - 100)
-    sample = data[start : start + 4096]
-    return InputError(
-        f"{name}, line {line} is not {encoding} text. Name its encoding: {readings(sample)}."
-    )
+    advice = readings(data[start : start + 4096]) or "--encoding NAME"
+    return InputError(f"{name}, line {line} is not {encoding} text. Name its encoding: {advice}.")
 
 
 def _binary(name: str) -> InputError:

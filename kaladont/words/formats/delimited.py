@@ -32,6 +32,8 @@ def _read_long_row(data: bytes, delimiter: str, name: str, reading: Request) -> 
         return None
     if delimiter == " " and any(sign.encode() in data for sign in '.,;:!?"()“”„'):
         return None
+    if data.count(b'"', 0, cut) % 2:  # the separator stands within quotes
+        return None
     beginning = _read(data[:cut], delimiter, name, reading)
     set_aside = {why: list(beginning.dropped.get(why, ())) for why in ("title", "header")}
     above = [line for line in data[:start].split(b"\n") if line]

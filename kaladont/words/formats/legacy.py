@@ -12,7 +12,9 @@ _ENCODINGS = (
     "cp932 cp949 gbk cp950 euc-jp cp1250 cp1252 iso-8859-2 cp1251 koi8-r cp1253 cp1254 cp1255 "
     "cp1256 cp1257 cp874 cp852 cp866 mac-roman"
 )
-_MOST_SHOWN = 5
+# These make Chinese characters of almost any bytes, but only their own text has such letters.
+_TELLTALE = {"cp949": "[가-힣]", "euc-jp": "[ぁ-ヿ]"}
+_MOST_SHOWN = 6
 
 
 def readings(data: bytes) -> str:
@@ -30,9 +32,11 @@ def readings(data: bytes) -> str:
             words = [word for word in pieces if not word.isascii()]
             shown = ", ".join(excerpt(word, 20) for word in words[:3])
             share = sum(not _is_plausible(word) for word in words) / max(len(words), 1)
-            faults.setdefault(shown, (round(share, 1), encoding))
-    best = sorted(faults, key=lambda shown: faults[shown][0])[:_MOST_SHOWN]
-    return "; ".join(f"--encoding {faults[shown][1]} gives {shown}" for shown in best)
+            if 2 * sum(bool(re.search(_TELLTALE.get(encoding, ""), x)) for x in words) > len(words):
+                faults.setdefault(shown, (round(share, 1), encoding))
+    ranked = sorted(faults, key=lambda shown: faults[shown][0])
+    best = [shown for shown in ranked if faults[shown][0] <= faults[ranked[0]][0] + 0.2]
+    return "; ".join(f"--encoding {faults[shown][1]} gives {shown}" for shown in best[:_MOST_SHOWN])
 
 
 def _is_plausible(word: str) -> bool:

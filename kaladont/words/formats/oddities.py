@@ -37,10 +37,12 @@ def describe_oddities(entries: Entries, reading: Request) -> str:
     if reading.phrases:
         kinds.pop("spaces", None)
     found = {kind: ends for kind, chars in kinds.items() if (ends := _ends_of_lines(lines, chars))}
-    suspect = set[int]().union(*(found.get(kind, ()) for kind in _SUSPECT))
+    # A separator that has stayed within a cell was put there on purpose.
+    grave = _SUSPECT if entries.literal_format == "lines" else _SUSPECT[:-1]
+    suspect = set[int]().union(*(found.get(kind, ()) for kind in grave))
     is_guessed = reading.format in (None, "annotated") and not entries.is_verbatim
     if suspect and is_guessed and 2 * len(suspect) > len(Packed.from_lines(lines)):
-        raise _refusal(entries, max(_SUSPECT, key=lambda kind: len(found.get(kind, ()))), found)
+        raise _refusal(entries, max(grave, key=lambda kind: len(found.get(kind, ()))), found)
 
     notices, seen = list[str](), set[int]()
     for kind, ends in found.items():
