@@ -48,7 +48,7 @@ class Comparison:
         """Return a run's status, saying whose word an optimum rests on, and if time ran out."""
         if run.interrupted:
             return "interrupted"
-        stopped = timed_out(run.status, run.seconds, self.time_limit, run.bound is not None)
+        stopped = timed_out(run.strategy, run.status, run.seconds, self.time_limit)
         return outcome_of(run.status, certified=run.proof is not None, timed_out=stopped)
 
     def to_dict(self) -> dict[str, Any]:

@@ -7,15 +7,14 @@ from typing import Any
 Trace = Sequence[Sequence[Any]]  # seconds, value or None, and bound or None
 
 SETTLED = ("optimal", "infeasible")
+_NEARLY = 0.95  # a strategy may stop a little before its limit
+_EXHAUSTIVE = ("exact", "ilp")  # these give up only for want of time, but may foresee it early
 
 
-def timed_out(status: str, seconds: float, time_limit: float, has_bound: bool) -> bool:
-    """Say whether a run used up its time without settling its question.
-
-    A solver may stop somewhat early, and one that has a bound has no other reason to stop.
-    """
+def timed_out(strategy: str, status: str, seconds: float, time_limit: float) -> bool:
+    """Say whether a run ended for want of time, without settling its question."""
     if status in ("feasible", "unknown"):
-        return seconds >= (0.75 if has_bound else 0.95) * time_limit
+        return strategy in _EXHAUSTIVE or seconds >= _NEARLY * time_limit
     return status == "overran"
 
 

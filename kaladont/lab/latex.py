@@ -25,7 +25,7 @@ _COMMANDS = {
     **{letter: f"\\{letter}" for letter in "#$%&_{}"},
 }
 # Widths in letters of \footnotesize: of a journal's column, of its page, and between two columns.
-_COLUMN, _PAGE, _GAP = 58, 116, 2
+_COLUMN, _PAGE, _GAP = 58, 124, 2
 _LONGEST_CELL = 34  # longer text wraps
 _MOST_LINES = 55  # in one float, which cannot break across pages
 
@@ -52,7 +52,7 @@ def latex_table(table: Summary, label: str) -> str:
             caption = rf"\caption{{{escaped(table.heading)}. {escaped(table.note)}".rstrip()
             caption += rf"}}\label{{{label}}}"
             if floats:
-                caption = rf"\caption{{Table~\ref{{{label}}}, continued.}}"
+                caption = r"\addtocounter{table}{-1}\caption{Continued.}"
             floats.append(_float(table, rows, {at: widths[at] for at in columns}, caption))
     return "% Needs \\usepackage{booktabs}.\n" + "\n".join(floats)
 

@@ -154,7 +154,7 @@ def _judge(runs: pd.DataFrame) -> None:
     judged = []
     for run in with_columns(runs, ["time_limit"]).to_dict("records"):
         status, limit = run["status"], run["time_limit"]
-        stopped = timed_out(status, run["seconds"], limit, pd.notna(run["bound"]))
+        stopped = timed_out(run["strategy"], status, run["seconds"], limit)
         outcome = outcome_of(
             status, certified=run["certified"] is True, timed_out=stopped, refuted=run["_refuted"]
         )

@@ -20,7 +20,9 @@ def paired_table(
     There is no table if no instance has values for both sides.
     """
     values = measured(runs, test.value).assign(instance=runs["_instance"], name=runs["strategy"])
-    means = values.pivot_table("y", "instance", "name", dropna=False).reindex(columns=[first, *others])
+    means = values.pivot_table("y", "instance", "name", dropna=False).reindex(
+        columns=[first, *others]
+    )
     is_more_better = test.value in MORE_IS_BETTER
     rows, p_values = [], []
     for other in others:

@@ -9,18 +9,46 @@ import resource
 import sys
 from contextlib import suppress
 from pathlib import Path
-from time import process_time
+from time import monotonic, process_time
 from traceback import extract_tb
 from typing import Any, TextIO
 
 import numpy as np
 
+from kaladont.graph.multigraph import Graph
 from kaladont.lab.parameters import plain
 from kaladont.lab.privacy import without_paths
 from kaladont.solving import solve
-from kaladont.strategies import STRATEGIES, with_options
+from kaladont.strategies import STRATEGIES, name_of, with_options
+from kaladont.strategies.interface import Budget, Outcome, Strategy
 
-_SHORT = 2.0  # seconds
+_SHORT = 2.0  # seconds, after which an import no longer matters
+_RESTARTS = 8
+
+
+class _StopAtImport:
+    """A strategy that is interrupted if it imports a module early in its run.
+
+    Solvers are imported on first use. That would swamp a short run's time and use up its limit, so
+    such a run is cut short and started again.
+    """
+
+    def __init__(self, strategy: Strategy) -> None:
+        self._strategy, self.honours = strategy, getattr(strategy, "honours", ())
+        self.__name__ = name_of(strategy)
+        self._budget, self._until = Budget(), 0.0
+        self._tried: set[str] = set()  # a missing module is looked for each time
+        sys.addaudithook(self._hear)
+
+    def __call__(self, graph: Graph, budget: Budget) -> Outcome:
+        self._budget, self._until = budget, monotonic() + _SHORT
+        return self._strategy(graph, budget)
+
+    def _hear(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "import" and arguments[0] not in self._tried:
+            self._tried.add(arguments[0])
+            if monotonic() < self._until:
+                self._budget.interrupted = True
 
 
 def main() -> None:
@@ -39,14 +67,19 @@ def main() -> None:
 def _measure(answers: TextIO) -> dict[str, Any]:
     words, trial, question, plugin, options = pickle.load(sys.stdin.buffer)
     strategy = with_options(plugin.load(), options, plugin.name)
-    for _ in range(2):
+    restarts = _RESTARTS if trial.strategy in STRATEGIES else 0  # a user's may have side effects
+    watched = _StopAtImport(strategy)
+    while True:
         print(file=answers, flush=True)  # starts the supervisor's clock
         modules, began = len(sys.modules), _cpu_seconds()
-        result = solve(words, strategy, question, time_limit=trial.time_limit)
+        result = solve(
+            words, watched if restarts else strategy, question, time_limit=trial.time_limit
+        )
         cpu_seconds = _cpu_seconds() - began
-        # Solvers are imported on first use, which swamps a short run, so that is timed again.
-        if len(sys.modules) == modules or cpu_seconds > _SHORT or trial.strategy not in STRATEGIES:
+        is_swamped = len(sys.modules) > modules and cpu_seconds < _SHORT
+        if not restarts or not (result.interrupted or is_swamped):
             break
+        restarts -= 1
 
     details = {k: v.item() if isinstance(v, np.generic) else v for k, v in result.details.items()}
     details = {k: v for k, v in details.items() if isinstance(v, str | int | float)}

@@ -3,7 +3,7 @@
 from kaladont.lab.report import write_report
 
 
-def record(length, source="a", strategy="exact", more=(), **parameters):
+def record(length, source="a", strategy="main", more=(), **parameters):
     parameters = {"source": source, "strategy": strategy, **parameters}
     status = "crashed" if length is None else "feasible"
     run = {"format": 1, "id": repr(parameters), "parameters": parameters, "status": status}

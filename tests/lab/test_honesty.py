@@ -20,7 +20,7 @@ def test_a_bound_that_another_run_refutes_is_no_optimum(logged):
     folder = logged(liar, record(4638, more=optimal(4638)), figures=NO_FIGURE)
     text = markdown(folder)
     assert "2 runs: 1 bound refuted, 1 certified optimal." in text
-    assert "on a, liar gave a bound of 2,740, but exact found a chain worth 4,638" in text
+    assert "on a, liar gave a bound of 2,740, but main found a chain worth 4,638" in text
     assert "| liar | 2,740 | 1,898 | 2,740¶ | bound refuted |" in text
     runs = load_runs(folder)
     assert list(runs["status"]) == ["refuted", "optimal"]
@@ -43,7 +43,7 @@ def test_an_optimum_without_a_proof_is_a_claim(logged):
     runs = record(5, strategy="ilp", more=optimal(5, False)), record(5, more=optimal(5))
     assert cells(logged(*runs), "strategy", values="status") == [
         ["ilp", "claimed optimal"],
-        ["exact", "certified optimal"],
+        ["main", "certified optimal"],
     ]
 
 
@@ -64,7 +64,7 @@ def test_variants_are_parted_or_else_marked(logged):
 
 def test_two_time_limits_are_two_variants(logged):
     runs = [record(limit, time_limit=limit) for limit in (1, 5)]
-    names = ["exact (time limit 1)", "exact (time limit 5)"]
+    names = ["main (time limit 1)", "main (time limit 5)"]
     assert list(load_runs(logged(*runs))["variant"]) == names
 
 
@@ -73,9 +73,9 @@ def test_time_outs_are_marked_in_tables_and_figures(logged):
     runs = [record(5, source, time_limit=10, more=stopped) for source in "ab"]
     runs.append(record(5, "c", time_limit=10, more=optimal(5, seconds=0.6)))
     folder = logged(*runs, figures=[{"x": ["strategy"], "y": "seconds"}])
-    assert cells(folder, "strategy", values="seconds") == [["exact", "7 (2†)"]]
+    assert cells(folder, "strategy", values="seconds") == [["main", "7 (2†)"]]
     assert cells(folder, "source", values="seconds")[0] == ["a", "10.2†"]
-    assert cells(folder, "strategy", values="time_to_proof") == [["exact", "6.87 (2§)"]]
+    assert cells(folder, "strategy", values="time_to_proof") == [["main", "6.87 (2§)"]]
     assert cells(folder, "source", values="time_to_proof")[0] == ["a", "never"]
     text = markdown(folder)
     assert "2 timed out, 1 certified optimal" in text
@@ -101,7 +101,7 @@ def test_decimal_values_keep_their_digits(logged):
         record(3, more={"value": 1226.15}), record(2, strategy="s", more={"value": 1226.05})
     )
     assert list(load_runs(folder)["shortfall"]) == [0, 0.1]
-    assert cells(folder, "strategy", values="value")[0] == ["exact", "1,226.15"]
+    assert cells(folder, "strategy", values="value")[0] == ["main", "1,226.15"]
 
 
 def test_a_note_or_an_option_keeps_a_name_that_reports_use_too(logged):
@@ -110,3 +110,8 @@ def test_a_note_or_an_option_keeps_a_name_that_reports_use_too(logged):
     table = {"rows": ["instance", "variant"], "values": ["shortfall"]}
     text = markdown(logged(*runs, runs=entries, tables=[table], figures=NO_FIGURE))
     assert "| mine | x | 2 |\n| mine | y | 0 |" in text
+
+
+def test_an_exact_strategy_that_gives_up_early_has_timed_out(logged):
+    runs = [record(5, strategy=name, time_limit=1, more={"bound": 9}) for name in ("ilp", "mine")]
+    assert list(load_runs(logged(*runs))["outcome"]) == ["timed out", "feasible"]

@@ -44,7 +44,7 @@ def test_a_log_alone_gets_a_table_and_figures(logged):
 def test_a_study_whose_runs_all_failed_is_still_reported(logged):
     text = markdown(logged(record(None, more={"error": "boom"})))
     assert "Figure 1 is left out" in text
-    assert "| exact | crashed | boom |" in text
+    assert "| main | crashed | boom |" in text
 
 
 def test_runs_are_compared_only_on_the_same_list_and_question(logged):

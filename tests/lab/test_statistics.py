@@ -23,7 +23,7 @@ def test_an_instance_counts_once_however_many_seeds_it_has(logged, statistic, ce
     table = summarise(
         load_runs(logged(*runs)), Table(["strategy"], ["length"], statistic=statistic)
     )
-    assert table.rows == [["exact", cell]]
+    assert table.rows == [["main", cell]]
 
 
 def test_an_interval_is_near_the_textbook_one_for_a_large_normal_sample():

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from kaladont.lab.charts.sheet import Caption, Sheet, scale
+from kaladont.lab.charts.sheet import CLAIMED, Caption, Sheet, scale
 from kaladont.lab.marks import measured
 from kaladont.lab.wording import group_names, listed, text
 
@@ -68,7 +68,7 @@ def _costs(sheet: Sheet, runs: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
     names = group_names(runs, list(dict.fromkeys(["strategy", *sheet.view.series])), sheet.labels)
     if column == "time_to_proof":
         is_claimed = cost.notna() & runs["certified"].ne(True)
-        names = names.mask(is_claimed.groupby(names).transform("any"), names + " (claimed)")
+        names = names.mask(is_claimed.groupby(names).transform("any"), names + CLAIMED)
     groups = cost.fillna(np.inf).groupby([runs["_instance"], names], sort=False)
     every = groups.agg(np.median).unstack()[names.unique()]
 
@@ -80,7 +80,7 @@ def _costs(sheet: Sheet, runs: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
         every = every.drop(columns=never)
     costs = every.dropna()
     if np.isinf(costs).any(axis=None):
-        notes.append("A curve stops short by the instances on which its runs failed or fell short.")
+        notes.append("Runs that failed or never got there keep a curve below the top.")
     if partly := len(every) - len(costs):
         notes.append(
             f"Left out, as some strategy was not run on them: {partly:,} of the instances."

@@ -21,6 +21,7 @@ from kaladont.lab.views import Figure
 # One more marker than colours, so that pairs do not soon repeat. They serve in black and white.
 _MARKERS = "osD^vP<*"
 _MOST_IN_LEGEND = 24
+CLAIMED = " (claimed)"  # after a series whose proofs were not checked
 CUT_SHORT: dict[str, Any] = {"marker": "x", "color": INK, "linestyle": ""}
 
 
@@ -54,11 +55,12 @@ class Sheet:
 
     def styles(self, series: Sequence[str]) -> dict[str, dict[str, Any]]:
         """Return a colour and a marker for each series."""
-        is_known = set(series) <= set(self.strategies) and len(self.strategies) <= len(PALETTE)
-        order = list(self.strategies if is_known else series)
+        plain = [name.removesuffix(CLAIMED) for name in series]
+        is_known = set(plain) <= set(self.strategies) and len(self.strategies) <= len(PALETTE)
+        order = list(self.strategies if is_known else plain)
         return {
             name: {"color": PALETTE[at % len(PALETTE)], "marker": _MARKERS[at % len(_MARKERS)]}
-            for name, at in zip(series, map(order.index, series), strict=True)
+            for name, at in zip(series, map(order.index, plain), strict=True)
         }
 
     def grow(self, inches: float) -> None:

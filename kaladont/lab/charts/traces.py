@@ -13,6 +13,7 @@ from kaladont.lab.charts.sheet import CUT_SHORT, Caption, Sheet, scale
 from kaladont.lab.wording import group_names, listed
 
 _MOST_PANELS = 6
+_HIGHEST = 3  # times the best value: the highest bound that is drawn
 _EARLIEST = 1e-4  # seconds, the resolution of a trace
 
 
@@ -47,6 +48,8 @@ def draw_traces(sheet: Sheet, runs: pd.DataFrame) -> Caption | None:
     if traced["_timed_out"].any():
         sheet.legend["met the time limit"] = CUT_SHORT
     notes = ["Each run's best chain is a solid line, with a mark where the run ended."]
+    if traced["bound"].notna().any():
+        notes.append(f"A bound is dashed, once it is within {_HIGHEST} times the best value.")
     if len(shown) < len(times):
         notes.append(f"These are the {len(shown)} of {len(times):,} instances that took longest.")
     if false := traced["_refuted"].sum():
@@ -66,9 +69,12 @@ def _panel(axes: Axes, runs: pd.DataFrame, styles: dict[str, dict[str, Any]]) ->
     scale(axes, "x", runs["seconds"].clip(lower=_EARLIEST), log=True)
     scale(axes, "y", runs["value"], log=False)
     axes.xaxis.set_major_locator(LogLocator(numticks=4))
-    best, (low, high) = runs["value"].max(), axes.get_ylim()
-    if high > 2 * best > 0:  # an early bound may be so high that it would flatten all else
-        axes.set_ylim(max(low, -0.05 * best), 2 * best)
+    # An early bound may be so high that it would flatten all else.
+    best = runs["value"].max()
+    bounds = [bound for trace in runs["_trace"] for *_, bound in trace if bound is not None]
+    if max(bounds, default=0) > _HIGHEST * best > 0:
+        top = max([best, *(bound for bound in bounds if bound <= _HIGHEST * best)])
+        axes.set_ylim(-0.05 * top, 1.1 * top)
     if axes.get_xlim()[1] > 10 * axes.get_xlim()[0]:
         axes.xaxis.set_minor_locator(NullLocator())
     axes.grid()
