@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from kaladont.analysis.confirming import may_bound
 from kaladont.analysis.endpoints import best_endpoints, endpoint_bounds
 from kaladont.analysis.keys import (
     dead_endings,
@@ -17,7 +18,7 @@ from kaladont.analysis.keys import (
 )
 from kaladont.analysis.missing import missing_words
 from kaladont.analysis.structure import bridges, components, summary, summary_numbers
-from kaladont.analysis.subjects import NotApplicable, Subject, as_graph, as_result
+from kaladont.analysis.subjects import NotApplicable, Subject, as_graph, as_result, require_directed
 from kaladont.analysis.terms import terms_of
 from kaladont.analysis.usage import (
     chain_table,
@@ -28,6 +29,7 @@ from kaladont.analysis.usage import (
     word_fates,
 )
 from kaladont.graph.weights import as_json
+from kaladont.optimal_chains import Membership, membership
 from kaladont.result import Result
 from kaladont.strategies.interface import Budget
 
@@ -35,7 +37,7 @@ Facts = dict[str, Any]
 
 
 class Report:
-    """The chain may take all of the time; the two lists of pairs share what it leaves.
+    """The chain may take all of the time; the other optima and the pairs share what it leaves.
 
     Tables are headed in the source's own terms. Facts have one set of names, those for words.
     """
@@ -68,6 +70,13 @@ class Report:
         self._budget.interrupted |= result.interrupted
         return result
 
+    def optima(self, share: float = 1) -> Membership:
+        """Say which words are in all optimal chains, some or none, within a share of the time."""
+        require_directed(self.graph, "The comparison of all optimal chains")
+        result = self.result
+        self._progress("comparing all optimal chains")
+        return membership(result, share * self._budget.remaining)
+
     @cached_property
     def endpoints(self) -> pd.DataFrame:
         result = self.result
@@ -97,6 +106,7 @@ class Report:
         not_analysed = {}
         for name, part in (
             ("imbalance", self._imbalance_facts),
+            ("optima", self._optima_facts),
             ("endpoints", self._endpoint_facts),
             ("missing_words", self._missing_facts),
         ):
@@ -134,6 +144,11 @@ class Report:
             "top_dead_endings": dead_endings(self.graph).squeeze(axis=1).head(self.top).to_dict(),
         }
 
+    def _optima_facts(self) -> Facts:
+        if not may_bound(self.graph, self._budget):
+            raise NotApplicable("Time ran out before the optimal chains could be compared.")
+        return {"optima": self.optima(share=1 / 3).tally()}
+
     def _endpoint_facts(self) -> Facts:
         result, endpoints = self.result, self.endpoints
         proved = result.status == "optimal"
@@ -165,6 +180,7 @@ TABLES: dict[str, Callable[[Report], pd.DataFrame]] = {
     "usage": lambda report: key_usage(report.result),
     "fates": lambda report: fates(report.result),
     "words": lambda report: word_fates(report.result),
+    "optima": lambda report: report.optima().to_frame(),
     "endpoint-bounds": lambda report: endpoint_bounds(report.graph),
     "endpoints": lambda report: report.endpoints,
     "missing-words": lambda report: report.missing,

@@ -99,6 +99,8 @@ def plays(result: Result) -> str:
     >>> plays(solve(["kava", "kasa", "vaza"]))
     'the longest chain plays 2 of 3 words (66.7%)'
     """
+    if result.status == "infeasible":
+        return "no chain answers the question"
     terms, edges = terms_of(result.graph), int(result.graph.count.sum())
     share = f"{100 * result.length / max(1, edges):.3g}%"
     part = f"{result.length:,} of {counted(edges, terms.edge)} ({share})"

@@ -23,6 +23,12 @@ from kaladont.spreadsheet import to_csv
 Facts = Mapping[str, Any]
 
 _PATIENCE = 3  # seconds before a user wonders what is happening
+_VERDICTS = {
+    "always": "in every one",
+    "sometimes": "in some",
+    "never": "in none",
+    "undecided": "undecided",
+}
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -38,7 +44,7 @@ def configure(parser: ArgumentParser) -> None:
     )
     add("--csv", metavar="FILE", help="write the table (default: keys) to a file")
     add("--graphml", metavar="FILE", help="write the graph for Gephi, Cytoscape or networkx")
-    add_time_limit(parser, "time for the chain and all the pairs together")
+    add_time_limit(parser, "time for the chain and all its analyses together")
     add_sources(parser, "for the joint table of the two")
 
 
@@ -135,6 +141,8 @@ def _print_report(report: Report) -> None:
     total = facts["words"]
     shares = [(_spaced(terms.name(fate)), n, 100 * n / total) for fate, n in facts["fates"].items()]
     print_table(("fate", edges, "%"), [*shares, ("all", total, 100.0)])
+    if "optima" in facts:
+        _print_optima(report, facts["optima"])
     if "endpoints" in facts:
         _print_pairs("Starts and ends", facts["endpoints"], facts["other_endpoints_at_most"])
     if "missing_words" in facts:
@@ -155,6 +163,16 @@ def _print_imbalance(report: Report, facts: Facts) -> None:
             print(f"\nLargest {kind}s")
             print_table((kind, "begins", "ends", "imbalance"), rows.to_numpy().tolist())
             print(key_limit(report.graph, names[0]) + ".")
+
+
+def _print_optima(report: Report, tally: Mapping[str, int]) -> None:
+    edges = f"{report.terms.edge}s"
+    print("\nWhat all the optimal chains have in common")
+    rows = [(_VERDICTS[verdict], number) for verdict, number in tally.items()]
+    heading = f"different {edges}" if (report.graph.edges.copies > 1).any() else edges
+    print_table((report.terms.played, heading), rows if tally["undecided"] else rows[:-1])
+    if tally["undecided"]:
+        print("Raise --time-limit to decide more, or give it all to --table optima.")
 
 
 def _print_pairs(title: str, rows: Sequence[Facts], others: int) -> None:

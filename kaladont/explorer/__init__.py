@@ -33,7 +33,10 @@ def explore(
     given = [source] if other is None else [source, other]
     subjects = [subject if isinstance(subject, Result) else as_graph(subject) for subject in given]
     for subject in subjects:
-        require_directed(as_graph(subject), "Exploring imbalance")
+        graph = as_graph(subject)
+        require_directed(graph, "Exploring imbalance")
+        if not graph.count.any():
+            raise InputError(f"Every {graph.edges.noun} is excluded, so there is nothing to show.")
 
     budget, results = Budget(time_limit), list[Result]()
     for subject in subjects:

@@ -15,7 +15,7 @@ from kaladont.arrays import Ints, sum_by
 from kaladont.errors import counted
 from kaladont.explorer import wording
 from kaladont.explorer.stories import has_words, key_stories
-from kaladont.figures import CHAIN_COLOUR, GREY, INK, PALE, SINK_COLOUR, SOURCE_COLOUR
+from kaladont.figures import CHAIN_COLOUR, GREY, INK, PALE, PALETTE, SINK_COLOUR, SOURCE_COLOUR
 from kaladont.graph.multigraph import Graph
 from kaladont.result import Result
 
@@ -28,6 +28,7 @@ _COLOURS = {
     "source": SOURCE_COLOUR,
     "sink": SINK_COLOUR,
     "chain": CHAIN_COLOUR,
+    "group": PALETTE[3],
     "ink": INK,
     "grey": GREY,
     "pale": PALE,

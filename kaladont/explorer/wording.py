@@ -53,9 +53,7 @@ def caveats(results: Sequence[Result]) -> list[str]:
                 f"The degrees of {name} count words as they are spelled. Sound changes let a chain "
                 "play some of a key's surplus too."
             )
-        if result.status == "infeasible":
-            notes.append(f"No chain of {name} answers the question.")
-        elif result.status != "optimal":
+        if result.status in ("feasible", "unknown"):
             bound = "" if result.bound is None else f" No chain is worth over {result.bound:,}."
             notes.append(f"The chain of {name} is not proved optimal.{bound}")
     return notes

@@ -42,7 +42,7 @@ def balanced(graph: Graph) -> str:
 
 
 def caveat(result: Result) -> str:
-    return "" if result.status == "optimal" else "The chain is not proved optimal."
+    return "" if result.status in ("optimal", "infeasible") else "The chain is not proved optimal."
 
 
 def write(ax: Axes, text: str, at: Point, offset: Point = (0, 0), **properties: Any) -> Annotation:

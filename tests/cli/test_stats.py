@@ -121,7 +121,7 @@ ROADS = ["source,target,km,name", "A,B,1.5,x", "B,C,2,y", "C,A,1,z", "A,D,9,x", 
         (["--weight", "km"], "The heaviest chain has 4 edges of weight 13.5.", ["endpoints"]),
         (["--group", "name"], "The longest chain has 3 edges.", ["endpoints"]),
         (["--simple"], "The longest simple chain has 3 edges.", ["endpoints"]),
-        (["--undirected"], "The longest chain has 4 edges.", ["imbalance", "endpoints"]),
+        (["--undirected"], "The longest chain has 4 edges.", ["imbalance", "optima", "endpoints"]),
     ],
 )
 def test_a_graph_gets_all_that_is_meaningful(options, chain, not_analysed, cli, word_file):
@@ -149,3 +149,12 @@ def test_two_sources_give_the_joint_table(cli, word_file):
         ("'=1", "-100.0"),
     ]
     assert cli(*both, "--json", "--top", 1).json["top"][0]["in_degree_2"] == 1
+
+
+def test_the_report_tells_which_words_all_optimal_chains_share(cli, word_file):
+    stats = "stats", word_file(["kava", "kakva", "vaza", "lomi"])
+    tally = {"always": 1, "sometimes": 2, "never": 1, "undecided": 0}
+    assert cli(*stats, "--json").json["optima"] == tally
+    assert re.search(r"in every one +1\s+in some +2\s+in none +1\s+Starts", cli(*stats).out)
+    table = rows(cli(*stats, "--table", "optima").out)
+    assert [row["word"] for row in table if row["verdict"] == "always"] == ["vaza"]

@@ -93,3 +93,9 @@ def test_an_undirected_graph_is_refused_and_nothing_is_written(tmp_path):
     with pytest.raises(InputError, match="cannot handle undirected edges"):
         explore(graph, output=tmp_path / "page.html")
     assert not list(tmp_path.iterdir())
+
+
+def test_a_question_without_an_answer_is_told_and_one_without_words_is_refused():
+    assert "no chain answers" in explore(solve(["kava"], question=Question(start="va"))).finding
+    with pytest.raises(InputError, match="Every word is excluded"):
+        explore(solve(["kava"], question=Question(exclude=["kava"])))

@@ -9,7 +9,7 @@ const FATES = {
   blocked_at_prefix: { name: "blocked at start", colour: colours.source },
   blocked_at_suffix: { name: "blocked at end", colour: colours.sink },
   unreachable: { name: "unreachable", colour: colours.grey },
-  blocked_by_group: { name: "group used up", colour: colours.ink },
+  blocked_by_group: { name: "group used up", colour: colours.group },
 };
 const KINDS = {
   source: { field: "sources", name: "sources" },
