@@ -7,6 +7,7 @@ from shlex import quote
 from kaladont.cli.options import actions_of
 from kaladont.cli.output import live_progress, notice
 from kaladont.errors import InputError
+from kaladont.lab.judging import outcome_of
 from kaladont.lab.log import LOG, Record
 
 
@@ -69,10 +70,12 @@ def _run(args: Namespace) -> int:
 
 
 def _describe(record: Record) -> str:
-    outcome = record.get("error") or f"length {record['length']:,} in {record['seconds']:.2f} s"
-    return "{source}, {strategy}: ".format(**record["parameters"]) + (
-        f"{record['status']}, {outcome}"
-    )
+    run = "{source}, {strategy}".format(**record["parameters"])
+    if "error" in record:
+        return f"{run}: {record['status']}, {record['error']}"
+    outcome = outcome_of(record["status"], certified=record["certified"], timed_out=False)
+    size = "length" if record["value"] == record["length"] else "value"
+    return f"{run}: {outcome}, {size} {record[size]:,} in {record['seconds']:.2f} s"
 
 
 def _report(args: Namespace) -> int:

@@ -128,7 +128,9 @@ def compare(
         if progress:
             progress(0, None)
         result = solve(edges, strategies[name], question, time_limit=time_limit, progress=progress)
-        runs.append(replace(result, strategy=name))
+        if isinstance(names, Mapping) or result.strategy in (run.strategy for run in runs):
+            result = replace(result, strategy=name)
+        runs.append(result)
 
     best = max(runs, key=lambda run: run.value)
     for run in runs:
@@ -151,7 +153,7 @@ def _labelled(given: Strategies) -> dict[str, Any]:
         if not callable(kind):
             raise InputError(f"{kind!r} is not a strategy. Give a name, or a function.")
         if not any(kind is other for other in kinds.values()):
-            name = name_of(kind)
+            name = entry if isinstance(entry, str) else name_of(kind)
             kinds[f"{name} ({len(kinds) + 1})" if name in kinds else name] = kind
     return kinds
 

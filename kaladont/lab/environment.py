@@ -10,14 +10,16 @@ from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
 import kaladont
+from kaladont.lab.plugins import Plugin, find_plugin
 
-_LIBRARIES = ("numpy", "scipy", "ortools", "networkx", "pulp", "highspy")
+_LIBRARIES = ("numpy", "scipy", "ortools", "networkx", "pulp", "highspy", "numba")
 
 
-def versions() -> dict[str, str]:
+def versions(strategy: str | Plugin) -> dict[str, str]:
     """Return the versions in use. A hash of the source tells apart edits between releases."""
     source = _digest(Path(kaladont.__file__).parent.rglob("*.py"))
-    return {"kaladont": f"{kaladont.__version__}+{source}", **_installed()}
+    plugin = find_plugin(strategy, Path()) if isinstance(strategy, str) else strategy
+    return {"kaladont": f"{kaladont.__version__}+{source}", **_installed(), **plugin.versions}
 
 
 @cache

@@ -7,6 +7,10 @@ import pandas as pd
 from kaladont.lab.columns import Labels, label
 from kaladont.lab.wording import exact_text, group_names
 
+# Parameters that tell variants apart if they vary on one instance. The last two can do so only
+# where a user's strategy has an option of that name.
+_OPTIONS_IF_VARIED = ["time_limit", "weight", "group"]
+
 
 def instance_names(sources: pd.Series, inputs: pd.DataFrame, problems: pd.Series) -> pd.Series:
     """Name each problem by its source, and the inputs that tell it from that source's others.
@@ -45,8 +49,9 @@ def variant_names(
     labels, names = labels or {}, runs["strategy"].astype(object)
     for strategy, own in runs.groupby("strategy"):
         options = pd.DataFrame(list(own["_options"]), own.index, dtype=object)
-        if "time_limit" in own and own.groupby("_instance")["time_limit"].nunique().max() > 1:
-            options["time_limit"] = own["time_limit"]
+        for name in own.columns.intersection(_OPTIONS_IF_VARIED):
+            if own.groupby("_instance")[name].nunique().max() > 1:
+                options[name] = own[name]
         varying = [k for k in options if k not in shown and options[k].nunique(dropna=False) > 1]
         for at, values in zip(own.index, options[varying].to_numpy(), strict=True):
             pairs = zip(varying, values, strict=True)

@@ -2,7 +2,7 @@
 
 import re
 from base64 import b64encode
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -28,7 +28,7 @@ from kaladont.lab.views import Figure, PairedTest, Table, columns_of
 from kaladont.lab.wording import counted
 from kaladont.spreadsheet import to_csv
 
-_NUMBERED = re.compile(r"figure-\d+\.(svg|pdf)|table-\d+\.tex")
+_OURS = "% Written by kaladont."  # how paper/report.tex begins
 
 
 class Report(NamedTuple):
@@ -58,23 +58,28 @@ def write_report(path: StrPath) -> Report:
         "summaries": tables,
     }
 
-    paper = folder / "paper"
     table = public(runs.drop(columns="trace") if runs["trace"].equals(runs["_trace"]) else runs)
-    files: dict[StrPath, str | bytes] = {
-        folder / "runs.csv": to_csv(table.round(6).convert_dtypes()),
-        folder / "report.md": _render("report.md", page),
-        folder / "report.html": _render("report.html", page),
+    markdown = _render("report.md", page)
+    files: dict[str, str | bytes] = {
+        "runs.csv": to_csv(table.round(6).convert_dtypes()),
+        "report.md": markdown,
+        "report.html": _render("report.html", page),
+        **{f"figure-{n}.svg": chart.svg for n, chart in enumerate(charts, 1)},
     }
-    for number, chart in enumerate(charts, 1):
-        files[folder / f"figure-{number}.svg"] = chart.svg
-        files[paper / f"figure-{number}.pdf"] = chart.pdf
-    for number, summary in enumerate(tables, 1):
-        name = re.sub(r"[^A-Za-z0-9]+", "-", f"{folder.resolve().name}-{number}")
-        files[paper / f"table-{number}.tex"] = latex_table(summary, f"tab:{name}")
-    letters = {c for c in _render("report.md", page) if not escaped(c).isascii()}
-    files[paper / "report.tex"] = _render("report.tex", page | {"letters": sorted(letters)})
-    _replace(files, folder, paper)
-    return Report(list(map(Path, files)), warnings)
+    written = _replace(folder, files, r"figure-\d+\.svg")
+
+    name = re.sub(r"[^A-Za-z0-9]+", "-", folder.resolve().name)
+    letters = sorted(letter for letter in set(markdown) if not escaped(letter).isascii())
+    files = {
+        "report.tex": f"{_OURS}\n" + _render("report.tex", page | {"letters": letters}),
+        **{f"figure-{n}.pdf": chart.pdf for n, chart in enumerate(charts, 1)},
+        **{f"table-{n}.tex": latex_table(t, f"tab:{name}-{n}") for n, t in enumerate(tables, 1)},
+    }
+    if _is_ours(folder / "paper"):
+        written += _replace(folder / "paper", files, r"figure-\d+\.pdf|table-\d+\.tex")
+    else:
+        warnings.append(f"No LaTeX is written, as {folder / 'paper'} is not kaladont's. Move it.")
+    return Report(written, warnings)
 
 
 class _Contents:
@@ -152,6 +157,7 @@ class _Contents:
         named["source"] = runs["source"].map(lambda name: self._labels.get(name, name))
         named["_instance"] = instance_labels(runs, self._labels)
         named["_variant"] = variant_names(runs, labels=self._labels)
+        named["status"] = runs["_outcome"]
         for name in ("instance", "variant"):
             if runs[name].equals(runs[f"_{name}"]):  # and so is not a column of the user's
                 named[name] = named[f"_{name}"]
@@ -174,17 +180,24 @@ def _tally(runs: pd.DataFrame) -> str:
     return tally
 
 
-def _replace(files: dict[StrPath, str | bytes], *folders: Path) -> None:
-    """Write the files, and remove the numbered ones that an earlier report left."""
+def _is_ours(paper: Path) -> bool:
+    """Say whether a folder is new or empty, or was filled by an earlier report."""
     try:
-        for folder in folders:
-            folder.mkdir(exist_ok=True)
-    except OSError as error:
-        raise InputError(f"Cannot make the folder {error.filename}: {error.strerror}.") from None
-    write_files(files)
-    for old in chain(*(folder.iterdir() for folder in folders)):
-        if old not in files and _NUMBERED.fullmatch(old.name):
+        paper.mkdir(exist_ok=True)
+        if not any(paper.iterdir()):
+            return True
+        return (paper / "report.tex").read_bytes().startswith(_OURS.encode())
+    except OSError:
+        return False
+
+
+def _replace(folder: Path, files: Mapping[str, str | bytes], numbered: str) -> list[Path]:
+    """Write files into a folder, and remove the numbered ones that an earlier report left."""
+    write_files({folder / name: content for name, content in files.items()})
+    for old in folder.iterdir():
+        if old.name not in files and re.fullmatch(numbered, old.name):
             old.unlink()
+    return [folder / name for name in files]
 
 
 def _provenance(runs: pd.DataFrame) -> Summary:

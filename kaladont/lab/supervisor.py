@@ -32,7 +32,7 @@ def execute(run: Run, grace: float, cancelled: Callable[[], bool]) -> Answer:
         drawn = run.trial.draw(run.words)
         cloudpickle.dump((drawn, run.trial, run.question, run.plugin, run.options), job)
         job.seek(0)
-        machine = {"versions": {**versions(), **run.plugin.versions}, "cpu": cpu_model()}
+        machine = {"versions": versions(run.plugin), "cpu": cpu_model()}
         with _worker(job, out, err) as worker:
             seconds, peak = _watch(worker, out, run.trial.time_limit + grace, cancelled)
             status = worker.poll()

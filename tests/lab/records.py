@@ -2,6 +2,8 @@
 
 from kaladont.lab.report import write_report
 
+NO_FIGURE = [{"x": ["words"], "where": {"source": "none"}}]  # which saves drawing the usual ones
+
 
 def record(length, source="a", strategy="main", more=(), **parameters):
     parameters = {"source": source, "strategy": strategy, **parameters}

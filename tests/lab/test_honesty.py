@@ -6,9 +6,7 @@ from kaladont.lab import load_runs
 from kaladont.lab.results import read_results
 from kaladont.lab.summaries import summarise
 from kaladont.lab.views import Table
-from tests.lab.records import markdown, optimal, record
-
-NO_FIGURE = [{"x": ["words"], "where": {"source": "none"}}]  # which saves drawing the usual ones
+from tests.lab.records import NO_FIGURE, markdown, optimal, record
 
 
 def cells(folder, *rows, values, **more):

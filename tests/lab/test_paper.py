@@ -3,7 +3,7 @@
 import re
 
 from kaladont.lab import write_report
-from tests.lab.records import optimal, record
+from tests.lab.records import NO_FIGURE, optimal, record
 
 ODD = r"[x] 50% a_b & {c} #1 $d^2$ ~ \input{e} <f>|g -- 'h' `i` " + '"j"'
 
@@ -26,7 +26,7 @@ def test_a_long_and_wide_table_stays_on_its_pages(logged, pdflatex):
         record(123456, f"list {n}", f"strategy number {s}") for n in range(60) for s in range(14)
     ]
     table = {"rows": ["source"], "columns": ["strategy"], "values": ["length"]}
-    folder = logged(*runs, tables=[table], figures=[{"x": ["words"], "where": {"source": ""}}])
+    folder = logged(*runs, tables=[table], figures=NO_FIGURE)
     write_report(folder)
     assert pdflatex(folder / "paper" / "report.tex").count("123,456") == len(runs)
     assert not re.search(
@@ -41,6 +41,7 @@ def test_the_usual_report_has_every_kind_of_figure_at_a_columns_width(logged):
 
     folder = logged(*(run(n, name, 20) for n in range(1, 7) for name in ("exact", "_mine")))
     (folder / "paper").mkdir()
+    (folder / "paper" / "report.tex").write_text("% Written by kaladont.")
     (folder / "paper" / "table-9.tex").write_text("from an earlier report")
     (folder / "paper" / "table-mine.tex").write_text("mine")
     assert write_report(folder).warnings == []
@@ -60,3 +61,12 @@ def test_the_usual_report_has_every_kind_of_figure_at_a_columns_width(logged):
         assert b"/Type3" not in pdf
     assert not (folder / "paper" / "table-9.tex").exists()
     assert (folder / "paper" / "table-mine.tex").exists()
+
+
+def test_a_users_own_paper_is_left_alone(logged):
+    folder = logged(record(1), figures=NO_FIGURE)
+    (folder / "paper").mkdir()
+    for mine in (folder / "paper" / "table-1.tex", folder / "table-7.tex"):
+        mine.write_text("mine")
+    assert "No LaTeX is written" in write_report(folder).warnings[-1]
+    assert [file.read_text() for file in folder.rglob("*.tex")] == ["mine", "mine"]

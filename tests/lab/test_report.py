@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from kaladont.lab import findings, load_runs
 from kaladont.lab.plan import plan
 from kaladont.lab.study import read_study
-from tests.lab.records import markdown, record
+from tests.lab.records import NO_FIGURE, markdown, record
 
 VERSION_1 = Path(__file__).with_name("version1")
 
@@ -64,7 +64,8 @@ def test_a_baseline_may_be_another_question_or_a_default_never_logged(logged):
 
 def test_a_report_says_what_it_mixes_lacks_and_leaves_out(logged):
     runs = [record(1), record(2, "b", more={"versions": {"kaladont": "2"}}), record(77, "old")]
-    text = markdown(logged(*runs, runs=[{"id": r["id"]} for r in runs[:2]] + [{"id": "new"}]))
+    planned = [{"id": run["id"]} for run in runs[:2]] + [{"id": "new"}]
+    text = markdown(logged(*runs, runs=planned, figures=NO_FIGURE))
     for warning in ("mixes code versions of kaladont", "1 more to run", "no longer part"):
         assert warning in text
     assert "77" not in text

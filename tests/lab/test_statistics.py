@@ -11,7 +11,7 @@ from kaladont.lab.results import read_results
 from kaladont.lab.statistics import interval, paired
 from kaladont.lab.summaries import summarise
 from kaladont.lab.views import Figure, Table
-from tests.lab.records import markdown, optimal, record
+from tests.lab.records import NO_FIGURE, markdown, optimal, record
 
 
 @pytest.mark.parametrize(
@@ -52,7 +52,7 @@ def test_a_paired_test_counts_instances_and_knows_which_way_is_better(logged):
     runs += [record(10, str(n), "greedy", seed=seed) for n in range(8) for seed in (0, 1)]
     tests = [{"strategies": ["mine"], "value": value} for value in ("length", "seconds")]
     tests.append({"strategies": ["mien"]})
-    text = markdown(logged(*runs, tests=tests, labels={"greedy": "G"}, figures=[{"x": ["words"]}]))
+    text = markdown(logged(*runs, tests=tests, labels={"greedy": "G"}, figures=NO_FIGURE))
     assert "| G | 7 | 6 | 1 | 0 | 3 " in text
     assert "| G | 7 | 0 | 0 | 7 | 1.5 " in text
     assert "Test 3 is left out: it has no runs of 'mien', only of mine, G." in text

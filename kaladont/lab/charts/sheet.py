@@ -71,14 +71,15 @@ class Sheet:
         if 0 < len(self.legend) <= _MOST_IN_LEGEND:
             names = [fill(name, self.letters - 10) for name in self.legend]
             widest = max(len(line) for name in names for line in name.splitlines() or [""])
-            rows = ceil(len(names) / max(1, self.letters // (widest + 6)))
+            rows = ceil(len(names) / max(1, self.letters // (widest + 4)))
             handles = [Line2D([], [], **style) for style in self.legend.values()]
             legend = self.figure.legend(
                 handles,
                 [" "] * len(names),  # matplotlib would drop a name that begins with "_"
                 loc="outside lower center",
                 ncols=ceil(len(names) / rows),
-                columnspacing=1.2,
+                columnspacing=1,
+                handlelength=1.5,
                 handletextpad=0.5,
             )
             for text, name in zip(legend.get_texts(), names, strict=True):

@@ -46,7 +46,8 @@ def draw_spread(sheet: Sheet, runs: pd.DataFrame) -> Caption | None:
         _plane(sheet, axes, points, kind, hues, markers)
         axes.set(xlabel=x, ylabel=fill(y, sheet.letters // 2))
     if len(styles) > 1:
-        sheet.legend |= styles
+        line = "-" if kind == "line" else ""
+        sheet.legend |= {name: style | {"linestyle": line} for name, style in styles.items()}
 
     if view.y in NEED_BASELINE and points["effect"].notna().any():
         finding = findings.effects(points, sheet.baseline)
@@ -97,8 +98,9 @@ def _rows(
 ) -> None:
     """Draw a row for each group. They lie on their side, to leave room for long names."""
     groups, many = list(points["x"].unique()), len(markers)
-    names = [fill(name, sheet.letters // 3 + 4) for name in groups]
-    lines = max(1.5 + 0.5 * min(many, 8), *(1.2 * len(name.splitlines()) for name in names))
+    names = [_broken(name, sheet.letters // 3 + 4) for name in groups]
+    each = 0.9 if kind == "box" else 0.5  # lines of text for a series
+    lines = max(1.5 + each * min(many, 8), *(1.2 * len(name.splitlines()) for name in names))
     row = lines * matplotlib.rcParams["font.size"] / 72
     sheet.figure.set_figheight(min(40, max(1.6, 0.7 + row * len(groups))))
 
@@ -128,6 +130,12 @@ def _rows(
     for edge in range(1, len(groups)):
         axes.axhline(edge - 0.5, color=GREY, linewidth=0.3)
     axes.grid(axis="x", color=PALE)
+
+
+def _broken(name: str, width: int) -> str:
+    """Break a name that is too long for a line, first at its first comma."""
+    parts = name.replace(", ", ",\n", 1).split("\n") if len(name) > width else [name]
+    return "\n".join(fill(part, width) for part in parts)
 
 
 def _boxes(axes: Axes, points: pd.DataFrame, groups: list[str], hues: dict[str, Any]) -> None:
