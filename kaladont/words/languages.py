@@ -47,8 +47,9 @@ class Language:
         return text if small == text else normalize("NFC", small)
 
     def lower(self, text: str) -> str:
-        # Python lowers İ to an i with a second dot, which is a letter of no language.
-        return text.lower().replace("i\u0307", "i")
+        small = text.lower()
+        # Python lowers İ to an i with a second dot. One character is much faster to look for.
+        return re.sub("i\u0307+", "i", small) if "\u0307" in small else small
 
     def letters(self, word: str) -> Sequence[str]:
         """Split a word into the letters that this game counts: a string, if one character each."""
@@ -181,8 +182,7 @@ class Turkish(LastLetter):
     """Turkish: I is the capital of ı, and İ of i."""
 
     def lower(self, text: str) -> str:
-        # Lowering İ by any other language's rule leaves i with a second dot.
-        return re.sub("i\u0307+", "i", text.replace("I", "ı").lower())
+        return super().lower(text.replace("I", "ı"))
 
 
 class Goroda(LastLetter):

@@ -75,7 +75,7 @@ class Reading:
         return any(filters) or bool(self.commonest)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Request(Reading):
     """A `Reading`, with what the formats must know of the rules and of why the file is read."""
 
@@ -106,7 +106,7 @@ class Column(NamedTuple):
     cells: Sequence[str]  # one for each line of the entries
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Entries:
     """What a source holds, before the rules of a game are applied."""
 

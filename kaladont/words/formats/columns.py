@@ -113,7 +113,7 @@ def with_other_columns(entries: Entries, table: Table, words: int, reading: Requ
             used.add(found.column)
             how.append(found.how)
     if unused := sorted(table.figures - used):
-        named = " and ".join(map(table.describe, unused[:_MOST_SHOWN]))
+        named = ", ".join(map(table.describe, unused[:_MOST_SHOWN]))
         more = " and more" if unused[_MOST_SHOWN:] else ""
         how.append(f"the numbers in {named}{more} are not used, as no --weight names them")
     spare = [

@@ -116,8 +116,8 @@ def _check_not_garbled(data: bytes, present: set[str], name: str) -> None:
     else:
         first = re.search(rb"[\x80-\xff]", data)
         at = first.start() if first else len(data)
-        words = data[at : at + 4096].decode(errors="ignore").split()
-        if not is_garbled(words[:-1] if len(data) > at + 4096 else words):
+        words = re.split("[ \t\n,;]+", data[at : at + 4096].decode(errors="ignore"))
+        if not is_garbled([word for word in words if not word.isascii()][:20]):
             return
     raise refusal(
         name,

@@ -9,7 +9,6 @@ import re
 from kaladont.words.cleaning import clean_lines
 from kaladont.words.formats import File
 from kaladont.words.formats.advice import Ambiguous, Options
-from kaladont.words.formats.delimited import read_delimited
 from kaladont.words.formats.lines import read_lines
 from kaladont.words.formats.numbered import read_numbered
 from kaladont.words.reading import Entries, Request, line_at
@@ -21,13 +20,13 @@ def read_layout(file: File, reading: Request) -> Entries:
     name, data, in_sheet = file.name, file.data, file.is_named(".csv", ".tsv")
     sample = _sample(data)
     if reading.delimiter:
-        return read_delimited(data, reading.delimiter, name, reading)
+        return _read_cells(data, reading.delimiter, name, reading)
     is_csv = in_sheet or reading.format == "csv"
     if reading.format != "numbered" and (delimiter := _delimiter(data, sample, is_csv)):
         return _read_guessed(data, sample, delimiter, file, reading)
     if reading.column or reading.group or reading.keys_from:
         is_spaced = 2 * sum(" " in line for line in sample) > len(sample) and not is_csv
-        return read_delimited(data, " " if is_spaced else ",", name, reading)
+        return _read_cells(data, " " if is_spaced else ",", name, reading)
 
     if b"\t" in data:
         data = clean_lines(data, {"\t"})
@@ -49,13 +48,19 @@ def _read_guessed(
         options = {"separator": "space"}, {"separator": delimiter}
         raise Ambiguous(file.name, *line_at(data, data.find(line.encode())), cause, *options)
     try:
-        return read_delimited(data, delimiter, file.name, reading)
+        return _read_cells(data, delimiter, file.name, reading)
     except Ambiguous as doubt:
         if delimiter != "\t" and not file.is_named(".csv"):
             if _is_in_prose(delimiter, sample, file):
                 doubt.options.insert(0, {"separator": "space"})
             doubt.options += [{"separator": "space"}, {"format": "lines"}]
         raise
+
+
+def _read_cells(data: bytes, delimiter: str, name: str, reading: Request) -> Entries:
+    from kaladont.words.formats.delimited import read_delimited  # a plain list needs no tables
+
+    return read_delimited(data, delimiter, name, reading)
 
 
 def _is_in_prose(delimiter: str, sample: list[str], file: File) -> bool:
@@ -80,9 +85,9 @@ def _delimiter(data: bytes, sample: list[str], is_csv: bool) -> str | None:
     """Return what parts the cells, if the lines have cells."""
     if declared := re.match(rb'"?sep=([\t,;|])"?\n', data):
         return declared[1].decode()
-    sample = [re.sub(r"&#?\w+;", "x", line) for line in sample]
+    text = re.sub(r"&#?\w+;", "x", "\n".join(sample))  # an HTML entity ends in a semicolon
     # Neither a comma within quotes nor that of `word 1,234` parts anything.
-    bare = re.sub(r'"[^"]*"|(?<![^ \n(])\d[\d.,]*\d(?![^ \n)%])', "0", "\n".join(sample))
+    bare = re.sub(r'"[^"]*"|(?<![^ \n(])\d[\d.,]*\d(?![^ \n)%])', "0", text)
     if not is_csv:  # nor does a mark within a note, as in `oaks <oak=n>`
         bare = re.sub(r"(?<=[^\n\t])(?:<[^<>\t\n]*>|\[[^\]\t\n]*\]|\([^)\t\n]*\))", "", bare)
     for delimiter in "\t;|,、，،；":

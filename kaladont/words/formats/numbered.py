@@ -5,7 +5,6 @@ from dataclasses import replace
 from itertools import islice
 
 from kaladont.words.formats.advice import Ambiguous
-from kaladont.words.formats.columns import Table, with_other_columns
 from kaladont.words.formats.headings import looks_like_title, title_or_word
 from kaladont.words.limits import count_lines
 from kaladont.words.reading import Entries, Request, line_at
@@ -49,14 +48,22 @@ def read_numbered(data: bytes, sample: list[str], name: str, reading: Request) -
     if not (before or after):
         notice = ", which counts only with --weight" if _AFTER in patterns else ""
         return replace(entries, how=how + notice)
+    return _as_table(entries, before, after, reading)
 
-    # The word and its numbers are the columns of a table, which the last title may head.
+
+def _as_table(
+    entries: Entries, before: list[list[str]], after: list[list[str]], reading: Request
+) -> Entries:
+    """Take the word and its numbers as the columns of a table, which the last title may head."""
+    from kaladont.words.formats.columns import Table, with_other_columns
+
+    titles = entries.dropped["title"]
     before = list(filter(any, before))  # a bullet is no column
     columns = [*before, entries.lines.decode().split("\n"), *reversed(after)]
     header = tuple(titles[-1].split()) if titles else ()
     figures = set(range(len(columns))) - {len(before)}
     rows = list(zip(*columns, strict=True))
-    table = Table(name, header if len(header) == len(columns) else (), rows, figures)
+    table = Table(entries.name, header if len(header) == len(columns) else (), rows, figures)
     return with_other_columns(entries, table, len(before), reading)
 
 

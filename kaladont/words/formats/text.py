@@ -108,9 +108,8 @@ def _without_comments(data: bytes, present: set[str]) -> tuple[bytes, list[str]]
         return b"\n" if comment[0].startswith(b"\n") else b""
 
     if present.intersection("#/;%"):
-        data = re.sub(rb"\n\t*(?:#(?![\d,;|\t])|//|% |;;; |; (?=[^;\n]*\n)).*", note, b"\n" + data)[
-            1:
-        ]
+        whole_line = rb"\n\t*(?:#(?![\d,;|\t])|//|% |;;; |; (?=[^;\n]*\n)).*"
+        data = re.sub(whole_line, note, b"\n" + data)[1:]
     if "#" in present or "/" in present:
         data = re.sub(rb'(?m)[ \t](?:#(?![\d,;|\tN]|$)|// )[^"\n]*$', note, data)
     return data, comments

@@ -9,8 +9,8 @@ from kaladont.words.reading import Entries, Request
 _RANK = r"(?:[#(]?\d+[.)](?!\d)|(?:[-*]|•|–) ) ?(?=.)"
 _QUOTES = ("'", "'"), ("“", "”"), ("„", "“"), ("‘", "’"), ("«", "»"), ("「", "」")
 _TAGS = "a|b|big|br|div|em|font|i|img|li|ol|p|s|small|span|strong|sub|sup|td|tr|u|ul"
-_MARKUP = re.compile(rf"(?i)</?({_TAGS})(?: [^<>]*)?/?>|\[sound:[^\]]*\]")
-_ENTITY = re.compile(r"&#?\w+;")
+_MARKUP = rf"(?i)</?({_TAGS})(?: [^<>]*)?/?>|\[sound:[^\]]*\]"
+_ENTITY = r"&#?\w+;"
 _VARIANT = rb"(?m)(?<=[^\n ])\(\d\d?\)$"  # as pronouncing dictionaries number them
 _IN_BRACKETS = r"[(\[{<（［【〔〈《][^()\[\]{}<>（）［］【】]*[)\]}>）］】〕〉》]"
 _GLOSS = r"(?:[\t,;:/|=，、；：／｜＝(\[（]| [-–—] ).*"
@@ -58,12 +58,14 @@ def _plain_text(entry: str) -> str:
     """An entry that is nothing but markup, as in a list of tags, is left as it is."""
     from html import unescape
 
-    text = _MARKUP.sub(lambda tag: " " if (tag[1] or "").lower() in ("br", "div") else "", entry)
+    text = re.sub(
+        _MARKUP, lambda tag: " " if (tag[1] or "").lower() in ("br", "div") else "", entry
+    )
     if text == entry and "&" not in text:
         return entry
-    if not _ENTITY.sub("", text).strip():
+    if not re.sub(_ENTITY, "", text).strip():
         return entry
-    text = clean(_ENTITY.sub(lambda entity: unescape(entity[0]), text))
+    text = clean(re.sub(_ENTITY, lambda entity: unescape(entity[0]), text))
     return text if text.isprintable() else entry
 
 
