@@ -35,6 +35,8 @@ from kaladont.strategies.interface import Budget
 
 Facts = dict[str, Any]
 
+_BRIEF = 5.0  # seconds: the last few ties among optimal chains can take far longer than the rest
+
 
 class Report:
     """The chain may take all of the time; the other optima and the pairs share what it leaves.
@@ -70,12 +72,13 @@ class Report:
         self._budget.interrupted |= result.interrupted
         return result
 
-    def optima(self, share: float = 1) -> Membership:
-        """Say which words are in all optimal chains, some or none, within a share of the time."""
+    def optima(self, *, briefly: bool = False) -> Membership:
+        """Say which words are in all optimal chains, some or none. `briefly` leaves time over."""
         require_directed(self.graph, "The comparison of all optimal chains")
         result = self.result
         self._progress("comparing all optimal chains")
-        return membership(result, share * self._budget.remaining)
+        seconds = self._budget.remaining
+        return membership(result, min(seconds / 3, _BRIEF) if briefly else seconds)
 
     @cached_property
     def endpoints(self) -> pd.DataFrame:
@@ -147,7 +150,7 @@ class Report:
     def _optima_facts(self) -> Facts:
         if not may_bound(self.graph, self._budget):
             raise NotApplicable("Time ran out before the optimal chains could be compared.")
-        return {"optima": self.optima(share=1 / 3).tally()}
+        return {"optima": self.optima(briefly=True).tally()}
 
     def _endpoint_facts(self) -> Facts:
         result, endpoints = self.result, self.endpoints

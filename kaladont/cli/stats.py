@@ -172,7 +172,7 @@ def _print_optima(report: Report, tally: Mapping[str, int]) -> None:
     heading = f"different {edges}" if (report.graph.edges.copies > 1).any() else edges
     print_table((report.terms.played, heading), rows if tally["undecided"] else rows[:-1])
     if tally["undecided"]:
-        print("Raise --time-limit to decide more, or give it all to --table optima.")
+        print("To decide more, use --table optima, which gets all of the --time-limit.")
 
 
 def _print_pairs(title: str, rows: Sequence[Facts], others: int) -> None:
