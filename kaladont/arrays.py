@@ -1,5 +1,6 @@
 """Array types, and the few array idioms that numpy lacks."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -55,3 +56,14 @@ def stable_order(values: Ints) -> Ints:
     tagged.sort()
     tagged &= (1 << bits) - 1
     return tagged
+
+
+def members(label: Ints, chosen: Ints) -> Iterator[Ints]:
+    """Yield, for each chosen label, the positions that have it.
+
+    >>> [part.tolist() for part in members(np.array([5, 2, 5]), np.array([5, 7]))]
+    [[0, 2], []]
+    """
+    order = stable_order(label)
+    begin, end = np.searchsorted(label[order], [chosen, chosen + 1]).tolist()
+    return (order[a:b] for a, b in zip(begin, end, strict=True))

@@ -111,7 +111,8 @@ def _validated(graph: Graph, outcome: Outcome) -> _Validated:
     value, bound = int(graph.weight[trail].sum()), int(outcome.bound)
     if value > bound:
         raise Rejected(
-            f"its chain is worth {graph.amount(value)}, more than its bound of {graph.amount(bound)}"
+            f"its chain is worth {graph.amount(value)}, "
+            f"more than its bound of {graph.amount(bound)}"
         )
     if outcome.proof is not None:
         check_bound(graph, outcome.proof, bound)
@@ -138,7 +139,7 @@ def _steps(graph: Graph, trail: Ints) -> Steps:
 def _weightless_chain(
     graph: Graph, strategy: Strategy, answer: _Validated, budget: Budget
 ) -> _Validated:
-    """Tell whether a bound of 0 leaves a chain of weight 0, or none, by asking for the most edges."""
+    """Tell whether a bound of 0 leaves a chain of weight 0, or none, by counting edges."""
     unweighted = graph.unweighted()
     found = _validated(unweighted, strategy(unweighted, budget.silent()))
     if len(found.trail):

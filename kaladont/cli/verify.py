@@ -1,4 +1,4 @@
-"""Check anyone's chain against a word list or a graph and, with a certificate, that none is better."""
+"""Check anyone's chain in a word list or a graph and, by a certificate, that none is better."""
 
 from argparse import ArgumentParser, Namespace
 

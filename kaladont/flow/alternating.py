@@ -7,18 +7,19 @@ node that can take one visit more or one less.
 
 import heapq
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from kaladont.arrays import Floats, Ints, stable_order
+from kaladont.arrays import Floats, Mask, stable_order
 from kaladont.flow.network import SOURCE, Network
 from kaladont.flow.subtours import Pieces
 
 _TRIES = 12  # cycles tried for each piece, before giving up on a join that loses nothing
 _LOSSY_TRIES = 3  # and for each subtour that is then left
 _MOST_STATES = 1500  # looked at in one search for a cycle
+_MOST_NEIGHBOURS = 40  # tried at one node, such as the source, which is next to all the others
 
 
 def join_by_alternating_cycles(
@@ -34,21 +35,25 @@ def join_by_alternating_cycles(
     while len(subtours := pieces.subtours()) and not stop():
         if failures > _TRIES * (1 + len(subtours)):
             break
-        changed = cycles.flip(pieces, cycles.random.choice([SOURCE, *subtours]))
         failures += 1
-        if changed is not None and changed.weight.sum() >= pieces.weight.sum():
-            left = len(changed.subtours())
-            if left <= len(subtours):
-                pieces = changed
-            if left < len(subtours):
+        piece = cycles.random.choice([SOURCE, *subtours])
+        others = ((pieces.weight[pieces.label] > 0) | (pieces.label == SOURCE)) & (
+            pieces.label != piece
+        )
+        changed = cycles.flip(pieces, piece, others, most_loss=0)
+        if changed is not None and len(changed.subtours()) <= len(subtours):
+            pieces = changed
+            if len(pieces.subtours()) < len(subtours):
                 failures = 0
 
     # Each subtour is known by one of its nodes, since labels change as pieces are joined.
     for number, node in enumerate(np.repeat(pieces.subtours(), _LOSSY_TRIES).tolist()):
+        piece = int(pieces.label[node])
         if number >= _LOSSY_TRIES and stop():
             break
-        if pieces.label[node] != SOURCE:
-            changed = cycles.flip(pieces, int(pieces.label[node]), to_trail=True)
+        if piece != SOURCE:
+            worth = np.inf if pieces.required[piece] else int(pieces.weight[piece])
+            changed = cycles.flip(pieces, piece, pieces.label == SOURCE, most_loss=worth)
             if changed is not None and changed.rank() > pieces.rank():
                 pieces = changed
     return pieces
@@ -61,85 +66,98 @@ class _Path(NamedTuple):
     node: int
     change: int  # to the last arc: 1 or -1
     has_met: bool  # whether it has come to a piece that it should join
+    loss: int  # of weight
     arc: int
+    taken: int  # a bit for each arc on the path
     before: "_Path | None"
 
-    def takes(self, arc: int) -> bool:
+    def steps(self) -> Iterator["_Path"]:
         path: _Path | None = self
-        while path is not None and path.arc != arc:
+        while path is not None:
+            yield path
             path = path.before
-        return path is not None
 
 
 class _Cycles:
     """Finds cheap alternating cycles by Dijkstra's algorithm, with ties broken at random."""
 
     def __init__(self, network: Network, price: Floats) -> None:
-        self._network, self._price = network, price.tolist()
+        self._network, self._price, self._weight = network, price.tolist(), network.weight.tolist()
         self.random = random.Random(0)
-        arcs = np.flatnonzero(
-            (network.tail != network.head) & ~network.is_mark & (network.lower < network.upper)
-        )
+        self._movable = (network.tail != network.head) & ~network.is_mark
+        arcs = np.flatnonzero(self._movable & (network.lower < network.upper))
         near = np.concatenate([network.tail[arcs], network.head[arcs]])
         far = np.concatenate([network.head[arcs], network.tail[arcs]])
         order = stable_order(near)
         self._first = np.searchsorted(near[order], np.arange(network.size + 1)).tolist()
-        self._steps = list(zip(np.tile(arcs, 2)[order].tolist(), far[order].tolist(), strict=True))
-        self._visits = np.full(network.size, -1)  # the arc that counts them, at each node
-        self._visits[network.tail[network.is_visit]] = np.flatnonzero(network.is_visit)
+        self._arcs, self._far = np.tile(arcs, 2)[order], far[order]
+        self._steps = list(zip(self._arcs.tolist(), self._far.tolist(), strict=True))
+        self._prices_in_order = price[self._arcs]
+        visits = np.full(network.size, -1)  # the arc that counts them, at each node
+        visits[network.tail[network.is_visit]] = np.flatnonzero(network.is_visit)
+        self._visits = visits.tolist()
 
-    def flip(self, pieces: Pieces, piece: int, *, to_trail: bool = False) -> Pieces | None:
-        """Flip a cycle that leads from one piece to any other, or to the trail."""
-        network, flow, label = self._network, pieces.flow, pieces.label
-        if to_trail:
-            goal = label == SOURCE
-        else:
-            goal = (pieces.weight[label] > 0) | (label == SOURCE)
-            goal &= label != piece
-        taken = (label[network.tail] == piece) & (flow > network.lower)
-        openings = np.flatnonzero(taken & (network.tail != network.head) & ~network.is_mark)
-        path = self._cheapest(flow, openings, goal.tolist())
-        if path is None:
+    def flip(self, pieces: Pieces, piece: int, goal: Mask, most_loss: float) -> Pieces | None:
+        """Flip a cycle that drops an edge of one piece and meets a `goal` node, if one is found."""
+        network, flow = self._network, pieces.flow
+        may = {1: network.can_take_more(flow), -1: flow > network.lower}
+        openings = np.flatnonzero(self._movable & may[-1] & (pieces.label[network.tail] == piece))
+        if not len(openings):
+            return None
+        cycle = self._cheapest(int(self.random.choice(openings)), may, goal, most_loss)
+        if cycle is None:
             return None
         flow = flow.copy()
-        while path is not None:
-            flow[path.arc] += path.change
-            path = path.before
+        for step in cycle.steps():
+            flow[step.arc] += step.change
         flow = network.with_visits(flow)
         return Pieces(network, flow) if network.admits(flow) else None
 
-    def _cheapest(self, flow: Ints, openings: Ints, goal: list[bool]) -> _Path | None:
-        """Return a cycle that begins by dropping one of `openings`, and meets a `goal` node."""
-        if not len(openings):
-            return None
-        network, price, noise = self._network, self._price, self.random.random
-        may = {1: network.can_take_more(flow), -1: flow > network.lower}
-        arc = int(self.random.choice(openings))
-        home, node = self.random.sample([int(network.tail[arc]), int(network.head[arc])], 2)
+    def _cheapest(
+        self, opening: int, may: dict[int, Mask], goal: Mask, most_loss: float
+    ) -> _Path | None:
+        """Return a cycle that begins by dropping an edge. `may` marks the arcs open to a change."""
+        price, weight, noise = self._price, self._weight, self.random.random
+        ends = int(self._network.tail[opening]), int(self._network.head[opening])
+        home, node = self.random.sample(ends, 2)
 
-        def turn_cost(node: int, change: int) -> float | None:
-            """Return the cost of making the same change twice at a node, if that is allowed."""
-            visits = self._visits[node]
-            allowed = visits >= 0 and may[change][visits]
-            return max(0, -change * price[visits]) if allowed else None
-
-        waiting, seen = [_Path(0, node, -1, False, arc, None)], set()
+        waiting, seen = (
+            [_Path(0, node, -1, False, weight[opening], opening, 1 << opening, None)],
+            set(),
+        )
         while waiting and len(seen) < _MOST_STATES:
             path = heapq.heappop(waiting)
-            cost, node, last, has_met = path[:4]
-            if (node, last, has_met) in seen:
+            cost, node, last, has_met, loss = path[:5]
+            state = node, last, has_met, loss <= (0 if last == 1 else weight[path.arc])
+            if state in seen:
                 continue
-            seen.add((node, last, has_met))
-            again = turn_cost(node, last)
-            if node == home and has_met and (last == 1 or again is not None):
+            seen.add(state)
+
+            turns = {-last: 0.0}  # each change that may come next, and what it costs at this node
+            visits = self._visits[node]
+            if visits >= 0 and may[last][visits]:
+                turns[last] = max(0, -last * price[visits])
+            if node == home and has_met and -1 in turns and loss <= most_loss:
                 return path
-            for change, extra in (-last, 0), (last, again):
-                if extra is None:
-                    continue
-                allowed = may[change]
-                for arc, other in self._steps[self._first[node] : self._first[node + 1]]:
-                    met = has_met or goal[other]
-                    if allowed[arc] and (other, change, met) not in seen and not path.takes(arc):
-                        step = extra + max(0, -change * price[arc]) + noise()
-                        heapq.heappush(waiting, _Path(cost + step, other, change, met, arc, path))
+            for change, extra in turns.items():
+                for arc, other in self._neighbours(node, change, may[change]):
+                    taken = path.taken | 1 << arc
+                    if taken != path.taken:
+                        total = cost + extra + max(0, -change * price[arc]) + noise()
+                        met, lost = has_met or goal[other], loss - change * weight[arc]
+                        heapq.heappush(
+                            waiting, _Path(total, other, change, met, lost, arc, taken, path)
+                        )
         return None
+
+    def _neighbours(self, node: int, change: int, allowed: Mask) -> list[tuple[int, int]]:
+        """Return arcs at a node that may change, with their other ends: all, or the cheapest."""
+        begin, end = self._first[node], self._first[node + 1]
+        if end - begin <= _MOST_NEIGHBOURS:
+            return [step for step in self._steps[begin:end] if allowed[step[0]]]
+        places = begin + np.flatnonzero(allowed[self._arcs[begin:end]])
+        if len(places) > _MOST_NEIGHBOURS:
+            places = np.roll(places, self.random.randrange(len(places)))
+            cost = (-change * self._prices_in_order[places]).clip(0).round()
+            places = places[np.argsort(cost, kind="stable")[:_MOST_NEIGHBOURS]]
+        return [self._steps[place] for place in places.tolist()]

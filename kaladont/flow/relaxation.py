@@ -93,10 +93,11 @@ def relax(network: Network) -> Relaxation:
     flow = heaviest_flow(split.network)
     if flow is None:
         return Relaxation(split, None, _shortfall_potentials(split.network))
-    return Relaxation(split, flow, _potentials(split.network, flow))
+    return Relaxation(split, flow, potentials(split.network, flow))
 
 
-def _potentials(network: Network, flow: Ints) -> Ints:
+def potentials(network: Network, flow: Ints) -> Ints:
+    """Return potentials that prove a flow the heaviest, as `Relaxation` describes."""
     distances = residual_paths(network, flow)
     # Starting from one node keeps the wave narrow; the nodes that it misses may start anywhere.
     potential = distances.from_node(SINK)
@@ -121,4 +122,4 @@ def _shortfall_potentials(network: Network) -> Ints:
     )
     flow = heaviest_flow(bypassed)
     assert flow is not None
-    return _potentials(bypassed, flow)
+    return potentials(bypassed, flow)

@@ -6,7 +6,7 @@ import numpy as np
 
 from kaladont.arrays import Floats, Ints, sum_by
 from kaladont.flow.network import SOURCE, Network
-from kaladont.flow.paths import FAR, Distances
+from kaladont.flow.paths import FAR, Distances, weak_components
 from kaladont.flow.subtours import Pieces
 
 _PATIENCE = 25  # splices in a row that gain nothing, after which the lesser subtours are left
@@ -45,10 +45,16 @@ def splice_subtours(
 
         return join_by_alternating_cycles(network, pieces, price, stop).trail()
 
+    inner = (network.upper > 0) & ~network.is_end
+    part = weak_components(network.size, network.tail[inner], network.head[inner])
     tried, patience = np.zeros(network.size, dtype=bool), _PATIENCE
     while patience:
         subtours = pieces.subtours()
-        subtours = subtours[~tried[subtours]]
+        # A chain stays within one part, so another must hold more than the trail has now.
+        part_weight = sum_by(part, pieces.weight, network.size)[part[subtours]]
+        may_pay = (part_weight > pieces.value) | (pieces.required[subtours] > 0)
+        on_the_way = np.isin(part[subtours], part[network.head[pieces.trail() > 0]])
+        subtours = subtours[(may_pay | on_the_way) & ~tried[subtours]]
         # The first is always tried, since it may be most of the flow.
         if not len(subtours) or (tried.any() and stop()):
             break

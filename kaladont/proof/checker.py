@@ -730,19 +730,25 @@ def peel(arcs: list[Arc], removable: set[int], forward: bool) -> tuple[Fringe, l
 # 5. The proof ------------------------------------------------------------------------------------
 
 
-class Cut(NamedTuple):
-    """A sum that no trail makes negative: `constant`, plus `factors` times x, plus a border term.
+class Border(NamedTuple):
+    """The arcs by which a trail can enter some nodes. A ring's mark inside is one of them."""
 
-    Here x(a) is how often the trail takes arc a. The border term is `per_entry` for each time that
-    the trail enters the nodes `inside`, and `per_crossing` for each arc on which it crosses their
-    border. The border is looked up when needed, so a cut takes no more memory than its text.
+    inside: frozenset[int] = frozenset()
+    per_mark: int = 1  # how many times a mark counts
+    gate: int | None = None  # a node outside whose arcs do not count, while its mark does
+
+
+class Cut(NamedTuple):
+    """A sum that no trail makes negative: `constant`, `factors` times x, and x on a border.
+
+    Here x(a) is how often the trail takes arc a. The border's arcs are looked up when they are
+    needed, so a cut takes no more memory than its text.
     """
 
     constant: int
     factors: Mapping[int, int]
-    inside: frozenset[int] = frozenset()
-    per_entry: int = 0
-    per_crossing: int = 0
+    border: Border = Border()
+    border_factor: int = 0
 
 
 class Proof:
@@ -770,6 +776,7 @@ class Proof:
     def follow(self, steps: Iterable[str]) -> None:
         rules = {
             "cut": self.cut,
+            "bypass": self.bypass,
             "parity": self.parity,
             "group": self.group,
             "close": self.close,
@@ -810,7 +817,19 @@ class Proof:
         most = sum(share * self.capacity[arc] for arc, share in shares.items())
         crossings = 2 if undirected else 1
         factors = {arc: -crossings * share for arc, share in shares.items()}
-        self.cuts.append(Cut(0, factors, inside, per_entry=most))
+        self.cuts.append(Cut(0, factors, Border(inside, per_mark=crossings), most))
+
+    def bypass(self, fields: list[str]) -> None:
+        """`bypass ARC GATE NODE ...`: a simple trail cannot come and go by one gate.
+
+        So to take an arc of capacity 1 at these nodes, an undirected one crosses their border
+        somewhere else too, unless it is a ring that starts at the gate.
+        """
+        arc, (gate,), inside = self.arc(fields[0]), self.nodes(fields[1:2]), self.nodes(fields[2:])
+        applies = self.network.undirected and self.network.question.simple
+        is_inside = self.arcs[arc][0] in inside and self.capacity[arc] == 1
+        require(applies and is_inside and gate != SINK and not inside & {gate, SINK}, "is no cut")
+        self.cuts.append(Cut(0, {arc: -1}, Border(inside, gate=gate), 1))
 
     def parity(self, fields: list[str]) -> None:
         """`parity ARC ... NODE ...`: an undirected trail crosses a border an even number of times.
@@ -821,7 +840,9 @@ class Proof:
         """
         inside = frozenset(index(field) for field in fields if "," not in field)
         full = {self.arc(field) for field in fields if "," in field}
-        border = {arc for arc in self.border(inside) if not self.is_mark(arc)}
+        require(not (self.network.ring and SOURCE in inside), "is no parity cut")
+        crossings = Border(inside, per_mark=0)
+        border = {arc for arc, times in self.arcs_of(crossings).items() if times}
         at_capacity = sum(self.capacity[arc] for arc in full)
         at_lower = sum(self.required[arc] for arc in border - full)
         ends_inside = 0 if self.network.ring else sum(self.supply.get(node, 0) for node in inside)
@@ -829,7 +850,7 @@ class Proof:
         require(self.network.undirected and full <= border and wrong, "is no parity cut")
         # Every border arc counts +1, so -2 leaves -1 on the listed ones.
         factors = dict.fromkeys(full, -2)
-        self.cuts.append(Cut(at_capacity - at_lower - 1, factors, inside, per_crossing=1))
+        self.cuts.append(Cut(at_capacity - at_lower - 1, factors, crossings, 1))
 
     def group(self, fields: list[str]) -> None:
         """`group ARC ...`: these arcs are in one group, so a trail takes at most one of them."""
@@ -879,22 +900,14 @@ class Proof:
 
         prices = self.balance_prices(scale, potential)
         total = sum(supply * potential[node] for node, supply in self.supply.items())
-        per_entry, per_crossing = Counter[frozenset[int]](), Counter[frozenset[int]]()
+        on_border = Counter[Border]()  # cuts often share one
         for number, multiplier in multipliers.items():
             cut = self.cuts[number]
             total += multiplier * cut.constant
-            per_entry[cut.inside] += multiplier * cut.per_entry
-            per_crossing[cut.inside] += multiplier * cut.per_crossing
-            for arc, factor in cut.factors.items():
-                if arc in prices:
-                    prices[arc] += multiplier * factor
-        for inside, entry in per_entry.items():
-            # A ring's mark is no crossing, but stands for both of those of an undirected visit.
-            on_marks = 2 * entry if self.network.undirected else entry
-            on_others = entry + per_crossing[inside]
-            for arc in self.border(inside):
-                if arc in prices:
-                    prices[arc] += on_marks if self.is_mark(arc) else on_others
+            on_border[cut.border] += multiplier * cut.border_factor
+            add_multiple(prices, cut.factors, multiplier)
+        for border, multiplier in on_border.items():
+            add_multiple(prices, self.arcs_of(border), multiplier)
 
         lower, upper = self.lower, self.upper
         total += sum(p * (upper[arc] if p > 0 else lower[arc]) for arc, p in prices.items())
@@ -1007,12 +1020,17 @@ class Proof:
         require(SOURCE < min(nodes) <= max(nodes) < self.network.size, "names a wrong node")
         return nodes
 
-    def is_mark(self, arc: int) -> bool:
-        return self.network.ring and self.arcs[arc][0] == SOURCE
-
-    def border(self, inside: frozenset[int]) -> list[int]:
-        """Return the arcs by which a trail can enter a set of nodes."""
-        return [arc for node in inside for arc, other in self.entries[node] if other not in inside]
+    def arcs_of(self, border: Border) -> dict[int, int]:
+        """Return a border's arcs, and how many times each counts."""
+        inside, gate, ring = border.inside, border.gate, self.network.ring
+        entries = [entry for node in inside for entry in self.entries[node]]
+        if ring and gate is not None:
+            entries += [(arc, other) for arc, other in self.entries[gate] if other == SOURCE]
+        return {
+            arc: border.per_mark if ring and other == SOURCE else 1
+            for arc, other in entries
+            if other not in inside and other != gate
+        }
 
     def reach(self, node: int, forward: bool) -> set[int]:
         """Return the nodes that a node leads to in the current case, or that lead to it."""
@@ -1051,6 +1069,12 @@ class Proof:
         if network.question.has_free_ends() and not network.ring:
             return {SOURCE: 2, SINK: 0}
         return {SOURCE: 1, SINK: 1}
+
+
+def add_multiple(prices: dict[int, int], factors: Mapping[int, int], multiplier: int) -> None:
+    for arc, factor in factors.items():
+        if arc in prices:
+            prices[arc] += multiplier * factor
 
 
 def index(text: str) -> int:

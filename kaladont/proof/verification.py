@@ -89,7 +89,7 @@ def check_bound(graph: Graph, steps: Sequence[str], bound: int) -> None:
 
 
 def _edges(graph: Graph, copies: Mapping[str, int]) -> checker.Edges:
-    """Return the checker's view. Without groups, it needs the copies only of edges that are named."""
+    """Return the checker's view. Without groups, it needs the copies of named edges only."""
     edges, groups = graph.edges, {}
     if edges.groups:
         labels = edges.labels(slice(None))

@@ -11,21 +11,26 @@ Every bound is a `dual` that has been priced in exact integers, and `steps` writ
 """
 
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from kaladont.flow.chains import ChainNetwork
 from kaladont.flow.core import Core
-from kaladont.flow.network import SOURCE
+from kaladont.flow.network import SOURCE, Network
 from kaladont.graph.multigraph import Graph
 from kaladont.graph.weights import as_json
-from kaladont.strategies.exact.division import Plan, first_cases, part_large_subtours
+from kaladont.strategies.exact.division import first_cases, part_large_subtours
 from kaladont.strategies.exact.incumbent import Incumbent
 from kaladont.strategies.exact.options import Switches
 from kaladont.strategies.exact.steps import NO_START, ProofWriter
 from kaladont.strategies.exact.tree import Tree
 from kaladont.strategies.interface import EVERYTHING, Budget, Outcome
 
+if TYPE_CHECKING:
+    from kaladont.strategies.exact.search import Search
+
 __all__ = ["Exact"]
+
+_FAR_APART = 2  # a bound of this many times the incumbent is worth two more flows
 
 
 @dataclass(frozen=True)
@@ -45,34 +50,72 @@ class Exact(Switches):
     def __call__(self, graph: Graph, budget: Budget) -> Outcome:
         chains = ChainNetwork(graph)
         core = Core(chains.network)
-        network = core.network
-        if not (network.tail == SOURCE).any():
+        if not (core.network.tail == SOURCE).any():
             return Outcome([], 0, NO_START)
 
-        incumbent = Incumbent(network, self, budget)
-        plan = first_cases(network, incumbent)
-        details = {} if network.undirected else {"flow_bound": as_json(graph.amount(_bound(plan)))}
+        run = _Run(core.network, self, budget)
+        details = {}
+        if not graph.question.undirected:
+            details["flow_bound"] = as_json(graph.amount(run.bound()))
+            if self.structure:
+                run.use_structure()
+        if nodes := run.branch_and_cut():
+            details["cases"] = nodes
 
-        def report() -> None:
-            budget.report(incumbent.value, _bound(plan))
-
-        report()
-        incumbent.on_change = report
-        if self.structure:
-            plan = part_large_subtours(plan, budget)
-        for tree in plan:
-            if isinstance(tree, Tree) and tree.is_open and not budget.expired:
-                from kaladont.strategies.exact.search import Search  # HiGHS and scipy load slowly
-
-                search = Search(tree, self, budget, report)
-                search.run()
-                details["cases"] = (details.get("cases") or 0) + search.nodes
-
-        bound = _bound(plan)
-        steps = ProofWriter(network, core.nodes, bound).steps(plan)
-        trail = [] if incumbent.flow is None else chains.trail(core.unfold(incumbent.flow))
-        return Outcome(trail, bound, steps, details)
+        steps = ProofWriter(core.network, core.nodes, run.bound()).steps(run.plan)
+        flow = run.incumbent.flow
+        trail = [] if flow is None else chains.trail(core.unfold(flow))
+        return Outcome(trail, run.bound(), steps, details)
 
 
-def _bound(plan: Plan) -> int:
-    return max((tree.bound() for tree in plan if isinstance(tree, Tree)), default=0)
+class _Run:
+    """The stages of one solve, which share an incumbent and a plan of cases.
+
+    The later stages import their modules only when they begin, since HiGHS and scipy load slowly.
+    """
+
+    def __init__(self, network: Network, switches: Switches, budget: Budget) -> None:
+        self._switches, self._budget = switches, budget
+        self.incumbent = Incumbent(network, switches, budget)
+        self.plan = first_cases(network, self.incumbent)
+        self.incumbent.on_change = self._report
+        self._report()
+
+    def bound(self) -> int:
+        return max((tree.bound() for tree in self._trees()), default=0)
+
+    def use_structure(self) -> None:
+        self._bound_by_components()
+        self.plan = part_large_subtours(self.plan, self._budget)
+        self._bound_by_components()
+
+    def branch_and_cut(self) -> int:
+        """Dive in whichever case has the highest bound. Return the number of search nodes."""
+        searches: dict[Tree, Search] = {}
+        while trees := [t for t in self._open_trees() if t not in searches or searches[t].has_work]:
+            from kaladont.strategies.exact import search
+
+            tree = max(trees, key=Tree.bound)
+            if tree not in searches:
+                searches[tree] = search.Search(tree, self._switches, self._budget, self._report)
+            searches[tree].dive()
+            self._report()
+        return sum(done.nodes for done in searches.values())
+
+    def _bound_by_components(self) -> None:
+        for tree in self._open_trees():
+            if tree.root.bound > _FAR_APART * self.incumbent.value and not tree.first_cuts:
+                from kaladont.strategies.exact.structure import bound_by_components
+
+                bound_by_components(tree)
+                self._report()
+
+    def _trees(self) -> list[Tree]:
+        return [part for part in self.plan if isinstance(part, Tree)]
+
+    def _open_trees(self) -> list[Tree]:
+        """Return the cases that may still hold a better chain, while there is time for them."""
+        return [] if self._budget.expired else [tree for tree in self._trees() if tree.is_open]
+
+    def _report(self) -> None:
+        self._budget.report(self.incumbent.value, self.bound())

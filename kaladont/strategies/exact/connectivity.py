@@ -10,7 +10,7 @@ from ortools.graph.python.max_flow import SimpleMaxFlow
 from kaladont.arrays import Floats, Ints, ranges, stable_order
 from kaladont.flow.components import strong_components
 from kaladont.flow.network import SINK, SOURCE, Network
-from kaladont.strategies.exact.cuts import Borders, Cut, connectivity_cut
+from kaladont.strategies.exact.cuts import Borders, Cut, connectivity_cut, shares_from
 from kaladont.strategies.exact.highs import EPSILON
 from kaladont.strategies.interface import Budget
 
@@ -19,7 +19,6 @@ _VIOLATION = 0.02  # cuts that are violated by less cost more time than they sav
 _CUTS_PER_SET = 8
 _TERMS_PER_SET = 2000  # in all the cuts for one set, unless a single cut has more
 _RETURNS = 2  # how often a subtour may come back before it gets a dense cut
-_LARGEST_SHARE = 1000  # larger ones would make the linear program ill-conditioned
 
 
 class ConnectivitySeparator:
@@ -137,13 +136,3 @@ class ConnectivitySeparator:
 
         cuts = [connectivity_cut(whole, inside, border, *choice) for choice in choices]
         return [cut for cut in cuts if cut.slack(flow) < -EPSILON * cut.shares.sum()]
-
-
-def shares_from(price: Floats) -> Ints:
-    """Return small whole numbers in proportion to the positive prices.
-
-    >>> shares_from(np.array([2.0, -1, 5])).tolist(), shares_from(np.array([2e9, 5e9])).tolist()
-    ([2, 0, 5], [400, 1000])
-    """
-    largest = max(_LARGEST_SHARE, price.max(initial=0))
-    return np.asarray(np.rint(price.clip(0) * (_LARGEST_SHARE / largest)), dtype=np.int64)

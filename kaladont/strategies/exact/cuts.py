@@ -1,4 +1,4 @@
-"""The three kinds of cut: inequalities that every chain keeps, and a relaxed flow may break.
+"""The kinds of cut: inequalities that every chain keeps, and a relaxed flow may break.
 
 Each is a step of the certificate, from which the checker works out the same row for itself.
 """
@@ -12,6 +12,7 @@ from kaladont.arrays import Floats, Ints, Mask, ranges, stable_order
 from kaladont.flow.network import Network, Terms
 from kaladont.flow.relaxation import merged_loops
 
+_LARGEST_SHARE = 1000  # larger ones would make the linear program ill-conditioned
 _NOTHING = np.zeros(0, dtype=np.int64)
 
 
@@ -21,7 +22,7 @@ class Cut(NamedTuple):
     constant: int
     arcs: Ints
     factors: Ints
-    kind: Literal["cut", "parity", "group"]
+    kind: Literal["cut", "bypass", "parity", "group"]
     listed: Ints  # the arcs that its step names
     shares: Ints = _NOTHING  # of those arcs, in a connectivity cut
     inside: Ints = _NOTHING  # the nodes that its step names
@@ -70,6 +71,28 @@ def connectivity_cut(whole: Network, inside: Ints, border: Ints, arcs: Ints, sha
     on_border = most * np.where(whole.is_mark[border], crossings, 1)
     factors = np.concatenate([-crossings * shares, on_border])
     return Cut(0, np.concatenate([arcs, border]), factors, "cut", arcs, shares, inside)
+
+
+def shares_from(price: Floats) -> Ints:
+    """Return small whole numbers in proportion to the positive prices.
+
+    >>> shares_from(np.array([2.0, -1, 5])).tolist(), shares_from(np.array([2e9, 5e9])).tolist()
+    ([2, 0, 5], [400, 1000])
+    """
+    largest = max(_LARGEST_SHARE, price.max(initial=0))
+    return np.asarray(np.rint(price.clip(0) * (_LARGEST_SHARE / largest)), dtype=np.int64)
+
+
+def bypass_cut(whole: Network, gate: int, inside: Ints, border: Ints, visit: int) -> Cut:
+    """To make a `visit` inside, a simple chain must cross the border elsewhere than at the `gate`.
+
+    It crosses twice, and cannot come and go by one node, unless it is a ring that is marked there.
+    """
+    others = border[(whole.tail[border] != gate) & (whole.head[border] != gate)]
+    if whole.ring:
+        others = np.append(others, np.flatnonzero(whole.is_mark & (whole.head == gate)))
+    arcs, factors = np.append(visit, others), np.append(-1, np.ones_like(others))
+    return Cut(0, arcs, factors, "bypass", arcs[:1], inside=np.append(gate, inside))
 
 
 def parity_cut(whole: Network, inside: Ints, full: Ints, others: Ints) -> Cut:

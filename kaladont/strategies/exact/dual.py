@@ -101,7 +101,7 @@ class Dual:
         return Priced(self.scale, constant, price)
 
     def from_cuts(self, network: Network, cuts: Sequence[Cut]) -> Floats:
-        """Return the part of each arc's price that comes from the cuts, roughly and at true size."""
+        """Return roughly the part of each arc's price that comes from the cuts, at true size."""
         row, arc, factor = cut_rows([cuts[at] for at in self.multipliers])
         sizes = np.array(list(self.multipliers.values()), dtype=float) / max(1, self.scale)
         return np.bincount(arc, sizes[row] * factor, len(network.weight)).astype(float)

@@ -31,7 +31,8 @@ def add_rows(highs: Any, terms: Terms, lower: Ints, upper: Ints | None = None) -
     rows = coo_array((terms.factor, (terms.row, terms.arc)), shape=shape).tocsr()
     rows.eliminate_zeros()
     most = np.full(len(lower), np.inf) if upper is None else upper
-    highs.addRows(len(lower), lower, most, rows.nnz, rows.indptr, rows.indices, rows.data)
+    status = highs.addRows(len(lower), lower, most, rows.nnz, rows.indptr, rows.indices, rows.data)
+    assert status != highspy.HighsStatus.kError
 
 
 def cost_unit(largest: int) -> int:

@@ -7,7 +7,7 @@ from kaladont.errors import InputError
 
 @dataclass(frozen=True)
 class Switches:
-    """Each turns off one part of the method, to measure what it is worth. All answers stay exact."""
+    """Each turns off one part of the method, to measure its worth. All answers stay exact."""
 
     local_search: bool = True  # incumbents from the `local-search` strategy
     splicing: bool = True  # join a flow's subtours to its trail, instead of dropping them

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 import numpy as np
 from ortools.graph.python.max_flow import SimpleMaxFlow
 
-from kaladont.arrays import Floats, Ints, stable_order, sum_by
+from kaladont.arrays import Floats, Ints, members, sum_by
 from kaladont.flow.network import Network
 from kaladont.flow.paths import weak_components
 from kaladont.strategies.exact.cuts import Borders, Cut, parity_cut
@@ -82,7 +82,7 @@ class _Rounding:
             np.minimum.at(turn, sides, np.tile(turning[across], 2))
             is_odd = np.bincount(label[self.is_odd], minlength=self._size) % 2 == 1
             promising = np.flatnonzero(lack + np.where(is_odd, 0, turn) < 1 - _VIOLATION)
-            yield from _members(label, promising)
+            yield from members(label, promising)
 
     def gomory_hu_sets(self, budget: Budget) -> Iterator[Ints]:
         """Yield the small minimum cuts of Gusfield's method, in each component of doubtful edges.
@@ -94,7 +94,7 @@ class _Rounding:
         capacity = np.rint(self.doubt[self._edges[doubtful]] * _UNIT).astype(np.int64)
         label = weak_components(self._size, tail, head)
         parts = np.flatnonzero(np.bincount(label) > 3)  # smaller ones are cut at single nodes
-        for nodes, edges in zip(_members(label, parts), _members(label[tail], parts), strict=True):
+        for nodes, edges in zip(members(label, parts), members(label[tail], parts), strict=True):
             a, b = np.searchsorted(nodes, [tail[edges], head[edges]])
             solver = SimpleMaxFlow()
             solver.add_arcs_with_capacity(
@@ -110,10 +110,3 @@ class _Rounding:
                 parent[side[(side > node) & (parent[side] == other)]] = node
                 if solver.optimal_flow() < (1 - _VIOLATION) * _UNIT:
                     yield np.sort(nodes[side])
-
-
-def _members(label: Ints, chosen: Ints) -> Iterator[Ints]:
-    """Yield, for each chosen label, the positions that have it."""
-    order = stable_order(label)
-    begin, end = np.searchsorted(label[order], [chosen, chosen + 1]).tolist()
-    return (order[a:b] for a, b in zip(begin, end, strict=True))

@@ -4,6 +4,7 @@ HiGHS only suggests: its duals are rounded, and believed as far as `Dual` can pr
 """
 
 import math
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import highspy
@@ -20,7 +21,8 @@ from kaladont.strategies.interface import Budget
 
 # Every denominator up to 16 divides the first, so most duals round without loss and print short.
 _SCALES = (720_720, 720_720 << 10)
-_IDLE = 40  # solutions without a multiplier, after which a cut is retired
+_IDLE = 10  # solutions without a multiplier, after which a slack cut is retired
+_RETIRED_AT_ONCE = 50  # at least, since deleting rows makes HiGHS factorise afresh
 _DEVEX = 1  # a pricing rule that, unlike the default, needs no setting up for a given basis
 _PROBE_ITERATIONS = 200  # of the simplex method, for an estimate
 
@@ -86,14 +88,14 @@ class Program:
     def retire_idle_cuts(self) -> None:
         """Drop the rows that have long been slack. Separation finds them again if need be."""
         idle, nodes = self._idle > _IDLE, len(self._base)
-        if idle.sum() > _IDLE:
+        if idle.sum() >= _RETIRED_AT_ONCE:
             status = self._highs.getBasis().row_status[nodes:]
             idle &= [row == highspy.HighsBasisStatus.kBasic for row in status]
             self._highs.deleteRows(int(idle.sum()), np.flatnonzero(idle) + nodes)
             self.rows, self._idle = self.rows[~idle], self._idle[~idle]
 
     def estimate(self, limits: Limits) -> float:
-        """Return roughly the best value within the limits, after a few steps and on HiGHS's word."""
+        """Return roughly the best value within the limits, after a few simplex steps."""
         self._highs.setOptionValue("simplex_iteration_limit", _PROBE_ITERATIONS)
         status = self._run(limits)
         self._highs.setOptionValue("simplex_iteration_limit", highspy.kHighsIInf)
@@ -116,15 +118,9 @@ class Program:
         self._idle = np.where(duals[len(self._base) :] > 0, 0, self._idle + 1)
         return Solution(flow, self._value(), duals * self.unit, self.rows)
 
-    def prove(self, solution: Solution, limits: Limits) -> tuple[Dual, int | None]:
-        """Round a solution's duals, and return them with the bound that they really prove."""
-        hope = 0 if solution.flow is None else max(0, math.floor(solution.value + EPSILON))
-        for scale in _SCALES:
-            dual = self._dual(solution, scale)
-            bound = dual.priced(self.network, self.cuts).bound(limits)
-            if bound is not None and bound <= hope:
-                break
-        return dual, bound
+    def duals(self, solution: Solution) -> Iterator[Dual]:
+        """Yield a solution's duals, rounded to whole numbers ever more finely."""
+        return (self._dual(solution, scale) for scale in _SCALES)
 
     def _value(self) -> float:
         return self._offset - self.unit * float(self._highs.getObjectiveValue())

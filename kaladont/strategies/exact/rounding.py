@@ -11,30 +11,48 @@ from kaladont.flow.network import Network
 from kaladont.flow.relaxation import heaviest_flow, split_loops
 from kaladont.strategies.exact.cuts import Cut, cut_rows
 from kaladont.strategies.exact.highs import EPSILON, add_rows, cost_unit, new_highs
+from kaladont.strategies.exact.incumbent import Incumbent
 from kaladont.strategies.interface import Budget
 
-_MOST_NODES = 20  # of the integer program's own search
+_MOST_NODES = 10  # of the integer program's own search
+_MOST_EXTRA_ARCS = 2500  # that the integer program gets, besides those in use
 
 
-def round_flow(network: Network, flow: Floats, cuts: Sequence[Cut], budget: Budget) -> Ints | None:
-    """Return a heavy whole flow that takes no arc more often than `flow` does, rounded up.
-
-    In a directed network without groups, that is a min-cost flow which rounds each arc up or down.
-    Any other needs a small integer program, which also keeps the `cuts`.
-    """
+def round_by_flow(network: Network, flow: Floats) -> Ints | None:
+    """Return the heaviest flow that rounds each arc up or down. Groups are ignored."""
+    lower = np.floor(flow + EPSILON).astype(np.int64)
     upper = np.ceil(flow - EPSILON).astype(np.int64)
-    if not network.undirected and not len(network.groups.arc):
-        lower = np.floor(flow + EPSILON).astype(np.int64)
-        found = heaviest_flow(split_loops(replace(network, lower=lower, upper=upper)).network)
-        return None if found is None else found[: len(flow)]
+    found = heaviest_flow(split_loops(replace(network, lower=lower, upper=upper)).network)
+    return None if found is None else found[: len(flow)]
 
-    upper = np.where(network.is_visit, network.upper, upper)
-    cost = -network.weight / cost_unit(int(network.weight.max()))
-    highs = new_highs(network.lower, upper, cost, budget)
+
+def round_by_program(
+    incumbent: Incumbent,
+    flow: Floats,
+    price: Floats,
+    cuts: Sequence[Cut],
+    rng: np.random.Generator,
+    budget: Budget,
+) -> Ints | None:
+    """Return a whole flow that keeps the `cuts` and outweighs the incumbent, if one is nearby.
+
+    A small integer program chooses among the arcs of the flow, those of the incumbent, and some
+    more whose price shows that they are as good.
+    """
+    network = incumbent.whole
+    in_use = (flow > EPSILON) | network.is_visit
+    if incumbent.flow is not None:
+        in_use |= incumbent.flow > 0
+    as_good = np.flatnonzero(~in_use & (price > -EPSILON))
+    in_use[rng.permutation(as_good)[:_MOST_EXTRA_ARCS]] = True
+
+    unit = cost_unit(int(network.weight.max()))
+    highs = new_highs(network.lower, network.upper * in_use, -network.weight / unit, budget)
     add_rows(highs, network.balance(), network.supply, network.supply)
     add_rows(highs, cut_rows(cuts), np.array([-cut.constant for cut in cuts]))
-    whole = np.full(len(cost), highspy.HighsVarType.kInteger)
-    highs.changeColsIntegrality(len(cost), np.arange(len(cost)), whole)
+    whole = np.full(len(flow), highspy.HighsVarType.kInteger)
+    highs.changeColsIntegrality(len(flow), np.arange(len(flow)), whole)
+    highs.setOptionValue("objective_bound", -(incumbent.value + 0.5) / unit)
     highs.setOptionValue("mip_max_nodes", _MOST_NODES)
     highs.setOptionValue("time_limit", budget.remaining)
     highs.cbMipInterrupt.subscribe(lambda event: event.interrupt(budget.expired))

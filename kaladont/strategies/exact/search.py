@@ -3,12 +3,12 @@
 import heapq
 import math
 from collections.abc import Callable
-from itertools import count
 
 import numpy as np
 
 from kaladont.arrays import Floats
 from kaladont.strategies.exact.branching import Branching
+from kaladont.strategies.exact.bypass import BypassSeparator
 from kaladont.strategies.exact.connectivity import ConnectivitySeparator
 from kaladont.strategies.exact.cuts import Cut, group_cuts
 from kaladont.strategies.exact.dual import Limits
@@ -17,17 +17,18 @@ from kaladont.strategies.exact.options import Switches
 from kaladont.strategies.exact.parity import ParitySeparator
 from kaladont.strategies.exact.program import Program, Solution
 from kaladont.strategies.exact.refinement import noise, refine
-from kaladont.strategies.exact.rounding import round_flow
+from kaladont.strategies.exact.rounding import round_by_flow, round_by_program
 from kaladont.strategies.exact.tree import SearchNode, Tree
 from kaladont.strategies.interface import Budget
 
 _STALLED = 0.01  # a round of cuts that lowers the bound by less than this many edges has stalled
 _STALLS_AT_ROOT, _STALLS_BELOW = 10, 2  # stalled rounds, after which it is time to branch
-_ROUND_EVERY = 16  # search nodes between two attempts to round a fractional flow into a chain
+_ROUNDINGS = 3  # integer programs in one attempt that may fail to improve the incumbent
+_ROUND_AT_STALLS = (1, 3, 6)  # at the root, these try to round the flow into a chain
 
 
 class Search:
-    """Takes the open node with the highest bound, and dives from it until a node closes."""
+    """The branch and cut of one tree. `report` is called whenever the root's bound may fall."""
 
     def __init__(
         self, tree: Tree, switches: Switches, budget: Budget, report: Callable[[], None]
@@ -37,36 +38,39 @@ class Search:
         self._program = Program(tree.case, tree.cuts, tree.relaxation, budget)
         self._connectivity = ConnectivitySeparator(whole, tree.case, tree.price)
         self._parity = ParitySeparator(whole) if whole.undirected and switches.parity_cuts else None
+        is_path = whole.undirected and whole.simple
+        self._bypass = BypassSeparator(whole) if is_path and switches.structure else None
         self._groups = group_cuts(whole)
         self._branching = Branching(self._program, strong=switches.strong_branching)
         self._narrowed = (-1, tree.limits)  # with the value of the incumbent that narrowed them
         self._edge_weight = float(np.median(whole.weight[whole.weight > 0]))
         tree.is_narrowed = switches.narrowing
+        self._rng = np.random.default_rng(0)
+        self._waiting = [(0.0, 0, tree.root)]  # a heap, by the parent's value
         self.nodes = 0
+        self._program.add_cuts(tree.first_cuts)
 
-    def run(self) -> None:
-        order = count()
-        waiting = [(0.0, next(order), self._tree.root)]
-        while waiting and not self._budget.expired:
-            node = heapq.heappop(waiting)[2]
-            while self._is_open(node) and (solution := self._settle(node)):
-                assert solution.flow is not None
-                if self.nodes % _ROUND_EVERY == 1:
-                    self._round(solution.flow, node)
-                    if not self._is_open(node):
-                        break
-                choice = self._branching.choose(
-                    solution.flow,
-                    solution.value,
-                    self._importance(node),
-                    self._limits(node),
-                    self._incumbent.value,
-                )
-                node.branch(choice.arc, choice.most)
-                down, up = node.children
-                node, other = (up, down) if choice.up_first else (down, up)
-                heapq.heappush(waiting, (-solution.value, next(order), other))
-            self._report()
+    @property
+    def has_work(self) -> bool:
+        return bool(self._waiting)
+
+    def dive(self) -> None:
+        """Take the waiting node with the highest bound, and branch on down until a node closes."""
+        node = heapq.heappop(self._waiting)[2]
+        while self._is_open(node) and (solution := self._settle(node)):
+            assert solution.flow is not None
+            if math.isqrt(self.nodes) ** 2 == self.nodes:  # ever more seldom
+                self._round(solution.flow, node)
+                if not self._is_open(node):
+                    break
+            importance, cutoff = self._importance(node), self._incumbent.value
+            choice = self._branching.choose(
+                solution.flow, solution.value, importance, self._limits(node), cutoff
+            )
+            node.branch(choice.arc, choice.most)
+            down, up = node.children
+            node, other = (up, down) if choice.up_first else (down, up)
+            heapq.heappush(self._waiting, (-solution.value, self.nodes, other))
 
     def _is_open(self, node: SearchNode) -> bool:
         return node.bound > self._incumbent.value
@@ -90,49 +94,52 @@ class Search:
             node.bound, node.dual = self._incumbent.value, tree.root.dual
             return None
 
-        self._program.retire_idle_cuts()
-        previous, stalls = math.inf, _STALLS_AT_ROOT if node is tree.root else _STALLS_BELOW
+        is_root, previous, stalls = node is tree.root, math.inf, 0
         while solution := self._solve(node, limits):
+            if is_root:
+                self._report()
             if solution.flow is None or not self._is_open(node):
                 break
-            if node is tree.root:
-                self._report()
+            is_whole = _is_whole(solution.flow)
             if previous - solution.value < _STALLED * self._edge_weight:
-                stalls -= 1
-            previous, is_whole = solution.value, _is_whole(solution.flow)
-            if stalls <= 0 and not is_whole:
+                stalls += 1
+                if is_root and stalls in _ROUND_AT_STALLS and not is_whole:
+                    self._round(solution.flow, node)
+            previous = solution.value
+            if not self._is_open(node):
+                break
+            if stalls >= (_STALLS_AT_ROOT if is_root else _STALLS_BELOW) and not is_whole:
                 return solution
             cuts = self._violated_cuts(solution.flow)
             if not cuts:
                 return None if is_whole else solution
+            if not is_whole:  # a whole flow is cut off for good, so that the loop must end
+                self._program.retire_idle_cuts()
             self._program.add_cuts(cuts)
         return None
 
     def _solve(self, node: SearchNode, limits: Limits) -> Solution | None:
         """Solve the program as it stands, and take from it a bound and perhaps a chain."""
-        program, case = self._program, self._tree.case
+        program, tree = self._program, self._tree
         solution = program.solve(limits)
         if solution is None:
             return None
-        dual, bound = program.prove(solution, limits)
-        if bound is not None and bound <= node.bound:
-            node.bound, node.dual = bound, dual
+        for dual in program.duals(solution):
+            bound = tree.tighten(node, dual, limits)
+            if bound is not None and bound <= max(0, solution.value + EPSILON):
+                break
         if solution.flow is None:
             return solution
         self._offer_if_whole(solution.flow, node)
 
         too_close_to_tell = solution.value - self._incumbent.value < noise(program.unit) - 1
         if too_close_to_tell and self._is_open(node):
-            finer = refine(
-                case, program.cuts, solution.rows, limits, dual, program.unit, self._budget
-            )
-            if finer is not None:
+            rows, unit = solution.rows, program.unit
+            if finer := refine(tree.case, tree.cuts, rows, limits, dual, unit, self._budget):
                 flow, dual = finer
-                bound = dual.priced(case, program.cuts).bound(limits)
-                if bound is not None and bound <= node.bound:
-                    node.bound, node.dual = bound, dual
+                tree.tighten(node, dual, limits)
                 self._offer_if_whole(flow, node)
-                solution = solution._replace(flow=flow)
+                return solution._replace(flow=flow)
         return solution
 
     def _violated_cuts(self, flow: Floats) -> list[Cut]:
@@ -140,6 +147,8 @@ class Search:
         cuts = [self._groups[at] for at in overfull]
         if self._parity:
             cuts += self._parity.violated_cuts(flow, self._budget)
+        if self._bypass:
+            cuts += self._bypass.violated_cuts(flow)
         return cuts + self._connectivity.violated_cuts(flow, self._budget)
 
     def _offer_if_whole(self, flow: Floats, node: SearchNode) -> None:
@@ -147,9 +156,22 @@ class Search:
             self._incumbent.offer(np.rint(flow).astype(np.int64), self._prices(node))
 
     def _round(self, flow: Floats, node: SearchNode) -> None:
-        whole = round_flow(self._incumbent.whole, flow, self._groups, self._budget)
-        if whole is not None:
-            self._incumbent.offer(whole, self._prices(node))
+        """Look for a better chain near a fractional flow, again and again while that succeeds."""
+        incumbent, price = self._incumbent, self._prices(node)
+        if not incumbent.whole.undirected and not self._groups:
+            if (whole := round_by_flow(incumbent.whole, flow)) is not None:
+                incumbent.offer(whole, price)
+            return
+        tight = [self._tree.cuts[at] for at in node.dual.multipliers]
+        cuts, failures = self._groups + tight, 0
+        while failures < _ROUNDINGS and self._is_open(node) and not self._budget.expired:
+            before = incumbent.value
+            whole = round_by_program(incumbent, flow, price, cuts, self._rng, self._budget)
+            if whole is None:
+                break
+            incumbent.offer(whole, price)
+            cuts += self._connectivity.violated_cuts(whole.astype(float), self._budget)
+            failures += incumbent.value == before
 
     def _prices(self, node: SearchNode) -> Floats:
         """Return the prices that guide splicing: a directed flow's own, or else the latest."""
@@ -158,7 +180,7 @@ class Search:
         return node.dual.priced(self._tree.case, self._tree.cuts).per_unit()
 
     def _importance(self, node: SearchNode) -> Floats:
-        """Return how much the cuts lean on each arc: those decide which parts are reached at all."""
+        """Return how much the cuts lean on each arc: those decide which parts are reached."""
         return node.dual.from_cuts(self._tree.case, self._tree.cuts).clip(0) / self._edge_weight
 
 

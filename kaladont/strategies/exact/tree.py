@@ -55,6 +55,7 @@ class Tree:
         self.limits = Limits(case.lower, case.upper)
         self.relaxation: Relaxation | None = None
         self.cuts: list[Cut] = []
+        self.first_cuts: list[Cut] = []  # those worth having in the first linear program
         self.is_narrowed = False  # whether the root's dual tightens the limits of its children
         if case.undirected:
             dual = _degree_dual(case)
@@ -81,6 +82,13 @@ class Tree:
     @property
     def is_open(self) -> bool:
         return self.bound() > self.incumbent.value
+
+    def tighten(self, node: SearchNode, dual: Dual, limits: Limits) -> int | None:
+        """Give a node a new dual, unless it proves less than the old one. Return what it proves."""
+        bound = dual.priced(self.case, self.cuts).bound(limits)
+        if bound is not None and bound <= node.bound:
+            node.bound, node.dual = bound, dual
+        return bound
 
     def bound(self) -> int:
         leaves = [node.bound for node in self.nodes(self.incumbent.value) if not node.children]
