@@ -1,0 +1,40 @@
+"""Local search: a good chain at any time, for every kind of graph and question, but no proof."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from kaladont.errors import check_number
+from kaladont.flow.chains import ChainNetwork
+from kaladont.graph.multigraph import Graph
+from kaladont.strategies.interface import EVERYTHING, Budget, Outcome
+from kaladont.strategies.local_search.running import prepare
+from kaladont.strategies.local_search.search import good_chain
+
+__all__ = ["LocalSearch", "good_chain", "prepare"]
+
+
+@dataclass(frozen=True)
+class LocalSearch:
+    """Simulated annealing on alternating cycles, with kicks and fresh starts.
+
+    It stops when it has gained nothing for a while; `effort` says for how long. The same `seed`
+    gives the same chain, unless the time limit ends the search.
+
+    >>> from kaladont import solve
+    >>> solve(["kalodont", "kasa", "saka", "kaka", "lomi", "milo"], LocalSearch()).value
+    4
+    """
+
+    seed: int = 0
+    effort: int = 50
+
+    honours: ClassVar = EVERYTHING
+
+    def __post_init__(self) -> None:
+        check_number("seed", self.seed, 0, 2**32 - 1)
+        check_number("effort", self.effort, 0, 10**9)
+
+    def __call__(self, graph: Graph, budget: Budget) -> Outcome:
+        chains = ChainNetwork(graph)
+        flow = good_chain(chains.network, budget, self.seed, None, self.effort, budget.report)
+        return Outcome([] if flow is None else chains.trail(flow))

@@ -1,0 +1,55 @@
+"""A chain to start from in a directed network: its heaviest flow, with the subtours spliced in."""
+
+import math
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from kaladont.arrays import Ints
+from kaladont.flow.network import Network
+from kaladont.flow.relaxation import heaviest_flow, split_loops
+from kaladont.flow.splicing import splice_subtours
+from kaladont.strategies.interface import Budget
+from kaladont.strategies.local_search.first_chains import outranked
+
+# A flow cannot be interrupted. It takes about this many seconds for each arc and root of a node.
+_SECONDS = 4e-8
+_MOST_SECONDS = 4
+_GROUP_ROUNDS = 8  # flows that close the surplus arcs of overfull groups, before one closes all
+
+
+class FlowStart(NamedTuple):
+    chain: Ints | None  # it may lack required arcs
+    bound: int
+
+
+def flow_start(network: Network, budget: Budget, rng: np.random.Generator) -> FlowStart | None:
+    """Return a chain and a bound, or None if there is no flow or it would take too long."""
+    seconds = _SECONDS * np.count_nonzero(network.upper) * math.sqrt(network.size)
+    if network.undirected or seconds > min(_MOST_SECONDS, 0.5 + budget.remaining / 4):
+        return None
+    if (flow := _heaviest(network)) is None:
+        return None
+    bound, narrowed = int(network.weight @ flow), network
+    for rounds_left in range(_GROUP_ROUNDS, -1, -1):
+        if (network.group_uses(flow) <= 1).all():
+            break
+        closed = outranked(narrowed, flow, rng)
+        if rounds_left and not budget.expired:
+            closed &= (flow > 0) & _in_overfull_group(network, flow)
+        narrowed = replace(narrowed, upper=np.where(closed, 0, narrowed.upper))
+        if network.lower[closed].any() or (flow := _heaviest(narrowed)) is None:
+            return FlowStart(None, bound)
+    return FlowStart(splice_subtours(network, flow, stop=lambda: budget.expired), bound)
+
+
+def _heaviest(network: Network) -> Ints | None:
+    flow = heaviest_flow(split_loops(network).network)
+    return None if flow is None else flow[: len(network.tail)]
+
+
+def _in_overfull_group(network: Network, flow: Ints) -> Ints:
+    marked = np.zeros(len(flow), dtype=bool)
+    marked[network.groups.arc[network.group_uses(flow)[network.groups.row] > 1]] = True
+    return marked

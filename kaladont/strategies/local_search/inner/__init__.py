@@ -1,0 +1,10 @@
+"""The inner loops of local search.
+
+They run as they are on memory views, or compiled by numba on pointers, with the same results. So they only
+read and write single numbers at places from 0 up, and never allocate or ask for a length.
+"""
+
+from typing import Annotated, Any
+
+Numbers = Annotated[Any, "int64"]
+Reals = Annotated[Any, "float64"]
