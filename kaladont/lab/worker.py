@@ -8,6 +8,7 @@ import re
 import resource
 import sys
 from contextlib import suppress
+from inspect import getmodule
 from pathlib import Path
 from time import monotonic, process_time
 from traceback import extract_tb
@@ -67,7 +68,10 @@ def main() -> None:
 def _measure(answers: TextIO) -> dict[str, Any]:
     words, trial, question, plugin, options = pickle.load(sys.stdin.buffer)
     strategy = with_options(plugin.load(), options, plugin.name)
-    restarts = _RESTARTS if trial.strategy in STRATEGIES else 0  # a user's may have side effects
+    is_built_in = trial.strategy in STRATEGIES
+    if is_built_in and (prepare := getattr(getmodule(type(strategy)), "prepare", None)):
+        prepare()  # loads compiled code, or compiles it, which no run should be charged for
+    restarts = _RESTARTS if is_built_in else 0  # a user's strategy may have side effects
     watched = _StopAtImport(strategy)
     while True:
         print(file=answers, flush=True)  # starts the supervisor's clock
