@@ -44,18 +44,31 @@ def variant_names(
     """Name each run's strategy, with the options in which its runs differ, as "ilp (solver cbc)".
 
     Seeds make no variant. Nor do the options in `shown`, which a table gives in columns of their
-    own. The time limit does, if the strategy has several on one instance.
+    own. If more than two options vary, a name leaves out those that have their commonest value.
     """
     labels, names = labels or {}, runs["strategy"].astype(object)
     for strategy, own in runs.groupby("strategy"):
-        options = pd.DataFrame(list(own["_options"]), own.index, dtype=object)
-        for name in own.columns.intersection(_OPTIONS_IF_VARIED):
-            if own.groupby("_instance")[name].nunique().max() > 1:
-                options[name] = own[name]
-        varying = [k for k in options if k not in shown and options[k].nunique(dropna=False) > 1]
-        for at, values in zip(own.index, options[varying].to_numpy(), strict=True):
-            pairs = zip(varying, values, strict=True)
-            details = ", ".join(f"{label(k, labels)} {exact_text(v)}" for k, v in pairs)
+        options = {k: v for k, v in varied_options(own).items() if k not in shown}
+        usual = {k: v.value_counts().idxmax() for k, v in options.items() if len(options) > 2}
+        for at in own.index:
+            details = ", ".join(
+                f"{label(name, labels)} {values[at]}"
+                for name, values in options.items()
+                if at in values and values[at] != usual.get(name)
+            )
             suffix = f" ({details})" if details else ""
             names[at] = labels.get(strategy + suffix, labels.get(strategy, strategy) + suffix)
     return names
+
+
+def varied_options(runs: pd.DataFrame) -> dict[str, pd.Series]:
+    """Return, as text, each option in which the runs of one strategy differ.
+
+    A run that was logged before an option existed has no value for it.
+    """
+    texts = [{name: exact_text(value) for name, value in own.items()} for own in runs["_options"]]
+    options = pd.DataFrame(texts, runs.index, dtype=object)
+    for name in runs.columns.intersection(_OPTIONS_IF_VARIED):
+        if runs.groupby("_instance")[name].nunique().max() > 1:
+            options[name] = runs[name].map(exact_text)
+    return {name: values.dropna() for name, values in options.items() if values.nunique() > 1}

@@ -70,7 +70,8 @@ def find_plugin(strategy: Any, folder: Path) -> Plugin:
 
 
 def _from_object(name: str, strategy: Any) -> Plugin:
-    import cloudpickle  # here, because every run's process imports this module
+    # Imported here, because every run's process imports this module.
+    import cloudpickle  # type: ignore[import-untyped]
 
     try:
         cloudpickle.dumps(strategy)

@@ -17,7 +17,7 @@ from kaladont.lab.cautions import cautions
 from kaladont.lab.charts import Chart, draw
 from kaladont.lab.columns import DETAILS, FAILURES, label
 from kaladont.lab.latex import escaped, latex_table
-from kaladont.lab.naming import instance_labels, variant_names
+from kaladont.lab.naming import instance_labels, variant_names, varied_options
 from kaladont.lab.parameters import SEEDS
 from kaladont.lab.results import Results, logged_name, matching, public, read_results, with_columns
 from kaladont.lab.schema import spell
@@ -90,6 +90,11 @@ class _Contents:
         labels = self._outline.get("labels", {})
         self._labels = {logged_name(name): shown for name, shown in labels.items()}
         varying = [p for p in results.parameters if self._runs[p].nunique(dropna=False) > 1]
+        # An option that a strategy always has at one value tells no runs apart.
+        fixed = {name for options in self._runs["_options"] for name in options}
+        for _, own in self._runs.groupby("strategy"):
+            fixed -= varied_options(own).keys()
+        varying = [name for name in varying if name not in fixed]
         self._copies = [name for name in varying if name in (*SEEDS, "repeat")]
         self._factors = [name for name in varying if name not in self._copies] or ["strategy"]
 
@@ -166,8 +171,10 @@ class _Contents:
     def _variants(self, runs: pd.DataFrame, name: str) -> list[str]:
         """Return the variants that a strategy's name, a variant's name or a label stands for."""
         logged, name = self._runs.loc[runs.index], logged_name(name)
-        is_meant = (logged["strategy"] == name) | (logged["_variant"] == name)
-        return list(runs["strategy"][is_meant | (runs["strategy"] == name)].unique())
+        is_meant = (logged["_variant"] == name) | (runs["strategy"] == name)
+        if not is_meant.any():
+            is_meant = logged["strategy"].map(lambda own: name in (own, self._labels.get(own)))
+        return list(runs["strategy"][is_meant.astype(bool)].unique())
 
 
 def _tally(runs: pd.DataFrame) -> str:

@@ -29,7 +29,7 @@ _DEFAULTS = {key: value for part in PARTS for key, value in defaults_of(part).it
 # Runs that agree in these answer the same question on the same list, so their values compare.
 _PROBLEM = ["list", "decimals", *defaults_of(Rules), *defaults_of(Question)]
 _NAMING = ["sample", "sample_seed", *defaults_of(Reading), *_PROBLEM[2:]]
-_LATER = (*NEED_BASELINE, *FROM_TRACE)
+_ADDED_LATER = (*NEED_BASELINE, *FROM_TRACE)
 
 
 class Results(NamedTuple):
@@ -59,20 +59,7 @@ def read_results(path: StrPath) -> Results:
     if "seed" in parameters:
         parameters = list(dict.fromkeys([*parameters, *SEEDS]))
 
-    blank = {key: _default(key) for key in parameters}
-    blank |= dict.fromkeys(key for entry in entries for key in entry if key not in blank)
-    blank |= dict.fromkeys(c for c in ("status", *MEASURES, *TEXTS) if c not in _LATER)
-    rows = [blank | _flat(records[entry["id"]]) | entry for entry in entries]
-    runs = pd.DataFrame(rows, columns=None if rows else list(blank))
-    logged = [records[entry["id"]] for entry in entries]
-    runs["_trace"] = pd.Series(
-        [tuple(map(tuple, r.get("trace", ()))) for r in logged], dtype=object
-    )
-    runs["_options"] = pd.Series([_options(r["parameters"]) for r in logged], dtype=object)
-    # By the logged parameters, since a note may have a parameter's name.
-    inputs = pd.DataFrame(map(_flat, logged), columns=list(dict.fromkeys(_PROBLEM + _NAMING)))
-    runs["_instance"] = instance_names(runs["source"], inputs[_NAMING], _alike(inputs, _PROBLEM))
-    runs["_variant"] = variant_names(runs)
+    runs = _table([records[entry["id"]] for entry in entries], entries, parameters)
     _compare_with_best(runs)
     _judge(runs)
     for name in JUDGED:
@@ -82,6 +69,27 @@ def read_results(path: StrPath) -> Results:
         _compare_with_baseline(runs, baseline, outline.get("compare", "value"))
     pending, outdated = len(planned - records.keys()), len(records.keys() - planned)
     return Results(log.parent, outline, runs, parameters, pending, outdated)
+
+
+def _table(
+    records: Sequence[Record], entries: Sequence[Record], parameters: Sequence[str]
+) -> pd.DataFrame:
+    """Return a row for each record and its notes, with the names of its instance and variant."""
+    blank = {key: _default(key) for key in parameters}
+    blank |= dict.fromkeys(key for entry in entries for key in entry if key not in blank)
+    blank |= dict.fromkeys(c for c in ("status", *MEASURES, *TEXTS) if c not in _ADDED_LATER)
+    logged = list(map(_flat, records))
+    rows = [blank | row | entry for row, entry in zip(logged, entries, strict=True)]
+    runs = pd.DataFrame(rows, columns=None if rows else list(blank))
+
+    traces = [tuple(map(tuple, record.get("trace", ()))) for record in records]
+    runs["_trace"] = pd.Series(traces, dtype=object)
+    runs["_options"] = pd.Series([_options(r["parameters"]) for r in records], dtype=object)
+    # Without the notes, since one may have a parameter's name.
+    inputs = pd.DataFrame(logged, columns=list(dict.fromkeys(_PROBLEM + _NAMING)))
+    runs["_instance"] = instance_names(runs["source"], inputs[_NAMING], _alike(inputs, _PROBLEM))
+    runs["_variant"] = variant_names(runs)
+    return runs
 
 
 def public(runs: pd.DataFrame) -> pd.DataFrame:

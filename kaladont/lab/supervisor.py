@@ -11,7 +11,7 @@ from tempfile import TemporaryFile
 from time import monotonic
 from typing import IO, Any
 
-import cloudpickle
+import cloudpickle  # type: ignore[import-untyped]
 import psutil
 
 from kaladont.lab.environment import cpu_model, versions

@@ -14,7 +14,7 @@ def cells(folder, *rows, values, **more):
 
 
 def test_a_bound_that_another_run_refutes_is_no_optimum(logged):
-    liar = record(2740, strategy="liar", more=optimal(2740, certified=False))
+    liar = record(2740, strategy="liar", depth=1, more=optimal(2740, certified=False))
     folder = logged(liar, record(4638, more=optimal(4638)), figures=NO_FIGURE)
     text = markdown(folder)
     assert "2 runs: 1 bound refuted, 1 certified optimal." in text
@@ -58,6 +58,14 @@ def test_variants_are_parted_or_else_marked(logged):
     assert all(
         name in (logged(*runs) / "figure-1.svg").read_text() for name in ("depth 1", "depth 2")
     )
+
+
+def test_a_variant_among_many_switches_is_named_by_what_sets_it_apart(logged):
+    on = dict.fromkeys("abc", True)
+    runs = [record(1, **on), *(record(1, **on | {name: False}) for name in on)]
+    runs.append(record(1, "logged before the switches existed"))
+    names = ["main", "main (a no)", "main (b no)", "main (c no)", "main"]
+    assert list(load_runs(logged(*runs))["variant"]) == names
 
 
 def test_two_time_limits_are_two_variants(logged):
