@@ -63,8 +63,14 @@ def _balanced(network: Network) -> Plan:
         first = _free_ends(network) if start is None else only_start
         last = only_start if network.closed else np.minimum(_free_ends(network), only_start)
     else:
-        first = np.where(touched, ways_out.distance, FAR)
-        last = np.where(touched, 0 if ways_home is None else ways_home.distance, FAR)
+        # A path from outside first meets the needed arcs at their border.
+        crosses = touched[network.tail] != touched[network.head]
+        border = touched & network.touched_by(crosses.astype(np.int64))
+        first = np.where(border, ways_out.distance, FAR)
+        if ways_home is None:
+            last = np.where(border, 0, _free_ends(network))
+        else:
+            last = np.where(border, ways_home.distance, FAR)
     extended = _with_ends(network, first, last)
     repeats = (undirected_repeats if network.undirected else directed_repeats)(extended)
 

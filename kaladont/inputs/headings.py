@@ -8,6 +8,7 @@ TOP = 30  # rows among which the header stands, not counting comments
 DELIMITERS = "\t,;| "
 COMMENT_MARKS = ("#", "%", "//")
 
+_PROSE = 8  # more words than this on a line are a sentence, and no headings
 _PAIRS = (
     "source/target src/dst src/dest src/tgt src/trg source/destination source/dest source/sink "
     "origin/destination origin/dest from/to tail/head parent/child prefix/suffix state/nextstate "
@@ -40,21 +41,27 @@ def find_header(text: str, delimiter: str | None) -> Header | None:
                 continue
             cells = _cells(line.lstrip("#%/ ") if _is_disguised(line, mark) else line, mark)
             ends = end_columns(cells)
-            if ends is None or (mark == " " and (sorted(ends) != [0, 1] or _is_prose(cells))):
+            if ends is None or (mark == " " and (sorted(ends) != [0, 1] or len(cells) > _PROSE)):
                 continue
             if _is_disguised(line, mark):  # as SNAP and numpy write it
                 commented = Header(number, mark, cells, ends)
-            elif len(cells) == 2 or not are_rows([_cells(t, mark) for t in above], len(cells)):
-                return Header(number, mark, cells, ends) if mark != " " or not above else None
+            elif not _are_edges_too(above, mark, cells, ends):
+                return Header(number, mark, cells, ends)
             break
         if not is_comment:
             above.append(line)
-    return commented
+    if commented and above and len(_cells(above[0], commented.delimiter)) > 1:
+        return commented
+    return None
 
 
-def are_rows(above: Sequence[Sequence[str]], width: int) -> bool:
-    """Say whether what stands above a supposed header is as wide as it, and so is no title."""
-    return sum(sum(map(bool, row)) >= width - 1 > 1 for row in above) > 2
+def _are_edges_too(above: list[str], mark: str, cells: list[str], ends: tuple[int, int]) -> bool:
+    """Say whether the lines above a supposed header are no titles. `u,v` may just be an edge."""
+    if mark == " ":
+        return bool(above)
+    width = sum(map(bool, cells))
+    as_wide = sum(sum(map(bool, _cells(line, mark))) >= width for line in above)
+    return as_wide > (2 if cells[ends[0]].lower() == "source" else 0)
 
 
 def end_columns(headings: Sequence[str]) -> tuple[int, int] | None:
@@ -98,10 +105,6 @@ def _top_lines(text: str) -> Iterator[tuple[int, str]]:
 def _is_disguised(line: str, mark: str) -> bool:
     """Say whether a line is a comment, and not a header whose first column is headed `#`."""
     return line.startswith(COMMENT_MARKS) and (mark == " " or not line[1:].startswith(mark))
-
-
-def _is_prose(cells: Sequence[str]) -> bool:
-    return len(cells) > 8
 
 
 def _cells(line: str, mark: str) -> list[str]:

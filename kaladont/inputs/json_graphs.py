@@ -1,6 +1,7 @@
 """Graphs in JSON: records of edges, node-link data, and stations with segments."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
@@ -21,7 +22,7 @@ _EDGE_PARTS = ("edges", "links", "arcs", "transitions")
 
 def read_json_graph(text: str, name: str, reading: Reading) -> Table | None:
     """Return the graph that JSON holds, or None if it may hold words."""
-    top = _parse(text)
+    top = _parse(text, name)
     if isinstance(top, dict) and {"stations", "segments"} <= set(top) and not reading.column:
         return _from_segments(top, name)
     value, declared = top, reading.format == "edges"
@@ -56,16 +57,21 @@ def read_json_graph(text: str, name: str, reading: Reading) -> Table | None:
     return _with_nodes(table, top) if isinstance(top, dict) else table
 
 
-def _parse(text: str) -> Any:
-    """Return JSON or JSON Lines, or None, which leaves the reader of words to name the fault."""
+def _parse(text: str, name: str) -> Any:
+    """Return JSON or JSON Lines, or None, which leaves the fault to the reader of words."""
     decoder = json.JSONDecoder(parse_float=number_from)
     try:
-        try:
-            return decoder.decode(text)
-        except json.JSONDecodeError:
-            return [decoder.decode(line) for line in text.split("\n") if line.strip()]
+        return decoder.decode(text)
+    except json.JSONDecodeError as error:
+        fault = f"{name}, line {error.lineno} is not JSON ({error.msg.lower()}). Mend it."
     except (ValueError, RecursionError, ArithmeticError):
         return None
+    try:
+        return [decoder.decode(line) for line in text.split("\n") if line.strip()]
+    except (ValueError, RecursionError, ArithmeticError):
+        if re.search(r'"word"\s*:', text):  # which that reader may yet make out
+            return None
+        raise InputError(fault) from None
 
 
 def _has_ends(value: Any) -> bool:

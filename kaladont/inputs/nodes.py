@@ -70,7 +70,7 @@ def odd_nodes(keys: Sequence[str]) -> list[str]:
     blank = re.search(_NO_VALUE, text)
     notices = [f"{blank[1]!r} is read as a node"] if blank else []
     one_case = text in (text.lower(), text.upper())
-    if text.isascii() and one_case and not any(sign in text for sign in ("  ", ".", "\x000")):
+    if text.isascii() and one_case and not any(sign in text for sign in ("  ", ".", "'", "\x000")):
         return notices
     seen: dict[object, str] = {}
     for key in keys:
@@ -82,7 +82,11 @@ def odd_nodes(keys: Sequence[str]) -> list[str]:
 
 
 def _look(key: str) -> object:
-    look = " ".join(unicodedata.normalize("NFKC", visible(key)).casefold().split()).rstrip(".")
+    look = (
+        " ".join(unicodedata.normalize("NFKC", visible(key)).casefold().split())
+        .strip("' ")
+        .rstrip(".")
+    )
     return Decimal(look) if NUMBER.fullmatch(look) else look
 
 

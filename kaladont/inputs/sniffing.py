@@ -21,6 +21,7 @@ _DOT = (
 _GRAPH_KEYS = (
     r'"(?:nodes|edges|links|arcs|transitions|stations|segments)"\s*:\s*[\[{]|\[\s*\[\s*"source"'
 )
+_NOT_JSON = r"(?m)^ *(?:```|//).*"  # Markdown's fences, and comments
 _MOST_KEYS = 50  # of a record in JSON
 _OTHER_GRAPHS = {
     "GML": r"(?:(?:#|Creator|Version).*\n\s*)*graph\s*\[\s",
@@ -51,12 +52,16 @@ def read_graph(file: File, reading: Reading) -> "Table | None":
         from kaladont.inputs.dot import read_dot
 
         return read_dot(_decoded(file, reading)[0], file.name)
+    if top.startswith(("```", "//")):
+        top = re.sub(_NOT_JSON, "", top).lstrip()
     if top.startswith(("[", "{")) and (file.is_named(".json", ".jsonl") or _is_json(top)):
         if reading.format != "edges" and not _has_edge_keys(top):
             return None
         from kaladont.inputs.json_graphs import read_json_graph
 
-        return read_json_graph(_decoded(file, reading)[0], file.name, reading)
+        return read_json_graph(
+            re.sub(_NOT_JSON, "", _decoded(file, reading)[0]), file.name, reading
+        )
     _refuse_other_formats(file, top)
     if reading.format != "edges" and not _has_edge_header(head, reading):
         return None

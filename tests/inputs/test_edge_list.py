@@ -30,6 +30,7 @@ def test_nodes_keep_their_case_and_type():
     assert set(edges.chain(every_edge(edges))) == {(1, "1"), ("a", "A"), ((0, 1), "a "), ("", 2.5)}
     assert edges.key(1) != edges.key("1")
     assert all(edges.key(key) == key for key in edges.keys)
+    assert "different nodes" in load([("a", "a ")]).describe()
     assert "'A' and 'a' are different nodes" in load([("a", "A")]).describe()
 
 

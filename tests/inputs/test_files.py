@@ -70,6 +70,7 @@ FORMS = {
     "zip": zipped(PLAIN),
     "json": json.dumps(RECORDS),
     "json lines": "\n".join(map(json.dumps, RECORDS)),
+    "json in a fence": f"```json\n// roads\n{json.dumps(RECORDS)}\n```",
     "json rows": json.dumps([list(RECORDS[0]), *(list(r.values()) for r in RECORDS)]),
     "cytoscape": json.dumps({"elements": {"edges": [{"data": record} for record in RECORDS]}}),
     "node-link": json.dumps({"directed": True, "nodes": [{"id": "Split"}], "links": RECORDS}),
@@ -151,6 +152,7 @@ def test_edges_without_a_header_are_never_words_in_silence(read):
 def test_hashtags_and_nodes_named_like_the_header_are_edges(read):
     assert read("source,target\n#a,#b\n# a remark\n").labels(ALL) == ["#a,#b"]
     assert read("u,v\nu,v\nv,w\n").labels(ALL) == ["u,v", "v,w"]
+    assert len(read("s,u\nu,v\nv,t\n", format="edges")) == 3
 
 
 def test_prefix_suffix_and_weight_are_edges_but_with_a_count_a_table(read):
@@ -170,9 +172,10 @@ def test_prefix_suffix_and_weight_are_edges_but_with_a_count_a_table(read):
         ('["source", "target"]', {}, ["source", "target"]),
         ('[{"word": "kava", "from": "tr", "to": "hr"}]', {}, ["kava"]),
         ("graph\ndigraph\n", {}, ["digraph", "graph"]),
+        ("# prefix, suffix\nkava\n", {}, ["kava"]),
         (workbook(list=[["word", "count"], ["kava", 3], ["vaza", 1]]), {}, ["kava", "vaza"]),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_word_lists_stay_words(text, options, words, read):
     found = read(text, "list", **options)
@@ -193,6 +196,7 @@ def test_word_lists_stay_words(text, options, words, read):
         ("source;target;km\na;b;1,250\n", "may be 1250 or 1.250"),
         ("source,target,miles\na,b,1\n", "no column 'km'"),
         ("source,target,km\n", "no edges"),
+        ('[{"from": "a", "to": "b", "name": "High St"},]', "line 1 is not JSON"),
         (">phage\nGGGCGGCGACCTCGCGGGTT\nTTCGCTATTTATGAAAATTT\n", "FASTA"),
         ("graph [\n  node [\n    id 0\n  ]\n]\n", "GML"),
         ("*Vertices 2\n*Arcs\n1 2\n", "Pajek"),
