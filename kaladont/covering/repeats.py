@@ -1,7 +1,8 @@
 """The cheapest arcs to repeat, so that an Euler trail exists wherever they are connected.
 
 The network given here has two more nodes at its end, with optional arcs from the first to wherever
-the route may begin, and to the second from wherever it may end. The repeats hold one of each.
+the route may begin, and to the second from wherever it may end. The repeats hold one of each,
+or in an undirected network an odd number.
 """
 
 from typing import NamedTuple

@@ -75,14 +75,15 @@ def _balanced(network: Network) -> Plan:
     repeats = (undirected_repeats if network.undirected else directed_repeats)(extended)
 
     arcs, taken = len(network.tail), repeats.times > 0
-    begin = int(extended.head[taken & (extended.tail == network.size)][0])
-    end = int(extended.tail[taken & (extended.head == network.size + 1)][0])
+    begins = extended.head[taken & (extended.tail == network.size)].tolist()
+    ends = extended.tail[taken & (extended.head == network.size + 1)].tolist()
     times = network.needed + repeats.times[:arcs]
-    for paths, node in (ways_out, begin), (ways_home, end):
+    for paths, nodes in (ways_out, begins), (ways_home, ends):
         if paths is not None:
-            times[paths.arcs_to(node)] += 1
+            for node in nodes:
+                times[paths.arcs_to(node)] += 1
     bound = network.price(network.needed) + repeats.bound
-    return Plan(times, begin if start is None else start, bound, repeats.basis)
+    return Plan(times, begins[0] if start is None else start, bound, repeats.basis)
 
 
 def _free_ends(network: Network) -> Ints:

@@ -23,10 +23,11 @@ def undirected_repeats(network: Network) -> Repeats:
     distance = ShortestPaths(inner, int(network.touched_by(network.needed).argmax())).distance
     diameter = 2 * int(distance[distance < FAR].max())  # or less
 
-    # A toll keeps the join from passing through an added node that has several edges.
+    # A toll keeps the join from passing through an added node for nothing. Where that node's edges
+    # have costs, they stand for paths through the start, which the join is welcome to take.
     cost, tolls = network.cost.copy(), 0
     for at_added_node in (tail == size - 2, head == size - 1):
-        if at_added_node.sum() > 1:
+        if at_added_node.sum() > 1 and not cost[at_added_node].any():
             cost[at_added_node] += diameter + 1
             tolls += diameter + 1
     network = replace(network, cost=cost)
