@@ -32,3 +32,8 @@ def test_the_stand_alone_checker_reads_a_plain_list_and_the_canonical_one(canoni
     run = subprocess.run([sys.executable, "-I", checker.__file__, *files], capture_output=True)
     assert (result.value, run.stderr) == (Decimal("7.5"), b"")
     assert b"worth 7.5" in run.stdout
+
+
+def test_sling_blade_runner_has_328_titles(dataset):
+    result = solve(f"overlaps:{dataset('movies')}", question=Question(simple=True))
+    assert (result.length, result.status) == (327, "optimal")
