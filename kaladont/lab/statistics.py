@@ -8,7 +8,6 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 from scipy import stats
 
 from kaladont.lab.views import Statistic
@@ -18,11 +17,14 @@ RESAMPLES = 9999
 FEWEST_FOR_INTERVAL = 3
 
 
-def units(values: pd.Series, instances: pd.Series) -> pd.Series:
-    """Return the mean on each instance, or the runs themselves if all are on one."""
-    values = values.dropna()
-    means = values.groupby(instances, sort=False).mean()
-    return means if len(means) > 1 else values
+def units(values: Any, instances: Any) -> Any:
+    """Return the mean on each instance, or the runs themselves if all are on one.
+
+    >>> units([1, 3, 10], ["a", "a", "b"]).tolist()
+    [2.0, 10.0]
+    """
+    _, instance, runs = np.unique(instances, return_inverse=True, return_counts=True)
+    return np.bincount(instance, values) / runs if len(runs) > 1 else values
 
 
 def centre(values: Any, statistic: Statistic = "mean", shift: float = 1, axis: int = -1) -> Any:

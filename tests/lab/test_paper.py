@@ -37,7 +37,8 @@ def test_a_long_and_wide_table_stays_on_its_pages(logged, pdflatex):
 def test_the_usual_report_has_every_kind_of_figure_at_a_columns_width(logged):
     def run(n, strategy, length):
         trace = [[0.01 * n, length // 2, 30], [0.1 * n, length, length]]
-        return record(length, str(n), strategy, more=optimal(length, trace=trace, seconds=n))
+        more = optimal(length, seconds=n, trace=trace if n == 1 else [])
+        return record(length, str(n), strategy, more=more)
 
     folder = logged(*(run(n, name, 20) for n in range(1, 7) for name in ("exact", "_mine")))
     (folder / "paper").mkdir()

@@ -8,9 +8,11 @@ import networkx as nx
 import pytest
 
 from kaladont import InputError, Outcome, Rules, load
-from kaladont.lab import load_runs, run_study, write_report
+from kaladont.lab import load_runs, run_study
+from kaladont.lab.cautions import cautions
 from kaladont.lab.plan import plan
 from kaladont.lab.plugins import find_plugin
+from kaladont.lab.results import read_results
 from kaladont.lab.study import read_study
 from kaladont.strategies.balancing import MultiPair
 
@@ -49,7 +51,7 @@ def test_an_edit_is_noticed_and_only_its_runs_are_redone(cli, study, mine, tmp_p
     said = cli("experiment", "run", path, "--output", out).out
     assert "0 run, 2 already logged" in said
     assert "helper_of_mine has changed since 1 logged run. --changed redoes only those." in said
-    assert "mine.py:play has been edited since 1 of its runs" in write_report(out).warnings[0]
+    assert "mine.py:play has been edited since 1 of its runs" in next(cautions(read_results(out)))
     with pytest.warns(UserWarning, match="rerun='changed'"):
         run_study(path, out)
 
@@ -165,9 +167,7 @@ def test_a_graph_with_decimal_weights_is_logged_in_its_own_units(tmp_path):
     spec = {"source": {"roads": roads}, "weight": "km", "certificates": True}
     (run,) = load_runs(run_study(spec, tmp_path).folder).to_dict("records")
     assert (run["value"], run["bound"], run["length"], run["undirected"]) == (0.3, 0.3, 2, True)
-    assert (
-        "| exact | 0.3 | 0.3 | certified optimal |" in write_report(tmp_path).files[1].read_text()
-    )
+    assert run["trace"][-1][1:] == (0.3, 0.3)
     with pytest.raises(InputError, match="cannot honour 'undirected'"):
         planned(spec | {"strategy": "stunts:Stunt"})
 

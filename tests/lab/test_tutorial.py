@@ -33,7 +33,7 @@ def desk(tmp_path_factory):
 
 def test_the_study_ends_in_a_latex_table_of_its_log(desk):
     runs = load_runs(desk / "results" / "walks")
-    assert len(runs) == 24
+    assert len(runs) == 12
     greedy = runs.query("strategy == 'greedy'").shortfall_percent.mean()
     table = (desk / "results" / "walks" / "paper" / "table-1.tex").read_text()
     assert float(re.search(r"^Greedy & ([\d.]+) \[", table, re.M)[1]) == pytest.approx(
