@@ -19,6 +19,7 @@ STRATEGIES = {
     "balance": "kaladont.strategies.balancing:Balance",
     "multi-pair": "kaladont.strategies.balancing:MultiPair",
     "bridge-aware": "kaladont.strategies.balancing:BridgeAware",
+    "local-search": "kaladont.strategies.local_search:LocalSearch",
     "ilp": "kaladont.strategies.ilp:Ilp",
     "exact": "kaladont.strategies.exact:Exact",
 }
