@@ -18,8 +18,8 @@ from kaladont.strategies.interface import Budget
 
 _SPARSE = 64  # a node is eliminated by itself while that changes at most this many entries
 # A dense determinant cannot be interrupted, so it is begun only if there is time at this pace.
-_CUBED_NODES_A_SECOND = 10**8
-_ALWAYS_DENSE = 100  # nodes
+_PACE = 3 * 10**10  # the fourth power of its nodes, in a second
+_ALWAYS_DENSE, _MOST_DENSE = 100, 3000  # nodes: too few to matter, and too many for the memory
 
 
 class Arcs(NamedTuple):
@@ -72,7 +72,8 @@ def count_arborescences(arcs: Arcs, root: int, budget: Budget) -> fmpz | None:
             heapq.heappush(waiting, (fill(neighbour), neighbour))
 
     size = len(onward)
-    if size > _ALWAYS_DENSE and size**3 > _CUBED_NODES_A_SECOND * budget.remaining:
+    in_time = size**4 <= _PACE * budget.remaining
+    if size > _MOST_DENSE or (size > _ALWAYS_DENSE and not in_time):
         return None
     place = {node: at for at, node in enumerate(onward)}
     laplacian = fmpq_mat(size, size)

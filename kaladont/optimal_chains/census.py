@@ -15,6 +15,7 @@ from kaladont.strategies.interface import Budget
 
 _TRIAL = 1.5  # seconds of search before its size is judged, and of counting for a mere bound
 _HOPELESS = 100  # a search is given up if it looks this many times longer than the time left
+_ENDLESS = 2.0**-40  # and if it gets this deep before its first flow, whatever the time
 
 
 class _Change(NamedTuple):
@@ -58,14 +59,14 @@ class Census:
     def list_flows(self, budget: Budget) -> None:
         """Find all flows, unless the time runs out or plainly will."""
         evidence, began = self._evidence, monotonic()
+        for flow in evidence.stationary:
+            self._add(flow)
         for flow, progress in search(evidence.flows, evidence.narrow()):
-            if flow is not None and flow not in self:
-                evidence.see(flow)
-                self._changes.append(self._change(flow))
-                self._seen.add(self._changes[-1])
+            if flow is not None:
+                self._add(flow)
             spent = monotonic() - began
             hopeless = spent > _TRIAL and spent > _HOPELESS * progress * budget.remaining
-            if progress < 1 and (budget.expired or hopeless):
+            if progress < _ENDLESS or (progress < 1 and (budget.expired or hopeless)):
                 return
         self._changes.sort()  # so that a seed's sample does not depend on the order of the search
         self.complete = True
@@ -85,6 +86,12 @@ class Census:
                 trees, exact = some_arborescences(chains.inner, chains.root), False
             self.counts.append(chains.count(trees))
         self.exact = exact
+
+    def _add(self, flow: Ints) -> None:
+        if (change := self._change(flow)) not in self._seen:
+            self._evidence.see(flow)
+            self._changes.append(change)
+            self._seen.add(change)
 
     def _change(self, flow: Ints) -> _Change:
         arcs = np.flatnonzero(flow != self._known)

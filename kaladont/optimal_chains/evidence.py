@@ -7,7 +7,7 @@ import numpy as np
 from kaladont.arrays import Ints, Mask
 from kaladont.flow.network import Network
 from kaladont.optimal_chains.flows import Flows
-from kaladont.optimal_chains.narrowing import narrow
+from kaladont.optimal_chains.narrowing import Narrowed, narrow
 
 
 class Evidence:
@@ -30,7 +30,7 @@ class Evidence:
         self._optional = ~self._named & (flows.most > 0)
         self.required = flows.arc_least[self._arc]  # for each edge, of its arc's edges
         self.others = flows.arc_most[self._arc] - flows.most  # copies of its arc's other edges
-        self._stationary = list(flows.stationary())
+        self.stationary = list(flows.stationary())
 
     def see(self, flow: Ints) -> bool:
         """Take in the flow of some optimal chains, and say whether it showed anything new."""
@@ -42,6 +42,19 @@ class Evidence:
         self.seen_low = np.minimum(self.seen_low, fewest)
         self.seen_high = np.maximum(self.seen_high, utmost)
         return bool(news)
+
+    def see_steps(self, safe: Narrowed) -> None:
+        """Take in limits within which every flow is an optimal chain.
+
+        An arc that is free and at a limit lies on a residual cycle, so it can move by one.
+        """
+        plain = self.flows.chains.plain
+        flow, lower, upper = (
+            a[: len(plain)] for a in (safe.flow, safe.network.lower, safe.network.upper)
+        )
+        free = lower < upper
+        self.seen_low[plain] = np.minimum(self.seen_low[plain], flow - (free & (flow == upper)))
+        self.seen_high[plain] = np.maximum(self.seen_high[plain], flow + (free & (flow == lower)))
 
     def see_no_more(self) -> None:
         """Conclude that every optimal flow has been seen."""
@@ -61,7 +74,7 @@ class Evidence:
         narrowed = None
         if (lower <= upper).all():
             narrowed = narrow(flows, replace(network, lower=lower, upper=upper))
-        lows, highs = list(self._stationary), list(self._stationary)
+        lows, highs = list(self.stationary), list(self.stationary)
         if narrowed:
             lows.append(narrowed.network.lower)
             highs.append(narrowed.network.upper)

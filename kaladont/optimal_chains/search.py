@@ -22,13 +22,11 @@ class Step(NamedTuple):
 
 
 def search(flows: Flows, network: Network | None) -> Iterator[Step]:
-    """Yield each optimal flow once: the stationary ones, then those within a network's limits.
+    """Yield each optimal flow within a network's limits once, apart from the stationary ones.
 
     The search is depth first, and takes the two halves of a split in random order. Each half is
     given half of its parent's share of the work, which makes Knuth's estimate of the tree's size.
     """
-    for flow in flows.stationary():
-        yield Step(flow, 0.0)
     root = None if network is None else narrow(flows, network)
     waiting, done, random = [(root, 1.0)] if root else [], 0.0, Random(0)
     while waiting:

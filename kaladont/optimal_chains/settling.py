@@ -9,7 +9,7 @@ from kaladont.flow.network import Network
 from kaladont.graph.multigraph import Graph
 from kaladont.graph.weights import MAX_TOTAL, MAX_WEIGHT
 from kaladont.optimal_chains.evidence import Evidence
-from kaladont.optimal_chains.ties import best_tie, ties_around
+from kaladont.optimal_chains.ties import best_tie, safe_ties, ties_around
 from kaladont.strategies import make_strategy
 from kaladont.strategies.interface import Budget, Outcome
 
@@ -24,7 +24,9 @@ def settle(evidence: Evidence, known: Ints, budget: Budget) -> None:
         while settler.open and settler.solve_for_any(wish):
             pass
     for edge in np.flatnonzero(evidence.undecided).tolist():
-        if settler.open and evidence.to_play[edge]:
+        if not settler.open:
+            return
+        if evidence.to_play[edge]:
             settler.solve_with(edge)
         if settler.open and evidence.to_spare[edge]:
             settler.solve_without(edge)
@@ -51,6 +53,8 @@ class _Settler:
         ties = ties_around(flows, self._network, known, self._budget)
         if ties is None:
             return
+        if safe := safe_ties(flows, ties, known):
+            evidence.see_steps(safe)
         carried = flows.carrier >= 0
         for sign in (1, -1):
             while self.open:
@@ -73,7 +77,7 @@ class _Settler:
             asked &= evidence.seen_low == evidence.low
         else:
             asked &= (evidence.seen_high == evidence.high) & (graph.weight > 0)
-        scale = 1 + int((evidence.high - evidence.low)[asked].sum())
+        scale = 1 + int(evidence.high[asked].sum())
         too_heavy = (
             scale * int(graph.weight.max()) >= MAX_WEIGHT
             or scale * (1 + int(graph.weight @ graph.count)) > MAX_TOTAL

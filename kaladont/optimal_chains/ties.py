@@ -7,7 +7,7 @@ from random import Random
 import numpy as np
 
 from kaladont.arrays import Ints
-from kaladont.flow.network import SOURCE, Network
+from kaladont.flow.network import SINK, SOURCE, Network
 from kaladont.flow.paths import weak_components
 from kaladont.flow.relaxation import heaviest_flow
 from kaladont.optimal_chains.flows import Flows
@@ -29,6 +29,34 @@ def ties_around(flows: Flows, network: Network, known: Ints, budget: Budget) -> 
             return None
         network = held
     return narrowed
+
+
+def safe_ties(flows: Flows, ties: Narrowed, known: Ints) -> Narrowed | None:
+    """Return limits within which every flow is a tie and a chain, unless there are groups.
+
+    They hold enough of the known flow's arcs to join its nodes, and close all other nodes.
+    """
+    network = ties.network
+    tail, head, used = network.tail, network.head, flows.is_inner & (known > 0)
+    if not used.any() or len(network.groups.arc):
+        return None
+    held = used & ((network.lower > 0) | (known > 1))  # to hold these costs little freedom
+    while True:
+        piece = weak_components(network.size, tail[held], head[held])
+        joins = np.flatnonzero(used & (piece[tail] != piece[head]))
+        if not len(joins):
+            break
+        held[joins[np.unique(piece[head[joins]], return_index=True)[1]]] = True
+
+    visited = np.zeros(network.size, dtype=bool)
+    visited[[SOURCE, SINK]] = visited[tail[used]] = visited[head[used]] = True
+    lower = np.maximum(network.lower, held | (flows.is_merged & visited[tail]))
+    upper = np.where(visited[tail] & visited[head], network.upper, 0)
+    return (
+        narrow(flows, replace(network, lower=lower, upper=upper))
+        if (lower <= upper).all()
+        else None
+    )
 
 
 def best_tie(flows: Flows, ties: Narrowed, known: Ints, liking: Ints) -> Ints | None:

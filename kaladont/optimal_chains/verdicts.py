@@ -120,7 +120,7 @@ def gather(result: Result, budget: Budget) -> Evidence | None:
     evidence.narrow()
     if result.status == "optimal":
         known = flows.of_trail(result.trail)
-        for flow in (known, *flows.stationary()):
+        for flow in (known, *evidence.stationary):
             evidence.see(flow)
         with until_interrupted(budget):
             settle(evidence, known, budget)
