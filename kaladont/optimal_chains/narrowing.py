@@ -9,7 +9,7 @@ from kaladont.arrays import Ints, Mask, distinct
 from kaladont.flow.components import strong_components
 from kaladont.flow.network import SOURCE, Network
 from kaladont.flow.paths import weak_components
-from kaladont.flow.relaxation import Relaxation, relax
+from kaladont.flow.relaxation import Relaxation, relax, split_loops
 from kaladont.optimal_chains.flows import Flows
 
 
@@ -34,7 +34,7 @@ def narrow(flows: Flows, network: Network) -> Narrowed | None:
     arcs = len(network.tail)
     joined = _without_islands(flows, network)
     while joined is not None:
-        relaxation = relax(joined)
+        relaxation = relax(_split(joined))
         if relaxation.flow is None:
             return None
         gap = int(relaxation.split.network.weight @ relaxation.flow) - flows.value
@@ -49,6 +49,18 @@ def narrow(flows: Flows, network: Network) -> Narrowed | None:
             upper = np.append(joined.upper, split.upper[arcs:])
             return Narrowed(joined, flow, gap, replace(split, upper=upper))
     return None
+
+
+def _split(network: Network) -> Network:
+    """Split the nodes with merged loops, and let a loop that is in a group count as a visit.
+
+    A closed chain may be such a loop and the merged ones, with no other arc to earn them.
+    """
+    split = split_loops(network).network
+    grouped = np.flatnonzero(network.is_loop & (network.tag > 0))
+    head = split.head.copy()
+    head[grouped] = network.head[grouped]
+    return replace(split, head=head)
 
 
 def _fixed_by_prices(relaxation: Relaxation, gap: int) -> Network:

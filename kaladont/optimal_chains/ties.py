@@ -38,7 +38,7 @@ def safe_ties(flows: Flows, ties: Narrowed, known: Ints) -> Narrowed | None:
     """
     network = ties.network
     tail, head, used = network.tail, network.head, flows.is_inner & (known > 0)
-    if not used.any() or len(network.groups.arc):
+    if not (used & (tail != head)).any() or len(network.groups.arc):
         return None
     held = used & ((network.lower > 0) | (known > 1))  # to hold these costs little freedom
     while True:
