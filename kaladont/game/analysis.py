@@ -36,6 +36,11 @@ class Analysis:
         self.too_large = bool(open_keys) and self.search is None
         self.surviving = self._deduce(self.search, open_keys) if self.search and open_keys else []
 
+    @property
+    def nodes(self) -> int:
+        """The number of positions that the search has expanded."""
+        return self.search.nodes if self.search else 0
+
     def replies(self, arc: int) -> int:
         """Return the number of words that could answer a word of this arc."""
         return self.answers[self.arcs.suffix[arc]] - self.arcs.is_loop(arc)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from kaladont.game.arcs import Arcs, grouped
 
 _SPARE = 2  # bits that an arc keeps for words whose partners have been played
+_TIGHTENINGS = 3
 _LARGEST = 2 * 10**9  # keys times bits: the masks of such a board take up to 500 MB
 
 
@@ -38,7 +39,12 @@ class Board:
         self._pairs = list(self._cancelling_pairs(whole, answered))
 
         left, _ = self._cancel(count)
-        self.width = [min(n, kept + _SPARE) for n, kept in zip(count.values(), left, strict=True)]
+        self._room = [min(n, kept + _SPARE) for n, kept in zip(count.values(), left, strict=True)]
+        # More words than any game can use change nothing. One more is for the move that is judged.
+        self._plenty = [most + 1 for most in self._most_played(self._room)]
+        self.width = [
+            min(n, enough + 1) for n, enough in zip(self._room, self._plenty, strict=True)
+        ]
         *self.first, self.bits = accumulate(self.width, initial=0)
 
     @property
@@ -84,8 +90,9 @@ class Board:
         if not count.keys() <= self.arc_number.keys():
             return None
         left, partner = self._cancel(count)
-        if any(n + (arc in partner) > self.width[arc] for arc, n in enumerate(left)):
+        if any(n + (arc in partner) > self._room[arc] for arc, n in enumerate(left)):
             return None
+        left = list(map(min, left, self._plenty))
         digits = ("0" * (width - n) + "1" * n for n, width in zip(left, self.width, strict=True))
         return Stock(int("".join(reversed(list(digits))), 2), partner)
 
@@ -118,6 +125,20 @@ class Board:
                 for option in least[suffix]:
                     if between.get((option, back), -1) >= arc:
                         yield arc, between[option, back]
+
+    def _most_played(self, most: list[int]) -> list[int]:
+        """Bound how often a game plays each arc: once more than it can arrive, or can go on."""
+        for _ in range(_TIGHTENINGS):
+            arriving, leaving = [0] * len(self.keys), [0] * len(self.keys)
+            for words, suffix, keys in zip(most, self.suffix, self.answered, strict=True):
+                arriving[suffix] += words
+                for key in keys:
+                    leaving[key] += words
+            most = [
+                min(words, 1 + sum(arriving[key] for key in keys), 1 + leaving[suffix])
+                for words, suffix, keys in zip(most, self.suffix, self.answered, strict=True)
+            ]
+        return most
 
     def _cancel(self, count: Mapping[int, int]) -> tuple[list[int], dict[int, int]]:
         left = [count.get(arc, 0) for arc in self.arcs]

@@ -6,15 +6,14 @@ but those that it refutes. A table of such lemmas answers far more than a table 
 
 from collections import deque
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
 from kaladont.game.board import Board
 
-_BUCKET = 32  # lemmas kept under one word of one key; the least recently used goes first
-_GENERAL_BUCKET = 256  # and of those that need no word to have been played
-_RECENT = 64
-_NO_WORD = -1
+_PER_BRANCH = 64  # lemmas kept that need the same words played
+_RECENT = 16  # so few unseen lemmas are tried one by one
 
 
 class Lemma(NamedTuple):
@@ -54,8 +53,14 @@ def _before(board: Board, arc: int, lemma: Lemma) -> tuple[int, int]:
     return needed, absent
 
 
+@dataclass(slots=True)
+class _Branch:
+    lemmas: list[Lemma] = field(default_factory=list)  # the last one used comes first
+    below: "dict[int, _Branch]" = field(default_factory=dict)
+
+
 class LemmaTable:
-    """Lemmas by key. Each is filed under one word of `start` that it needs to have been played.
+    """Lemmas by key, in a trie on the words of `start` that they need to have been played.
 
     `added[key]` counts a key's lemmas, so that a second look can skip those already seen.
     """
@@ -63,13 +68,15 @@ class LemmaTable:
     def __init__(self, keys: int, start: int, capacity: int) -> None:
         self.added = [0] * keys
         self._start, self._capacity, self._size = start, capacity, 0
-        self._buckets: list[dict[int, list[Lemma]]] = [{} for _ in range(keys)]
+        self._roots = [_Branch() for _ in range(keys)]
         self._recent: list[deque[Lemma]] = [deque(maxlen=_RECENT) for _ in range(keys)]
 
     def __iter__(self) -> Iterator[tuple[int, Lemma]]:
-        for key, buckets in enumerate(self._buckets):
-            for bucket in buckets.values():
-                yield from ((key, lemma) for lemma in reversed(bucket))
+        """Yield keys with their lemmas, first those that need the fewest words played."""
+        queue = list(enumerate(self._roots))
+        for key, branch in queue:
+            yield from ((key, lemma) for lemma in reversed(branch.lemmas))
+            queue += ((key, below) for below in branch.below.values())
 
     def find(self, key: int, words: int, seen: int = 0) -> Lemma | None:
         """Return a lemma that holds, given that none of the first `seen` did."""
@@ -78,38 +85,51 @@ class LemmaTable:
                 if words & lemma.mask == lemma.needed:
                     return lemma
             return None
-        buckets, played = self._buckets[key], self._start & ~words
-        while True:
-            bit = played.bit_length() - 1
-            for lemma in (bucket := buckets.get(bit, [])):
+        queue, played = [self._roots[key]], set(_bits(self._start & ~words))
+        for branch in queue:
+            for lemma in (lemmas := branch.lemmas):
                 if words & lemma.mask == lemma.needed:
-                    if lemma is not bucket[0]:
-                        bucket.remove(lemma)
-                        bucket.insert(0, lemma)
+                    if lemma is not lemmas[0]:
+                        lemmas.remove(lemma)
+                        lemmas.insert(0, lemma)
                     return lemma
-            if bit == _NO_WORD:
-                return None
-            played ^= 1 << bit
+            if below := branch.below:
+                for bit in below.keys() & played:
+                    queue.append(below[bit])
+        return None
 
     def add(self, key: int, lemma: Lemma) -> None:
-        buckets, played = self._buckets[key], self._start & (lemma.mask ^ lemma.needed)
-        bits = []
-        while played:
-            bits.append(played.bit_length() - 1)
-            played ^= 1 << bits[-1]
-        bit = min(bits, key=lambda bit: len(buckets.get(bit, ())), default=_NO_WORD)
-        bucket = buckets.setdefault(bit, [])
-        bucket.insert(0, lemma)
-        if len(bucket) > (_BUCKET if bits else _GENERAL_BUCKET):
-            bucket.pop()
-        else:
-            self._size += 1
+        if self._size > self._capacity:
+            self._keep_the_most_general()
+        self._file(key, lemma)
         self._recent[key].appendleft(lemma)
         self.added[key] += 1
-        if self._size > self._capacity:
-            self._forget_half()
 
-    def _forget_half(self) -> None:
-        for bucket in (bucket for buckets in self._buckets for bucket in buckets.values()):
-            self._size -= len(bucket) - len(bucket) // 2
-            del bucket[len(bucket) // 2 :]
+    def _file(self, key: int, lemma: Lemma) -> None:
+        branch = self._roots[key]
+        for bit in _bits(self._start & (lemma.mask ^ lemma.needed)):
+            if bit not in branch.below:
+                branch.below[bit] = _Branch()
+                self._size += 1
+            branch = branch.below[bit]
+        branch.lemmas.insert(0, lemma)
+        if len(branch.lemmas) > _PER_BRANCH:
+            branch.lemmas.pop()
+        else:
+            self._size += 1
+
+    def _keep_the_most_general(self) -> None:
+        lemmas = list(self)
+        self._roots, self._size = [_Branch() for _ in self._roots], 0
+        for key, lemma in lemmas:
+            if 2 * self._size >= self._capacity:
+                break
+            self._file(key, lemma)
+
+
+def _bits(words: int) -> list[int]:
+    bits = []
+    while words:
+        bits.append(bit := words.bit_length() - 1)
+        words ^= 1 << bit
+    return bits

@@ -59,7 +59,7 @@ class Match:
         self._arcs, self._time_limit, self._random = Arcs.of(self.graph), time_limit, Random(seed)
         self._state = State(self.graph, self._arcs)
         self._latest: Analysis | None = None
-        self._winning: set[tuple[int, ...]] = set()  # games whose last word is proved to win
+        self._proved: dict[int, int] = {}  # an arc proved to win, by the words played before it
 
     @property
     def words(self) -> list[str]:
@@ -86,7 +86,8 @@ class Match:
         played = self._state.played
         if not 0 < words <= len(played):
             return False
-        self._state = State(self.graph, self._arcs, played[:-words])
+        self._state = self._after(played[:-words])
+        self._proved = {n: arc for n, arc in self._proved.items() if n <= len(played) - words}
         return True
 
     def hint(self) -> Advice:
@@ -111,7 +112,7 @@ class Match:
         for turn in range(len(played), -1, -2):
             if not complete and monotonic() >= deadline:
                 break
-            state = State(self.graph, self._arcs, played[:turn])
+            state = self._after(played[:turn])
             # A second at least, so that a short time limit does not hide a plain mistake.
             outcome = self._judge(state, max(deadline - monotonic(), 1.0) / 2)
             if outcome == "win":
@@ -121,24 +122,25 @@ class Match:
             complete = complete and outcome == "lose"
         return Review(None, complete)
 
+    def _after(self, played: tuple[int, ...]) -> State:
+        return State(self.graph, self._arcs, played, self._latest)
+
     def _play(self, edge: int) -> str:
-        self._state = State(self.graph, self._arcs, (*self._state.played, edge))
+        self._state = self._after((*self._state.played, edge))
         return label(self.graph, edge)
 
     def _best(self) -> tuple[int, Outcome]:
         self._refuse_if_over()
-        state = self._state
+        state, turn = self._state, len(self._state.played)
         # A win that was proved is never given up for lack of time. Its lemmas shorten the search.
-        won = state.played[:-1] in self._winning
+        won = turn >= 2 and self._proved.get(turn - 2) == self.graph.arc_of_edge[state.played[-2]]
         outcome = self._judge(state, inf if won else self._time_limit)
         arc = min(self._random.sample(state.moves, len(state.moves)), key=state.analysis.rank)
-        edges = state.unplayed(arc)
         if outcome == "win":
-            self._winning.update((*state.played, edge) for edge in edges)
-        return self._random.choice(edges), outcome
+            self._proved[turn] = arc
+        return self._random.choice(state.unplayed(arc)), outcome
 
     def _judge(self, state: State, seconds: float) -> Outcome:
-        state.earlier = self._latest
         self._latest = state.analysis
         keys = [] if state.key is None else [state.key]
         Schedule(state.analysis, keys, state.moves, first_win=True).run(seconds)

@@ -6,14 +6,16 @@ the long searches shorter.
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
+from math import inf
 from time import monotonic
 from typing import NamedTuple
 
 from kaladont.game.analysis import Analysis
 from kaladont.game.endings import UNKNOWN
+from kaladont.game.lemmas import Lemma
 from kaladont.game.search import Search, Task
 
-_FIRST_NODES = 4  # for a share of 1, in the first round that searches
+_FIRST_NODES = 8  # for a share of 1, in the first round that searches
 _ALONE = 1.0  # seconds of search before other processes are worth starting
 
 
@@ -43,19 +45,20 @@ class Schedule:
         self._analysis, self._first_win, self._progress = analysis, first_win, progress
         self._keys, self._moves = list(keys), list(moves)
         self._one_position = len(self._keys) == 1
-        self._deadline = self._shown = 0.0
+        self._stale = True  # whether those lists may hold something that is settled
+        self._deadline = self._node_limit = self._shown = 0.0
 
-    def run(self, seconds: float, jobs: int = 1) -> None:
-        """Search until all is settled, or the time is up."""
+    def run(self, seconds: float, jobs: int = 1, node_limit: float = inf) -> None:
+        """Search until all is settled, the time is up, or the search has had its nodes."""
         search = self._analysis.search
         if search is None:
             return
         began = self._shown = monotonic()
-        self._deadline = began + seconds
+        self._deadline, self._node_limit = began + seconds, node_limit
         tasks = self._tasks(search)
         for task in tasks:
-            if lemma := search.prove(task, self._out_of_time):
-                self._analysis.settle(task, lemma)
+            if lemma := search.prove(task, self._at_limit):
+                self._settle(task, lemma)
             if jobs > 1 and monotonic() - began >= _ALONE and not self._stop():
                 self._run_in_parallel(search, tasks, jobs)
                 jobs = 1  # if tasks are left, the processes have died
@@ -66,7 +69,7 @@ class Schedule:
         with closing(prove_in_parallel(search, tasks, jobs, self._stop)) as results:
             for task, lemma in results:
                 if lemma:
-                    self._analysis.settle(task, lemma)
+                    self._settle(task, lemma)
 
     def _tasks(self, search: Search) -> Iterator[Task]:
         analysis, nodes = self._analysis, 0
@@ -76,10 +79,10 @@ class Schedule:
                     continue
                 task = analysis.task(key, move)._replace(nodes=int(nodes * share))
                 if lemma := search.table.find(task.key, task.words):
-                    analysis.settle(task, lemma)
+                    self._settle(task, lemma)
                 elif task.nodes or move is None or analysis.keys[key] is not UNKNOWN:
                     yield task
-                if self._out_of_time() or (self._first_win and task.nodes and self._stop()):
+                if self._at_limit() or (self._first_win and task.nodes and self._stop()):
                     return
             nodes = 2 * nodes or _FIRST_NODES
 
@@ -99,25 +102,31 @@ class Schedule:
             for key in self._keys:
                 yield key, None, 1 + sum(map(len, entering.values()))
         for key, arcs in sorted(entering.items(), key=lambda item: -len(item[1])):
-            yield key, None, (1 + len(arcs)) ** 1.5
+            yield key, None, 1 + len(arcs)
             for arc in arcs:
-                yield key, arc, 1 / 16 if analysis.keys[key] is UNKNOWN else 2
+                yield key, arc, 1 / 16 if analysis.keys[key] is UNKNOWN else 3
+
+    def _settle(self, task: Task, lemma: Lemma) -> None:
+        self._analysis.settle(task, lemma)
+        self._stale = True
 
     def _stop(self) -> bool:
         self._drop_settled()
-        return not (self._keys or self._moves) or self._out_of_time()
+        return not (self._keys or self._moves) or self._at_limit()
 
     def _drop_settled(self) -> None:
-        analysis = self._analysis
+        if not self._stale:
+            return
+        analysis, self._stale = self._analysis, False
         if self._first_win and any(analysis.move(arc).outcome == "win" for arc in self._moves):
             self._keys, self._moves = [], []
         self._keys = [key for key in self._keys if analysis.keys[key] is UNKNOWN]
         self._moves = [arc for arc in self._moves if analysis.move(arc) is UNKNOWN]
 
-    def _out_of_time(self) -> bool:
-        now = monotonic()
-        if self._progress and self._analysis.search and now - self._shown >= 1:
+    def _at_limit(self) -> bool:
+        now, nodes = monotonic(), self._analysis.nodes
+        if self._progress and now - self._shown >= 1:
             self._drop_settled()
-            self._progress(Progress(len(self._keys), len(self._moves), self._analysis.search.nodes))
+            self._progress(Progress(len(self._keys), len(self._moves), nodes))
             self._shown = now
-        return now >= self._deadline
+        return now >= self._deadline or nodes >= self._node_limit

@@ -60,8 +60,7 @@ class Solution:
     @property
     def nodes(self) -> int:
         """The number of positions that the search expanded."""
-        search = self.state.analysis.search
-        return search.nodes if search else 0
+        return self.state.analysis.nodes
 
     def keys_that(self, outcome: Outcome) -> list[str]:
         """Return the keys with one outcome."""

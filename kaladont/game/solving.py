@@ -1,6 +1,7 @@
 """Wires the reductions and the search together."""
 
 from collections.abc import Callable, Iterable
+from math import inf
 from time import monotonic
 from typing import Any
 
@@ -18,6 +19,7 @@ def solve_game(
     after: Iterable[Any] = (),
     *,
     time_limit: float = 60.0,
+    node_limit: int | None = None,
     jobs: int = 1,
     progress: Callable[[Progress], None] | None = None,
 ) -> Solution:
@@ -25,7 +27,8 @@ def solve_game(
 
     Two players take turns, no word is said twice, and whoever cannot answer loses. `source` is
     anything directed that `load` takes, and `after` the words played so far. With several `jobs`,
-    a long search starts that many processes.
+    a long search starts that many processes. With one, `node_limit` ends the search at the same
+    point on every machine.
 
     >>> words = ["jabuka", "kasa", "saka", "kalodont"]
     >>> solution = solve_game(words)
@@ -36,6 +39,9 @@ def solve_game(
     """
     check_time_limit(time_limit)
     check_number("jobs", jobs, 1, 256)
+    if node_limit is not None:
+        check_number("node_limit", node_limit, 0)
+    nodes = inf if node_limit is None else node_limit
     graph = game_graph(source)
     began, arcs = monotonic(), Arcs.of(graph)
     played: list[int] = []
@@ -49,9 +55,9 @@ def solve_game(
 
     try:
         keys = all_keys if state.key is None else [state.key]
-        Schedule(analysis, keys, state.moves, progress=progress).run(remaining(), jobs)
+        Schedule(analysis, keys, state.moves, progress=progress).run(remaining(), jobs, nodes)
         if state.key is not None:
-            Schedule(analysis, all_keys, []).run(min(remaining(), _OTHER_KEYS))
+            Schedule(analysis, all_keys, []).run(min(remaining(), _OTHER_KEYS), 1, nodes)
     except KeyboardInterrupt:
         return Solution(state, monotonic() - began, interrupted=True)
     return Solution(state, monotonic() - began)

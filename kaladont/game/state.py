@@ -12,9 +12,14 @@ from kaladont.graph.multigraph import Graph
 
 
 class State:
-    """The game after some edges were `played`. `key` is to be answered, and None at the start."""
+    """The game after some edges were `played`. `key` is to be answered, and None at the start.
 
-    def __init__(self, graph: Graph, arcs: Arcs, played: Sequence[int] = ()) -> None:
+    The analysis is made on first use, with the lemmas of an `earlier` one.
+    """
+
+    def __init__(
+        self, graph: Graph, arcs: Arcs, played: Sequence[int] = (), earlier: Analysis | None = None
+    ) -> None:
         self.graph, self.arcs, self.played = graph, arcs, tuple(played)
         self.key = int(graph.edges.suffix[played[-1]]) if played else None
         self.copies = graph.edges.copies.copy()
@@ -23,11 +28,11 @@ class State:
             self.copies[edge] -= 1
             self.count[graph.arc_of_edge[edge]] -= 1
         self.moves = arcs.moves(self.count, self.key)
-        self.earlier: Analysis | None = None  # set before `analysis` is used, to lend its lemmas
+        self._earlier = earlier
 
     @cached_property
     def analysis(self) -> Analysis:
-        return Analysis(self.arcs, self.count, self.earlier)
+        return Analysis(self.arcs, self.count, self._earlier)
 
     def outcome(self) -> Outcome:
         """Return what the analysis knows so far of the player to move."""

@@ -1,7 +1,9 @@
 import random
 import tomllib
+from math import inf
 from pathlib import Path
 
+import networkx as nx
 import pytest
 
 from kaladont import InputError, Rules, load
@@ -67,6 +69,13 @@ def test_longer_games_equal_minimax_however_little_is_remembered(memory, monkeyp
         assert_equals_minimax(solve_game(loaded(words)), without(words))
 
 
+def test_words_repeated_more_often_than_any_game_can_use_equal_minimax():
+    for seed in range(150):
+        words = random_words(seed, most=10)
+        words += random.Random(seed).sample(words, 2) * 7
+        assert_equals_minimax(solve_game(loaded(words)), without(words))
+
+
 def test_opposite_words_do_not_cancel_across_a_one_way_link():
     # 가려 answers 여가 but hands back 려, from which 려이 can be played. From 여 it cannot.
     words = ["여가", "가려", "려이"]
@@ -125,6 +134,20 @@ def test_huge_counts_cancel(tmp_path):
     assert (solution.keys_that("win"), solution.keys_that("lose")) == (["ab"], ["cd"])
 
 
+def test_huge_counts_that_no_game_can_use_are_searched(tmp_path):
+    table = tmp_path / "counts.csv"
+    table.write_text("prefix,suffix,count\nab,cd,20000000\ncd,ef,2\nef,ab,5\n")
+    assert solve_game(table).keys_that("lose") == ["cd", "ef"]
+
+
+def test_an_edge_list_is_played_by_its_rows_and_must_be_directed():
+    edges = [("A", "B"), ("B", "C"), ("C", "A"), ("A", "B"), ("C", "D")]
+    assert solve_game(nx.MultiDiGraph(edges)).keys_that("win") == ["A", "C"]
+    assert solve_game(nx.DiGraph(edges), after=[("B", "C")]).best == "C,D"
+    with pytest.raises(InputError, match="needs directed edges"):
+        solve_game(nx.Graph(edges))
+
+
 def test_the_tables_rank_words_and_name_a_winning_one():
     solution = solve_game(["jabuka", "kasa", "saka", "kalodont", "tuja"])
     assert solution.key_table().loc["ka"].tolist() == ["win", "kalodont", 1, 2]
@@ -148,6 +171,7 @@ def test_a_finished_game_is_lost_and_has_no_words():
         ({"after": ["kasa", "saka", "kasa"]}, "already been played"),
         ({"after": "kosa"}, "not a playable word"),
         ({"time_limit": float("nan")}, "number of seconds"),
+        ({"node_limit": -1}, "node_limit must be"),
         ({"jobs": 0}, "jobs must be"),
     ],
 )
@@ -162,6 +186,12 @@ def test_weights_and_groups_are_refused(feature):
         solve_game(load(["kasa", "saka"], **{feature: len}))
 
 
-def test_the_korean_nouns_reduce_to_661_moves(dataset):
+def test_a_korean_opening_is_searched_within_a_node_limit(dataset):
     words = load(dataset("korean-nouns"), Rules("kkeutmal"))
-    assert len(solve_game(words, time_limit=0).state.analysis.surviving) == 661
+    solution = solve_game(words, time_limit=inf, node_limit=12_000)
+    assert len(solution.state.analysis.surviving) == 661
+    assert solution.nodes == 12_000
+    outcome = solution.word_table().outcome
+    assert set(outcome[["늠식", "척식", "견이불식", "업시름"]]) == {"lose"}  # as ggeugle has them
+    assert outcome["식업"] == "win"  # where it differs; see docs/game.md
+    assert solution.unknown > 100

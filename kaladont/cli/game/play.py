@@ -50,7 +50,9 @@ def run(args: Namespace) -> int:
     while not match.over:
         if computer_to_move():
             print(f"Computer: {match.computer_move(args.strength)}")
-        elif not take_turn(f"[{len(match.words) + 1}] {_wanted(match) or 'any word'}> ", controls):
+        elif not take_turn(
+            f"[{len(match.words) + 1}] {_wanted(match) or 'any ' + played.noun}> ", controls
+        ):
             break
 
     won = computer_to_move()
