@@ -66,6 +66,13 @@ class Analysis:
             words = board.after(self._stock, board.arc_number[move])
         return Task(board.key_number[key], words, move=move)
 
+    def moves_into(self, task: Task) -> list[Task]:
+        """Return the positions after the unsettled moves that lead to a task's key."""
+        assert self.search is not None
+        key = self.search.board.keys[task.key]
+        arcs = filter(self.open_arcs.__contains__, self.arcs.entering[key])
+        return [self.task(key, arc) for arc in arcs if self.move(arc) is UNKNOWN]
+
     def settle(self, task: Task, lemma: Lemma) -> None:
         """Record the result of a task, and what follows from it for other keys and moves."""
         assert self.search is not None

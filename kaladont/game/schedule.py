@@ -107,8 +107,13 @@ class Schedule:
                 yield key, arc, 1 / 16 if analysis.keys[key] is UNKNOWN else 3
 
     def _settle(self, task: Task, lemma: Lemma) -> None:
-        self._analysis.settle(task, lemma)
-        self._stale = True
+        """Record a lemma, and with a key's those moves into the key after which it still holds."""
+        analysis, self._stale = self._analysis, True
+        analysis.settle(task, lemma)
+        if task.move is None:
+            for move in analysis.moves_into(task):
+                if move.words & lemma.mask == lemma.needed:
+                    analysis.settle(move, lemma)
 
     def _stop(self) -> bool:
         self._drop_settled()
