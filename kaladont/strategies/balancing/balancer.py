@@ -1,4 +1,4 @@
-"""Removing the fewest words, or the least weight, so that a chain can run between two given keys."""
+"""Removing the least weight, so that a chain can run between two given keys."""
 
 from collections.abc import Callable
 from typing import NamedTuple

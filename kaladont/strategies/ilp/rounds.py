@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from kaladont.arrays import Floats
+from kaladont.flow.splicing import splice_subtours
 from kaladont.flow.subtours import Pieces
 from kaladont.strategies.ilp.incumbent import Incumbent
 from kaladont.strategies.ilp.model import Model
@@ -87,9 +88,12 @@ class Rounds:
         return len(self._model.cuts) > before
 
     def _keep_chain(self, x: Floats) -> None:
-        """Keep the part of a solution that is joined to the source, if it is a chain."""
-        network = self._model.network
-        flow = Pieces(network, np.rint(x).astype(np.int64)).trail()
+        """Keep the chain in a solution, with those subtours spliced in that are worth it."""
+        network, flow = self._model.network, np.rint(x).astype(np.int64)
+        if network.admits(flow):
+            flow = splice_subtours(network, flow, stop=lambda: self._budget.expired)
+        else:  # a fractional solution may still be whole where the trail runs
+            flow = Pieces(network, flow).trail()
         if network.admits(flow) and network.weight @ flow > 0:
             self._reached = max(self._reached, int(self._stage.weight @ flow))
             self._best.offer(flow)
