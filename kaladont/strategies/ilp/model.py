@@ -31,6 +31,7 @@ class Model:
         self.problem = pulp.LpProblem("longest_chain", pulp.LpMaximize)
         self.upper = _tight_upper(network)
         self.entries, self.uses = entries_of(network), uses_of(network)
+        self.component = strong_components(network.size, self.entries.tail, self.entries.head)
         self._entries_at = _Index(self.entries.head, network.size)
         self._uses_at = _Index(self.uses.node, network.size)
         self._visits: dict[int, Any] = {}
@@ -138,8 +139,7 @@ class Model:
         A chain enters each strong component once, so the commodity need only spread from there,
         and no arc carries more of it than its component has nodes.
         """
-        entries, size = self.entries, self.network.size
-        label = strong_components(size, entries.tail, entries.head)
+        entries, size, label = self.entries, self.network.size, self.component
         sizes = np.bincount(label)[label]
         inner = label[entries.tail] == label[entries.head]
         carried = {}

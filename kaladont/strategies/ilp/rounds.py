@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from kaladont.arrays import Floats
+from kaladont.arrays import Floats, Mask
 from kaladont.flow.splicing import splice_subtours
 from kaladont.flow.subtours import Pieces
 from kaladont.strategies.ilp.incumbent import Incumbent
@@ -15,6 +15,7 @@ from kaladont.strategies.ilp.stages import Stage
 from kaladont.strategies.interface import Budget
 
 _MOST_LINEAR_ROUNDS = 40
+_PATIENCE = 3  # linear rounds in a row that leave the bound as it is, after which they end
 _ABSOLUTE_ERROR, _RELATIVE_ERROR = 1e-4, 1e-7  # allowed for in the value of a linear program
 
 
@@ -39,20 +40,26 @@ class Rounds:
         self._stage = stage
         # The greatest rounded weight that a chain has reached, and one that none exceeds.
         self._reached, self._ceiling = self._best.weighed(stage.weight), math.inf
-        if self._solver.solves_linear:
-            network = self._model.network
-            unused = network.tail != network.head
-            for _ in range(_MOST_LINEAR_ROUNDS):
-                if (x := self._round(linear=True)) is None:
-                    break
-                unused &= x < 1e-6
-                if self._model.commodity or not self._cut(x, integral=False):
-                    break
-            if not self._settled and x is not None:
-                # The few arcs that those rounds used hold a good chain, and often the best.
-                with self._model.without(unused):
-                    self._integer_rounds(restricted=True)
+        if self._solver.solves_linear and (unused := self._linear_rounds()) is not None:
+            # The few arcs that those rounds used hold a good chain, and often the best.
+            with self._model.without(unused):
+                self._integer_rounds(restricted=True)
         self._integer_rounds(restricted=False)
+
+    def _linear_rounds(self) -> Mask | None:
+        """Return the arcs that no round used, if there is more to do."""
+        network, ceilings = self._model.network, []
+        unused = network.tail != network.head
+        for _ in range(_MOST_LINEAR_ROUNDS):
+            if (x := self._round(linear=True)) is None:
+                return None
+            unused &= x < 1e-6
+            ceilings.append(self._ceiling)
+            if self._model.commodity or not self._cut(x, integral=False):
+                break
+            if ceilings.count(self._ceiling) > _PATIENCE:
+                break
+        return unused
 
     def _integer_rounds(self, *, restricted: bool) -> None:
         # With the commodity, only a solver's tolerances could leave a subtour to cut.
@@ -77,8 +84,11 @@ class Rounds:
         x = self._model.values()
         if answer.has_solution:
             self._keep_chain(x)
+        ceiling = self._ceiling_from(answer.bound, linear)
+        if restricted and self._reached >= ceiling:  # these arcs hold nothing better
+            return None
         if not restricted:
-            self._keep_bound(answer.bound, linear)
+            self._keep_bound(ceiling)
         return x if answer.has_solution and not self._settled else None
 
     def _cut(self, x: Floats, *, integral: bool) -> bool:
@@ -98,19 +108,22 @@ class Rounds:
             self._reached = max(self._reached, int(self._stage.weight @ flow))
             self._best.offer(flow)
 
-    def _keep_bound(self, bound: float, linear: bool) -> None:
-        """Round a solver's bound down to a whole number, once its error is allowed for."""
-        best, stage = self._best, self._stage
-        if bound == -math.inf and best.flow is None:
-            best.tighten(0)
+    def _ceiling_from(self, bound: float, linear: bool) -> float:
+        """Return the rounded weight that a solver's bound allows, given the solver's error."""
         if not math.isfinite(bound):
-            return
+            return bound
         error = 0.5
         if linear:
             terms = self._model.problem.objective.items()
             size = sum(abs(cost * (x.varValue or 0)) for x, cost in terms)
             error = _ABSOLUTE_ERROR + _RELATIVE_ERROR * size
-        ceiling = stage.rounded_weight(math.floor(bound + error))
-        if ceiling >= best.weighed(stage.weight):  # or else the solver has erred
-            self._ceiling = min(self._ceiling, ceiling)
-            best.tighten(ceiling + stage.rounding)
+        return self._stage.rounded_weight(math.floor(bound + error))
+
+    def _keep_bound(self, ceiling: float) -> None:
+        """Believe a bound unless the best chain refutes it, which shows that the solver erred."""
+        best, stage = self._best, self._stage
+        if ceiling == -math.inf and best.flow is None:
+            best.tighten(0)
+        elif best.weighed(stage.weight) <= ceiling < self._ceiling:
+            self._ceiling = ceiling
+            best.tighten(int(ceiling) + stage.rounding)

@@ -36,6 +36,15 @@ def violated_sets(model: Model, x: Floats, budget: Budget, *, integral: bool) ->
     capacity = matrix(steps >= 1, np.minimum(steps / entries.per_visit, _UNIT))
     whole = matrix(steps > _UNIT - 1, np.ones_like(steps))
 
+    # Strong components come first: a cut round part of one is dodged by using another part.
+    component = model.component
+    outer = component[entries.tail] != component[entries.head]
+    entered = np.bincount(component[entries.head[outer]], steps[outer] / entries.per_visit, size)
+    for label in np.unique(component[visited > entered[component] + _SLACK]).tolist():
+        if budget.expired:
+            return
+        yield np.flatnonzero(component == label)
+
     visited[_reached(whole, SOURCE)] = 0
     for node in np.argsort(-visited, kind="stable").tolist():
         if visited[node] > _SLACK:
