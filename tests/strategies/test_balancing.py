@@ -1,3 +1,4 @@
+import random
 from itertools import product
 
 import networkx as nx
@@ -9,7 +10,7 @@ from kaladont.strategies.balancing import Balance, BridgeAware, MultiPair
 from kaladont.strategies.balancing.balancer import Balancer
 from kaladont.strategies.balancing.bridges import strong_bridges
 from tests.islands import islands
-from tests.oracle import random_words
+from tests.oracle import WEIGHTS, random_words
 
 
 def last_letter(words):
@@ -18,6 +19,13 @@ def last_letter(words):
 
 def column(result, *names):
     return [tuple(row[name] for name in names) for row in result.details["pairs"]]
+
+
+def balanced_subsets(words, start, end):
+    for choice in product([0, 1], repeat=len(words)):
+        kept = [word for word, keep in zip(words, choice, strict=True) if keep]
+        if sorted([w[0] for w in kept] + [end]) == sorted([w[-1] for w in kept] + [start]):
+            yield kept
 
 
 def test_the_croatian_pairs_give_the_known_figures():
@@ -51,13 +59,35 @@ def test_no_smaller_removal_balances_the_words():
         whole = nx.Graph((word[0], word[-1]) for word in words)
         for start, end, balanced in column(result, "start", "end", "balanced"):
             inside = [w for w in words if w[0] in nx.node_connected_component(whole, start)]
-            sizes = [
-                len(kept)
-                for choice in product([0, 1], repeat=len(inside))
-                for kept in [[word for word, keep in zip(inside, choice, strict=True) if keep]]
-                if sorted([w[0] for w in kept] + [end]) == sorted([w[-1] for w in kept] + [start])
-            ]
+            sizes = map(len, balanced_subsets(inside, start, end))
             assert balanced == max(sizes, default=None), seed
+
+
+@pytest.mark.parametrize("backend", ["ortools", "networkx"])
+@pytest.mark.parametrize("kind", WEIGHTS)
+def test_no_lighter_removal_balances_weighted_words(backend, kind):
+    for seed in range(15):
+        words, rng = random_words(seed, most=8), random.Random(seed)
+        weight = {word: WEIGHTS[kind](rng) for word in words}
+        result = solve(last_letter(words), MultiPair(backend=backend), weight=weight)
+        whole = nx.Graph((word[0], word[-1]) for word in words)
+        for start, end, cost in column(result, "start", "end", "cost"):
+            inside = [w for w in words if w[0] in nx.node_connected_component(whole, start)]
+            costs = [
+                sum(weight[word] for word in inside if word not in kept)
+                for kept in balanced_subsets(inside, start, end)
+            ]
+            assert cost == (float(min(costs)) if costs else None), seed
+        assert float(result.value) == max(v for (v,) in column(result, "value") if v is not None)
+
+
+@pytest.mark.parametrize("weight", ["0.001", 10**12])
+@pytest.mark.parametrize("surcharge", [1, 10**9])
+def test_the_surcharge_does_not_depend_on_the_unit_of_weight(weight, surcharge):
+    counts = {"sx": 9, "xt": 9, "xy": 1, "yh": 1, "hh": 5, "hx": 1, "yp": 2, "pq": 2, "qx": 2}
+    words = last_letter([word for word, count in counts.items() for _ in range(count)])
+    result = solve(words, BridgeAware(1, surcharge=surcharge), weight=lambda _: weight)
+    assert column(result, "length") == [(6,), (10,)]
 
 
 def test_an_infeasible_pair_is_a_row_and_a_reachable_sink_stands_in():

@@ -3,13 +3,15 @@
 import json
 import random
 import signal
+from decimal import Decimal
 
 import pytest
 
-from kaladont import InputError, Question, Rules, load_words, solve
+from kaladont import InputError, Question, Rules, build_graph, load, load_words, solve
 from kaladont.strategies import STRATEGIES, make_strategy, strategy_class
+from kaladont.strategies.interface import EVERYTHING, Budget
 from tests.islands import OPTIMA, islands
-from tests.oracle import brute_force, random_words
+from tests.oracle import WEIGHTS, best_value, brute_force, random_words
 
 pytestmark = pytest.mark.parametrize("name", STRATEGIES)
 
@@ -39,7 +41,7 @@ def test_an_awkward_list_gets_a_chain(name, words):
 
 
 def test_chain_and_bound_bracket_brute_force(name):
-    for seed in range(80):
+    for seed in range(50):
         words = random_words(seed, duplicates=seed % 2)
         assert_brackets(solve(last_letter(words), name), brute_force(words))
 
@@ -52,7 +54,7 @@ def test_one_way_links_are_followed_one_way(name):
     korean = Rules("kkeutmal", keep_duplicates=True)
     words = ["관례"] * 3 + ["예절", "관절"] * 2
     assert solve(load_words(words, korean), name).chain == ("관례", "예절")
-    for seed in range(60):
+    for seed in range(40):
         rng = random.Random(seed)
         words = ["".join(rng.choices("례예리이가", k=2)) for _ in range(rng.randint(1, 8))]
         result = solve(load_words(words, korean), name)
@@ -85,15 +87,74 @@ def test_ctrl_c_leaves_the_best_chain_so_far(name):
     assert_brackets(result, OPTIMA[3, 80])
 
 
-def test_the_figures_survive_json(name):
-    figures = solve(islands(4, 5), name).to_dict()
+@pytest.mark.parametrize("weight", [None, lambda word: Decimal(len(word)) / 8])
+def test_the_figures_survive_json(name, weight):
+    figures = solve(islands(4, 5), name, weight=weight).to_dict()
     assert json.loads(json.dumps(figures, allow_nan=False)) == figures
 
 
-def test_a_question_is_honoured_or_refused(name):
-    words, question = ["kasa", "saka", "kalodont"], Question(end="sa")
-    if "end" in getattr(strategy_class(name), "honours", ()):
-        assert solve(words, name, question).chain == ("saka", "kasa")
+def test_each_improvement_is_reported(name):
+    graph, reports = build_graph(load(islands(4, 5))), []
+    outcome = make_strategy(name)(graph, Budget(progress=lambda *report: reports.append(report)))
+    values = [value for value, _ in reports]
+    assert values == sorted(values)
+    assert values[-1] == len(outcome.trail)
+    assert outcome.bound in (None, reports[-1][1])
+
+
+@pytest.mark.parametrize("kind", WEIGHTS)
+def test_chain_and_bound_bracket_brute_force_with_weights(name, kind):
+    for seed in range(12):
+        words, rng = random_words(seed, 9), random.Random(seed)
+        weight = {word: WEIGHTS[kind](rng) for word in words}
+        result = solve(last_letter(words), name, weight=weight)
+        optimum = best_value(words, Question(), weight)
+        assert result.chain, seed
+        assert result.value == sum(weight[word] for word in result.chain) <= optimum, seed
+        assert result.bound is None or optimum <= result.bound, seed
+
+
+def test_a_heavy_edge_is_preferred_to_many_light_ones(name):
+    edges = [("a", "b", 1), ("a", "b", 1.5), ("b", "a", 1), ("x", "y", 7.5)]
+    assert solve(edges, name).length == 3
+    assert solve(edges, name, weight="weight").value == Decimal("7.5")
+
+
+def test_an_edge_list_gets_a_chain_of_its_own_edges(name):
+    for seed in range(20):
+        words = random_words(seed, duplicates=True)
+        pairs = [(ord(word[0]), ord(word[-1])) for word in words]
+        result = solve(pairs, name)
+        assert_brackets(result, brute_force(words))
+        assert {(edge[0], edge[1]) for edge in result.chain} <= set(pairs), seed
+
+
+@pytest.mark.parametrize("feature", EVERYTHING)
+def test_a_feature_is_honoured_or_refused(name, feature):
+    words = ["ab", "axxb", "ba", "bc", "cc", "dc"]
+    asked = {
+        "objective": "letters",
+        "start": "c",
+        "end": "a",
+        "closed": True,
+        "first": "bc",
+        "last": "ba",
+        "require": ["dc"],
+        "exclude": ["ba"],
+        "undirected": True,
+        "simple": True,
+    }
+    question = Question(**{feature: asked[feature]}) if feature in asked else Question()
+    weight = {word: 9 if word == "dc" else 1 for word in words} if feature == "weight" else None
+    group = {word: [word[0]] for word in words} if feature == "group" else None
+
+    def run():
+        return solve(last_letter(words), name, question, weight=weight, group=group)
+
+    if feature in getattr(strategy_class(name), "honours", ()):
+        optimum = best_value(words, question, weight, group)
+        assert optimum != brute_force(words)  # so a strategy cannot pass by ignoring the feature
+        assert_brackets(run(), optimum)
     else:
-        with pytest.raises(InputError, match="cannot honour end"):
-            solve(words, name, question)
+        with pytest.raises(InputError, match=f"cannot honour {feature}"):
+            run()

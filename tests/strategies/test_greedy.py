@@ -1,6 +1,7 @@
 import pytest
 
-from kaladont import InputError, solve
+from kaladont import InputError, Rules, load, solve
+from kaladont.strategies import greedy
 from kaladont.strategies.greedy import Greedy
 from tests.islands import islands
 
@@ -13,6 +14,28 @@ def test_the_chain_ends_only_when_no_word_can_follow():
     words = islands(1, 20)
     chain = solve(words, Greedy()).chain
     assert not [word for word in words if word not in chain and word[:2] == chain[-1][-2:]]
+
+
+def test_the_croatian_chain_has_its_known_length():
+    assert solve("croatian-counts", Greedy()).length == 18176
+
+
+def test_an_edge_is_judged_by_its_own_weight_and_that_of_its_replies():
+    edges = [("a", "b", 5), ("a", "c", 3), ("a", "d", 1), ("c", "e", 3), ("d", "e", 4)]
+    assert solve(edges, Greedy(), weight="weight").value == 6
+
+
+@pytest.mark.parametrize("shortlist", [1, 2, 3])
+def test_arcs_beyond_the_shortlist_get_their_turn(monkeypatch, shortlist):
+    monkeypatch.setattr(greedy, "_SHORTLIST", shortlist)
+    star = [edge for leaf in range(1, 20) for edge in [(0, leaf), (leaf, 0)]]
+    assert solve(star, Greedy()).length == len(star)
+
+    words = [a + b for a in "례예리이가" for b in "례예리이가"]
+    chain = solve(load(words, Rules("kkeutmal")), Greedy()).chain
+    last = chain[-1][-1]
+    onward = {last, {"례": "예", "리": "이"}.get(last)}
+    assert not [word for word in words if word not in chain and word[0] in onward]
 
 
 def test_the_seed_breaks_ties():

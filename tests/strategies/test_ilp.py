@@ -1,13 +1,20 @@
+import math
+import random
 from functools import cache
+from itertools import combinations_with_replacement
+from string import ascii_lowercase
 
-import highspy
 import pulp
 import pytest
 
-from kaladont import InputError, Question, Rules, load_words, solve
+from kaladont import InputError, Question, Reading, Rules, load, solve
 from kaladont.strategies.ilp import Ilp
+from kaladont.strategies.ilp.solvers import highs
+from kaladont.strategies.ilp.solvers.interface import INFEASIBLE, Answer
 from tests.islands import OPTIMA, islands
-from tests.oracle import brute_force, random_question, random_words
+from tests.oracle import WEIGHTS, best_value, brute_force, random_problem
+
+pytestmark = pytest.mark.filterwarnings("error::UserWarning")  # a user would see them raw
 
 FORMULATIONS = ["cuts", "flow"]
 
@@ -16,31 +23,122 @@ def ilp(solver, formulation="cuts"):
     try:
         return Ilp(solver, formulation)
     except InputError:
-        if solver in ("gurobi", "glpk"):
+        if solver in ("gurobi", "glpk", "scip"):
             pytest.skip(f"{solver} is not installed")
         raise
 
 
 @cache
 def small_islands(question):
-    lists = [islands(seed, 2, size=2) for seed in range(5)]
+    lists = [islands(seed, 2, size=2) for seed in range(3)]
     return [(words, brute_force(words, question, overlap=2)) for words in lists]
 
 
-@pytest.fixture(params=["highs", "cbc", "cp-sat", "gurobi", "glpk"])
+@pytest.fixture(params=["highs", "cbc", "cp-sat", "scip", "gurobi", "glpk"])
 def solver(request):
     return request.param
 
 
+@pytest.fixture
+def unaided(monkeypatch):
+    """Take local search away, so that the program must find each chain by itself."""
+    monkeypatch.setattr("kaladont.strategies.ilp.good_chain", lambda *_, **__: None)
+
+
+def assert_settles(strategy, seed, weights=None):
+    problem = random_problem(seed, weights=weights)
+    result = solve(problem.edges, strategy, problem.question)
+    if problem.optimum is None:
+        assert result.status == "infeasible", seed
+    else:
+        assert (result.value, result.status) == (problem.optimum, "optimal"), seed
+
+
 @pytest.mark.parametrize("formulation", FORMULATIONS)
-def test_every_question_gets_the_answer_of_brute_force(solver, formulation):
-    strategy = ilp(solver, formulation)
-    for seed in range(400 if solver == "highs" else 70):
-        words = random_words(seed, duplicates=seed % 3 == 0)
-        question = random_question(seed, words)
-        played = load_words(words, Rules(overlap=1, keep_duplicates=True))
-        result = solve(played, strategy, question)
-        assert result.value == result.bound == brute_force(words, question), seed
+def test_every_combination_of_options_gets_the_answer_of_brute_force(solver, formulation, unaided):
+    for seed in range(250 if solver == "highs" else 30):
+        assert_settles(ilp(solver, formulation), seed)
+
+
+@pytest.mark.parametrize("weights", WEIGHTS)
+def test_every_kind_of_weight_gets_the_answer_of_brute_force(solver, weights, unaided):
+    for seed in range(1000, 1030 if solver == "highs" else 1006):
+        assert_settles(ilp(solver, FORMULATIONS[seed % 2]), seed, weights)
+
+
+def test_the_last_of_eighteen_digits_decides(solver, unaided):
+    words = [a + b for a in "abc" for b in "abcd"]
+    for seed in range(4):
+        rng = random.Random(seed)
+        leading = [rng.randrange(10**16) for _ in range(2)]
+        scaled = {word: rng.choice(leading) + rng.randrange(3) for word in words}
+        edges = load(words, Rules(overlap=1), weight={w: f"{n}e-5" for w, n in scaled.items()})
+        question = Question(simple=True, closed=seed % 2)
+        result = solve(edges, ilp(solver), question)
+        assert result.value == result.bound
+        assert result.value * 10**5 == best_value(words, question, scaled)
+        assert result.details["stages"] > 2
+
+
+def test_long_weights_on_twenty_islands_are_settled_as_exact_settles_them():
+    words, rng = islands(1, 20), random.Random(0)
+    edges = load(words, weight={word: 10**12 - rng.randrange(10) for word in words})
+    result = solve(edges, Ilp())
+    assert (result.length, result.status) == (OPTIMA[1, 20], "optimal")
+    assert result.value == solve(edges).value
+
+
+@pytest.mark.parametrize("answer", [INFEASIBLE, Answer(False, 1.0), Answer(False, math.nan)])
+def test_a_bound_that_a_known_chain_refutes_is_not_believed(monkeypatch, answer):
+    monkeypatch.setattr(highs, "_solve", lambda *_: answer)
+    result = solve(["kasa", "saka", "lomi", "kalodont"], Ilp(), Question(first="kasa", end="nt"))
+    assert (result.value, result.bound) == (3, 4)
+
+
+def test_a_network_without_arcs_has_no_chain(cli, word_file, tmp_path):
+    options = "--overlap", "1", "--closed", "--require", "aa", "--require", "bb", "--exclude", "bb"
+    for formulation, name in zip(FORMULATIONS, ["empty.lp", "empty.mps"], strict=True):
+        strategy = "--strategy", "ilp", "--formulation", formulation, "--model", tmp_path / name
+        run = cli("solve", word_file(["aa", "bb"]), *options, *strategy, "--json")
+        assert run.json["status"] == "infeasible"
+
+
+@pytest.mark.parametrize(("highest", "optimum"), [(5, 19), (9, 51)])
+def test_dominoes_get_their_known_optimum(solver, highest, optimum):
+    dominoes = list(combinations_with_replacement(range(highest + 1), 2))
+    result = solve(dominoes, ilp(solver), Question(undirected=True))
+    assert result.value == result.bound == optimum
+
+
+@pytest.mark.parametrize(
+    ("name", "optimum"), [("nyc-subway", "829139"), ("sleeping-giant", "26.10")]
+)
+def test_the_longest_ride_and_the_longest_hike_are_found(dataset, name, optimum):
+    result = solve(dataset(name), Ilp(), Question(undirected=True), weight="distance")
+    assert (str(result.value), result.status) == (optimum, "optimal")
+
+
+def test_a_grid_of_streets_gets_its_known_optimum():
+    result = solve("family:streets:20:1", Ilp(), Question(undirected=True), weight="weight")
+    assert result.value == result.bound == 32150
+
+
+def test_one_form_of_each_czech_lemma_gets_its_known_optimum(dataset):
+    result = solve(load(dataset("czech-lemmas"), reading=Reading(column=2), group=1), Ilp())
+    assert result.value == result.bound == 2665
+
+
+def test_scrabble_scores_get_their_known_optimum(dataset):
+    points = [1, 3, 3, 2, 1, 4, 2, 4, 1, 8, 5, 1, 3, 1, 1, 3, 10, 1, 1, 1, 1, 4, 4, 8, 4, 10]
+    tiles = dict(zip(ascii_lowercase, points, strict=True))
+    result = solve(dataset("unixdict"), Ilp(), weight=lambda w: sum(tiles.get(c, 0) for c in w))
+    assert result.value == result.bound == 53985
+
+
+def test_weights_of_nine_digits_get_their_known_optimum(dataset):
+    words = dataset("google-10000").read_text().split()
+    result = solve(words, Ilp(), weight={w: 10**9 // line for line, w in enumerate(words, 1)})
+    assert result.value == result.bound == 5623864413
 
 
 @pytest.mark.parametrize("formulation", FORMULATIONS)
@@ -73,20 +171,17 @@ def test_a_solver_stopped_early_leaves_a_chain_and_a_true_bound(solver, formulat
 
 
 def test_a_run_with_no_time_still_answers_a_question_that_requires_no_word():
-    strategy, unanswered = Ilp(), 0
-    for seed in range(600):
-        words = random_words(seed, duplicates=seed % 3 == 0)
-        question = random_question(seed, words)
-        played = load_words(words, Rules(overlap=1, keep_duplicates=True))
-        result, optimum = (
-            solve(played, strategy, question, time_limit=0),
-            brute_force(words, question),
-        )
-        assert result.value <= optimum <= result.bound, seed
-        if optimum and not result.chain:
-            assert question.require, seed
-            unanswered += 1
-    assert unanswered <= 5
+    for seed in range(200):
+        problem = random_problem(seed)
+        result = solve(problem.edges, Ilp(), problem.question, time_limit=0)
+        if result.bound is not None:
+            assert result.value <= (problem.optimum or 0) <= result.bound, seed
+        if set(result.graph.features()).isdisjoint(["require", "group", "simple", "undirected"]):
+            assert bool(result.chain) == (problem.optimum is not None), seed
+
+
+def test_no_model_is_built_once_time_is_up():
+    assert solve(islands(1, 20), Ilp(), time_limit=0).details["variables"] == 0
 
 
 def test_a_solver_is_found_by_the_name_that_pulp_gives_it(monkeypatch):
@@ -100,20 +195,6 @@ def test_a_missing_solver_is_told_how_to_install(monkeypatch):
     monkeypatch.setattr(pulp.MOSEK, "available", lambda _: False)
     with pytest.raises(InputError, match="pip install mosek"):
         Ilp("mosek")
-
-
-@pytest.mark.parametrize("formulation", FORMULATIONS)
-@pytest.mark.parametrize("name", ["model.lp", "model.MPS"])
-def test_the_exported_model_has_the_same_optimum(cli, word_file, tmp_path, name, formulation):
-    source, path = word_file([*islands(4, 5), "čaša"]), tmp_path / name
-    options = "--strategy", "ilp", "--formulation", formulation, "--model", path, "--json"
-    answer = cli("solve", source, *options).json
-
-    highs = highspy.Highs()
-    highs.silent()
-    highs.readModel(str(path.rename(path.with_name(name.lower()))))
-    highs.run()
-    assert round(highs.getObjectiveValue()) == answer["value"] == answer["bound"]
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,6 @@ from pathlib import Path
 from time import monotonic
 from typing import Any, ClassVar
 
-from kaladont.arrays import Ints
 from kaladont.errors import InputError, check_choice
 from kaladont.files import StrPath, check_writable, write_file
 from kaladont.flow.chains import ChainNetwork
@@ -15,7 +14,7 @@ from kaladont.graph.multigraph import Graph
 from kaladont.strategies.ilp.export import FORMATS, format_model
 from kaladont.strategies.ilp.fallback import good_chain
 from kaladont.strategies.ilp.incumbent import Incumbent
-from kaladont.strategies.ilp.model import Model, OutOfTime
+from kaladont.strategies.ilp.model import Cut, Model, OutOfTime
 from kaladont.strategies.ilp.rounds import Rounds
 from kaladont.strategies.ilp.solvers import find_solver
 from kaladont.strategies.interface import EVERYTHING, Budget, Outcome
@@ -63,7 +62,7 @@ class Ilp:
             "formulation": self.formulation,
             **dict.fromkeys(["rounds", "stages", "cuts", "variables", "constraints"], 0),
         }
-        cuts: list[Ints] = []
+        cuts: list[Cut] = []
         with suppress(OutOfTime):
             seconds, began = (1 - _LAST_SHARE) * budget.remaining, monotonic()
             model = self._build(network, budget.silent(seconds / 2))
@@ -71,7 +70,7 @@ class Ilp:
             seconds -= 2 * (monotonic() - began)
             rounds = Rounds(model, solver, best, budget.silent(seconds))
             rounds.run()
-            cuts = list(model.cuts.values())
+            cuts = model.cuts
             details.update(
                 rounds=rounds.count,
                 stages=rounds.stages,
@@ -89,9 +88,9 @@ class Ilp:
     def _build(self, network: Network, budget: Budget) -> Model:
         return Model(network, budget, commodity=self.formulation == "flow")
 
-    def _export(self, graph: Graph, network: Network, cuts: list[Ints], path: Path) -> None:
+    def _export(self, graph: Graph, network: Network, cuts: list[Cut], path: Path) -> None:
         """Build the model anew: the rounds may have had no time for it, or changed its weights."""
         model = self._build(network, Budget())
-        for nodes in cuts:
-            model.add_cut(nodes)
+        for cut in cuts:
+            model.add_cut(cut)
         write_file(path, format_model(model.problem, graph, path.suffix.lower()))

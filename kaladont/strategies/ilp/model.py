@@ -1,13 +1,12 @@
 """The integer program. docs/strategies.md gives it in symbols."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import pulp
 
-from kaladont.arrays import Floats, Ints, Mask, stable_order, sum_by
+from kaladont.arrays import Floats, Ints, stable_order, sum_by
 from kaladont.flow.components import strong_components
 from kaladont.flow.network import SINK, SOURCE, Network
 from kaladont.strategies.ilp.connections import entries_of, uses_of
@@ -18,6 +17,13 @@ _Item = TypeVar("_Item")
 
 class OutOfTime(Exception):
     """The budget ended before the model was built."""
+
+
+class Cut(NamedTuple):
+    """A set of `nodes` that the chain must enter if it visits one of the `witnesses` in it."""
+
+    nodes: Ints
+    witnesses: Ints
 
 
 class Model:
@@ -34,8 +40,10 @@ class Model:
         self.component = strong_components(network.size, self.entries.tail, self.entries.head)
         self._entries_at = _Index(self.entries.head, network.size)
         self._uses_at = _Index(self.uses.node, network.size)
+        self.cuts: list[Cut] = []
+        self._entered: dict[bytes, Any] = {}  # the variable of each cut's set of nodes
+        self._witnessed: set[tuple[str, int]] = set()
         self._visits: dict[int, Any] = {}
-        self.cuts: dict[bytes, Ints] = {}  # the node set of each, under its bytes
 
         columns = network.tail, network.head, network.lower, self.upper
         arcs = zip(*(column.tolist() for column in columns), strict=True)
@@ -49,9 +57,9 @@ class Model:
         self._add_loops()
         if network.ring:
             self._anchor_ring()
-        if network.undirected and network.simple:  # without these, half visits would abound
-            for arc in self._in_time(np.flatnonzero(network.is_visit).tolist()):
-                self._tie(int(network.tail[arc]), self.x[arc])
+        if network.undirected and network.simple:  # or else half visits would take whole edges
+            for node in self._in_time(network.tail[network.is_visit].tolist()):
+                self.visit(node)
         if commodity:
             self._add_commodity()
 
@@ -66,28 +74,35 @@ class Model:
         """Return x as the solver last left it."""
         return np.array([x.varValue or 0 for x in self.x], dtype=np.float64)
 
-    @contextmanager
-    def without(self, arcs: Mask) -> Iterator[None]:
-        """Close some arcs for a while."""
-        closed = np.flatnonzero(arcs).tolist()
-        for arc in closed:
-            self.x[arc].upBound = 0
-        yield
-        for arc in closed:
-            self.x[arc].upBound = int(self.upper[arc])
+    def add_cut(self, cut: Cut) -> None:
+        """Add whatever is new in a cut."""
+        nodes = cut.nodes
+        if (entered := self._entered.get(nodes.tobytes())) is None:
+            entered = self.problem.add_variable(f"enter_{len(self._entered)}", 0, 1)
+            into = np.concatenate([self._entries_at[node] for node in nodes.tolist()])
+            steps = self._steps(into[~np.isin(self.entries.tail[into], nodes)])
+            self.problem += self.entries.per_visit * entered <= steps, f"cut_{entered.name}"
+            self._entered[nodes.tobytes()] = entered
+        fresh = [v for v in cut.witnesses.tolist() if (entered.name, v) not in self._witnessed]
+        for node in fresh:
+            self.problem += self.visit(node) <= entered, f"cut_{entered.name}_{node}"
+            self._witnessed.add((entered.name, node))
+        if fresh:
+            self.cuts.append(cut)
 
-    def add_cut(self, nodes: Ints) -> None:
-        """Let the chain visit one of these nodes only if it enters the set. A repeat is ignored."""
-        if nodes.tobytes() in self.cuts:
-            return
-        self.cuts[nodes.tobytes()] = nodes
-        name = f"cut_{len(self.cuts)}"
-        into = np.concatenate([self._entries_at[node] for node in nodes.tolist()])
-        steps = self._steps(into[~np.isin(self.entries.tail[into], nodes)])
-        entered = self.problem.add_variable(f"enter_{len(self.cuts)}", 0, 1)
-        self.problem += self.entries.per_visit * entered <= steps, name
-        for node in nodes.tolist():
-            self.problem += self._visit(node) <= entered, f"{name}_{node}"
+    def visit(self, node: int) -> Any:
+        """Return a binary variable for a visit to a node, without which no arc is taken there."""
+        if node not in self._visits:
+            arcs = self.uses.arc[self._uses_at[node]]
+            counter = arcs[self.network.is_visit[arcs]]
+            if self.network.simple and len(counter):  # the network has that variable already
+                visit, arcs = self.x[counter[0]], arcs[arcs != counter[0]]
+            else:
+                visit = self.problem.add_variable(f"visit_{node}", 0, 1, pulp.LpInteger)
+            for arc in arcs.tolist():
+                self.problem += self.x[arc] <= int(self.upper[arc]) * visit, f"use_{arc}_{node}"
+            self._visits[node] = visit
+        return self._visits[node]
 
     def _add_balance(self) -> None:
         network = self.network
@@ -153,20 +168,7 @@ class Model:
             kept = int(sizes[node]) * self._steps(into[~inner[into]])
             kept += pulp.lpSum(carried[entry] for entry in into[inner[into]])
             kept -= pulp.lpSum(carried[entry] for entry in out[inner[out]])
-            self.problem += kept >= self._visit(node), f"delivery_{node}"
-
-    def _visit(self, node: int) -> Any:
-        """Return a binary variable that is 1 if the chain visits a node."""
-        if node not in self._visits:
-            self._tie(node, self.problem.add_variable(f"visit_{node}", 0, 1, pulp.LpInteger))
-        return self._visits[node]
-
-    def _tie(self, node: int, visit: Any) -> None:
-        """Make a binary variable the visit to a node, without which no arc is taken there."""
-        self._visits[node] = visit
-        for arc in self.uses.arc[self._uses_at[node]].tolist():
-            if self.x[arc] is not visit:
-                self.problem += self.x[arc] <= int(self.upper[arc]) * visit, f"use_{arc}_{node}"
+            self.problem += kept >= self.visit(node), f"delivery_{node}"
 
     def _steps(self, entries: Ints) -> Any:
         return self.total(self.entries.arc[entries], self.entries.factor[entries])

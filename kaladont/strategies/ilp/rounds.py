@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
-from kaladont.arrays import Floats, Mask
+from kaladont.arrays import Floats
 from kaladont.flow.splicing import splice_subtours
 from kaladont.flow.subtours import Pieces
 from kaladont.strategies.ilp.incumbent import Incumbent
 from kaladont.strategies.ilp.model import Model
-from kaladont.strategies.ilp.separation import violated_sets
+from kaladont.strategies.ilp.separation import violated_cuts
 from kaladont.strategies.ilp.solvers.interface import Solver
 from kaladont.strategies.ilp.stages import Stage
 from kaladont.strategies.interface import Budget
@@ -20,7 +20,7 @@ _ABSOLUTE_ERROR, _RELATIVE_ERROR = 1e-4, 1e-7  # allowed for in the value of a l
 
 
 class Rounds:
-    """A round on all the arcs solves a relaxation of the problem, so its bound is a true one."""
+    """Each round solves a relaxation of the problem, so its bound is a true one."""
 
     def __init__(self, model: Model, solver: Solver, best: Incumbent, budget: Budget) -> None:
         self._model, self._solver, self._best, self._budget = model, solver, best, budget
@@ -40,31 +40,20 @@ class Rounds:
         self._stage = stage
         # The greatest rounded weight that a chain has reached, and one that none exceeds.
         self._reached, self._ceiling = self._best.weighed(stage.weight), math.inf
-        if self._solver.solves_linear and (unused := self._linear_rounds()) is not None:
-            # The few arcs that those rounds used hold a good chain, and often the best.
-            with self._model.without(unused):
-                self._integer_rounds(restricted=True)
-        self._integer_rounds(restricted=False)
+        if self._solver.solves_linear:
+            self._linear_rounds()
+        # With the commodity, only a solver's tolerances could leave a subtour to cut.
+        while (x := self._round(linear=False)) is not None:
+            if not self._cut(np.rint(x), integral=True):
+                break
 
-    def _linear_rounds(self) -> Mask | None:
-        """Return the arcs that no round used, if there is more to do."""
-        network, ceilings = self._model.network, []
-        unused = network.tail != network.head
-        for _ in range(_MOST_LINEAR_ROUNDS):
-            if (x := self._round(linear=True)) is None:
-                return None
-            unused &= x < 1e-6
+    def _linear_rounds(self) -> None:
+        ceilings: list[float] = []
+        while (x := self._round(linear=True)) is not None:
             ceilings.append(self._ceiling)
             if self._model.commodity or not self._cut(x, integral=False):
                 break
-            if ceilings.count(self._ceiling) > _PATIENCE:
-                break
-        return unused
-
-    def _integer_rounds(self, *, restricted: bool) -> None:
-        # With the commodity, only a solver's tolerances could leave a subtour to cut.
-        while (x := self._round(restricted=restricted)) is not None:
-            if not self._cut(np.rint(x), integral=True):
+            if len(ceilings) == _MOST_LINEAR_ROUNDS or ceilings.count(self._ceiling) > _PATIENCE:
                 break
 
     @property
@@ -75,7 +64,7 @@ class Rounds:
     def _settled(self) -> bool:
         return self._finished or self._reached >= self._ceiling
 
-    def _round(self, *, linear: bool = False, restricted: bool = False) -> Floats | None:
+    def _round(self, *, linear: bool) -> Floats | None:
         """Solve the model as it stands, and return the solution if there is more to do."""
         if self._settled:
             return None
@@ -84,18 +73,15 @@ class Rounds:
         x = self._model.values()
         if answer.has_solution:
             self._keep_chain(x)
-        ceiling = self._ceiling_from(answer.bound, linear)
-        if restricted and self._reached >= ceiling:  # these arcs hold nothing better
-            return None
-        if not restricted:
-            self._keep_bound(ceiling)
+        self._keep_bound(self._ceiling_from(answer.bound, linear))
         return x if answer.has_solution and not self._settled else None
 
     def _cut(self, x: Floats, *, integral: bool) -> bool:
-        before = len(self._model.cuts)
-        for nodes in violated_sets(self._model, x, self._budget, integral=integral):
-            self._model.add_cut(nodes)
-        return len(self._model.cuts) > before
+        """Add the cuts that x violates, and say whether any was new."""
+        model, before = self._model, len(self._model.cuts)
+        for cut in violated_cuts(model, x, self._budget, integral=integral):
+            model.add_cut(cut)
+        return len(model.cuts) > before
 
     def _keep_chain(self, x: Floats) -> None:
         """Keep the chain in a solution, with those subtours spliced in that are worth it."""

@@ -8,14 +8,15 @@ from scipy.sparse.csgraph import breadth_first_order, maximum_flow
 
 from kaladont.arrays import Floats, Ints, Mask
 from kaladont.flow.network import SOURCE
-from kaladont.strategies.ilp.model import Model
+from kaladont.strategies.ilp.model import Cut, Model
 from kaladont.strategies.interface import Budget
 
 _UNIT = 10_000  # scipy's maximum flow takes integers
 _SLACK = _UNIT // 50  # a cut violated by less is not worth a round
+_MOST_WITNESSES = 32  # each is a row of the model, and a large set would double its size
 
 
-def violated_sets(model: Model, x: Floats, budget: Budget, *, integral: bool) -> Iterator[Ints]:
+def violated_cuts(model: Model, x: Floats, budget: Budget, *, integral: bool) -> Iterator[Cut]:
     """Yield sets of nodes that x enters less than it visits one of them.
 
     A node is visited to the extent of the fullest arc that uses it, or fully if x is `integral`. If
@@ -25,12 +26,15 @@ def violated_sets(model: Model, x: Floats, budget: Budget, *, integral: bool) ->
     """
     size, entries, uses = model.network.size, model.entries, model.uses
     fullness = np.minimum(x, 1) if integral else x / np.maximum(model.upper, 1)
-    visited = np.zeros(size)
-    np.maximum.at(visited, uses.node, _UNIT * fullness[uses.arc])
+    extent = np.zeros(size)
+    np.maximum.at(extent, uses.node, _UNIT * fullness[uses.arc])
 
     def matrix(chosen: Mask, values: Floats) -> csr_array:
         ends = entries.tail[chosen].astype(np.int32), entries.head[chosen].astype(np.int32)
         return csr_array((np.rint(values[chosen]).astype(np.int32), ends), shape=(size, size))
+
+    def cut_round(nodes: Ints) -> Cut:
+        return Cut(nodes, nodes[np.argsort(-extent[nodes], kind="stable")[:_MOST_WITNESSES]])
 
     steps = _UNIT * x[entries.arc] * entries.factor
     capacity = matrix(steps >= 1, np.minimum(steps / entries.per_visit, _UNIT))
@@ -40,11 +44,12 @@ def violated_sets(model: Model, x: Floats, budget: Budget, *, integral: bool) ->
     component = model.component
     outer = component[entries.tail] != component[entries.head]
     entered = np.bincount(component[entries.head[outer]], steps[outer] / entries.per_visit, size)
-    for label in np.unique(component[visited > entered[component] + _SLACK]).tolist():
+    for label in np.unique(component[extent > entered[component] + _SLACK]).tolist():
         if budget.expired:
             return
-        yield np.flatnonzero(component == label)
+        yield cut_round(np.flatnonzero(component == label))
 
+    visited = extent.copy()  # but 0 at the nodes that need no trying
     visited[_reached(whole, SOURCE)] = 0
     for node in np.argsort(-visited, kind="stable").tolist():
         if visited[node] > _SLACK:
@@ -54,7 +59,7 @@ def violated_sets(model: Model, x: Floats, budget: Budget, *, integral: bool) ->
             if most.flow_value < visited[node] - _SLACK:
                 nodes = np.sort(_reached((capacity - most.flow > 0).T, node))
                 visited[nodes] = 0
-                yield nodes
+                yield cut_round(nodes)
             else:
                 visited[_reached(whole, node)] = 0
 

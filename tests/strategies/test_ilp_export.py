@@ -1,0 +1,75 @@
+"""The LP and MPS files of `--model`, loaded and solved by three solvers that did not write them."""
+
+import re
+import subprocess
+
+import highspy
+import pulp
+import pytest
+
+from kaladont import Question, load, solve
+from kaladont.strategies.ilp import Ilp
+from tests.islands import islands
+
+
+def by_highs(path):
+    highs = highspy.Highs()
+    highs.silent()
+    assert highs.readModel(str(path)) == highspy.HighsStatus.kOk
+    highs.run()
+    assert highs.getModelStatus() == highspy.HighsModelStatus.kOptimal
+    return highs.getObjectiveValue()
+
+
+def by_cbc(path):
+    command = [pulp.PULP_CBC_CMD.pulp_cbc_path, path, "-max", "-solve"]
+    log = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    assert "Optimal solution found" in log
+    return float(re.search(r"Objective value: +(\S+)", log)[1])
+
+
+def by_scip(path):
+    model = pytest.importorskip("pyscipopt").Model()
+    model.hideOutput()
+    model.readProblem(str(path))
+    model.optimize()
+    assert model.getStatus() == "optimal"
+    return model.getObjVal()
+
+
+@pytest.fixture(params=["model.lp", "model.mps"])
+def path(request, tmp_path):
+    return tmp_path / request.param
+
+
+@pytest.mark.parametrize("optimum_of", [by_highs, by_cbc, by_scip])
+@pytest.mark.parametrize("formulation", ["cuts", "flow"])
+def test_the_exported_model_has_the_same_optimum(path, formulation, optimum_of):
+    result = solve([*islands(4, 5), "čaša"], Ilp(formulation=formulation, model=path))
+    assert round(optimum_of(path)) == result.value == result.bound
+
+
+@pytest.mark.parametrize("optimum_of", [by_highs, by_cbc, by_scip])
+def test_every_feature_and_any_name_of_a_node_can_be_exported(path, optimum_of):
+    odd = "ROWS\nSubject To " + "ž" * 2000
+    edges = [(odd, "b", 250.5), ("b", "c", 1), ("c", odd, 2), ("c", "d", 3), ("d", "d", 9)]
+    edges = load(edges, weight="weight", group=lambda source, *_: source)
+    question = Question(undirected=True, simple=True, closed=True)
+    result = solve(edges, Ilp(formulation="flow", model=path), question)
+    assert round(optimum_of(path)) == 10 * result.value == 2535
+    assert "units of 1e-1" in path.read_text()
+
+
+def test_long_weights_are_written_in_full_and_without_the_stages(path):
+    edges = [("a", "b", "999999999999.12345"), ("a", "c", "999999999999.12344")]
+    assert solve(edges, Ilp(model=path), weight="weight").details["stages"] > 1
+    text = path.read_text()
+    assert "99999999999912345" in text
+    assert "window" not in text
+
+
+def test_the_flow_model_is_whole_even_with_no_time(cli, word_file, tmp_path):
+    source, path = word_file(islands(4, 5)), tmp_path / "model.MPS"
+    options = "--strategy", "ilp", "--formulation", "flow", "--time-limit", "0"
+    cli("solve", source, *options, "--model", path)
+    assert round(by_highs(path.rename(tmp_path / "lower.mps"))) == solve(source).value
