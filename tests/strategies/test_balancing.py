@@ -9,6 +9,7 @@ from kaladont import InputError, Rules, build_graph, load_words, solve
 from kaladont.strategies.balancing import Balance, BridgeAware, MultiPair
 from kaladont.strategies.balancing.balancer import Balancer
 from kaladont.strategies.balancing.bridges import strong_bridges
+from kaladont.strategies.interface import Budget
 from tests.islands import islands
 from tests.oracle import WEIGHTS, random_words
 
@@ -113,7 +114,11 @@ def test_strong_bridges_are_the_arcs_whose_removal_splits_a_strong_component():
             nx.number_strongly_connected_components(nx.restricted_view(graph, [], [arc])) > whole
             for arc in arcs
         ]
-        assert strong_bridges(*np.array(arcs).T).tolist() == splits, seed
+        assert strong_bridges(*np.array(arcs).T, Budget()).tolist() == splits, seed
+
+
+def test_the_search_for_bridges_stops_when_time_is_up():
+    assert strong_bridges(np.array([0, 1]), np.array([1, 0]), Budget(0)) is None
 
 
 def test_a_surcharge_on_undirected_bridges_would_change_nothing():

@@ -73,8 +73,9 @@ class BridgeAware(MultiPair):
         balancer = Balancer(graph, self.backend)
         sweep = Sweep(balancer, self.candidates, budget)
         plain = sweep.run()
-        if budget.expired:
+        bridges = None if budget.expired else strong_bridges(balancer.tail, balancer.head, budget)
+        if bridges is None:
             return sweep.outcome()
-        bridges = strong_bridges(balancer.tail, balancer.head) & balancer.single
+        bridges &= balancer.single
         surcharged = sweep.run(self.surcharge, bridges)
         return sweep.outcome(bridges=int(bridges.sum()), plain=plain, surcharged=surcharged)

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kaladont.arrays import Ints, Mask, sum_by
+from kaladont.arrays import Ints, Mask, stable_order, sum_by
 from kaladont.flow.chains import ChainNetwork
 from kaladont.flow.network import FIRST_KEY, SINK, SOURCE
-from kaladont.flow.paths import FAR, Distances, weak_components
+from kaladont.flow.paths import weak_components
 from kaladont.flow.subtours import Pieces
 from kaladont.graph.multigraph import Graph
 from kaladont.strategies.balancing.backends import BACKENDS
@@ -54,8 +54,8 @@ class Balancer:
     def reaches(self, start: int) -> Mask:
         """Mark the keys at which a chain from `start` can end."""
         net = self._net
-        paths = Distances(net.size, self.tail, self.head, np.ones_like(self.tail))
-        return paths.from_node(net.head[self._starts[start]])[net.tail[self._ends]] < FAR
+        reached = _reachable(net.size, self.tail, self.head, int(net.head[self._starts[start]]))
+        return reached[net.tail[self._ends]]
 
     def priced(self, surcharge: Ints | int = 0) -> Callable[[int, int], Balanced | None]:
         """Return a function of start and end, that removes words at weight plus `surcharge`."""
@@ -81,6 +81,18 @@ class Balancer:
             return Balanced(flow, int(cost @ removed), words, length, pieces.value)
 
         return balance
+
+
+def _reachable(size: int, tail: Ints, head: Ints, start: int) -> Mask:
+    """Search node by node, since `Distances` would take a whole wave for each key of a long path."""
+    order = stable_order(tail)
+    first, heads = np.searchsorted(tail[order], np.arange(size + 1)).tolist(), head[order].tolist()
+    seen, waiting = [False] * size, [start]
+    while waiting:
+        if not seen[node := waiting.pop()]:
+            seen[node] = True
+            waiting += heads[first[node] : first[node + 1]]
+    return np.array(seen)
 
 
 def _words_per_use(graph: Graph, chains: ChainNetwork) -> Ints:

@@ -1,16 +1,20 @@
 """The arcs that hold a strong component together."""
 
+from collections.abc import Iterable
+from itertools import chain, takewhile
+
 import networkx as nx
 import numpy as np
 
 from kaladont.arrays import Ints, Mask
 from kaladont.flow.components import strong_components
+from kaladont.strategies.interface import Budget
 
 _ROOT = -1
 
 
-def strong_bridges(tail: Ints, head: Ints) -> Mask:
-    """Mark the arcs whose removal splits a strong component.
+def strong_bridges(tail: Ints, head: Ints, budget: Budget) -> Mask | None:
+    """Mark the arcs whose removal splits a strong component, or return None if time runs out.
 
     Bridges of the undirected graph would not do: the start and the end fix the net flow across
     one, so no surcharge can change what is removed there.
@@ -19,7 +23,7 @@ def strong_bridges(tail: Ints, head: Ints) -> Mask:
     in the graph or in its reverse. With a node set in the middle of each arc, that node is then
     the head's immediate dominator.
 
-    >>> strong_bridges(np.array([0, 1, 2, 0, 2]), np.array([1, 2, 0, 2, 3])).tolist()
+    >>> strong_bridges(np.array([0, 1, 2, 0, 2]), np.array([1, 2, 0, 2, 3]), Budget()).tolist()
     [True, True, True, False, False]
     """
     size = 1 + int(max(tail.max(initial=0), head.max(initial=0)))
@@ -30,9 +34,21 @@ def strong_bridges(tail: Ints, head: Ints) -> Mask:
 
     bridges = np.zeros(len(tail), dtype=bool)
     for leaves, enters in ((tail, head), (head, tail)):
-        paths = nx.DiGraph([(_ROOT, root) for root in roots.tolist()])
-        paths.add_edges_from(zip(leaves[arcs].tolist(), middles, strict=True))
-        paths.add_edges_from(zip(middles, enters[arcs].tolist(), strict=True))
+        steps = chain(
+            ((_ROOT, root) for root in roots.tolist()),
+            zip(leaves[arcs].tolist(), middles, strict=True),
+            zip(middles, enters[arcs].tolist(), strict=True),
+        )
+        paths = _built_in_time(steps, budget)
+        if paths is None:
+            return None
         dominators = nx.immediate_dominators(paths, _ROOT).values()
         bridges[[node - size for node in dominators if node >= size]] = True
     return bridges
+
+
+def _built_in_time(arcs: Iterable[tuple[int, int]], budget: Budget) -> nx.DiGraph | None:
+    """Leave half the time for the dominators, which take about as long and cannot be stopped."""
+    building, graph = budget.silent(budget.remaining / 2), nx.DiGraph()
+    graph.add_edges_from(takewhile(lambda _: not building.expired, arcs))
+    return None if building.expired else graph
