@@ -42,7 +42,7 @@ def solver(request):
 @pytest.fixture
 def unaided(monkeypatch):
     """Take local search away, so that the program must find each chain by itself."""
-    monkeypatch.setattr("kaladont.strategies.ilp.good_chain", lambda *_, **__: None)
+    monkeypatch.setattr("kaladont.strategies.ilp.incumbent.good_chain", lambda *_, **__: None)
 
 
 def assert_settles(strategy, seed, weights=None):
@@ -176,8 +176,13 @@ def test_a_run_with_no_time_still_answers_a_question_that_requires_no_word():
         result = solve(problem.edges, Ilp(), problem.question, time_limit=0)
         if result.bound is not None:
             assert result.value <= (problem.optimum or 0) <= result.bound, seed
-        if set(result.graph.features()).isdisjoint(["require", "group", "simple", "undirected"]):
+        if set(result.graph.features()).isdisjoint(["require", "group"]):
             assert bool(result.chain) == (problem.optimum is not None), seed
+
+
+def test_a_stopped_run_on_the_croatian_list_is_as_good_as_local_search():
+    stopped = solve("croatian-counts", Ilp(), time_limit=0)
+    assert stopped.value >= solve("croatian-counts", "local-search", time_limit=0).value
 
 
 def test_no_model_is_built_once_time_is_up():

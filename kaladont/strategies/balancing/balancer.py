@@ -84,7 +84,7 @@ class Balancer:
 
 
 def _reachable(size: int, tail: Ints, head: Ints, start: int) -> Mask:
-    """Search node by node, since `Distances` would take a whole wave for each key of a long path."""
+    """Search node by node: `Distances` would take a whole wave for each key of a long path."""
     order = stable_order(tail)
     first, heads = np.searchsorted(tail[order], np.arange(size + 1)).tolist(), head[order].tolist()
     seen, waiting = [False] * size, [start]

@@ -12,7 +12,6 @@ from kaladont.flow.chains import ChainNetwork
 from kaladont.flow.network import Network
 from kaladont.graph.multigraph import Graph
 from kaladont.strategies.ilp.export import FORMATS, format_model
-from kaladont.strategies.ilp.fallback import good_chain
 from kaladont.strategies.ilp.incumbent import Incumbent
 from kaladont.strategies.ilp.model import Cut, Model, OutOfTime
 from kaladont.strategies.ilp.rounds import Rounds
@@ -21,7 +20,8 @@ from kaladont.strategies.interface import EVERYTHING, Budget, Outcome
 
 __all__ = ["Ilp"]
 
-_FIRST_SHARE, _LAST_SHARE = 0.2, 0.1  # of the time, for local search before and after the rounds
+_LAST_SHARE = 0.1  # of the time, kept for local search in case the rounds do not finish
+_LAST_EFFORT = 50
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class Ilp:
         solver, chains = find_solver(self.solver), ChainNetwork(graph)
         network, best = chains.network, Incumbent(chains.network, budget)
         # A solver that is stopped early may have no chain at all to show.
-        best.offer(good_chain(network, budget.silent(_FIRST_SHARE * budget.remaining)))
+        best.search(effort=0, share=0.5)
 
         details: dict[str, Any] = {
             "solver": solver.name,
@@ -79,11 +79,12 @@ class Ilp:
                 constraints=model.problem.numConstraints(),
             )
         if best.value < best.bound and not budget.expired:
-            best.offer(good_chain(network, budget.silent(), start=best.flow))
+            best.search(_LAST_EFFORT, share=1)
         if self.model is not None:
             self._export(graph, network, cuts, Path(self.model))
-        trail = [] if best.flow is None else chains.trail(best.flow)
-        return Outcome(trail, best.bound, details=details)
+        return Outcome(
+            [] if best.flow is None else chains.trail(best.flow), best.bound, details=details
+        )
 
     def _build(self, network: Network, budget: Budget) -> Model:
         return Model(network, budget, commodity=self.formulation == "flow")

@@ -3,6 +3,7 @@
 from kaladont.arrays import Ints
 from kaladont.flow.network import Network
 from kaladont.strategies.interface import Budget
+from kaladont.strategies.local_search import good_chain
 
 
 class Incumbent:
@@ -26,6 +27,18 @@ class Incumbent:
         if value > self.value or self.flow is None:
             self.flow, self.value = flow, value
             self._budget.report(self.value, self.bound)
+
+    def search(self, effort: float, share: float) -> None:
+        """Improve the chain by local search, for at most a share of the time that is left."""
+        if self.flow is None or self.value < self.bound:
+            budget = self._budget.silent(share * self._budget.remaining)
+            self.offer(
+                good_chain(self._network, budget, start=self.flow, effort=effort, report=self._tell)
+            )
+
+    def _tell(self, value: int) -> None:
+        if value > self.value:
+            self._budget.report(value, self.bound)
 
     def tighten(self, bound: int) -> None:
         if bound < self.bound:

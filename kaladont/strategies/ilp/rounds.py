@@ -10,12 +10,13 @@ from kaladont.flow.subtours import Pieces
 from kaladont.strategies.ilp.incumbent import Incumbent
 from kaladont.strategies.ilp.model import Model
 from kaladont.strategies.ilp.separation import violated_cuts
-from kaladont.strategies.ilp.solvers.interface import Solver
+from kaladont.strategies.ilp.solvers.interface import Goal, Solver
 from kaladont.strategies.ilp.stages import Stage
 from kaladont.strategies.interface import Budget
 
 _MOST_LINEAR_ROUNDS = 40
 _PATIENCE = 3  # linear rounds in a row that leave the bound as it is, after which they end
+_EFFORT, _SHARE = 2, 0.25  # of local search, and of the time for it, before the integer rounds
 _ABSOLUTE_ERROR, _RELATIVE_ERROR = 1e-4, 1e-7  # allowed for in the value of a linear program
 
 
@@ -38,10 +39,12 @@ class Rounds:
         """Run linear rounds, which are cheap and find most of the cuts, then integer rounds."""
         self.stages += 1
         self._stage = stage
-        # The greatest rounded weight that a chain has reached, and one that none exceeds.
-        self._reached, self._ceiling = self._best.weighed(stage.weight), math.inf
+        # The greatest rounded weight of a chain found in this stage, and one that none exceeds.
+        self._found, self._ceiling = 0, math.inf
         if self._solver.solves_linear:
             self._linear_rounds()
+        if self.stages == 1 and not self._settled:  # the better the chain, the sooner a round ends
+            self._best.search(_EFFORT, _SHARE)
         # With the commodity, only a solver's tolerances could leave a subtour to cut.
         while (x := self._round(linear=False)) is not None:
             if not self._cut(np.rint(x), integral=True):
@@ -61,6 +64,10 @@ class Rounds:
         return self._best.value >= self._best.bound or self._budget.expired
 
     @property
+    def _reached(self) -> int:
+        return max(self._found, self._best.weighed(self._stage.weight))
+
+    @property
     def _settled(self) -> bool:
         return self._finished or self._reached >= self._ceiling
 
@@ -69,7 +76,8 @@ class Rounds:
         if self._settled:
             return None
         self.count += 1
-        answer = self._solver.solve(self._model.problem, linear, self._budget)
+        goal = Goal(linear, enough=self._stage.objective_of(self._reached))
+        answer = self._solver.solve(self._model.problem, goal, self._budget)
         x = self._model.values()
         if answer.has_solution:
             self._keep_chain(x)
@@ -91,7 +99,7 @@ class Rounds:
         else:  # a fractional solution may still be whole where the trail runs
             flow = Pieces(network, flow).trail()
         if network.admits(flow) and network.weight @ flow > 0:
-            self._reached = max(self._reached, int(self._stage.weight @ flow))
+            self._found = max(self._found, int(self._stage.weight @ flow))
             self._best.offer(flow)
 
     def _ceiling_from(self, bound: float, linear: bool) -> float:

@@ -54,11 +54,14 @@ class Stage:
         """Return the rounded weight for which a value of the objective stands."""
         return self._base + self.unit * objective
 
+    def objective_of(self, rounded_weight: int) -> int:
+        return (rounded_weight - self._base) // self.unit
+
     def next(self, value: int, ceiling: int) -> "Stage":
         """Go on with the chains that may weigh `value` or more, and at most `ceiling` rounded."""
         problem = self._model.problem
         least = -((self._base + self.rounding - value) // self.unit)  # rounded up
-        width = (ceiling - self._base) // self.unit - least
+        width = self.objective_of(ceiling) - least
         window = Window(self.rounded_weight(least))
         if width > 0:
             place = problem.add_variable(f"place_{self.unit}", 0, width, pulp.LpInteger)

@@ -16,6 +16,7 @@ from kaladont.strategies.ilp.solvers.interface import (
     NOTHING,
     POLL,
     Answer,
+    Goal,
     Solver,
     objective,
 )
@@ -37,11 +38,12 @@ def _version(path: str) -> str | None:
     return found[1] if (found := re.search(r"Version: (\S+)", banner)) else None
 
 
-def _solve(path: str, problem: pulp.LpProblem, linear: bool, budget: Budget) -> Answer:
+def _solve(path: str, problem: pulp.LpProblem, goal: Goal, budget: Budget) -> Answer:
     with solver_folder() as folder:
         model, solution = folder / "model.mps", folder / "solution"
         *names, _ = problem.writeMPS(str(model), rename=True)
-        command = [path, str(model), "-max", "-ratio", "0", "-initialSolve" if linear else "-solve"]
+        action = "-initialSolve" if goal.linear else "-solve"
+        command = [path, str(model), "-max", "-ratio", "0", action]
         status = _run([*command, "-solution", str(solution)], budget)
         if status != 0 or not solution.exists():
             if budget.expired:

@@ -7,7 +7,14 @@ from typing import Any
 import pulp
 from ortools.sat.python import cp_model
 
-from kaladont.strategies.ilp.solvers.interface import INFEASIBLE, NOTHING, POLL, Answer, Solver
+from kaladont.strategies.ilp.solvers.interface import (
+    INFEASIBLE,
+    NOTHING,
+    POLL,
+    Answer,
+    Goal,
+    Solver,
+)
 from kaladont.strategies.interface import Budget
 
 
@@ -15,7 +22,7 @@ def load() -> Solver:
     return Solver("cp-sat", _solve, lambda: version("ortools"), solves_linear=False)
 
 
-def _solve(problem: pulp.LpProblem, _linear: bool, budget: Budget) -> Answer:
+def _solve(problem: pulp.LpProblem, _goal: Goal, budget: Budget) -> Answer:
     model, variables = cp_model.CpModel(), problem.variables()
     twin = {x.name: model.new_int_var(int(x.lowBound), int(x.upBound), "") for x in variables}
 

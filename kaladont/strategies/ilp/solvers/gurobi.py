@@ -8,7 +8,7 @@ from typing import Any
 import pulp
 
 from kaladont.errors import InputError
-from kaladont.strategies.ilp.solvers.interface import INFEASIBLE, Answer, Solver
+from kaladont.strategies.ilp.solvers.interface import INFEASIBLE, Answer, Goal, Solver
 from kaladont.strategies.interface import Budget
 
 
@@ -22,7 +22,7 @@ def load() -> Solver:
     return Solver("gurobi", _solve, lambda: version("gurobipy"))
 
 
-def _solve(problem: pulp.LpProblem, linear: bool, budget: Budget) -> Answer:
+def _solve(problem: pulp.LpProblem, goal: Goal, budget: Budget) -> Answer:
     gurobipy = import_module("gurobipy")
 
     def watch(model: Any, _where: int) -> None:
@@ -30,7 +30,7 @@ def _solve(problem: pulp.LpProblem, linear: bool, budget: Budget) -> Answer:
             model.terminate()
 
     # PuLP ignores gapRel=0, so the gap goes by Gurobi's own name.
-    solver = pulp.GUROBI(mip=not linear, msg=False, manageEnv=True, MIPGap=0)
+    solver = pulp.GUROBI(mip=not goal.linear, msg=False, manageEnv=True, MIPGap=0)
     try:
         solver.actualSolve(problem, callback=watch)
         model, codes = problem.solverModel, gurobipy.GRB
@@ -39,7 +39,7 @@ def _solve(problem: pulp.LpProblem, linear: bool, budget: Budget) -> Answer:
         if model.Status == codes.OPTIMAL:
             return Answer(True, model.ObjVal)
         budget.interrupted |= model.Status == codes.INTERRUPTED and not budget.expired  # Ctrl-C
-        bound = math.inf if linear else getattr(model, "ObjBound", math.inf)
+        bound = math.inf if goal.linear else getattr(model, "ObjBound", math.inf)
         return Answer(model.SolCount > 0, bound)
     except gurobipy.GurobiError as error:
         raise InputError(f"Gurobi failed: {error}. Try --solver highs.") from None

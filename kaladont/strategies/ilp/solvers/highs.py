@@ -7,7 +7,7 @@ import highspy
 import numpy as np
 import pulp
 
-from kaladont.strategies.ilp.solvers.interface import INFEASIBLE, Answer, Solver
+from kaladont.strategies.ilp.solvers.interface import INFEASIBLE, Answer, Goal, Solver
 from kaladont.strategies.interface import Budget
 
 _Status = highspy.HighsModelStatus
@@ -23,15 +23,19 @@ def _new() -> Any:
     return highs
 
 
-def _solve(problem: pulp.LpProblem, linear: bool, budget: Budget) -> Answer:
+def _solve(problem: pulp.LpProblem, goal: Goal, budget: Budget) -> Answer:
     highs, variables = _new(), problem.variables()
-    _pass_model(highs, problem, linear)
+    _pass_model(highs, problem, goal.linear)
     highs.setOptionValue("mip_rel_gap", 0.0)
     # On these networks presolve can take a hundred times as long as the solve, deaf to Ctrl-C.
     highs.setOptionValue("presolve", "off")
     highs.setOptionValue("time_limit", budget.remaining)
-    interrupts = highs.cbSimplexInterrupt if linear else highs.cbMipInterrupt
-    interrupts.subscribe(lambda event: event.interrupt(budget.expired))
+
+    def watch(event: Any) -> None:
+        met = not goal.linear and abs(event.data_out.mip_dual_bound - goal.enough) < 0.5
+        event.interrupt(met or budget.expired)
+
+    (highs.cbSimplexInterrupt if goal.linear else highs.cbMipInterrupt).subscribe(watch)
     highs.run()
 
     status, info = highs.getModelStatus(), highs.getInfo()
@@ -44,7 +48,7 @@ def _solve(problem: pulp.LpProblem, linear: bool, budget: Budget) -> Answer:
     if status == _Status.kOptimal:
         return Answer(has_solution, info.objective_function_value)
     stopped = status in (_Status.kTimeLimit, _Status.kInterrupt)
-    bounded = stopped and not linear and math.isfinite(info.mip_dual_bound)
+    bounded = stopped and not goal.linear and math.isfinite(info.mip_dual_bound)
     return Answer(has_solution, info.mip_dual_bound if bounded else math.inf)
 
 

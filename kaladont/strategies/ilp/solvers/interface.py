@@ -15,6 +15,13 @@ from kaladont.strategies.interface import Budget
 POLL = 0.05  # seconds between two looks at the budget, while a solver runs on its own
 
 
+class Goal(NamedTuple):
+    """What a round asks for. The objective of an integer solution is a whole number."""
+
+    linear: bool  # whether to drop integrality
+    enough: int  # a chain has this value, so a solver may stop once its bound has come down to it
+
+
 class Answer(NamedTuple):
     """Whether the variables now hold a solution, and a value that no solution exceeds."""
 
@@ -27,10 +34,10 @@ INFEASIBLE = Answer(False, -math.inf)
 
 
 class Solver(NamedTuple):
-    """`solve(problem, linear, budget)` maximises with no gap, dropping integrality if `linear`."""
+    """`solve(problem, goal, budget)` maximises with no gap."""
 
     name: str
-    solve: Callable[[pulp.LpProblem, bool, Budget], Answer]
+    solve: Callable[[pulp.LpProblem, Goal, Budget], Answer]
     version: Callable[[], str | None]
     solves_linear: bool = True
 

@@ -11,7 +11,14 @@ from typing import Any
 import pulp
 
 from kaladont.errors import InputError, did_you_mean
-from kaladont.strategies.ilp.solvers.interface import INFEASIBLE, NOTHING, Answer, Solver, objective
+from kaladont.strategies.ilp.solvers.interface import (
+    INFEASIBLE,
+    NOTHING,
+    Answer,
+    Goal,
+    Solver,
+    objective,
+)
 from kaladont.strategies.ilp.solvers.janitor import solver_folder
 from kaladont.strategies.interface import Budget
 
@@ -48,12 +55,12 @@ def _family(name: str) -> str:
     return name.partition("_")[0]
 
 
-def _solve(name: str, problem: pulp.LpProblem, linear: bool, budget: Budget) -> Answer:
+def _solve(name: str, problem: pulp.LpProblem, goal: Goal, budget: Budget) -> Answer:
     began, seconds = monotonic(), budget.remaining
     solver = _configured(name, seconds)
     try:
         with ExitStack() as stack:
-            if linear:
+            if goal.linear:
                 stack.enter_context(_relaxed(problem))
             if isinstance(solver, pulp.LpSolver_CMD):
                 solver.tmpDir = str(stack.enter_context(solver_folder()))
