@@ -1,4 +1,4 @@
-"""List the named word lists and graphs, or download one. Nothing else in kaladont uses the network."""
+"""List the named lists and graphs, or download one. Nothing else in kaladont uses the network."""
 
 from argparse import ArgumentParser, Namespace
 

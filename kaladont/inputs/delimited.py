@@ -6,10 +6,11 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
+from operator import methodcaller
 
 from kaladont.errors import InputError
 from kaladont.inputs.cells import without_guards
-from kaladont.inputs.grid import Line, assumed_header, table_under
+from kaladont.inputs.grid import Body, Line, assumed_header, body_under, table_of
 from kaladont.inputs.headings import COMMENT_MARKS, TOP, Header, find_header
 from kaladont.inputs.table import Table
 from kaladont.words.limits import check_count
@@ -46,7 +47,8 @@ def read_delimited(text: str, name: str, reading: Reading) -> Table:
         top = islice((line for line in rows if "".join(line[1]).strip()), TOP)
         header = assumed_header(list(top), delimiter, name, reading)
     spelt = next((k for k, mark in SEPARATORS.items() if mark == delimiter), repr(delimiter))
-    table = table_under(header, rows, name, f"{spelt}-separated ")
+    body = None if comments else _regular_body(text, header)
+    table = table_of(header, body or body_under(header, rows, name), name, f"{spelt}-separated ")
     return replace(table, dropped={"commented out": comments, **table.dropped})
 
 
@@ -95,6 +97,20 @@ def split_rows(text: str, delimiter: str, name: str) -> Iterator[Line]:
     except csv.Error:
         cause = "has a stray quote or an endless cell. Mend it."
         raise refusal(name, line, text.split("\n")[line - 1], cause) from None
+
+
+def _regular_body(text: str, header: Header) -> Body | None:
+    """Split a file all at once, if it is a header and then only whole rows without quotes."""
+    mark, width = header.delimiter, len(header.cells)
+    if header.line != 1 or mark == " " or len(mark) > 1 or '"' in text:
+        return None
+    lines = text.rstrip("\n").split("\n")[1:]
+    if set(map(methodcaller("count", mark), lines)) != {width - 1}:
+        return None
+    cells = mark.join(lines).split(mark)
+    if not all(all(map(str.strip, cells[end::width])) for end in header.ends):
+        return None
+    return Body(cells, range(2, len(lines) + 2))
 
 
 def _delimiter(text: str) -> str:

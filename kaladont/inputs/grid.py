@@ -1,7 +1,8 @@
 """Rows of text, from CSV or a workbook, as a table of edges."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from kaladont.errors import InputError, counted
 from kaladont.inputs.cells import NUMBER
@@ -81,11 +82,20 @@ def column_number(headings: Sequence[str], wanted: object) -> int | None:
     return None
 
 
-def table_under(header: Header, lines: Iterable[Line], name: str, how: str) -> Table:
-    """Take the rows below a header as edges."""
+class Body(NamedTuple):
+    """The rows below a header."""
+
+    cells: list[str]  # row after row: a million small lists would keep the collector busy
+    lines: Sequence[int]  # each row's number
+    short: Sequence[int] = ()  # those of the rows that were filled up with empty cells
+    dropped: Mapping[str, list[str]] = {}
+
+
+def body_under(header: Header, lines: Iterable[Line], name: str) -> Body:
+    """Gather the rows that are edges, and refuse those that are neither edges nor remarks."""
     width, (tail, head) = len(header.cells), header.ends
     dropped: dict[str, list[str]] = {"title": [], "total": []}
-    cells: list[str] = []  # row after row: a million small lists would keep the collector busy
+    cells: list[str] = []
     numbers, short = [], []
     for line, row in lines:
         if (
@@ -114,7 +124,13 @@ def table_under(header: Header, lines: Iterable[Line], name: str, how: str) -> T
                 continue
         cells += row
         numbers.append(line)
+    return Body(cells, numbers, short, dropped)
 
+
+def table_of(header: Header, body: Body, name: str, how: str) -> Table:
+    """Take the rows below a header as edges."""
+    width, (tail, head) = len(header.cells), header.ends
+    cells, numbers, short, dropped = body
     columns = [list(map(str.strip, cells[at::width])) for at in range(width)]
     others = [
         (heading or f"column {at + 1}", columns[at])

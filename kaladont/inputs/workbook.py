@@ -13,7 +13,7 @@ from openpyxl.utils.escape import unescape
 
 from kaladont.errors import InputError
 from kaladont.inputs.cells import cell_text
-from kaladont.inputs.grid import Line, assumed_header, is_for_words, table_under
+from kaladont.inputs.grid import Line, assumed_header, body_under, is_for_words, table_of
 from kaladont.inputs.headings import TOP, Header, end_columns
 from kaladont.inputs.table import Table
 from kaladont.words.formats import File
@@ -54,7 +54,8 @@ def _edges_in(book: Any, name: str, reading: Reading) -> Table | None:
         return None
     title = choose_part(name, "sheets", titles, reading.part)
     header = headers.get(title) or assumed_header(tops[title], "", name, reading)
-    return table_under(header, _lines(book[title], name), name, f"xlsx, sheet {title!r}, ")
+    body = body_under(header, _lines(book[title], name), name)
+    return table_of(header, body, name, f"xlsx, sheet {title!r}, ")
 
 
 def _header(top: list[Line], reading: Reading) -> Header | None:
