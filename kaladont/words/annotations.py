@@ -15,6 +15,7 @@ from kaladont.words.formats.oddities import describe_odd_cells
 from kaladont.words.formats.word_table import column_names
 from kaladont.words.languages import Keys, Language, Shiritori, Variant
 from kaladont.words.reading import Entries, excerpt
+from kaladont.words.rules import Rules
 from kaladont.words.wordlist import WordList
 
 
@@ -32,9 +33,10 @@ class Listed(Variant):
 class Annotations:
     """The columns beside a table's words. A word may stand on several rows."""
 
-    def __init__(self, entries: Entries, game: Language) -> None:
-        self._entries, self._game, self._notices = entries, game, ""
-        self._words = game.spell(entries.lines.decode()).split("\n")
+    def __init__(self, entries: Entries, rules: Rules) -> None:
+        self._entries, self._rules, self._game = entries, rules, rules.language()
+        self._notices = ""
+        self._words = self._game.spell(entries.lines.decode()).split("\n")
 
     def plain_list(self) -> tuple[Entries, Language]:
         """Return the words, each as often as any one group has it, and the game that keys them."""
@@ -88,8 +90,10 @@ class Annotations:
         rows, game = [at for at, word in enumerate(self._words) if word], self._game
         if "prefixes" in self._entries.columns:
             prefixes, suffixes = self._spelt("prefixes"), self._spelt("suffixes")
+            # In place of one column of readings, a word table has the finished keys.
+            finish = game.as_key if len(self._rules.key_columns) == 2 else str
             for at in rows:
-                pair = game.as_key(prefixes[at]), game.as_key(suffixes[at])
+                pair = finish(prefixes[at]), finish(suffixes[at])
                 yield at, pair if all(pair) else None
             return
         readings = self._spelt("readings")

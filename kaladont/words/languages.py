@@ -394,20 +394,25 @@ class Treated(Variant):
                 raise ValueError(f"--treat leads from {old!r} in a circle. Let it lead one way.")
         # A game may know a letter in two scripts, which meet only in its keys.
         pairs = ((game.as_key(old), game.as_key(new)) for old, new in self._treat.items())
-        self._in_keys = {ord(old): new for old, new in pairs if len(old) == len(new) == 1}
+        self._in_keys = {old: new for old, new in pairs if 0 < game.length(old) == game.length(new)}
 
     def _apply(self, text: str) -> str:
         return self._pattern.sub(lambda found: self._treat[found[0]], text)
+
+    def _in_key(self, key: str) -> str:
+        for old, new in self._in_keys.items():
+            key = key.replace(old, new)
+        return key
 
     def letters(self, word: str) -> Sequence[str]:
         return self._game.letters(word) or self._game.letters(self._apply(word))
 
     def keys(self, word: str) -> Keys:
         keys = self._game.keys(normalize("NFC", self._apply(word)))
-        return keys and (keys[0].translate(self._in_keys), keys[1].translate(self._in_keys))
+        return keys and (self._in_key(keys[0]), self._in_key(keys[1]))
 
     def as_key(self, text: str) -> str:
-        return self._game.as_key(normalize("NFC", self._apply(text))).translate(self._in_keys)
+        return self._in_key(self._game.as_key(normalize("NFC", self._apply(text))))
 
 
 class KeyedElsewhere(Variant):

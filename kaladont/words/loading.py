@@ -34,7 +34,7 @@ def load_words(
         raise InputError("An edge list has no words. Leave out --format edges, or use `load`.")
     rules = rules or Rules()
     request = Request.of(reading, rules)
-    entries, language = read_source(source, request), rules.language()
+    entries = read_source(source, request)
     annotations = None
     if entries.table is not None:
         words = _count_table(entries, rules, request)
@@ -42,10 +42,10 @@ def load_words(
         from kaladont.words.annotations import Annotations
 
         _check_has_columns(entries, request)
-        annotations = Annotations(entries, language)
+        annotations = Annotations(entries, rules)
         words = _word_list(*annotations.plain_list(), rules)
     else:
-        words = _word_list(entries, language, rules)
+        words = _word_list(entries, rules.language(), rules)
     if reading.has_filters:
         from kaladont.words.filters import apply_filters
 

@@ -20,6 +20,11 @@ from kaladont.words import languages
         (Rules(treat={"Q": "k", "k": "c"}), ["iraq", "acre", "reck", "qqa"], "zz"),
         (Rules(treat={"-": ""}), ["plan-b", "nba"], "-bx"),
         (Rules("shiritori", treat={"ヂ": "ジ"}), ["ちぢ", "ジム"], "しか"),
+        (
+            Rules("shiritori", settings={"small-kana": "join"}, treat={"ぢゃ": "じゃ"}),
+            ["チヂャ", "じゃり"],
+            "しか",
+        ),
         (Rules("serbian", treat={"č": "c"}), ["колач", "aceton"], "асови"),
         (Rules("last-letter"), ["denizli", "izmit", "tokat"], "van"),
     ],

@@ -1,4 +1,17 @@
-"""From a file's bytes to its entries. Each format is a module, imported when a file needs it."""
+"""From a file's bytes to its entries. Each format is a module, imported when a file needs it.
+
+    step                  modules
+    unpack                archives, parts
+    decode                decoding, with legacy and garbling for text that is not sound
+    tell the format       text, then layout for lines that may hold more than a word
+    parse                 lines, numbered, delimited, json_lists and programs, workbook,
+                          hunspell and affixes, counts, word_table
+    make sense of cells   grid, which asks top for the header and columns for the words
+    look at the entries   trimmings takes off what is no part of a word; oddities reports the rest
+
+A step that could go two ways raises `Ambiguous` with the options that might settle it. `advice`
+tries each on the file, and words the refusal.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace

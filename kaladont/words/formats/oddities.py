@@ -21,7 +21,7 @@ from kaladont.words.packed import Packed
 from kaladont.words.reading import Entries, Request, excerpt, line_at
 
 _SPELLING = frozenset("-‐‑'’‘ʼ·・׳״־་") | JOINERS  # punctuation that words are written with
-_SEPARATORS = "\t,;|/:=，、；｜／：＝،؛"
+_SEPARATORS = "\t,;|/:=，、；｜／：＝،؛—→"
 _QUOTES = '"“”„«»‹›'
 _SUSPECT = ("brackets or markup", "quotes", "separators")
 _UNUSUAL = ("digits", "symbols", "another script", "spaces")

@@ -46,6 +46,7 @@ def test_only_the_words_are_taken(content, options, expected, read):
         CARDS,
         GLOSSED,
         "犬（いぬ）\n子犬（こいぬ）\n山道（やまみち）\n",
+        "画蛇添足——多余\n足智多谋——聪明\n",
         "elm:tree\nfig:fruit\nyew:tree\n",
         "ELM a tall, green tree\nFIG a fruit\nYEW a dark, slow, old tree\nOAK a big, big tree\n",
         "kind\nelm 3\nfig 2\nyew 1\n",
