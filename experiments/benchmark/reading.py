@@ -18,7 +18,9 @@ def rows(scratch: Path) -> Iterator[Row]:
     lines, row = race(*commands, rounds=3)
     name, ratio = "2,000,000 words on one comma-separated line", row.over(lines)
     yield f"{name} / one a line", f"{ratio:.2f}", "< 2", ratio < 2
-    yield f"{name}: peak memory", f"{row.megabytes:.0f} MB", "< 290 MB", row.megabytes < 290
+    memory = row.megabytes / lines.megabytes
+    result = f"{memory:.2f} ({row.megabytes:.0f} MB)"
+    yield f"{name} / one a line: peak memory", result, "< 1.3", memory < 1.3
 
     every = list(map("".join, itertools.product("abcdefgh", repeat=4)))
     yield _diameter("all 4,096 four-letter words over 8 letters", every, scratch, 2)

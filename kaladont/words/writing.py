@@ -1,5 +1,7 @@
 """A word list as clean text, which the reader and the stand-alone checker both read back."""
 
+import numpy as np
+
 from kaladont.errors import InputError
 from kaladont.graph.weights import amount
 from kaladont.words.formats import File, read_file
@@ -20,7 +22,8 @@ def format_list(words: WordList, filename: str = "") -> bytes:
     """
     if words.weights or words.groups or words.rules.key_columns:
         return _format_word_table(words).encode()
-    text = "".join(f"{word}\n" for word in words).encode()
+    every = np.repeat(np.arange(len(words.copies)), words.copies)
+    text = b"".join(words.spellings.take(every).blocks())
     try:
         request = Request.of(Reading(), words.rules)
         is_plain = read_file(File(filename, text, filename), request).lines == text
