@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import seaborn as sns
 from matplotlib.axes import Axes
+from matplotlib.cbook import boxplot_stats
 from matplotlib.ticker import NullLocator
 
 from kaladont.figures import GREY, INK, PALE
@@ -143,19 +144,13 @@ def _boxes(axes: Axes, points: pd.DataFrame, groups: list[str], hues: dict[str, 
     width = 0.8 / len(hues["hue_order"])
     for (group, series), values in points.groupby(["x", "series"])["y"]:
         at = hues["hue_order"].index(series)
-        axes.boxplot(
-            values,
-            positions=[groups.index(group) - 0.4 + (at + 0.5) * width],
-            widths=0.8 * width,
-            orientation="horizontal",
-            manage_ticks=False,
-            showfliers=False,
-            patch_artist=True,
-            boxprops={"facecolor": (hues["palette"][at], 0.25), "linewidth": 0.6},
-            medianprops={"color": INK, "linewidth": 1.4},
-            whiskerprops={"linewidth": 0.6},
-            showcaps=False,
-        )
+        row = groups.index(group) - 0.4 + (at + 0.5) * width
+        (box,) = boxplot_stats(values.to_numpy())
+        axes.hlines(row, box["whislo"], box["whishi"], INK, linewidth=0.6)
+        fill_colour = hues["palette"][at], 0.25
+        axes.barh(row, box["iqr"], 0.8 * width, box["q1"], fc=fill_colour, ec=INK, lw=0.6)
+        axes.vlines(box["med"], row - 0.4 * width, row + 0.4 * width, INK, linewidth=1.4)
+    axes.use_sticky_edges = False  # or a box's end would be the axis's end
 
 
 def _plane(
