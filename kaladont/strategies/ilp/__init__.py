@@ -82,9 +82,9 @@ class Ilp:
             best.search(_LAST_EFFORT, share=1)
         if self.model is not None:
             self._export(graph, network, cuts, Path(self.model))
-        return Outcome(
-            [] if best.flow is None else chains.trail(best.flow), best.bound, details=details
-        )
+        if best.flow is None:
+            return Outcome([], best.bound, details=details)
+        return Outcome(chains.trail(best.flow), best.bound, details=details)
 
     def _build(self, network: Network, budget: Budget) -> Model:
         return Model(network, budget, commodity=self.formulation == "flow")

@@ -16,7 +16,7 @@ from kaladont.strategies.interface import Budget
 
 _MOST_LINEAR_ROUNDS = 40
 _PATIENCE = 3  # linear rounds in a row that leave the bound as it is, after which they end
-_EFFORT, _SHARE = 2, 0.25  # of local search, and of the time for it, before the integer rounds
+_EFFORT, _SHARE = 2, 0.25  # of local search, and of the time for it, between integer rounds
 _ABSOLUTE_ERROR, _RELATIVE_ERROR = 1e-4, 1e-7  # allowed for in the value of a linear program
 
 
@@ -26,6 +26,7 @@ class Rounds:
     def __init__(self, model: Model, solver: Solver, best: Incumbent, budget: Budget) -> None:
         self._model, self._solver, self._best, self._budget = model, solver, best, budget
         self.count = self.stages = 0
+        self._polished = -1  # the value at which local search last left the chain
 
     def run(self) -> None:
         """Settle the weights stage by stage, for as long as each stage gives a bound."""
@@ -43,12 +44,18 @@ class Rounds:
         self._found, self._ceiling = 0, math.inf
         if self._solver.solves_linear:
             self._linear_rounds()
-        if self.stages == 1 and not self._settled:  # the better the chain, the sooner a round ends
-            self._best.search(_EFFORT, _SHARE)
+        self._polish()
         # With the commodity, only a solver's tolerances could leave a subtour to cut.
         while (x := self._round(linear=False)) is not None:
+            self._polish()
             if not self._cut(np.rint(x), integral=True):
                 break
+
+    def _polish(self) -> None:
+        """Try local search on each new best chain, since it may save a round or end one sooner."""
+        if not self._settled and self._best.value > self._polished:
+            self._best.search(_EFFORT, _SHARE)
+            self._polished = self._best.value
 
     def _linear_rounds(self) -> None:
         ceilings: list[float] = []
