@@ -29,10 +29,11 @@ def trend(points: pd.DataFrame, x: str, y: str) -> str:
 
 def ranking(points: pd.DataFrame, x: str, y: str, statistic: str = "mean") -> str:
     """Name the lowest and the highest of the groups."""
-    table = points.pivot_table("y", "x", "series", statistic, sort=False)
+    table = points.pivot_table("y", "x", "series", sort=False)
     # Averaging over series that some groups lack would not compare like with like.
     shared = table.dropna(axis="columns")
-    means = (table if shared.empty else shared).agg(statistic, axis="columns")
+    alike = points if shared.empty else points[points["series"].isin(shared.columns)]
+    means = alike.groupby("x", sort=False)["y"].agg(statistic)
     subject = capital(f"{statistic} {y}" if len(points) > len(table) else y)
     if 0 < shared.shape[1] < table.shape[1]:
         subject += f" over {listed(list(shared))}"

@@ -53,7 +53,7 @@ def draw_spread(sheet: Sheet, runs: pd.DataFrame) -> Caption | None:
     if view.y in NEED_BASELINE and points["effect"].notna().any():
         finding = findings.effects(points, sheet.baseline)
     elif kind == "box":
-        finding = findings.ranking(points.assign(series=""), x, y, "median")
+        finding = findings.ranking(points, x, y, "median")
     else:
         shown = points if kind == "scatter" else _units(points)
         finding = _FINDINGS.get(kind, findings.ranking)(shown, x, y)
