@@ -59,14 +59,15 @@ class Census:
     def list_flows(self, budget: Budget) -> None:
         """Find all flows, unless the time runs out or plainly will."""
         evidence, began = self._evidence, monotonic()
-        for flow in evidence.stationary:
-            self._add(flow)
-        for flow, progress in search(evidence.flows, evidence.narrow()):
+        if budget.expired:
+            return
+        evidence.narrow()
+        for flow, progress in search(evidence.flows, evidence.narrowed):
             if flow is not None:
                 self._add(flow)
             spent = monotonic() - began
             hopeless = spent > _TRIAL and spent > _HOPELESS * progress * budget.remaining
-            if progress < _ENDLESS or (progress < 1 and (budget.expired or hopeless)):
+            if progress < _ENDLESS or budget.expired or hopeless:
                 return
         self._changes.sort()  # so that a seed's sample does not depend on the order of the search
         self.complete = True

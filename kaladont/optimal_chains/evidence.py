@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from kaladont.arrays import Ints, Mask
-from kaladont.flow.network import Network
 from kaladont.optimal_chains.flows import Flows
 from kaladont.optimal_chains.narrowing import Narrowed, narrow
 
@@ -30,7 +29,9 @@ class Evidence:
         self._optional = ~self._named & (flows.most > 0)
         self.required = flows.arc_least[self._arc]  # for each edge, of its arc's edges
         self.others = flows.arc_most[self._arc] - flows.most  # copies of its arc's other edges
-        self.stationary = list(flows.stationary())
+        self.stationary = flows.stationary_extremes()
+        self.narrowed: Narrowed | None = None  # holds all other optimal flows, if there are any
+        self.narrow()
 
     def see(self, flow: Ints) -> bool:
         """Take in the flow of some optimal chains, and say whether it showed anything new."""
@@ -49,9 +50,8 @@ class Evidence:
         An arc that is free and at a limit lies on a residual cycle, so it can move by one.
         """
         plain = self.flows.chains.plain
-        flow, lower, upper = (
-            a[: len(plain)] for a in (safe.flow, safe.network.lower, safe.network.upper)
-        )
+        arcs = slice(len(plain))
+        flow, lower, upper = safe.flow[arcs], safe.network.lower[arcs], safe.network.upper[arcs]
         free = lower < upper
         self.seen_low[plain] = np.minimum(self.seen_low[plain], flow - (free & (flow == upper)))
         self.seen_high[plain] = np.maximum(self.seen_high[plain], flow + (free & (flow == lower)))
@@ -60,8 +60,8 @@ class Evidence:
         """Conclude that every optimal flow has been seen."""
         self.low, self.high = self.seen_low, self.seen_high
 
-    def narrow(self) -> Network | None:
-        """Draw the consequences of the limits, and return a network of all flows that move."""
+    def narrow(self) -> None:
+        """Draw the consequences of `low` and `high`, and bring `narrowed` up to date."""
         flows, network = self.flows, self.flows.network
         plain = flows.chains.plain
         lower, upper = network.lower.copy(), network.upper.copy()
@@ -80,7 +80,7 @@ class Evidence:
             highs.append(narrowed.network.upper)
         fewest, utmost = flows.fewest(np.min(lows, axis=0)), flows.utmost(np.max(highs, axis=0))
         self.low, self.high = np.maximum(self.low, fewest), np.minimum(self.high, utmost)
-        return narrowed.network if narrowed else None
+        self.narrowed = narrowed
 
     @property
     def always(self) -> Mask:

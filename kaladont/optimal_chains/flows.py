@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
@@ -102,16 +103,20 @@ class Flows:
             if network.weight[arc] >= self.value and network.admits(flow):
                 yield flow
 
-        pinned = self.first + self.last
-        loops = self._arc_at(self.is_merged, network.tail)
-        weight = np.append(network.weight, 0)[loops]
-        weight += self.graph.weight[self.graph.arc_of_edge[pinned]].sum()
-        fits = self._may_start_and_end & (weight >= self.value) & ((loops >= 0) | bool(pinned))
-        for node in np.flatnonzero(fits).tolist():
+        for node in np.flatnonzero(self._is_station).tolist():
             visited = np.arange(network.size) == node
             found = self._with_ends(np.zeros_like(network.weight), visited, node, node)
-            if found is not None:
-                yield found
+            assert found is not None
+            yield found
+
+    def stationary_extremes(self) -> list[Ints]:
+        """Return a few vectors that take each loop as seldom and as often as `stationary` flows.
+
+        There may be as many of those as nodes, which is too many to keep.
+        """
+        two = list(islice(self.stationary(), 2))
+        all_loops = self.is_merged & self._is_station[self.network.tail]
+        return [*two, all_loops.astype(np.int64)] if len(two) == 2 else two
 
     def of_trail(self, trail: Ints) -> Ints:
         """Return the flow of a valid chain of the `value`, given as the graph's arcs."""
@@ -128,6 +133,18 @@ class Flows:
         if not network.ring:
             flow[self._closing[end]] = 1
         return flow if network.weight @ flow >= self.value and network.admits(flow) else None
+
+    @cached_property
+    def _is_station(self) -> Mask:
+        """The nodes at which a chain can stay, and still have the value and all required edges."""
+        network, pinned = self.network, self.first + self.last
+        loops = self._arc_at(self.is_merged, network.tail)
+        weight = np.append(network.weight, 0)[loops]
+        weight += self.graph.weight[self.graph.arc_of_edge[pinned]].sum()
+        has_required = np.append(network.lower, 0)[loops] == network.lower.sum()
+        has_edge = (loops >= 0) | bool(pinned)
+        fits: Mask = self._may_start_and_end & (weight >= self.value) & has_required & has_edge
+        return fits
 
     @cached_property
     def _opening(self) -> Ints:

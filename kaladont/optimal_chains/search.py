@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 from kaladont.arrays import Ints, Mask
-from kaladont.flow.network import Network
 from kaladont.flow.subtours import Pieces
 from kaladont.optimal_chains.flows import Flows
 from kaladont.optimal_chains.narrowing import Narrowed, narrow
@@ -21,13 +20,14 @@ class Step(NamedTuple):
     progress: float
 
 
-def search(flows: Flows, network: Network | None) -> Iterator[Step]:
-    """Yield each optimal flow within a network's limits once, apart from the stationary ones.
+def search(flows: Flows, root: Narrowed | None) -> Iterator[Step]:
+    """Yield each optimal flow once: the stationary ones, then those within some limits.
 
     The search is depth first, and takes the two halves of a split in random order. Each half is
     given half of its parent's share of the work, which makes Knuth's estimate of the tree's size.
     """
-    root = None if network is None else narrow(flows, network)
+    for flow in flows.stationary():
+        yield Step(flow, 1.0)  # these need no search, so nothing speaks against going on
     waiting, done, random = [(root, 1.0)] if root else [], 0.0, Random(0)
     while waiting:
         node, share = waiting.pop()

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from kaladont.arrays import Ints, Mask
-from kaladont.flow.network import Network
 from kaladont.graph.multigraph import Graph
 from kaladont.graph.weights import MAX_TOTAL, MAX_WEIGHT
 from kaladont.optimal_chains.evidence import Evidence
@@ -35,7 +34,6 @@ def settle(evidence: Evidence, known: Ints, budget: Budget) -> None:
 class _Settler:
     def __init__(self, evidence: Evidence, known: Ints, budget: Budget) -> None:
         self._evidence, self._flows, self._budget = evidence, evidence.flows, budget
-        self._network: Network | None = evidence.narrow()
         self._times = self._flows.utmost(known)
         graph = self._flows.graph
         pinned = graph.arc_of_edge[self._flows.first + self._flows.last]
@@ -48,9 +46,9 @@ class _Settler:
     def look_around(self, known: Ints) -> None:
         """See the ties of an optimal flow that grant the most wishes, until none grants one."""
         evidence, flows = self._evidence, self._flows
-        if self._network is None or not self.open:
+        if evidence.narrowed is None or not self.open:
             return
-        ties = ties_around(flows, self._network, known, self._budget)
+        ties = ties_around(flows, evidence.narrowed, known, self._budget)
         if ties is None:
             return
         if safe := safe_ties(flows, ties, known):
@@ -144,4 +142,4 @@ class _Settler:
     def _fix(self, arcs: Mask) -> None:
         evidence = self._evidence
         evidence.low[arcs] = evidence.high[arcs] = self._times[arcs]
-        self._network = evidence.narrow()
+        evidence.narrow()

@@ -203,7 +203,7 @@ class Optima:
     def _groups(self, census: Census, evidence: Evidence, budget: Budget) -> Iterator[FlowChains]:
         yield from map(census.chains, range(len(census)))
         if not census.complete:
-            for flow, _ in search(evidence.flows, evidence.narrow()):
+            for flow, _ in search(evidence.flows, evidence.narrowed):
                 if flow is not None and flow not in census:
                     yield FlowChains(census.choices, flow)
                 if budget.expired:

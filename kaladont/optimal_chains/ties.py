@@ -17,17 +17,19 @@ from kaladont.strategies.interface import Budget
 _COSTS = 1000  # random costs lie within this of 0
 
 
-def ties_around(flows: Flows, network: Network, known: Ints, budget: Budget) -> Narrowed | None:
+def ties_around(
+    flows: Flows, narrowed: Narrowed | None, known: Ints, budget: Budget
+) -> Narrowed | None:
     """Return limits within which every flow ties with a known one, if some can be found.
 
     Where subtours lift the flow bound above the value, they are closed, or tied to the known flow,
     until the two meet. That loses chains, so these limits prove nothing.
     """
-    while (narrowed := narrow(flows, network)) and narrowed.gap:
+    while narrowed and narrowed.gap:
         held = without_subtours(narrowed.network, narrowed.flow, known)
         if held is None or budget.expired:
             return None
-        network = held
+        narrowed = narrow(flows, held)
     return narrowed
 
 
@@ -52,11 +54,9 @@ def safe_ties(flows: Flows, ties: Narrowed, known: Ints) -> Narrowed | None:
     visited[[SOURCE, SINK]] = visited[tail[used]] = visited[head[used]] = True
     lower = np.maximum(network.lower, held | (flows.is_merged & visited[tail]))
     upper = np.where(visited[tail] & visited[head], network.upper, 0)
-    return (
-        narrow(flows, replace(network, lower=lower, upper=upper))
-        if (lower <= upper).all()
-        else None
-    )
+    if (lower > upper).any():
+        return None
+    return narrow(flows, replace(network, lower=lower, upper=upper))
 
 
 def best_tie(flows: Flows, ties: Narrowed, known: Ints, liking: Ints) -> Ints | None:
@@ -78,7 +78,7 @@ def best_tie(flows: Flows, ties: Narrowed, known: Ints, liking: Ints) -> Ints | 
 
 def random_ties(flows: Flows, known: Ints, random: Random) -> Iterator[Ints]:
     """Yield optimal flows without end, each the best for random costs, or else the known one."""
-    ties = ties_around(flows, flows.network, known, Budget())
+    ties = ties_around(flows, narrow(flows, flows.network), known, Budget())
     generator = np.random.RandomState(random.getrandbits(32))  # its stream never changes
     while True:
         liking = generator.randint(-_COSTS, _COSTS + 1, len(known), dtype=np.int64)

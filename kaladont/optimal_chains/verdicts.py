@@ -117,7 +117,6 @@ def gather(result: Result, budget: Budget) -> Evidence | None:
         return None
     flows = Flows(result.graph, int(result.graph.weight[result.trail].sum()))
     evidence = Evidence(flows)
-    evidence.narrow()
     if result.status == "optimal":
         known = flows.of_trail(result.trail)
         for flow in (known, *evidence.stationary):

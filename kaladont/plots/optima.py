@@ -70,7 +70,7 @@ def plot_optima(
     panel.set_label(ax.yaxis, terms.node)
     panel.set_keys(ax.yaxis, ["(all)", "", *(graph.keys[key] for key in keys)], size=size + 1)
     panel.legend_below(2 if panel.is_small and tally["undecided"] else len(VERDICTS))
-    note = f"The {len(keys)} {terms.node}s with the most {terms.edge}s in optimal chains."
+    note = f"The {len(keys)} {terms.node}s with the most {terms.edge}s not ruled out."
     if len(keys) == np.count_nonzero(begun):
         note = ""
     doubt = caveat(table.result) if table.result.chain else ""
@@ -95,7 +95,7 @@ def _finding(table: Membership) -> str:
     verb = "is" if tally["always"] == 1 else "are"
     always = f"{tally['always']:,} of {counted(len(table.verdict), terms.edge)} {verb}"
     if tally["undecided"]:
-        return f"at least {always} in every optimal chain, with {tally['undecided']:,} undecided"
+        return f"{always} known to be in every optimal chain, with {tally['undecided']:,} undecided"
     others = f"{tally['sometimes']:,} more in some" if tally["sometimes"] else "the rest in none"
     if tally["always"] == len(table.verdict):
         return f"every {terms.edge} is in every optimal chain"

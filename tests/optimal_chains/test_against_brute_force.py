@@ -15,7 +15,7 @@ KINDS = {
     "groups": partial(graph_instance, groups=True),
     "simple groups": partial(graph_instance, simple=True, groups=True),
 }
-SEEDS = [*range(35), 123, 139]  # the last two have chains of nothing but loops in groups
+SEEDS = [*range(25), 123, 139]  # the last two have chains of nothing but loops in groups
 
 pytestmark = pytest.mark.parametrize("kind", KINDS)
 

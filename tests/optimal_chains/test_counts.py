@@ -139,3 +139,8 @@ def test_the_logarithm_is_rounded_down(count, monkeypatch):
     monkeypatch.setattr(type(best), "at_least", count)
     assert math.log10(count) - 2e-6 <= best.log10_at_least <= math.log10(count)
     assert math.floor(best.log10_at_least) == len(str(fmpz(count))) - 1
+
+
+def test_each_of_many_lone_loops_is_a_chain():
+    best = optima([(node, node) for node in range(300)])
+    assert (best.count, best.membership.tally()["sometimes"]) == (300, 300)
