@@ -44,6 +44,7 @@ _HOMES = {
     "explore": "explorer",
     "generate": "families",
     "optima": "optimal_chains",
+    "longest_ladder": "longest",
     "load": "inputs",
     "load_words": "words.loading",
     "solve": "solving",

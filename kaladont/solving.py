@@ -3,10 +3,12 @@
 The module is not called `solve`, because importing it would then replace `kaladont.solve`.
 """
 
+import os
 import signal
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,10 +18,10 @@ from kaladont.errors import InputError
 from kaladont.graph.edges import Column, Steps
 from kaladont.graph.multigraph import Graph, build_graph
 from kaladont.graph.question import Question
-from kaladont.graph.steps import choose_edges, turned_steps
+from kaladont.graph.steps import Walk, choose_edges, turned_steps
 from kaladont.inputs import load
 from kaladont.proof.checker import Rejected
-from kaladont.proof.verification import check_bound, check_labels
+from kaladont.proof.verification import as_walk, check_bound, check_labels
 from kaladont.result import Result, status_of
 from kaladont.strategies import make_strategy, name_of
 from kaladont.strategies.interface import Budget, Outcome, Strategy, unhonoured
@@ -33,13 +35,15 @@ def solve(
     *,
     weight: Column | None = None,
     group: Column | None = None,
+    warm_start: Iterable[Any] | os.PathLike[str] | None = None,
     time_limit: float = 60.0,
     progress: Callable[[Any, Any], None] | None = None,
 ) -> Result:
     """Find the best chain that a strategy can within the time limit, or before Ctrl-C.
 
     `words` is a word list or a graph, in any form that `load` takes, and `weight` and `group` are
-    as there. `progress` is called with the best value so far and a bound, or None. A strategy
+    as there. `warm_start` is a chain to improve on: a `Result.chain`, or the `Path` of a file.
+    `progress` is called with the best value so far and a bound, or None. A strategy
     whose chain, bound or proof does not hold up raises `Rejected`.
 
     >>> solve(["kasa", "saka", "kalodont"], question=Question(closed=True)).length
@@ -64,8 +68,10 @@ def solve(
         graph = build_graph(edges, question)
         for feature in unhonoured(strategy, graph):
             raise InputError(f"The {name} strategy cannot honour --{feature}. Use exact or ilp.")
+        if warm_start is not None:
+            budget.warm_start = _warm_walk(graph, warm_start)
         try:
-            answer = _validated(graph, strategy(graph, budget))
+            answer = _validated(graph, _no_worse(graph, strategy(graph, budget), budget.warm_start))
             if answer.bound == 0 and not len(answer.trail) and not graph.weight.all():
                 answer = _weightless_chain(graph, strategy, answer, budget)
         except Rejected as fault:
@@ -91,6 +97,28 @@ def solve(
         seconds=trace.seconds,
         interrupted=budget.interrupted,
     )
+
+
+def _warm_walk(graph: Graph, chain: Iterable[Any] | os.PathLike[str]) -> Walk:
+    edges, undirected = graph.edges, graph.question.undirected
+    if isinstance(chain, os.PathLike):
+        labels = edges.read_chain(chain, undirected=undirected)
+    else:
+        labels = edges.chain_labels(chain, undirected=undirected)
+    try:
+        return as_walk(graph, labels)
+    except Rejected as fault:
+        raise InputError(f"The warm start is no chain for this question: {fault}.") from None
+
+
+def _no_worse(graph: Graph, outcome: Outcome, warm: Walk | None) -> Outcome:
+    """Return a strategy's outcome, with the warm start as its chain if that is the better one."""
+    if warm is None:
+        return outcome
+    found = _validated(graph, replace(outcome, bound=None)).trail
+    if len(found) and graph.weight[found].sum() >= graph.weight[warm.trail].sum():
+        return outcome
+    return replace(outcome, trail=warm.trail)
 
 
 class _Validated(NamedTuple):

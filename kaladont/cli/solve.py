@@ -1,13 +1,14 @@
 """Find the longest chain in a word list or a graph, and prove that none is longer."""
 
 from argparse import ArgumentParser, Namespace
-from time import monotonic
+from pathlib import Path
 
 from kaladont.cli.options import add_json
 from kaladont.cli.output import check_outputs, notice, print_json
 from kaladont.cli.question_options import add_question, question_from
 from kaladont.cli.source_options import add_source, words_from
 from kaladont.cli.strategy_options import add_strategy_options, strategy_options_from
+from kaladont.cli.ticker import ticking
 from kaladont.errors import InputError
 from kaladont.files import StrPath, write_files
 from kaladont.graph.weights import Amount
@@ -26,6 +27,7 @@ def configure(parser: ArgumentParser) -> None:
     )
     add("--chain", metavar="FILE", help="write the chain: a word a line, or edges as CSV")
     add("--certificate", metavar="FILE", help="write the proof of the bound")
+    add("--warm-start", metavar="CHAIN", help="a file with a chain to improve on")
     add_json(parser)
     add_source(parser)
     add_question(parser)
@@ -37,7 +39,15 @@ def run(args: Namespace) -> int:
     strategy = make_strategy(args.strategy, **strategy_options_from(args))
     words, question = words_from(args), question_from(args)
     try:
-        result = solve(words, strategy, question, time_limit=args.time_limit, progress=_Ticker())
+        with ticking() as progress:
+            result = solve(
+                words,
+                strategy,
+                question,
+                warm_start=None if args.warm_start is None else Path(args.warm_start),
+                time_limit=args.time_limit,
+                progress=progress,
+            )
     except Rejected as fault:
         raise InputError(f"No result, because {fault}.") from None
 
@@ -59,18 +69,3 @@ def run(args: Namespace) -> int:
     else:
         print(result)
     return 0 if result.chain else 1
-
-
-class _Ticker:
-    """Shows a long search's best value and bound as they change, at most once a second."""
-
-    def __init__(self) -> None:
-        self._began = self._shown_at = monotonic()
-        self._shown = ""
-
-    def __call__(self, value: Amount, bound: Amount | None) -> None:
-        now = monotonic()
-        state = f"best {value:,}" + ("" if bound is None else f", bound {bound:,}")
-        if now - self._shown_at >= (1 if state != self._shown else 10):
-            notice(f"{now - self._began:5.1f} s  {state}")
-            self._shown, self._shown_at = state, now

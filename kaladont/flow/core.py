@@ -6,6 +6,7 @@ import numpy as np
 
 from kaladont.arrays import Ints, Mask, distinct, ranges, stable_order
 from kaladont.flow.network import SINK, SOURCE, Network
+from kaladont.flow.paths import NARROW
 from kaladont.flow.relaxation import merged_loops
 
 _ABSENT = -(1 << 61)  # the weight of an arc that is not there, beyond the reach of any sum
@@ -126,30 +127,50 @@ class _Fringe:
 
     def fold(self, arcs: Ints, left: Mask, kept: Mask) -> tuple[Ints, Mask]:
         """Fold, in waves, the nodes that no arc reaches. Return the arcs and the nodes left."""
-        near, far, size = self._near, self._far, self._full.size
-        arcs, left = arcs[stable_order(near[arcs])], left.copy()
-        degree = np.bincount(near[arcs], minlength=size)
-        first = np.cumsum(degree) - degree
-        waiting = np.bincount(far[arcs], minlength=size) + kept
-        wave = np.flatnonzero(left & (waiting == 0))
+        near, size = self._near, self._full.size
+        self._arcs = arcs[stable_order(near[arcs])]
+        self._degree = np.bincount(near[arcs], minlength=size)
+        self._first = np.cumsum(self._degree) - self._degree
+        self._waiting = np.bincount(self._far[arcs], minlength=size) + kept
+        wave = np.flatnonzero(left & (self._waiting == 0))
         while len(wave):
-            left[wave] = False
-            onward = arcs[ranges(first[wave], degree[wave])]
-            reached = far[onward]
-            if not self._full.ring:  # a ring could never return to a folded node
-                through = self.weight[near[onward]] + self._loop_weight[near[onward]]
-                offer = through + self._full.weight[onward]
-                np.maximum.at(self.weight, reached, offer)
-                best = offer == self.weight[reached]
-                self._via[reached[best]] = onward[best]
-            np.subtract.at(waiting, reached, 1)
-            wave = distinct(reached[waiting[reached] == 0])
-        return arcs[left[near[arcs]]], left
+            is_narrow = len(wave) + self._degree[wave].sum() <= NARROW
+            wave = self._fold_one_by_one(wave) if is_narrow else self._fold_at_once(wave)
+        left = left & (self._waiting > 0)
+        return self._arcs[left[near[self._arcs]]], left
+
+    def _fold_at_once(self, wave: Ints) -> Ints:
+        """Fold some nodes, and return those that are uncovered."""
+        onward = self._arcs[ranges(self._first[wave], self._degree[wave])]
+        node, reached = self._near[onward], self._far[onward]
+        if not self._full.ring:  # a ring could never return to a folded node
+            offer = self.weight[node] + self._loop_weight[node] + self._full.weight[onward]
+            np.maximum.at(self.weight, reached, offer)
+            best = offer == self.weight[reached]
+            self._via[reached[best]] = onward[best]
+        np.subtract.at(self._waiting, reached, 1)
+        return distinct(reached[self._waiting[reached] == 0])
+
+    def _fold_one_by_one(self, wave: Ints) -> Ints:
+        """Do the same in a plain loop while few nodes wait, as they do along a long path."""
+        arcs, first, degree, far = (a.data for a in (self._arcs, self._first, self._degree, self._far))
+        weight, loop, via = self.weight.data, self._loop_weight.data, self._via.data
+        waiting, arc_weight, ready = self._waiting.data, self._full.weight.data, wave.tolist()
+        while 0 < len(ready) <= NARROW:
+            node = ready.pop()
+            for arc in arcs[first[node] : first[node] + degree[node]]:
+                reached, offer = far[arc], weight[node] + loop[node] + arc_weight[arc]
+                if offer > weight[reached] and not self._full.ring:
+                    weight[reached], via[reached] = offer, arc
+                waiting[reached] -= 1
+                if not waiting[reached]:
+                    ready.append(reached)
+        return np.array(ready, dtype=np.int64)
 
     def path(self, node: int) -> list[int]:
         """Return the arcs of the best way between this end and a node."""
-        arcs = []
-        while (arc := int(self._via[node])) >= 0:
+        arcs, via, near = [], self._via.data, self._near.data
+        while (arc := via[node]) >= 0:
             arcs.append(arc)
-            node = int(self._near[arc])
+            node = near[arc]
         return arcs

@@ -5,6 +5,7 @@ import numpy as np
 from kaladont.arrays import Ints, ranges, stable_order
 
 FAR = 1 << 60  # the distance to a node that cannot be reached
+NARROW = 64  # arcs in a wave; on fewer, a plain loop is faster than numpy's calls
 
 
 def weak_components(size: int, tail: Ints, head: Ints) -> Ints:
@@ -48,6 +49,8 @@ class Distances:
         improved = np.flatnonzero(distance < FAR)
         seen_at = np.zeros_like(distance)
         while len(improved):
+            if len(improved) <= NARROW:
+                improved = self._trickle(distance, improved)
             degree = self._degree[improved]
             arcs = ranges(self._first[improved], degree)
             offer = np.repeat(distance[improved], degree) + self._cost[arcs]
@@ -58,6 +61,20 @@ class Distances:
             seen_at[head] = places = np.arange(len(head))
             improved = head[seen_at[head] == places]  # each node once
         return distance
+
+    def _trickle(self, distance: Ints, improved: Ints) -> Ints:
+        """Relax arcs one by one for as long as the wave stays narrow, and return the next wave."""
+        label, first, degree = distance.data, self._first.data, self._degree.data
+        head, cost = self._head.data, self._cost.data
+        wave = improved.tolist()
+        while wave and sum(degree[node] for node in wave) <= NARROW:
+            reached = {}
+            for node in wave:
+                for arc in range(first[node], first[node] + degree[node]):
+                    if (offer := label[node] + cost[arc]) < label[head[arc]]:
+                        label[head[arc]] = reached[head[arc]] = offer
+            wave = list(reached)
+        return np.array(wave, dtype=np.int64)
 
     def path_to(self, node: int, distance: Ints) -> list[int]:
         """Return the arcs of a shortest path to a node that is reached, from a node at distance 0.

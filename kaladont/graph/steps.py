@@ -1,10 +1,19 @@
 """From a trail of arcs back to the edges that the source gave."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from kaladont.arrays import Ints, Mask, ranges, stable_order
 from kaladont.graph.edges import Edges
 from kaladont.graph.multigraph import Graph, allowed_copies
+
+
+class Walk(NamedTuple):
+    """A chain as the graph's arcs in playing order, and the node at which it starts."""
+
+    trail: Ints
+    start: int
 
 
 def choose_edges(graph: Graph, trail: Ints) -> Ints:

@@ -5,6 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from kaladont.arrays import Ints
+from kaladont.graph.steps import Walk
 from kaladont.graph.edges import Column
 from kaladont.graph.multigraph import Graph, build_graph
 from kaladont.graph.question import Question
@@ -54,8 +56,9 @@ def verify_labels(graph: Graph, labels: Sequence[str] | None, certificate: str |
     length = value = 0
     if labels is not None:
         check_labels(graph, labels, graph.edges.copies_of(labels))
-        chain = list(filter(None, labels))
-        length, value = len(chain), _weight(graph, chain)
+        length = value = len(labels) - labels.count("")
+        if (graph.weight != 1).any():
+            value = int(graph.weight[_arcs(graph, labels)].sum())
     if certificate is None:
         return Verdict(length, graph.amount(value), None)
     bound = _check_certificate(graph, certificate)
@@ -67,6 +70,12 @@ def verify_labels(graph: Graph, labels: Sequence[str] | None, certificate: str |
     return Verdict(length, graph.amount(value), graph.amount(bound))
 
 
+def as_walk(graph: Graph, labels: Sequence[str]) -> Walk:
+    """Check a chain that has been read, and return it as the graph's arcs."""
+    start = check_labels(graph, labels, graph.edges.copies_of(labels))
+    return Walk(_arcs(graph, labels), start)
+
+
 def check_labels(graph: Graph, labels: Sequence[str], copies: Mapping[str, int]) -> int:
     """Check a chain, given the copies of its edges, and return the node at which it starts."""
     question = checker.Question(**question_of(graph))
@@ -74,7 +83,12 @@ def check_labels(graph: Graph, labels: Sequence[str], copies: Mapping[str, int])
 
 
 def check_bound(graph: Graph, steps: Sequence[str], bound: int) -> None:
-    """Check a proof's steps against the network that the checker builds from the arcs' counts."""
+    """Check the steps of a proof that no chain has a greater sum of `Graph.weight`."""
+    checker.Proof(checker_network(graph), bound).follow(steps)
+
+
+def checker_network(graph: Graph) -> checker.Network:
+    """Have the checker build its own network, from the counts of the graph's arcs."""
     edges, question = graph.edges, graph.question
     count = np.add.reduceat(edges.copies[graph.members], graph.first_member)  # with the excluded
     first = checker.FIRST_KEY
@@ -84,8 +98,7 @@ def check_bound(graph: Graph, steps: Sequence[str], bound: int) -> None:
     named = question.named_words() | set(question.exclude)
     copies = {label: int(edges.copies[edges.position(label)]) for label in named}
     claimed = checker.Question(**question_of(graph))
-    network = checker.Network(_edges(graph, copies), graph.keys, counts, claimed)
-    checker.Proof(network, bound).follow(steps)
+    return checker.Network(_edges(graph, copies), graph.keys, counts, claimed)
 
 
 def _edges(graph: Graph, copies: Mapping[str, int]) -> checker.Edges:
@@ -104,12 +117,9 @@ def _edges(graph: Graph, copies: Mapping[str, int]) -> checker.Edges:
     return checker.Edges(copies, edges.keys_of, weight_of, groups, edges.also_leads_to)
 
 
-def _weight(graph: Graph, chain: Sequence[str]) -> int:
-    if (graph.weight == 1).all():
-        return len(chain)
-    weights = graph.weight[graph.arc_of_edge].tolist()
-    weight_of = dict(zip(graph.edges.labels(slice(None)), weights, strict=True))
-    return sum(map(weight_of.__getitem__, chain))
+def _arcs(graph: Graph, labels: Sequence[str]) -> Ints:
+    arc_of = dict(zip(graph.edges.labels(slice(None)), graph.arc_of_edge.tolist(), strict=True))
+    return np.array([arc_of[label] for label in labels if label], dtype=np.int64)
 
 
 def _check_certificate(graph: Graph, certificate: str) -> int:

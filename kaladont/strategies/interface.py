@@ -10,14 +10,20 @@ from typing import Any, Protocol
 from kaladont.arrays import Ints
 from kaladont.graph.multigraph import Graph
 from kaladont.graph.question import Question
+from kaladont.graph.steps import Walk
 
 Progress = Callable[[int, int | None], None]  # called with the best value so far, and the bound
 
 
 class Budget:
-    """The time that a strategy has left, and its line to whoever is waiting."""
+    """The time that a strategy has left, and its line to whoever is waiting.
+
+    `warm_start` is a valid chain that the caller has already. A strategy may build on it, and
+    `solve` returns it if the strategy finds none as good.
+    """
 
     def __init__(self, seconds: float = math.inf, progress: Progress | None = None) -> None:
+        self.warm_start: Walk | None = None
         self._deadline = monotonic() + seconds
         self._progress = progress
         self._interruption = Event()

@@ -2,11 +2,12 @@
 
 from argparse import ArgumentParser
 
-from kaladont.cli.ladder import check, index, play, puzzle, solve, stats
+from kaladont.cli.ladder import check, index, longest, play, puzzle, solve, stats
 from kaladont.cli.options import actions_of
 
 _ACTIONS = {
     "solve": solve,
+    "longest": longest,
     "stats": stats,
     "index": index,
     "puzzle": puzzle,

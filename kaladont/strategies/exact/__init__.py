@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 from kaladont.flow.chains import ChainNetwork
 from kaladont.flow.core import Core
-from kaladont.flow.network import SOURCE, Network
+from kaladont.flow.network import SOURCE
 from kaladont.graph.multigraph import Graph
 from kaladont.graph.weights import as_json
 from kaladont.strategies.exact.division import first_cases, part_large_subtours
@@ -31,6 +31,9 @@ if TYPE_CHECKING:
 __all__ = ["Exact"]
 
 _FAR_APART = 2  # a bound of this many times the incumbent is worth two more flows
+_WIDE_GAP = 1.02  # and one of this many is worth a local search
+_FIRST_EFFORT, _MORE_EFFORT, _LAST_EFFORT = 1.0, 1.5, 20.0  # of those searches
+_LATE = 2 / 3  # the share of the time that is left when one is run at once, and its share of that
 
 
 @dataclass(frozen=True)
@@ -53,7 +56,10 @@ class Exact(Switches):
         if not (core.network.tail == SOURCE).any():
             return Outcome([], 0, NO_START)
 
-        run = _Run(core.network, self, budget)
+        incumbent = Incumbent(core.network, self, budget)
+        if budget.warm_start:
+            incumbent.offer(core.fold(chains.flow(*budget.warm_start)))
+        run = _Run(incumbent, self, budget)
         details = {}
         if not graph.question.undirected:
             details["flow_bound"] = as_json(graph.amount(run.bound()))
@@ -63,7 +69,7 @@ class Exact(Switches):
             details["cases"] = nodes
 
         steps = ProofWriter(core.network, core.nodes, run.bound()).steps(run.plan)
-        flow = run.incumbent.flow
+        flow = incumbent.flow
         trail = [] if flow is None else chains.trail(core.unfold(flow))
         return Outcome(trail, run.bound(), steps, details)
 
@@ -74,11 +80,14 @@ class _Run:
     The later stages import their modules only when they begin, since HiGHS and scipy load slowly.
     """
 
-    def __init__(self, network: Network, switches: Switches, budget: Budget) -> None:
+    def __init__(self, incumbent: Incumbent, switches: Switches, budget: Budget) -> None:
         self._switches, self._budget = switches, budget
-        self.incumbent = Incumbent(network, switches, budget)
-        self.plan = first_cases(network, self.incumbent)
+        self.incumbent = incumbent
+        self.plan = first_cases(incumbent.whole, incumbent)
         self.incumbent.on_change = self._report
+        self._time_limit, self._has_hurried = budget.remaining, False
+        if incumbent.flow is None and self.bound():
+            incumbent.search_locally(effort=0)
         self._report()
 
     def bound(self) -> int:
@@ -92,15 +101,31 @@ class _Run:
     def branch_and_cut(self) -> int:
         """Dive in whichever case has the highest bound. Return the number of search nodes."""
         searches: dict[Tree, Search] = {}
+        dives, effort = 0, _FIRST_EFFORT
         while trees := [t for t in self._open_trees() if t not in searches or searches[t].has_work]:
             from kaladont.strategies.exact import search
 
             tree = max(trees, key=Tree.bound)
             if tree not in searches:
-                searches[tree] = search.Search(tree, self._switches, self._budget, self._report)
+                searches[tree] = search.Search(tree, self._switches, self._budget, self._pause)
             searches[tree].dive()
-            self._report()
+            self._pause()
+            dives += 1
+            if dives.bit_count() == 1 and self._has_wide_gap():  # after 1, 2, 4, ... dives
+                self.incumbent.search_locally(effort)
+                effort *= _MORE_EFFORT
         return sum(done.nodes for done in searches.values())
+
+    def _pause(self) -> None:
+        """Report between two linear programs. If time runs short, see to a good chain first."""
+        self._report()
+        is_late = self._budget.remaining < _LATE * self._time_limit
+        if is_late and not self._has_hurried and self._has_wide_gap():
+            self._has_hurried = True
+            self.incumbent.search_locally(_LAST_EFFORT, _LATE * self._budget.remaining)
+
+    def _has_wide_gap(self) -> bool:
+        return self.bound() > _WIDE_GAP * self.incumbent.value + 1 and not self._budget.expired
 
     def _bound_by_components(self) -> None:
         for tree in self._open_trees():

@@ -1,5 +1,6 @@
 """The incumbent: the best chain so far, which every case of the search tries to beat."""
 
+import math
 from collections.abc import Callable
 
 from kaladont.arrays import Floats, Ints
@@ -17,6 +18,7 @@ class Incumbent:
         self.whole, self._switches, self._budget = whole, switches, budget
         self.flow: Ints | None = None
         self.value = 0
+        self._searches = 0  # local ones, each with a seed of its own
         self.on_change: Callable[[], None] = lambda: None
 
     def offer(self, flow: Ints, price: Floats | None = None) -> None:
@@ -32,3 +34,14 @@ class Incumbent:
         if value > self.value and whole.admits(chain):
             self.flow, self.value = chain, value
             self.on_change()
+
+    def search_locally(self, effort: float, seconds: float = math.inf) -> None:
+        """Improve the incumbent by local search. With an effort of 0, just make a first one."""
+        if self._switches.local_search or self.flow is None:
+            from kaladont.strategies.local_search import good_chain
+
+            self._searches += 1
+            effort = effort if self._switches.local_search else 0
+            part = self._budget.silent(seconds)
+            if (flow := good_chain(self.whole, part, self._searches, self.flow, effort)) is not None:
+                self.offer(flow)
