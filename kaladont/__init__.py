@@ -1,4 +1,4 @@
-"""The provably longest word chain for any word list.
+"""The provably longest word chain for any word list, and the longest trail in any graph.
 
 >>> import kaladont
 >>> result = kaladont.solve(["jabuka", "kalodont", "akcija", "orah"])
@@ -12,10 +12,16 @@ from typing import TYPE_CHECKING
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from kaladont.covering import cover
     from kaladont.errors import InputError
+    from kaladont.explorer import explore
+    from kaladont.families import generate
     from kaladont.graph.multigraph import Graph, build_graph
     from kaladont.graph.question import Question
     from kaladont.inputs import load
+    from kaladont.lab import compare
+    from kaladont.longest import longest_ladder
+    from kaladont.optimal_chains import optima
     from kaladont.proof.checker import Rejected
     from kaladont.proof.verification import verify
     from kaladont.result import Result
@@ -39,14 +45,14 @@ _HOMES = {
     "Rules": "words.rules",
     "WordList": "words.wordlist",
     "build_graph": "graph.multigraph",
-    "compare": "lab.comparison",
+    "compare": "lab",
     "cover": "covering",
     "explore": "explorer",
     "generate": "families",
-    "optima": "optimal_chains",
-    "longest_ladder": "longest",
     "load": "inputs",
     "load_words": "words.loading",
+    "longest_ladder": "longest",
+    "optima": "optimal_chains",
     "solve": "solving",
     "verify": "proof.verification",
 }
@@ -63,8 +69,14 @@ __all__ = [
     "Rules",
     "WordList",
     "build_graph",
+    "compare",
+    "cover",
+    "explore",
+    "generate",
     "load",
     "load_words",
+    "longest_ladder",
+    "optima",
     "solve",
     "verify",
 ]

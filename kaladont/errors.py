@@ -12,7 +12,7 @@ _QUOTED = r"""`[^`]*`|(?<!\w)'(?:[^'\\]|\\.)*'|(?<!\w)"(?:[^"\\]|\\.)*\""""
 # The values that messages put after a flag: quoted text, a number, a placeholder or a known name.
 _VALUE = (
     r"'[^']*'|\d+|[A-Z]+|lines|numbered|csv|json|hunspell|edges|tab|space|comma|semicolon|all"
-    r"|exact|ilp|highs|utf-8|cp\d+"
+    r"|annotated|exact|ilp|highs|utf-8|cp\d+|gbk|euc-jp|koi8-r|iso-8859-2|mac-roman"
 )
 _FLAG = rf"(?<![\w-])--(?P<name>[a-z][a-z-]*[a-z])(?: (?P<value>{_VALUE})(?![\w-]))?"
 

@@ -22,7 +22,9 @@ def test_the_known_optimum_is_found_and_its_certificate_verifies(row, cli, datas
     assert cli("verify", *arguments).json["bound"] == row["optimum"]
 
 
-@pytest.mark.parametrize("row", KNOWN["graphs"], ids=lambda row: f"{row['source']} {row['options']}")
+@pytest.mark.parametrize(
+    "row", KNOWN["graphs"], ids=lambda row: f"{row['source']} {row['options']}"
+)
 def test_a_known_graph_is_solved_and_the_checker_alone_accepts_it(row, cli, dataset, tmp_path):
     if needs := row.get("needs", row["source"]):
         dataset(needs)
@@ -35,7 +37,9 @@ def test_a_known_graph_is_solved_and_the_checker_alone_accepts_it(row, cli, data
     assert cli("verify", *arguments).json["bound"] == row["optimum"]
     reading = [option for option in options if option not in ("--simple", "--undirected")]
     cli("words", row["source"], *reading, "--output", listed)
-    assert checker.check(*(path.read_text(encoding="utf-8") for path in (listed, chain, certificate)))
+    assert checker.check(
+        *(path.read_text(encoding="utf-8") for path in (listed, chain, certificate))
+    )
 
 
 TILES = {"aeilnorstu": 1, "dg": 2, "bcmp": 3, "fhvwy": 4, "k": 5, "jx": 8, "qz": 10}

@@ -11,6 +11,8 @@ import pytest
 
 import kaladont
 from kaladont import Budget, Outcome, Question, Reading, Rules, build_graph, load_words, solve
+from kaladont.strategies import make_strategy
+from kaladont.strategies.greedy import Greedy
 
 RELEASED = tomllib.loads(Path(__file__).with_name("released.toml").read_text())
 WORDS = ["akcija", "jabuka", "kalodont", "orah"]
@@ -47,21 +49,28 @@ def test_a_result_has_its_released_types_and_fields():
     result = solve(words=WORDS, strategy="exact", question=Question(first="Jabuka"))
     assert result.chain == ("jabuka", "kalodont")
     assert [type(n) for n in (result.length, result.value, result.bound)] == [int] * 3
-    assert result.to_dict().items() >= {
-        "strategy": "exact",
-        "words": 4,
-        "objective": "words",
-        "length": 2,
-        "value": 2,
-        "bound": 2,
-        "status": "optimal",
-        "certified": True,
-        "start": "ja",
-        "end": "nt",
-        "flow_bound": 2,
-    }.items()
+    assert (
+        result.to_dict().items()
+        >= {
+            "strategy": "exact",
+            "words": 4,
+            "objective": "words",
+            "length": 2,
+            "value": 2,
+            "bound": 2,
+            "status": "optimal",
+            "certified": True,
+            "start": "ja",
+            "end": "nt",
+            "flow_bound": 2,
+        }.items()
+    )
     none = solve(WORDS, question=Question(closed=True))
     assert (none.chain, none.value, none.bound, none.status) == ((), 0, 0, "infeasible")
+
+
+def test_a_strategy_is_made_from_its_name_by_place_or_by_name():
+    assert make_strategy("greedy", seed=3) == make_strategy(name="greedy", seed=3) == Greedy(3)
 
 
 def test_a_strategy_written_for_the_release_still_runs():

@@ -4,14 +4,13 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from kaladont.cli.options import add_json
-from kaladont.cli.output import check_outputs, notice, print_json
+from kaladont.cli.output import check_outputs, print_json
 from kaladont.cli.question_options import add_question, question_from
 from kaladont.cli.source_options import add_source, words_from
 from kaladont.cli.strategy_options import add_strategy_options, strategy_options_from
 from kaladont.cli.ticker import ticking
 from kaladont.errors import InputError
 from kaladont.files import StrPath, write_files
-from kaladont.graph.weights import Amount
 from kaladont.proof.checker import Rejected
 from kaladont.solving import solve
 from kaladont.strategies import STRATEGIES, make_strategy

@@ -61,13 +61,12 @@ class ChainNetwork:
             self._link_arcs(),
             *self._end_arcs(),
         ]
-        kinds = {"ring": ends.ring, "undirected": question.undirected, "simple": question.simple}
-        network = Network(self._size, *_columns(blocks), **kinds)
+        network = self._network(blocks)
         if not ends.possible or (lower > self._count).any():
-            self.network = Network(self._size, *np.zeros((6, 0), dtype=np.int64), **kinds)
+            self.network = self._network([_Block(plain[:0], plain[:0])])
             return
         if question.undirected:
-            network = Network(self._size, *_columns([*blocks, _visits(network)]), **kinds)
+            network = self._network([*blocks, _visits(network)])
         self.network = replace(network, groups=self._groups(network))
 
     def trail(self, flow: Ints) -> Ints:
@@ -132,6 +131,13 @@ class ChainNetwork:
         visited = np.concatenate([network.tail[flow > 0], network.head[flow > 0]])
         flow[loops] = np.isin(network.tail[loops], visited)
         return network.with_visits(flow)
+
+    def _network(self, blocks: list[_Block]) -> Network:
+        columns = zip(*(np.broadcast_arrays(*block) for block in blocks), strict=True)
+        tail, head, weight, tag, lower, upper = (np.concatenate(c, dtype=np.int64) for c in columns)
+        question = self._graph.question
+        kind = self._ends.ring, question.undirected, question.simple
+        return Network(self._size, tail, head, weight, tag, lower, upper, *kind)
 
     def _number_nodes(self) -> None:
         """Give each key a node that edges leave, and one at which they arrive.
@@ -199,7 +205,9 @@ class ChainNetwork:
             opening = _Block(SOURCE, self._arrival[ends.starts])
             return [opening, _Block(self._departure[ends.ends], SINK)]
 
-        blocks = [_Block(SOURCE, SINK, graph.weight[[ends.first]])] if ends.alone else []
+        blocks = []
+        if ends.alone and ends.first is not None:
+            blocks.append(_Block(SOURCE, SINK, graph.weight[[ends.first]]))
         if ends.first is None:
             blocks.append(_Block(SOURCE, self._departure[ends.starts]))
         else:
@@ -238,8 +246,3 @@ def _visits(network: Network) -> _Block:
     row, arc, _ = network.balance()
     degree = sum_by(row, network.upper[arc], network.size)
     return _Block(nodes, nodes, tag=VISITS, upper=degree[nodes] // 2)
-
-
-def _columns(blocks: list[_Block]) -> list[Ints]:
-    columns = zip(*(np.broadcast_arrays(*block) for block in blocks), strict=True)
-    return [np.concatenate(column, dtype=np.int64) for column in columns]

@@ -153,7 +153,9 @@ class _Fringe:
 
     def _fold_one_by_one(self, wave: Ints) -> Ints:
         """Do the same in a plain loop while few nodes wait, as they do along a long path."""
-        arcs, first, degree, far = (a.data for a in (self._arcs, self._first, self._degree, self._far))
+        arcs, first, degree, far = (
+            a.data for a in (self._arcs, self._first, self._degree, self._far)
+        )
         weight, loop, via = self.weight.data, self._loop_weight.data, self._via.data
         waiting, arc_weight, ready = self._waiting.data, self._full.weight.data, wave.tolist()
         while 0 < len(ready) <= NARROW:

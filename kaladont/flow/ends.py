@@ -46,7 +46,7 @@ class Ends:
 
     def other_end(self, arc: int, nodes: Ints) -> Ints:
         """Return, for each given end of an arc, its other end."""
-        return np.subtract(self._graph.prefix[arc] + self._graph.suffix[arc], nodes)
+        return int(self._graph.prefix[arc] + self._graph.suffix[arc]) - nodes
 
     def _allowed(self, arc: int | None, side: Ints, key: str | None) -> Ints:
         graph = self._graph
@@ -70,4 +70,4 @@ class Ends:
         if not set(graph.groups_of(first)).isdisjoint(graph.groups_of(last)):
             return False
         copies = graph.edges.copies[graph.edges.position(question.first)]
-        return question.first != question.last or copies > 1
+        return question.first != question.last or int(copies) > 1

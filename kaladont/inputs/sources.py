@@ -35,6 +35,11 @@ def read_any(source: Any, rules: Rules, reading: Reading) -> "WordList | Table":
     elif name.startswith("overlaps:") and not Path(name).is_file():
         _check_no_word_options(name, rules, Reading())
         return _from_overlaps(name, reading)
+    elif name.startswith("ladders:") and not Path(name).is_file():
+        from kaladont.inputs.ladders import ladder_table
+
+        _check_no_word_options(name, rules, Reading())
+        return ladder_table(name, replace(reading, weight=None, group=None))
     elif name.startswith("family:") and not Path(name).is_file():
         from kaladont.inputs.objects import from_instance
 

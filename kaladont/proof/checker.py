@@ -139,6 +139,7 @@ class Question(NamedTuple):
 class Claim(NamedTuple):
     """No chain of this list, under these rules, answers the question and weighs over `bound`."""
 
+    version: int
     list: str  # its SHA-256
     rules: Any  # None for an edge list
     question: Any
@@ -149,11 +150,13 @@ def parse(certificate: str) -> tuple[Claim, list[str]]:
     """Split a certificate into its claim and the steps of its proof."""
     check_size(certificate, "certificate")
     lines = [line.strip() for line in certificate.split("\n") if line.strip()]
-    version = VERSIONS.get(lines[0]) if lines else None
+    version = VERSIONS.get(lines[0], 0) if lines else 0
     require(version, f"the certificate does not begin with {' or '.join(map(repr, VERSIONS))}")
     parts = [line.partition(" ") for line in lines[1:5]]
-    require(tuple(name for name, _, _ in parts) == Claim._fields, "the claim is incomplete")
-    claim = Claim(*(json.loads(value, object_pairs_hook=no_repeats) for _, _, value in parts))
+    require(tuple(name for name, _, _ in parts) == Claim._fields[1:], "the claim is incomplete")
+    claim = Claim(
+        version, *(json.loads(value, object_pairs_hook=no_repeats) for _, _, value in parts)
+    )
 
     if version == 1 or claim.rules is not None:
         check_fields("rules", claim.rules, RULES_1 if version == 1 else RULES_2)
@@ -195,12 +198,17 @@ class Edges(NamedTuple):
 class Kaladont:
     """The default rules: keys are the first and last letters, and a mark stays with its letter."""
 
-    def __init__(self, rules: Mapping[str, Any]) -> None:
-        self.overlap, self.keep_case = rules["overlap"], rules["keep_case"]
+    def __init__(self, rules: Mapping[str, Any], version: int) -> None:
+        self.overlap, self.keep_case, self.version = rules["overlap"], rules["keep_case"], version
 
     def spell(self, text: str) -> str:
         text = unicodedata.normalize("NFC", text)
-        return text if self.keep_case else unicodedata.normalize("NFC", text.lower())
+        if self.keep_case:
+            return text
+        text = text.lower()
+        if self.version > 1:  # Python lowers İ to an i with a second dot
+            text = re.sub("i\u0307+", "i", text)
+        return unicodedata.normalize("NFC", text)
 
     def breaks(self, word: str) -> list[int]:
         return [i for i, c in enumerate(word) if i == 0 or unicodedata.category(c)[0] != "M"]
@@ -216,11 +224,12 @@ class Kaladont:
         return ()
 
 
-def load_language(rules: Mapping[str, Any], path: str | None) -> Any:
+def load_language(claim: Claim, path: str | None) -> Any:
+    rules = claim.rules
     plain = rules["name"] == "kaladont" and not rules["settings"] and not rules["fold_marks"]
     if plain and "treat" not in rules:
         require(rules["overlap"], "the rules lack an overlap")
-        return Kaladont(rules)
+        return Kaladont(rules, claim.version)
     require(path, "these rules need a fourth argument: the file that defines them")
     return runpy.run_path(str(path))["language"](rules)
 
@@ -363,18 +372,32 @@ def read_list(text: str, claim: Claim, language: Any) -> Edges:
 # 3. The chain ------------------------------------------------------------------------------------
 
 
-def read_chain(text: str, edges: Edges, language: Any, undirected: bool) -> list[str]:
+def read_chain(text: str, edges: Edges, language: Any, question: Question) -> list[str]:
     """Return the labels of a chain: a word a line, or an edge list's rows under their header."""
     if language is not None:
         return [word.strip() for word in language.spell(text).split("\n")]
-    chain, taken = [""], Counter[str]()  # an empty label keeps the header's place
-    for source, target, *cells in csv_rows(text)[1:]:
-        label, turned = csv_line([source, target, *cells]), csv_line([target, source, *cells])
-        if undirected and taken[label] >= edges.copies.get(label, 0) and turned in edges.copies:
-            label = turned
-        chain.append(label)
-        taken[label] += 1
-    return chain
+    rows = ["", *map(csv_line, csv_rows(text)[1:])]  # an empty label keeps the header's place
+    return as_listed(rows, edges.copies, question) if question.undirected else rows
+
+
+def as_listed(rows: Sequence[str], copies: Mapping[str, int], question: Question) -> list[str]:
+    """Turn the rows of an undirected chain the way that the list has them.
+
+    If it has a row both ways, the question's wishes decide. Any choice is sound, since the chain
+    is checked afterwards.
+    """
+    steps = [at for at, row in enumerate(rows) if row]
+    ends = zip(steps[:1] + steps[-1:], (question.first, question.last), strict=False)
+    pinned = {at: label for at, label in ends if label}
+    labels, left = list(rows), Counter({**copies, **dict.fromkeys(question.exclude, 0)})
+    missing = set(question.require)
+    for at in sorted(steps, key=lambda at: at not in pinned):
+        cells = csv_cells(rows[at])
+        both = rows[at], csv_line([*reversed(cells[:2]), *cells[2:]])
+        labels[at] = max(both, key=lambda r: (left[r] > 0, r == pinned.get(at), r in missing))
+        left[labels[at]] -= 1
+        missing.discard(labels[at])
+    return labels
 
 
 def check_chain(lines: Sequence[str], edges: Edges, question: Question) -> str:
@@ -1094,9 +1117,9 @@ def check(list_text: str, chain_text: str, certificate: str, languages: str | No
     check_size(chain_text, "chain")
     claim, steps = parse(certificate)
     question = Question(**claim.question)
-    language = None if claim.rules is None else load_language(claim.rules, languages)
+    language = None if claim.rules is None else load_language(claim, languages)
     edges = read_list(list_text, claim, language)
-    chain = read_chain(chain_text, edges, language, question.undirected)
+    chain = read_chain(chain_text, edges, language, question)
 
     if any(chain):
         check_chain(chain, edges, question)

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from kaladont.arrays import Ints
-from kaladont.graph.steps import Walk
 from kaladont.graph.edges import Column
 from kaladont.graph.multigraph import Graph, build_graph
 from kaladont.graph.question import Question
+from kaladont.graph.steps import Walk
 from kaladont.graph.weights import Amount
 from kaladont.inputs import load
 from kaladont.proof import checker
@@ -55,7 +55,7 @@ def verify_labels(graph: Graph, labels: Sequence[str] | None, certificate: str |
     """Do as `verify` does, for a chain that has been read. An empty label is a blank line."""
     length = value = 0
     if labels is not None:
-        check_labels(graph, labels, graph.edges.copies_of(labels))
+        labels, _ = _checked(graph, labels)
         length = value = len(labels) - labels.count("")
         if (graph.weight != 1).any():
             value = int(graph.weight[_arcs(graph, labels)].sum())
@@ -72,8 +72,17 @@ def verify_labels(graph: Graph, labels: Sequence[str] | None, certificate: str |
 
 def as_walk(graph: Graph, labels: Sequence[str]) -> Walk:
     """Check a chain that has been read, and return it as the graph's arcs."""
-    start = check_labels(graph, labels, graph.edges.copies_of(labels))
+    labels, start = _checked(graph, labels)
     return Walk(_arcs(graph, labels), start)
+
+
+def _checked(graph: Graph, labels: Sequence[str]) -> tuple[Sequence[str], int]:
+    """Check a user's chain. Return its labels as the list has them, and its first node."""
+    edges = graph.edges
+    if graph.question.undirected and edges.claimed_rules() is None:
+        copies = dict(zip(edges.labels(slice(None)), edges.copies.tolist(), strict=True))
+        labels = checker.as_listed(labels, copies, checker.Question(**question_of(graph)))
+    return labels, check_labels(graph, labels, edges.copies_of(labels))
 
 
 def check_labels(graph: Graph, labels: Sequence[str], copies: Mapping[str, int]) -> int:

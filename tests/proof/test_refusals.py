@@ -107,7 +107,8 @@ def test_version_1_cannot_claim_what_only_version_2_can():
 
 
 @pytest.mark.parametrize(
-    "row", ["z,z,-1", "z,z,1\nz,z,-1", "z,z,+0", "z,z,0_0", "z,z,٠", "z,z,", "z,0", "z,z,z,0", ",z,0"]
+    "row",
+    ["z,z,-1", "z,z,1\nz,z,-1", "z,z,+0", "z,z,0_0", "z,z,٠", "z,z,", "z,0", "z,z,z,0", ",z,0"],
 )
 def test_a_count_table_with_a_row_that_is_no_count_is_refused(row, tmp_path):
     result = solved(COUNTS, tmp_path)
@@ -126,7 +127,9 @@ def test_a_count_table_has_no_letters_to_count(tmp_path):
     assert "no letters" in refused(COUNTS, result.chain_text(), certificate)
 
 
-@pytest.mark.parametrize("row", ["c,c,-1", "c,c,nan", "c,c,1/2", "c,c", "c,c,1,1", ",c,1", 'c,"c,1'])
+@pytest.mark.parametrize(
+    "row", ["c,c,-1", "c,c,nan", "c,c,1/2", "c,c", "c,c,1,1", ",c,1", 'c,"c,1']
+)
 def test_an_edge_list_with_an_unreadable_row_is_refused(row, tmp_path):
     result = solved(ROADS, tmp_path, weight="km")
     assert checker.check(ROADS, result.chain_text(), result.certificate)

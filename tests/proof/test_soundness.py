@@ -2,6 +2,7 @@
 
 import random
 import re
+from decimal import Decimal
 from itertools import product
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from kaladont.proof import checker
 from kaladont.proof.certificate import format_certificate
 from kaladont.proof.verification import checker_network
 from kaladont.words.languages import __file__ as LANGUAGES
+from kaladont.words.writing import format_list
 from tests.oracle import random_problem
 
 SAMPLES = Path(__file__).with_name("version2")
@@ -42,7 +44,9 @@ def every_trail(network):
 
 def random_cut(rng, arcs, size):
     def some_arcs():
-        return [",".join(map(str, arc)) for arc in rng.sample(arcs, rng.randint(1, min(3, len(arcs))))]
+        return [
+            ",".join(map(str, arc)) for arc in rng.sample(arcs, rng.randint(1, min(3, len(arcs))))
+        ]
 
     nodes = [str(node) for node in rng.sample(range(size), rng.randint(1, min(3, size)))]
     return rng.choice(
@@ -116,31 +120,51 @@ def test_no_forgery_proves_a_bound_below_the_optimum():
         value = int(graph.weight[result.trail].sum())
         for attempt in range(15):
             steps = forged(result.proof, rng, list(network.upper), network.size)
-            false = format_certificate(graph, value - 1 if value else None, steps if attempt else result.proof)
+            false = format_certificate(
+                graph, value - 1 if value else None, steps if attempt else result.proof
+            )
             with pytest.raises(Rejected):
                 verify(problem.edges, None, false, problem.question)
 
 
-def test_the_checker_alone_accepts_every_answer_from_the_files(cli, tmp_path):
-    from kaladont.words.writing import format_list
-
+def test_the_checker_alone_accepts_every_answer_from_the_files():
     for seed in range(200):
         problem = random_problem(seed)
         result = solve(problem.edges, question=problem.question)
         listed = format_list(problem.edges).decode()
         said = checker.check(listed, result.chain_text(), result.certificate, LANGUAGES)
-        expected = "No chain" if problem.optimum is None else f"The chain is worth {result.value:f}"
-        assert said.replace(".000000,", ",").startswith(expected.replace(".000000", "")), seed
+        if problem.optimum is None:
+            assert said.startswith("No chain exists"), seed
+        else:
+            assert Decimal(re.match("The chain is worth (.*?),", said)[1]) == problem.optimum, seed
 
 
 @pytest.mark.parametrize("undirected", [False, True])
 def test_the_checker_alone_reads_an_edge_list_with_awkward_text(undirected):
     names = ["=a", 'say "b"', "c, d", "'=e", "-1", "Ž\nž"]
     rng = random.Random(0)
-    rows = [(*rng.choices(names, k=2), {"km": rng.random(), "line": rng.choice(names)}) for _ in range(14)]
+    rows = [
+        (*rng.choices(names, k=2), {"km": rng.random(), "line": rng.choice(names)})
+        for _ in range(14)
+    ]
     edges = load(rows + rows[:2], weight="km", group="line")
-    result = solve(edges, question=Question(undirected=undirected, exclude=[edges.labels(slice(1))[0]]))
+    result = solve(
+        edges, question=Question(undirected=undirected, exclude=[edges.labels(slice(1))[0]])
+    )
     assert checker.check(edges.format_list(), result.chain_text(), result.certificate)
+
+
+def test_a_list_with_rows_both_ways_verifies_whichever_the_question_names():
+    for seed in range(150):
+        rng = random.Random(seed)
+        edges = load([tuple(rng.choices("abc", k=2)) for _ in range(6)])
+        labels = edges.labels(slice(None))
+        named = {"first": rng.choice(labels), "last": rng.choice(labels)}
+        named |= {"require": [rng.choice(labels)], "exclude": [rng.choice(labels)]}
+        question = Question(undirected=True, **dict(rng.sample(sorted(named.items()), 2)))
+        result = solve(edges, question=question)
+        assert verify(edges, result.chain or None, result.certificate, question), seed
+        assert checker.check(edges.format_list(), result.chain_text(), result.certificate), seed
 
 
 @pytest.mark.parametrize("name", ["weighted", "simple", "grouped"])

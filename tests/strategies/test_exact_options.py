@@ -81,7 +81,9 @@ def test_a_warm_start_is_never_lost():
         problem = random_problem(seed)
         if problem.optimum is not None:
             best = solve(problem.edges, question=problem.question)
-            again = solve(problem.edges, ALL_OFF, problem.question, warm_start=best.chain, time_limit=0)
+            again = solve(
+                problem.edges, ALL_OFF, problem.question, warm_start=best.chain, time_limit=0
+            )
             assert again.value == problem.optimum <= again.bound, seed
 
 
@@ -95,7 +97,7 @@ def test_a_warm_start_is_the_first_incumbent(cli, word_file, tmp_path):
 def test_a_warm_start_stands_in_for_a_worse_chain_and_must_be_valid():
     words = ["akcija", "jabuka", "kalodont"]
     assert solve(words, lambda graph, budget: Outcome([0]), warm_start=words).length == 3
-    with pytest.raises(InputError, match="warm start.*does not begin with"):
+    with pytest.raises(InputError, match=r"warm start.*does not begin with"):
         solve(words, warm_start=words[::-1])
 
 

@@ -69,9 +69,9 @@ class Exact(Switches):
             details["cases"] = nodes
 
         steps = ProofWriter(core.network, core.nodes, run.bound()).steps(run.plan)
-        flow = incumbent.flow
-        trail = [] if flow is None else chains.trail(core.unfold(flow))
-        return Outcome(trail, run.bound(), steps, details)
+        if incumbent.flow is None:
+            return Outcome([], run.bound(), steps, details)
+        return Outcome(chains.trail(core.unfold(incumbent.flow)), run.bound(), steps, details)
 
 
 class _Run:

@@ -52,7 +52,7 @@ class Priced(NamedTuple):
 
     def per_unit(self) -> Floats:
         """Return the prices at their true size, roughly."""
-        return self.price.astype(float) / max(1, self.scale)
+        return np.asarray(self.price / max(1, self.scale), dtype=float)
 
     def narrow(self, limits: Limits, cutoff: int) -> Limits:
         """Reduced-cost fixing: return the limits that every trail heavier than `cutoff` keeps."""

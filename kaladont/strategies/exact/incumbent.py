@@ -43,5 +43,7 @@ class Incumbent:
             self._searches += 1
             effort = effort if self._switches.local_search else 0
             part = self._budget.silent(seconds)
-            if (flow := good_chain(self.whole, part, self._searches, self.flow, effort)) is not None:
+            if (
+                flow := good_chain(self.whole, part, self._searches, self.flow, effort)
+            ) is not None:
                 self.offer(flow)

@@ -181,7 +181,8 @@ class Search:
 
     def _importance(self, node: SearchNode) -> Floats:
         """Return how much the cuts lean on each arc: those decide which parts are reached."""
-        return node.dual.from_cuts(self._tree.case, self._tree.cuts).clip(0) / self._edge_weight
+        from_cuts = node.dual.from_cuts(self._tree.case, self._tree.cuts)
+        return np.asarray(from_cuts.clip(0) / self._edge_weight)
 
 
 def _is_whole(flow: Floats) -> bool:
