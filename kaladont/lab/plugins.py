@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, is_dataclass
+from dis import get_instructions
 from functools import partial
 from hashlib import sha256
 from pathlib import Path
@@ -154,7 +155,7 @@ def _is_unfiled(thing: Any) -> bool:
 
 def _parts_of(thing: Any) -> list[Any]:
     if isinstance(thing, FunctionType):
-        used = [thing.__globals__.get(name) for name in _names(thing.__code__)]
+        used = [thing.__globals__.get(name) for name in _globals_of(thing.__code__)]
         enclosed = [cell.cell_contents for cell in thing.__closure__ or ()]
         return [thing.__code__, thing.__defaults__, thing.__kwdefaults__, used, enclosed]
     if isinstance(thing, type):
@@ -164,11 +165,11 @@ def _parts_of(thing: Any) -> list[Any]:
     return [type(thing), getattr(thing, "__dict__", None)]
 
 
-def _names(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
+def _globals_of(code: CodeType) -> Iterator[str]:
+    yield from (step.argval for step in get_instructions(code) if step.opname == "LOAD_GLOBAL")
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _names(constant)
+            yield from _globals_of(constant)
 
 
 def _hash(data: bytes) -> str:

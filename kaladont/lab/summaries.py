@@ -27,6 +27,7 @@ _MARKS = {
     "best so far.",
     "§": "§ Runs that never got there, each counted at its time limit.",
     "‡": "‡ Pools different strategies or variants. Add strategy to the rows to part them.",
+    "*": "* Holds proofs that are a strategy's claim, and were not checked.",
     "¶": "¶ Holds a false bound: another run found a better chain.",
 }
 
@@ -96,6 +97,7 @@ class _Numbers:
             runs[column].to_numpy() for column in ("status", "_instance", "_variant", "_refuted")
         )
         self._failed = runs["status"].isin(FAILURES).to_numpy() & is_result(name)
+        self._claimed = runs["_outcome"].str.startswith("claimed").to_numpy(bool)
         self.marks: set[str] = set()
         self.sizes: set[_Size] = set()
 
@@ -115,6 +117,8 @@ class _Numbers:
             remarks.append(f"{cut:,}{mark}")
         if is_result(self._name) and len(set(self._variant[part])) > 1:
             cell += "‡"
+        if self._name == "time_to_proof" and self._claimed[part].any():
+            cell += "*"
         if self._name == "bound" and self._refuted[part].any():
             cell += "¶"
         if len(failures):

@@ -38,10 +38,8 @@ def test_an_option_reaches_only_the_strategies_that_take_it(cli, word_file):
 
 def test_strategies_that_cannot_honour_the_question_are_skipped(cli, word_file):
     run = cli("compare", word_file(WORDS), "--end", "sa", "--json")
-    assert [(row["strategy"], row["length"]) for row in run.json["runs"]] == [
-        ("ilp", 2),
-        ("exact", 2),
-    ]
+    lengths = {row["strategy"]: row["length"] for row in run.json["runs"]}
+    assert lengths == {"local-search": 2, "ilp": 2, "exact": 2}
     assert "Skipped greedy: it cannot honour --end." in run.err
 
 
@@ -103,3 +101,13 @@ def test_in_python_it_is_a_table_of_labelled_strategies():
 
     table = compare(WORDS, ["balance", "exact"], Question(closed=True))
     assert (list(table["strategy"]), list(table.attrs["skipped"])) == (["exact"], ["balance"])
+
+
+def test_any_option_of_a_built_in_strategy_can_be_set_by_name(cli, word_file):
+    options = "--option", "solver=cbc", "--option", "local-search=false"
+    both = "--strategy", "ilp", "--strategy", "exact"
+    ilp, exact = cli("compare", word_file(WORDS), *both, *options, "--json").json["runs"]
+    assert (ilp["solver"], exact["status"]) == ("cbc", "optimal")
+    assert (
+        "expected true or false" in cli("compare", word_file(WORDS), "--option", "splicing=2").err
+    )

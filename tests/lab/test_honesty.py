@@ -43,6 +43,10 @@ def test_an_optimum_without_a_proof_is_a_claim(logged):
         ["ilp", "claimed optimal"],
         ["main", "certified optimal"],
     ]
+    assert cells(logged(*runs), "strategy", values="time_to_proof") == [
+        ["ilp", "0.5*"],
+        ["main", "0.5"],
+    ]
 
 
 def test_variants_are_parted_or_else_marked(logged):

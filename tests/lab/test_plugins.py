@@ -113,9 +113,9 @@ def test_a_notebooks_strategy_changes_with_its_code_and_with_what_it_uses():
         "@dataclass(frozen=True)\n"
         "class Mine:\n"
         "    depth: int = 1\n"
-        "    def __call__(self, graph, budget): return helper() + 7\n"
+        "    def __call__(self, graph, budget): return helper() + 7 + graph.count\n"
     )
-    assert notebook(text) == notebook(f"# a comment\nunrelated = 2\n{text}")
+    assert notebook(text) == notebook(f"# a comment\nunrelated = count = 2\n{text}")
     for old, new in ("3", "4"), ("'ab'", "'abc'"), ("+ 7", "- 7"), ("= 1", "= 2"):
         assert notebook(text.replace(old, new)) != notebook(text)
 
