@@ -10,11 +10,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-import cloudpickle  # type: ignore[import-untyped]
-
 from kaladont.errors import InputError
 from kaladont.files import write_files
 from kaladont.lab.plan import Run
+from kaladont.lab.sending import pickled
 from kaladont.lab.supervisor import Answer, execute
 
 _PATIENCE = 10  # seconds to wait for a scheduler
@@ -56,8 +55,8 @@ def _answers(
         lists, tasks = {}, {}
         for run in runs:
             if run.words not in lists:
-                lists[run.words] = client.submit(bytes, cloudpickle.dumps(run.words), pure=False)
-            bare = cloudpickle.dumps({name: v for name, v in vars(run).items() if name != "words"})
+                lists[run.words] = client.submit(bytes, pickled(run.words), pure=False)
+            bare = pickled({name: v for name, v in vars(run).items() if name != "words"})
             job = bare, lists[run.words], grace, sorted(_outputs(run))
             tasks[client.submit(_execute, *job, pure=False)] = run
         for task in as_completed(list(tasks), loop=client.loop):

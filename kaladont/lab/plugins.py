@@ -14,6 +14,8 @@ from pathlib import Path
 from types import CodeType, FunctionType
 from typing import Any
 
+import numpy as np
+
 from kaladont.errors import InputError
 from kaladont.strategies import STRATEGIES, name_of, strategy_class
 from kaladont.strategies.from_file import module_from
@@ -30,7 +32,7 @@ class Plugin:
     versions: Mapping[str, str] = field(default_factory=dict)  # a hash for each of the user's files
     path: Path | None = None
     source: bytes = b""
-    given: Any = None  # the function, class or object itself, which cloudpickle carries
+    given: Any = None  # the function, class or object itself, which `sending` can pickle
 
     def load(self) -> Any:
         if self.given is not None:
@@ -72,10 +74,10 @@ def find_plugin(strategy: Any, folder: Path) -> Plugin:
 
 def _from_object(name: str, strategy: Any) -> Plugin:
     # Imported here, because every run's process imports this module.
-    import cloudpickle  # type: ignore[import-untyped]
+    from kaladont.lab.sending import pickled
 
     try:
-        cloudpickle.dumps(strategy)
+        pickled(strategy)
     except (pickle.PicklingError, TypeError) as error:
         raise InputError(
             f"Cannot send {name} to a run's process: {error}. "
@@ -137,9 +139,11 @@ def _definition(thing: Any, seen: set[int]) -> Iterator[str]:
         parts = [thing.co_code, thing.co_names, thing.co_consts]
     elif isinstance(thing, partial):
         parts = [thing.func, thing.args, thing.keywords]
-    elif isinstance(thing, staticmethod | classmethod):
-        parts = [thing.__func__]
-    elif hasattr(thing, "dtype") and not isinstance(thing, type):
+    elif isinstance(thing, property):
+        parts = [thing.fget]
+    elif hasattr(thing, "__wrapped__"):  # a static method, a cache, or a function compiled by numba
+        parts = [thing.__wrapped__]
+    elif isinstance(thing, np.ndarray | np.generic):
         parts = [thing.tolist()]
     elif id(thing) not in seen and _is_unfiled(thing):
         seen.add(id(thing))

@@ -11,12 +11,12 @@ from tempfile import TemporaryFile
 from time import monotonic
 from typing import IO, Any
 
-import cloudpickle  # type: ignore[import-untyped]
 import psutil
 
 from kaladont.lab.environment import cpu_model, versions
 from kaladont.lab.plan import Run
 from kaladont.lab.privacy import anonymous
+from kaladont.lab.sending import pickled
 from kaladont.strategies.from_file import ADDED_FOLDERS
 
 Answer = dict[str, Any]
@@ -30,7 +30,7 @@ def execute(run: Run, grace: float, cancelled: Callable[[], bool]) -> Answer:
     # The files have no names, so nothing is left behind however the runner ends.
     with TemporaryFile() as job, TemporaryFile() as out, TemporaryFile() as err:
         drawn = run.trial.draw(run.words)
-        cloudpickle.dump((drawn, run.trial, run.question, run.plugin, run.options), job)
+        job.write(pickled((drawn, run.trial, run.question, run.plugin, run.options)))
         job.seek(0)
         machine = {"versions": versions(run.plugin), "cpu": cpu_model()}
         with _worker(job, out, err) as worker:

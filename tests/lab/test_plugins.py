@@ -108,8 +108,10 @@ def notebook(text):
 
 def test_a_notebooks_strategy_changes_with_its_code_and_with_what_it_uses():
     text = (
-        "LIMIT = 3\n"
-        "def helper(): return [LIMIT for _ in 'ab']\n"
+        "import functools, numpy as np\n"
+        "LIMIT = np.array([3])\n"
+        "@functools.cache\n"
+        "def helper(): return [np.sum(LIMIT) for _ in 'ab']\n"
         "@dataclass(frozen=True)\n"
         "class Mine:\n"
         "    depth: int = 1\n"
@@ -118,6 +120,18 @@ def test_a_notebooks_strategy_changes_with_its_code_and_with_what_it_uses():
     assert notebook(text) == notebook(f"# a comment\nunrelated = count = 2\n{text}")
     for old, new in ("3", "4"), ("'ab'", "'abc'"), ("+ 7", "- 7"), ("= 1", "= 2"):
         assert notebook(text.replace(old, new)) != notebook(text)
+
+
+def test_a_notebooks_cached_function_reaches_the_worker(tmp_path):
+    cells = {"__name__": "__main__"}
+    exec(
+        "import functools, kaladont\n"
+        "@functools.cache\n"
+        "def zero(n): return n and zero(n - 1)\n"
+        "def mine(graph, budget): return kaladont.Outcome([zero(3)])\n",
+        cells,
+    )
+    assert run_study({"source": {"a": ["kasa"]}, "strategy": cells["mine"]}, tmp_path).failed == 0
 
 
 def test_a_dict_takes_objects_for_strategies_and_sources(tmp_path):
