@@ -1,7 +1,8 @@
 """Write results/README.md from the studies' logs: python -m experiments.findings [FOLDER]
 
 Each study NAME.toml has a Jinja template NAME.md.jinja beside it. The template gets the study's
-`runs`, as `load_runs` gives them, so no number in a finding is typed.
+`runs`, as `load_runs` gives them, so no number in a finding is typed. A study that is a script,
+NAME.py, gets the table NAME.csv that it wrote.
 """
 
 import sys
@@ -15,7 +16,6 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from kaladont.files import write_file
 from kaladont.lab import load_runs
-from kaladont.lab.log import LOG
 from kaladont.lab.wording import exact_text, text
 
 STUDIES = Path(__file__).parent
@@ -23,28 +23,33 @@ RESULTS = STUDIES.parent / "results"
 
 
 def readme(results: Path = RESULTS) -> str:
-    """Return the page, with a section for each study that has a log. The example comes first."""
-    names = sorted((path.stem for path in STUDIES.glob("*.toml")), key=lambda n: (n != "quick", n))
-    sections = [section(name, results) for name in names if (results / name / LOG).is_file()]
+    """Return the page, with a section for each study that has been run. The example comes first."""
+    names = sorted(path.name.partition(".")[0] for path in STUDIES.glob("*.md.jinja"))
+    names.sort(key=lambda name: name != "quick")
+    sections = [section(name, results) for name in names if (results / name).is_dir()]
     return "\n".join([(STUDIES / "results-opening.md").read_text(encoding="utf-8"), *sections])
 
 
 def section(name: str, results: Path = RESULTS) -> str:
     """Return a study's question, its finding, and the command that runs it."""
-    study = tomllib.loads((STUDIES / f"{name}.toml").read_text(encoding="utf-8"))
+    if (spec := STUDIES / f"{name}.toml").is_file():
+        title = tomllib.loads(spec.read_text(encoding="utf-8"))["title"]
+        runs = load_runs(results / name)
+        command = f"kaladont experiment run experiments/{name}.toml"
+    else:
+        report = (results / name / "report.md").read_text(encoding="utf-8")
+        title = report.splitlines()[0].removeprefix("# ")
+        runs = pd.read_csv(results / name / f"{name}.csv")
+        command = f"python -m experiments.{name} results/{name}"
+
     templates = Environment(
         loader=FileSystemLoader(STUDIES), undefined=StrictUndefined, finalize=_written
     )
     templates.filters |= {"listed": _listed, "exact": lambda number: exact_text(float(number))}
-    finding = templates.get_template(f"{name}.md.jinja").render(
-        runs=load_runs(results / name), only=only
-    )
+    finding = templates.get_template(f"{name}.md.jinja").render(runs=runs, only=only)
     paragraph = " ".join(f"{finding} [Report]({name}/report.md)".split())
-    return (
-        f"## {study['title']}\n\n"
-        f"{fill(paragraph, 100, break_on_hyphens=False, break_long_words=False)}\n\n"
-        f"    kaladont experiment run experiments/{name}.toml\n"
-    )
+    lines = fill(paragraph, 100, break_on_hyphens=False, break_long_words=False)
+    return f"## {title}\n\n{lines}\n\n    {command}\n"
 
 
 def only(runs: pd.DataFrame, **values: Any) -> dict[str, Any]:
