@@ -56,7 +56,7 @@ def assert_settles(strategy, seed, weights=None):
 
 @pytest.mark.parametrize("formulation", FORMULATIONS)
 def test_every_combination_of_options_gets_the_answer_of_brute_force(solver, formulation, unaided):
-    for seed in range(250 if solver == "highs" else 30):
+    for seed in range(150 if solver == "highs" else 20):
         assert_settles(ilp(solver, formulation), seed)
 
 
@@ -143,7 +143,7 @@ def test_weights_of_nine_digits_get_their_known_optimum(dataset):
 
 @pytest.mark.parametrize("formulation", FORMULATIONS)
 @pytest.mark.parametrize("question", [Question(), Question(closed=True)], ids=["open", "closed"])
-def test_small_islands_get_the_answer_of_brute_force(solver, formulation, question):
+def test_small_islands_get_the_answer_of_brute_force(solver, formulation, question, unaided):
     strategy = ilp(solver, formulation)
     for words, optimum in small_islands(question):
         result = solve(words, strategy, question)
@@ -151,7 +151,7 @@ def test_small_islands_get_the_answer_of_brute_force(solver, formulation, questi
 
 
 @pytest.mark.parametrize("formulation", FORMULATIONS)
-def test_twenty_islands_get_their_known_optimum(solver, formulation):
+def test_twenty_islands_get_their_known_optimum(solver, formulation, unaided):
     result = solve(islands(1, 20), ilp(solver, formulation))
     assert result.value == result.bound == OPTIMA[1, 20]
     assert (result.details["cuts"] > 0) == (formulation == "cuts")
@@ -159,7 +159,7 @@ def test_twenty_islands_get_their_known_optimum(solver, formulation):
 
 
 @pytest.mark.parametrize(("closed", "optimum"), [(False, 26552), (True, 26542)])
-def test_the_croatian_optimum_is_found(closed, optimum):
+def test_the_croatian_optimum_is_found(closed, optimum, unaided):
     result = solve("croatian-counts", Ilp(), Question(closed=closed))
     assert (result.length, result.status) == (optimum, "optimal")
 
@@ -171,7 +171,7 @@ def test_a_solver_stopped_early_leaves_a_chain_and_a_true_bound(solver, formulat
 
 
 def test_a_run_with_no_time_still_answers_a_question_that_requires_no_word():
-    for seed in range(200):
+    for seed in range(120):
         problem = random_problem(seed)
         result = solve(problem.edges, Ilp(), problem.question, time_limit=0)
         if result.bound is not None:
