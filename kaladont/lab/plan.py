@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, is_dataclass, replace
 from pathlib import Path
@@ -26,7 +27,7 @@ from kaladont.words.languages import CUSTOM
 from kaladont.words.reading import Reading
 from kaladont.words.rules import Rules
 
-_OVERLAPS = "overlaps:"  # before another source
+_MADE_FROM = re.compile(r"(overlaps:|ladders:\d+:)(.+)")  # a graph made from another source
 
 
 @dataclass(frozen=True)
@@ -142,8 +143,8 @@ class _Planner:
 
     def _find(self, name: str) -> str:
         """Prefer a file beside the study, so that the two can move together."""
-        if name.startswith(_OVERLAPS):
-            return _OVERLAPS + self._find(name.removeprefix(_OVERLAPS))
+        if made := _MADE_FROM.fullmatch(name):
+            return made[1] + self._find(made[2])
         beside = self._folder / os.path.expanduser(name)  # noqa: PTH111 (Path's may raise)
         return str(beside) if beside.is_file() else name
 

@@ -43,14 +43,14 @@ def test_the_strategies_study_is_large_enough_to_report_on():
 
 @pytest.mark.parametrize("grid", RECORDS["grid"], ids=lambda grid: grid["notes"]["record"])
 def test_a_committed_certificate_proves_its_record_on_the_real_list(grid, dataset):
-    if grid["source"] in datasets():
-        dataset(grid["source"])
+    if (name := grid["source"].rpartition(":")[2]) in datasets():
+        dataset(name)
     shared = {key: RECORDS[key] for key in RECORDS.keys() - {"grid", "table", "figure", "baseline"}}
     logged = load_runs(RESULTS / "records").drop_duplicates("id").set_index("id")
     for run in plan(read_study(shared | {"grid": [grid]})):
         record = logged.loc[run.id]
         certificate = (RESULTS / "records" / record.certificate).read_text(encoding="utf-8")
-        assert float(verify(run.words, None, certificate).bound) == record.bound
+        assert float(verify(run.words, None, certificate, run.question).bound) == record.bound
 
 
 def test_the_results_are_small_and_name_no_local_path():

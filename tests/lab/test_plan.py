@@ -75,3 +75,11 @@ def test_imbalance_is_the_sources_surplus_as_a_share_of_the_words(study):
 def test_a_list_can_be_sent_to_a_worker(rules, word):
     words = load_words([word], Rules(rules))
     assert pickle.loads(pickle.dumps(words)).language.keys(word) == words.language.keys(word)
+
+
+@pytest.mark.parametrize("source", ["overlaps:titles.txt", "ladders:3:short.txt"])
+def test_a_graph_is_made_from_a_file_beside_the_study(study, word_file, source):
+    word_file(["sling blade", "blade runner"], "titles.txt")
+    word_file(["cat", "cot"], "short.txt")
+    (run,) = plan(read_study(study(source=f'"{source}"')))
+    assert (run.facts["words"], run.facts["keys"]) == (1, 2)
