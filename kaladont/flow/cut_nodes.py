@@ -18,14 +18,15 @@ class Pocket(NamedTuple):
 
 
 def pockets(size: int, a: Ints, b: Ints) -> Iterator[Pocket]:
-    """Yield, for each cut node, each part of its component that it cuts off, but the largest.
+    """Yield the parts that one node cuts off, if they are less than half of their component.
 
     This is Hopcroft and Tarjan's method: a depth-first subtree is cut off by its parent if no edge
-    leads from it to an earlier node. A search from the middle leaves the large part above.
+    leads from it to an earlier node. The search starts at each component's busiest node, and a
+    part that holds that node is missed.
 
     >>> a, b = np.array([0, 1, 2, 2, 3]), np.array([1, 2, 0, 3, 4])
     >>> sorted((gate, nodes.tolist()) for gate, nodes in pockets(5, a, b))
-    [(2, [3, 4]), (3, [4])]
+    [(2, [0, 1]), (2, [3, 4]), (3, [4])]
     """
     label = weak_components(size, a, b)
     degree = np.bincount(np.append(a, b), minlength=size)
