@@ -43,7 +43,6 @@ class Result:
 
     graph: Graph
     strategy: str
-    chain: tuple[Any, ...]  # words, or edges turned the way they are walked
     trail: Ints  # the graph's arc for each step of the chain
     steps: Steps  # its edge, and its direction
     bound: Amount | None
@@ -53,9 +52,14 @@ class Result:
     interrupted: bool = False
     trace: Sequence[Point] = ()
 
+    @cached_property
+    def chain(self) -> tuple[Any, ...]:
+        """The words in order, or the edges turned the way they are walked."""
+        return self.graph.edges.chain(self.steps)
+
     @property
     def length(self) -> int:
-        return len(self.chain)
+        return len(self.trail)
 
     @property
     def value(self) -> Amount:
@@ -65,7 +69,7 @@ class Result:
     @property
     def start(self) -> Any:
         """The node at which the chain begins, or None without a chain."""
-        if not self.chain:
+        if not self.length:
             return None
         edges = self.graph.edges
         side = edges.suffix if self.steps.turned[0] else edges.prefix
@@ -74,7 +78,7 @@ class Result:
     @property
     def end(self) -> Any:
         """The node at which the chain ends, or None without a chain."""
-        if not self.chain:
+        if not self.length:
             return None
         edges = self.graph.edges
         side = edges.prefix if self.steps.turned[-1] else edges.suffix
@@ -82,14 +86,14 @@ class Result:
 
     @property
     def status(self) -> Status:
-        return status_of(self.value if self.chain else None, self.bound)
+        return status_of(self.value if self.length else None, self.bound)
 
     @cached_property
     def certificate(self) -> str | None:
         """The text that proves `bound` to the checker, if the strategy gave a proof."""
         if self.proof is None or self.bound is None:
             return None
-        if not self.chain and self.bound == 0 and not self.graph.weight.all():
+        if not self.length and self.bound == 0 and not self.graph.weight.all():
             return format_certificate(self.graph, None, self.proof)  # 0 would leave weightless ones
         scaled = Decimal(self.bound).scaleb(self.graph.decimals)
         return format_certificate(self.graph, int(scaled), self.proof)
@@ -104,7 +108,7 @@ class Result:
 
     def chain_text(self) -> str:
         """Return the file that `--chain` writes: a word a line, or CSV for an edge list."""
-        return self.graph.edges.format_chain(self.steps) if self.chain else ""
+        return self.graph.edges.format_chain(self.steps) if self.length else ""
 
     def to_dict(self) -> dict[str, Any]:
         """Return the figures that `--json` prints."""
@@ -147,7 +151,7 @@ class Result:
     def _summary(self) -> dict[str, str]:
         edges = self.graph.edges
         rows = {"list": edges.describe(), "strategy": self.strategy}
-        if self.chain:
+        if self.length:
             rows["length"] = counted(self.length, edges.noun)
             if self.graph.question.objective == "letters":
                 rows["length"] += f", {counted(int(self.value), 'letter')}"
@@ -159,7 +163,7 @@ class Result:
         rows["status"] = self.status
         if self.interrupted:
             rows["status"] += " (interrupted)"
-        if self.chain:
+        if self.length:
             rows["chain"] = self._outline()
         for name, figure in self.details.items():
             if isinstance(figure, int | float | str):

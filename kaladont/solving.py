@@ -87,7 +87,6 @@ def solve(
     return Result(
         graph=graph,
         strategy=name,
-        chain=edges.chain(answer.steps),
         trail=answer.trail,
         steps=answer.steps,
         bound=bound,
@@ -156,7 +155,10 @@ def _steps(graph: Graph, trail: Ints) -> Steps:
         chosen = choose_edges(graph, trail)
     except ValueError as fault:
         raise Rejected(str(fault)) from None
-    labels = edges.labels(chosen)
+    if len(chosen) > len(edges.copies):  # a few labels with many copies: make each string once
+        labels = np.array(edges.labels(slice(None)), dtype=object)[chosen].tolist()
+    else:
+        labels = edges.labels(chosen)
     copies = dict(zip(labels, edges.copies[chosen].tolist(), strict=True))
     start = check_labels(graph, labels, copies)
     return Steps(

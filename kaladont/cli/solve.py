@@ -59,7 +59,7 @@ def run(args: Namespace) -> int:
                 "Use --strategy exact, or leave out --certificate."
             )
         files[args.certificate] = result.certificate
-    if args.chain is not None and result.chain:
+    if args.chain is not None and result.length:
         files[args.chain] = result.chain_text()
     write_files(files)
 
@@ -67,4 +67,4 @@ def run(args: Namespace) -> int:
         print_json(result.to_dict())
     else:
         print(result)
-    return 0 if result.chain else 1
+    return 0 if result.length else 1

@@ -474,6 +474,11 @@ VISITS = -1  # the tag of the arc that counts a node's visits, in an undirected 
 # Tail, head, weight and tag. A plain tuple, because there may be millions. The tag is 0, or tells
 # apart the edges that share a group: see `tags`.
 Arc = tuple[int, int, int, int]
+ByNode = list[int | None]
+
+
+def present(weights: ByNode) -> list[tuple[int, int]]:
+    return [(node, weight) for node, weight in enumerate(weights) if weight is not None]
 
 
 def tags(edges: Edges) -> dict[str, int]:
@@ -505,25 +510,35 @@ class Network:
     """
 
     def __init__(
-        self, edges: Edges, keys: Sequence[str], counts: Mapping[Arc, int], question: Question
+        self, edges: Edges, keys: Sequence[str], counts: dict[Arc, int], question: Question
     ) -> None:
         self.edges, self.keys, self.question = edges, keys, question
         self.ring, self.undirected = question.is_ring(), question.undirected
-        self.upper, self.lower = dict(counts), Counter[Arc]()
+        self.two_ends_at_source = self.undirected and question.has_free_ends() and not self.ring
+        self.upper, self.lower = counts, Counter[Arc]()
         self.tag = tags(edges)
         self.groups: dict[Arc, set[Any]] = defaultdict(set)
-
         self.number_nodes()
+        # These arcs are kept by node until the end: the weight of each, or None.
+        self.opening: ByNode = [None] * self.size  # from the source
+        self.closing: ByNode = [None] * self.size  # to the sink
+        self.loops: ByNode = [None] * self.size
+
         self.limit_edges()
         starts, ends = self.allowed_ends()
         possible = all(n <= self.upper.get(arc, 0) for arc, n in self.lower.items())
         self.merge_loops()
         if possible and starts and ends:
             self.add_ends(starts, ends)
+        if not self.undirected:
+            self.fold_fringes()
+
+        most = 2 if self.two_ends_at_source and not question.simple else 1
+        self.upper.update({(SOURCE, node, w, 0): most for node, w in present(self.opening)})
+        self.upper.update({(node, SINK, w, 0): 1 for node, w in present(self.closing)})
+        self.upper.update({(node, node, w, 0): 1 for node, w in present(self.loops)})
         if self.undirected:
             self.add_visits()
-        else:
-            self.fold_fringes()
 
     def number_nodes(self) -> None:
         """Give each key a node to depart from, and a twin to arrive at if passages must be counted.
@@ -544,9 +559,10 @@ class Network:
         self.size = FIRST_KEY + len(keys) + len(twins)
 
         if self.undirected:
-            self.upper = Counter()
+            self.upper = {}
             for (tail, head, weight, tag), n in counts.items():
-                self.upper[min(tail, head), max(tail, head), weight, tag] += n
+                arc = min(tail, head), max(tail, head), weight, tag
+                self.upper[arc] = self.upper.get(arc, 0) + n
         elif twins:
             numbers = range(FIRST_KEY + len(keys), self.size)
             self.arrival = self.departure | dict(zip(twins, numbers, strict=True))
@@ -596,7 +612,8 @@ class Network:
             arc = self.arc_of(label)
             self.groups[arc].update(edges.groups[label])
             upper[arc] = min(upper[arc], 1 if used_up.isdisjoint(edges.groups[label]) else 0)
-        self.upper = {arc: n for arc, n in upper.items() if n > 0}
+        for arc in [arc for arc, n in upper.items() if n <= 0]:
+            del upper[arc]
 
     def merge_loops(self) -> None:
         """Credit a trail with all of a node's untagged loops for taking one arc."""
@@ -608,7 +625,7 @@ class Network:
             if self.lower.pop(arc, 0):
                 required.add(arc[0])
         for node, weight in weights.items():
-            self.upper[node, node, weight, 0] = 1
+            self.loops[node] = weight
             if node in required:
                 self.lower[node, node, weight, 0] = 1
 
@@ -617,37 +634,37 @@ class Network:
         prefix, suffix = self.edges.keys_of(label)
         return {prefix: suffix, suffix: prefix} if self.undirected else {prefix: suffix}
 
-    def allowed_ends(self) -> tuple[set[str], set[str]]:
+    def allowed_ends(self) -> tuple[list[str], list[str]]:
         """Return the keys at which a chain may start, and those at which it may end."""
-        question = self.question
+        question, edges = self.question, self.edges
         if set(question.exclude) & {*question.require, *question.pinned()}:
-            return set(), set()
-        starts = set(self.ways(question.first) if question.first else self.keys)
-        ends = set(self.ways(question.last).values() if question.last else self.keys)
+            return [], []
+        starts = list(self.ways(question.first) if question.first else self.keys)
+        ends = list(self.ways(question.last).values() if question.last else self.keys)
         if question.start:
-            starts &= {question.start}
+            starts = [key for key in starts if key == question.start]
         if question.end:
-            ends &= {question.end}
+            ends = [key for key in ends if key == question.end]
         if question.closed:
-            meet = [(e, s) for e in ends for s in (e, *self.edges.also_leads_to(e)) if s in starts]
-            starts, ends = {s for _, s in meet}, {e for e, _ in meet}
+            allowed = set(starts)
+            meet = [(e, s) for e in ends for s in (e, *edges.also_leads_to(e)) if s in allowed]
+            starts, ends = [s for _, s in meet], [e for e, _ in meet]
         return starts, ends
 
-    def add_ends(self, starts: set[str], ends: set[str]) -> None:
+    def add_ends(self, starts: list[str], ends: list[str]) -> None:
         """Join the source to where a chain may start, and the sink to where it may end."""
-        question, departure, arrival = self.question, self.departure, self.arrival
-        if self.ring:  # the arc only marks a key on the chain
-            self.upper.update({(SOURCE, departure[key], 0, 0): 1 for key in starts})
-        elif self.undirected and question.has_free_ends():  # both ends hang on the source
-            most = 1 if question.simple else 2
-            self.upper.update({(SOURCE, departure[key], 0, 0): most for key in starts})
-        elif question.simple:  # its two ends are visits too
-            self.upper.update({(SOURCE, arrival[key], 0, 0): 1 for key in starts})
-            self.upper.update({(departure[key], SINK, 0, 0): 1 for key in ends})
+        if self.ring or self.two_ends_at_source:
+            for key in starts:
+                self.opening[self.departure[key]] = 0
+        elif self.question.simple:  # its two ends are visits too
+            for key in starts:
+                self.opening[self.arrival[key]] = 0
+            for key in ends:
+                self.closing[self.departure[key]] = 0
         else:
             self.add_ends_with_edges(starts, ends)
 
-    def add_ends_with_edges(self, starts: set[str], ends: set[str]) -> None:
+    def add_ends_with_edges(self, starts: list[str], ends: list[str]) -> None:
         """Add the end arcs, each with the weight of the first or last edge if there is one."""
         edges, departure, arrival = self.edges, self.departure, self.arrival
         first, last, closed = self.question.first, self.question.last, self.question.closed
@@ -655,27 +672,28 @@ class Network:
             for start, end in self.ways(first).items():
                 closes = start in (end, *edges.also_leads_to(end))
                 if start in starts and end in ends and (closes or not closed):
-                    self.upper[SOURCE, SINK, edges.weight_of(first), 0] = 1
+                    self.opening[SINK] = edges.weight_of(first)
             if edges.copies[first] < 2:
                 return
         if first and last and set(edges.groups.get(first, ())) & set(edges.groups.get(last, ())):
             return
 
+        # For each start, the node to go on from, and for each end, the node to come to.
+        after, before, first_weight, last_weight = departure, arrival, 0, 0
         if first:
-            onward, weight = self.ways(first), edges.weight_of(first)
-            opening = {key: (SOURCE, arrival[onward[key]], weight, 0) for key in starts}
-        else:
-            opening = {key: (SOURCE, departure[key], 0, 0) for key in starts}
+            after = {a: arrival[b] for a, b in self.ways(first).items()}
+            first_weight = edges.weight_of(first)
         if last:
-            before, weight = {b: a for a, b in self.ways(last).items()}, edges.weight_of(last)
-            closing = {key: (departure[before[key]], SINK, weight, 0) for key in ends}
-        else:
-            closing = {key: (arrival[key], SINK, 0, 0) for key in ends}
-        self.upper.update(dict.fromkeys([*opening.values(), *closing.values()], 1))
+            before = {b: departure[a] for a, b in self.ways(last).items()}
+            last_weight = edges.weight_of(last)
+        for key in starts:
+            self.opening[after[key]] = first_weight
+        for key in ends:
+            self.closing[before[key]] = last_weight
         if closed and self.undirected:  # to start at one key is to end at no other
             for start, end in [(s, e) for s in starts for e in ends if s != e]:
-                self.groups[opening[start]].add((start, end))
-                self.groups[closing[end]].add((start, end))
+                self.groups[SOURCE, after[start], first_weight, 0].add((start, end))
+                self.groups[before[end], SINK, last_weight, 0].add((start, end))
 
     def add_visits(self) -> None:
         """Give each node of an undirected network an arc that counts half its degree."""
@@ -692,62 +710,42 @@ class Network:
         A node that no arc enters can only begin a chain, so only the best way through it matters.
         Removing it uncovers more such nodes. The ends of required and tagged arcs stay.
         """
-        fixed = [arc for arc in [*self.lower, *self.groups] if arc in self.upper]
+        fixed = [*self.lower, *(arc for arc in self.groups if arc in self.upper)]
         kept = {SOURCE, SINK, *(node for arc in fixed for node in arc[:2])}
-        opening, closing, loops, inner = {}, {}, {}, []  # the first three are weights by node
-        for arc in self.upper:
-            tail, head, weight, tag = arc
-            if tail == SOURCE:
-                opening[head] = weight
-            elif head == SINK:
-                closing[tail] = weight
-            elif tail == head and tag == 0:
-                loops[tail] = weight
-            else:
-                inner.append(arc)
+        arcs = self.fold(list(self.upper), kept, forward=True)
+        arcs = self.fold(arcs, kept, forward=False)
+        self.upper = {arc: self.upper[arc] for arc in arcs}
 
-        at_source, inner = peel(inner, set(range(self.size)) - kept, forward=True)
-        at_sink, inner = peel(inner, set(range(self.size)) - kept - set(at_source), forward=False)
-        whole = [opening[SINK]] if SINK in opening else []  # chains that never reach the rest
-        for fringe, near, far in (at_source, opening, closing), (at_sink, closing, opening):
-            for node, onward in fringe.items():
-                loop, before, after = loops.pop(node, 0), near.pop(node, None), far.pop(node, None)
-                if self.ring:  # it could never return here, so this node's loop is all that it has
-                    whole += [loop] if 0 in (before, after) else []
-                elif before is not None:
-                    whole += [] if after is None else [before + loop + after]
-                    for other, weight in onward:
-                        near[other] = max(near.get(other, 0), before + loop + weight)
-        if whole:
-            opening[SINK] = max(whole)
+    def fold(self, arcs: list[Arc], kept: set[int], forward: bool) -> list[Arc]:
+        """Fold nodes into the source, or backwards into the sink. Return the arcs that are left."""
+        tail, head = (0, 1) if forward else (1, 0)
+        near, far = (self.opening, self.closing) if forward else (self.closing, self.opening)
+        loops, ring = self.loops, self.ring
+        leaving, entering = defaultdict(list), [0] * self.size
+        for arc in arcs:
+            leaving[arc[tail]].append(arc)
+            entering[arc[head]] += 1
 
-        self.upper = {arc: self.upper[arc] for arc in inner}
-        self.upper.update({(node, node, weight, 0): 1 for node, weight in loops.items()})
-        self.upper.update({(SOURCE, node, weight, 0): 1 for node, weight in opening.items()})
-        self.upper.update({(node, SINK, weight, 0): 1 for node, weight in closing.items()})
-
-
-Fringe = dict[int, list[tuple[int, int]]]  # nodes in order, each with its next nodes and weights
-
-
-def peel(arcs: list[Arc], removable: set[int], forward: bool) -> tuple[Fringe, list[Arc]]:
-    """Remove nodes that no arc enters, or that none leaves. Return them, and the arcs left.
-
-    >>> peel([(2, 3, 7, 0), (3, 4, 1, 0), (4, 3, 1, 0)], {2, 3, 4}, forward=True)
-    ({2: [(3, 7)]}, [(3, 4, 1, 0), (4, 3, 1, 0)])
-    """
-    near, far = (0, 1) if forward else (1, 0)
-    leaving, waiting = defaultdict(list), Counter([arc[far] for arc in arcs])
-    for arc in arcs:
-        leaving[arc[near]].append(arc)
-    ready, fringe = [node for node in removable if node not in waiting], {}
-    for node in ready:  # which grows on the way
-        fringe[node] = onward = [(arc[far], arc[2]) for arc in leaving.pop(node, ())]
-        for other, _ in onward:
-            waiting[other] -= 1
-            if not waiting[other] and other in removable:
-                ready.append(other)
-    return fringe, [arc for some in leaving.values() for arc in some]
+        wholes = [self.opening[SINK]]  # the weights of chains that stay within the folded nodes
+        ready = [node for node, n in enumerate(entering) if not n and node not in kept]
+        for node in ready:  # which grows on the way
+            before, loop, after = near[node], loops[node] or 0, far[node]
+            near[node] = loops[node] = far[node] = None
+            if ring and 0 in (before, after):  # it could never return here, so it has only the loop
+                wholes.append(loop)
+            elif before is not None and after is not None:
+                wholes.append(before + loop + after)
+            for arc in leaving.pop(node, ()):
+                other = arc[head]
+                if before is not None and not ring:
+                    weight, known = before + loop + arc[2], near[other]
+                    if known is None or weight > known:
+                        near[other] = weight
+                entering[other] -= 1
+                if not entering[other] and other not in kept:
+                    ready.append(other)
+        self.opening[SINK] = max((w for w in wholes if w is not None), default=None)
+        return [arc for some in leaving.values() for arc in some]
 
 
 # 5. The proof ------------------------------------------------------------------------------------
@@ -788,7 +786,9 @@ class Proof:
         self.network, self.bound = network, bound
         self.arcs = list(network.upper)
         self.capacity = list(network.upper.values())  # the limits of the whole network
-        self.required = [network.lower.get(arc, 0) for arc in self.arcs]
+        self.required = [0] * len(self.arcs)
+        if network.lower:
+            self.required = [network.lower[arc] for arc in self.arcs]
         self.lower, self.upper = self.required.copy(), self.capacity.copy()
         self.log: list[tuple[int, int, int]] = []  # an arc, and its limits before
         self.waiting: list[tuple[int, Callable[[], bool]]] = []
@@ -943,9 +943,9 @@ class Proof:
         visits. A ring's edges balance by themselves, so its mark counts as going to the sink.
         """
         ring, undirected = self.network.ring, self.network.undirected
-        prices = {}
+        prices, lower, upper = {}, self.lower, self.upper
         for arc, (tail, head, weight, tag) in enumerate(self.arcs):
-            if self.upper[arc] or self.lower[arc]:
+            if upper[arc] or lower[arc]:
                 at_head = potential[SINK if ring and tail == SOURCE else head]
                 if not undirected:
                     prices[arc] = scale * weight - potential[tail] + at_head
@@ -1089,7 +1089,7 @@ class Proof:
         network = self.network
         if not network.undirected:
             return {SOURCE: 1, SINK: -1}
-        if network.question.has_free_ends() and not network.ring:
+        if network.two_ends_at_source:
             return {SOURCE: 2, SINK: 0}
         return {SOURCE: 1, SINK: 1}
 
