@@ -49,6 +49,8 @@ def from_cache() -> Compiled | None:
 
 def compile_loops(*, cached: bool) -> Compiled:
     """Compile the loops. If they are to be `cached` and no folder allows it, raise RuntimeError."""
+    if numba.config.DISABLE_JIT:
+        return {}
     version = _register_functions()
     return {loop: _compile(loop, kind, version, cached) for loop, kind in _LOOPS.items()}
 

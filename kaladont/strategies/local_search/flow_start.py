@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kaladont.arrays import Ints
+from kaladont.arrays import Ints, Mask
 from kaladont.flow.network import Network
 from kaladont.flow.relaxation import heaviest_flow, split_loops
 from kaladont.flow.splicing import splice_subtours
@@ -49,7 +49,7 @@ def _heaviest(network: Network) -> Ints | None:
     return None if flow is None else flow[: len(network.tail)]
 
 
-def _in_overfull_group(network: Network, flow: Ints) -> Ints:
+def _in_overfull_group(network: Network, flow: Ints) -> Mask:
     marked = np.zeros(len(flow), dtype=bool)
     marked[network.groups.arc[network.group_uses(flow)[network.groups.row] > 1]] = True
     return marked

@@ -33,6 +33,8 @@ class Unsplit:
         passages = inner[alone & (np.bincount(head[inner])[head[inner]] == 1)]
         uses = np.bincount(np.append(tail[passages], head[passages]), minlength=size)
         passages = passages[(uses[tail[passages]] == 1) & (uses[head[passages]] == 1)]
+        if not len(passages):
+            return
 
         # The new node that an arc leaves, and the one that it enters.
         nodes = FIRST_KEY + np.arange(len(passages))

@@ -6,8 +6,9 @@ from kaladont.strategies.local_search.inner.pieces import is_attached, is_whole
 from kaladont.strategies.local_search.inner.state import (
     HUBS,
     PENALTY,
-    SIZE,
     REMOVES,
+    SIZE,
+    STEPS_PER_NODE,
     TOLERANCE,
     VALUE,
     WORK,
@@ -77,7 +78,7 @@ def flip_cycle(search: Search, wanted: Wanted) -> bool:
             if target == wanted.start:
                 if _flip(search, queued, wanted):
                     return True
-            elif queued < 4 * counters[SIZE]:
+            elif queued < STEPS_PER_NODE * counters[SIZE]:
                 search.seen[target] = search.arc_stamp[move >> 2] = stamp
                 search.state_at[queued] = target
                 search.gain[target] = search.gain_at[queued] = gain

@@ -14,6 +14,8 @@ from kaladont.strategies.local_search.inner.state import (
     random_exponential,
 )
 
+_HOPE = 3  # the mean of what a repair is hoped to add to a detour, as a multiple of it
+
 
 def kick(search: Search, start: int, steps: int) -> int:
     """Replace a stretch of the chain, or its end, by a detour. Return the detour's length, or 0.
@@ -22,9 +24,7 @@ def kick(search: Search, start: int, steps: int) -> int:
     filled with cycles, so its weight is counted at a random multiple.
     """
     stamp = _find_ways_back(search, start, 2 * steps)
-    move = _find_detour(
-        search, start, steps, stamp, 1 + search.tune[6] * random_exponential(search)
-    )
+    move = _find_detour(search, start, steps, stamp, 1 + _HOPE * random_exponential(search))
     if move < 0:
         return 0
     end, length = search.target[move], 0

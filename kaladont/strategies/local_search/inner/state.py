@@ -17,12 +17,16 @@ FROM_HEAD, REMOVES = 1, 2
 HUBS = 4  # the states of SOURCE and SINK come first
 
 # The places in `Search.counters`, and in `Search.values`.
-RANDOM, WORK, STOP, METHOD, SIZE, ARCS, ROOT, VISITED, STAMP, SWEPT, STEPS, CHANGED = range(12)
+SIZE, ARCS, ROOT = range(3)  # ROOT is the node that the chain must keep
+METHOD, STOP, STEPS = range(3, 6)  # what to do, up to what WORK, and with what work for each try
+ENDS_PERCENT, LONGER_PERCENT, DEEP_PERCENT, SMALL_SUBTOUR = range(6, 10)  # as in `Style`
+RANDOM, WORK, VISITED, STAMP, SWEPT, CHANGED = range(10, 16)
 COUNTERS = CHANGED + 2  # one count of changed arcs for each checkpoint
-VALUE, BEST_VALUE, TEMPERATURE, PENALTY = range(4)
+VALUE, BEST_VALUE, TEMPERATURE, PENALTY, VALUES = range(5)
 
 BEST, UNDO = 0, 1  # the checkpoints: flows that can be brought up to date in time for the changes
 QUANTILES = 1 << 10
+STEPS_PER_NODE = 4  # the room for a search for a cycle
 TOLERANCE = 1e-7
 
 
@@ -33,7 +37,6 @@ class Search(NamedTuple):
     PENALTY, and a unit too many in a group costs twice that.
     """
 
-    tune: Reals
     counters: Numbers
     values: Reals
     exponential: Reals  # QUANTILES of that distribution
@@ -80,7 +83,7 @@ class Search(NamedTuple):
     loss: Reals
     way_back: Numbers
 
-    # For each step of a cycle.
+    # For each step of a search for a cycle, and for each move of the cycle found.
     state_at: Numbers
     move_at: Numbers
     gain_at: Reals

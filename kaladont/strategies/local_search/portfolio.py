@@ -1,0 +1,105 @@
+"""Which run to make next. No one way suits every graph, so the work goes where it has paid."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from kaladont.arrays import Ints
+from kaladont.strategies.interface import Budget
+from kaladont.strategies.local_search.annealer import Annealer, Style
+from kaladont.strategies.local_search.crossover import crossover
+from kaladont.strategies.local_search.first_chains import first_chain
+from kaladont.strategies.local_search.inner.methods import ANNEAL, KICK, LOOSEN
+from kaladont.strategies.local_search.landscape import Landscape, Rank
+
+_LOOSE_STYLES = (
+    Style(LOOSEN, 0.4, 0.12, longer_percent=60, deep_percent=90),
+    Style(LOOSEN, 0.25, 0.12, ends_percent=80, longer_percent=30, deep_percent=0, small_subtour=24),
+    Style(LOOSEN, 0.25, 0.12, ends_percent=30, deep_percent=20, small_subtour=16),
+    Style(LOOSEN, 0.7, 0.15, ends_percent=30, small_subtour=128),
+)
+_WHOLE_STYLES = (
+    Style(ANNEAL, 0.3, 0.1),
+    Style(ANNEAL, 1.5, 0.3),
+    Style(ANNEAL, 0.7, 0.15, ends_percent=30),
+    Style(ANNEAL, 3, 0.3, longer_percent=60),
+)
+_KICK_STYLES = Style(KICK, 3, 0.3, deep_percent=80), Style(KICK, 1, 0.3), Style(KICK, 6, 0.5)
+
+_GROWTH = 4  # a run is as long as this part of all the earlier runs of its kind
+_FAVOUR = 6  # the work of a run that gains counts for so many times less
+_HEATS = 4  # runs, each twice as long as the last, that a fresh start can earn
+_PROMISING = 0.95  # of the best value after the same run, earns the next
+
+
+@dataclass
+class _Player:
+    """A kind of run. It keeps a style for as long as that gains."""
+
+    styles: tuple[Style, ...]  # none for fresh starts
+    length: int = 1  # of its runs, against those of the others
+    failures: int = 0
+    work: int = 0
+    debt: float = 0
+
+
+class Portfolio:
+    """Takes turns among the kinds of run, each of which gets longer as the search goes on."""
+
+    def __init__(
+        self, landscape: Landscape, budget: Budget, rng: np.random.Generator, first_work: int
+    ) -> None:
+        self._landscape, self._budget, self._rng = landscape, budget, rng
+        self._annealer, self._first_work = Annealer(landscape, budget, rng), first_work
+        self._players = [
+            _Player(_LOOSE_STYLES, length=2),
+            _Player(_WHOLE_STYLES),
+            _Player(_KICK_STYLES),
+            _Player(()),
+        ]
+        self._records: list[Rank] = []  # the best of the fresh starts after each run
+
+    @property
+    def work(self) -> int:
+        return self._annealer.work
+
+    def improve(self, chain: Ints) -> Ints:
+        """Give the next turn, and return the best chain after it."""
+        player, before = min(self._players, key=lambda player: player.debt), self.work
+        if player.styles:
+            style = player.styles[player.failures % len(player.styles)]
+            work = player.length * max(self._first_work, player.work // _GROWTH)
+            found = self._annealer.improve(chain, style, work)
+        else:
+            found = self._start_afresh(chain)
+
+        work, rank = self.work - before, self._landscape.rank
+        player.work += work
+        if rank(found) > rank(chain):
+            player.debt += work / _FAVOUR
+        else:
+            player.debt += work
+            player.failures += 1
+        return found
+
+    def _start_afresh(self, chain: Ints) -> Ints:
+        """Race a new chain against earlier ones, and return it or its crossover with `chain`."""
+        landscape, network, rng = self._landscape, self._landscape.network, self._rng
+        self._annealer.work += 100 + 4 * len(network.tail)
+        # Half the time all starts are tried; otherwise anything down to a single one.
+        fresh = first_chain(landscape, rng, min(1, network.size ** rng.uniform(-1, 1)))
+        if fresh is None:
+            return chain
+        style = _LOOSE_STYLES[0] if network.undirected else _KICK_STYLES[0]
+        for heat in range(_HEATS):
+            fresh = self._annealer.improve(fresh, style, self._first_work // 2 << heat)
+            rank = landscape.rank(fresh)
+            if heat == len(self._records):
+                self._records.append(rank)
+                break
+            record = self._records[heat]
+            self._records[heat] = max(record, rank)
+            if rank < record._replace(value=int(_PROMISING * record.value)):
+                break
+        worse, better = sorted([fresh, chain], key=landscape.rank)
+        return crossover(network, better, worse)
