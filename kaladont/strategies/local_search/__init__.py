@@ -26,7 +26,7 @@ class LocalSearch:
     """
 
     seed: int = 0
-    effort: int = 50
+    effort: int = 100
 
     honours: ClassVar = EVERYTHING
 

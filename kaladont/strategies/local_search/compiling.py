@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any, get_args
 
 import numba
-from llvmlite import ir
 from numba.core import event, types
 from numba.core.typing.templates import AttributeTemplate
 from numba.extending import (
@@ -34,7 +33,7 @@ Loop = Callable[[Any], None]
 Compiled = dict[Loop, Callable[[Ints], None]]  # each takes the addresses of its loop's arrays
 
 _MODULES = cycles, depth_first, kicks, methods, pieces, state
-_LOOPS = {methods.run: state.Search, depth_first.explore: depth_first.Tour}
+_LOOPS: dict[Loop, type] = {methods.run: state.Search, depth_first.explore: depth_first.Tour}
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}  # nothing is allocated or raised
 
 
@@ -59,7 +58,7 @@ class _NotCachedError(Exception):
     pass
 
 
-class _Refusal(event.Listener):
+class _Refusal(event.Listener):  # type: ignore[misc]
     def on_start(self, event: Any) -> None:
         raise _NotCachedError
 
@@ -88,7 +87,7 @@ def _compile(loop: Loop, kind: type, version: str, cached: bool) -> Any:
     return numba.njit("void(int64[::1])", cache=cached, **_OPTIONS)(entry)
 
 
-class _Table(types.Type):
+class _Table(types.Type):  # type: ignore[misc]
     """A named tuple of arrays, as one pointer to the addresses of their data.
 
     numba would hand every function a copy of all the arrays' descriptions, which makes the code
@@ -103,7 +102,7 @@ class _Table(types.Type):
 register_model(_Table)(models.OpaqueModel)
 
 
-@intrinsic
+@intrinsic  # type: ignore[untyped-decorator]
 def _as_table(_: Any, addresses: Any, kind: Any) -> Any:
     table = _Table(kind.instance_class)
 
@@ -115,17 +114,18 @@ def _as_table(_: Any, addresses: Any, kind: Any) -> Any:
 
 
 @infer_getattr
-class _FieldType(AttributeTemplate):
+class _FieldType(AttributeTemplate):  # type: ignore[misc]
     key = _Table
 
     def generic_resolve(self, table: _Table, name: str) -> Any:
         return types.CPointer(getattr(types, table.fields[name]))
 
 
-@lower_getattr_generic(_Table)
+@lower_getattr_generic(_Table)  # type: ignore[untyped-decorator]
 def _field(context: Any, builder: Any, table: _Table, value: Any, name: str) -> Any:
     pointer = context.get_value_type(types.CPointer(getattr(types, table.fields[name])))
-    addresses = builder.bitcast(value, ir.IntType(64).as_pointer())
-    address = builder.load(builder.gep(addresses, [ir.IntType(32)([*table.fields].index(name))]))
+    addresses = builder.bitcast(value, context.get_value_type(types.CPointer(types.int64)))
+    place = context.get_constant(types.int64, list(table.fields).index(name))
+    address = builder.load(builder.gep(addresses, [place]))
     address.set_metadata("invariant.load", builder.module.add_metadata([]))
     return builder.inttoptr(address, pointer)

@@ -1,7 +1,5 @@
 """Chains to start from, found in linear time by a random depth-first search."""
 
-import math
-
 import numpy as np
 
 from kaladont.arrays import Ints, Mask, stable_order
@@ -14,18 +12,18 @@ _GROUP_TRIES = 20  # choices of one arc from each group
 _TIE_BREAK = 1e-4  # added to every weight, so that a chain takes an edge even if none weighs
 
 
-def first_chain(landscape: Landscape, rng: np.random.Generator, share: float = 1) -> Ints | None:
+def first_chain(
+    landscape: Landscape, rng: np.random.Generator, barred: Mask | None = None
+) -> Ints | None:
     """Return a path or a cycle that keeps the groups. It may lack required arcs.
 
     Without groups, None means that there is no chain, and on an acyclic network the path is the
-    best there is. With a `share` below 1, only that share of the starts is tried.
+    best there is. The search does not start at `barred` nodes.
     """
     network = landscape.network
     usable = (network.upper > 0) & ~network.is_mark
     usable[landscape.marks] = True
-    starts = np.flatnonzero(usable & (network.tail == SOURCE))
-    skipped = np.zeros_like(usable)
-    skipped[rng.permutation(starts)[math.ceil(share * len(starts)) :]] = True
+    skipped = (network.tail == SOURCE) & (barred is not None and barred[network.head])
     for tries_left in reversed(range(_GROUP_TRIES)):
         chain = _best_found(landscape, usable, skipped, rng)
         if chain is None or (network.group_uses(chain) <= 1).all():

@@ -1,5 +1,6 @@
 """A chain to start from in a directed network: its heaviest flow, with the subtours spliced in."""
 
+import itertools
 import math
 from dataclasses import replace
 from typing import NamedTuple
@@ -16,6 +17,8 @@ from kaladont.strategies.local_search.first_chains import outranked
 # A flow cannot be interrupted. It takes about this many seconds for each arc and root of a node.
 _SECONDS = 4e-8
 _MOST_SECONDS = 4
+_DENSE = 4  # edges for each node
+_SPARSE_SPLICES = 2
 _GROUP_ROUNDS = 8  # flows that close the surplus arcs of overfull groups, before one closes all
 
 
@@ -41,7 +44,16 @@ def flow_start(network: Network, budget: Budget, rng: np.random.Generator) -> Fl
         narrowed = replace(narrowed, upper=np.where(closed, 0, narrowed.upper))
         if network.lower[closed].any() or (flow := _heaviest(narrowed)) is None:
             return FlowStart(None, bound)
-    return FlowStart(splice_subtours(network, flow, stop=lambda: budget.expired), bound)
+
+    # In a sparse network each splice searches far, and annealing does more in the time.
+    is_sparse = network.upper[~network.is_end].sum() < _DENSE * network.size
+    splices = itertools.count(1)
+    chain = splice_subtours(
+        network,
+        flow,
+        stop=lambda: budget.expired or (is_sparse and next(splices) >= _SPARSE_SPLICES),
+    )
+    return FlowStart(chain, bound)
 
 
 def _heaviest(network: Network) -> Ints | None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kaladont.arrays import Ints
+from kaladont.arrays import Ints, Mask
 from kaladont.strategies.interface import Budget
 from kaladont.strategies.local_search.annealer import Annealer, Style
 from kaladont.strategies.local_search.crossover import crossover
@@ -27,7 +27,7 @@ _WHOLE_STYLES = (
 _KICK_STYLES = Style(KICK, 3, 0.3, deep_percent=80), Style(KICK, 1, 0.3), Style(KICK, 6, 0.5)
 
 _GROWTH = 4  # a run is as long as this part of all the earlier runs of its kind
-_FAVOUR = 6  # the work of a run that gains counts for so many times less
+_FAVOUR = 10  # the work of the kind that gains fastest counts for so many times less
 _HEATS = 4  # runs, each twice as long as the last, that a fresh start can earn
 _PROMISING = 0.95  # of the best value after the same run, earns the next
 
@@ -40,7 +40,8 @@ class _Player:
     length: int = 1  # of its runs, against those of the others
     failures: int = 0
     work: int = 0
-    debt: float = 0
+    rate: float = 0  # the gain of its last run, for each unit of work
+    debt: float = 0  # its work, less what it has been let off; the lowest has the next turn
 
 
 class Portfolio:
@@ -57,6 +58,7 @@ class Portfolio:
             _Player(_KICK_STYLES),
             _Player(()),
         ]
+        self._fresh_starts = 0
         self._records: list[Rank] = []  # the best of the fresh starts after each run
 
     @property
@@ -73,21 +75,23 @@ class Portfolio:
         else:
             found = self._start_afresh(chain)
 
-        work, rank = self.work - before, self._landscape.rank
+        work, old, new = self.work - before, *map(self._landscape.rank, (chain, found))
         player.work += work
-        if rank(found) > rank(chain):
-            player.debt += work / _FAVOUR
+        if new > old:
+            player.rate = max(1, new.value - old.value) / work
+            fastest = max(player.rate for player in self._players)
+            player.debt += work / (1 + (_FAVOUR - 1) * player.rate / fastest)
         else:
+            player.rate = 0
             player.debt += work
             player.failures += 1
         return found
 
     def _start_afresh(self, chain: Ints) -> Ints:
         """Race a new chain against earlier ones, and return it or its crossover with `chain`."""
-        landscape, network, rng = self._landscape, self._landscape.network, self._rng
+        landscape, network = self._landscape, self._landscape.network
         self._annealer.work += 100 + 4 * len(network.tail)
-        # Half the time all starts are tried; otherwise anything down to a single one.
-        fresh = first_chain(landscape, rng, min(1, network.size ** rng.uniform(-1, 1)))
+        fresh = first_chain(landscape, self._rng, self._barred_starts(chain))
         if fresh is None:
             return chain
         style = _LOOSE_STYLES[0] if network.undirected else _KICK_STYLES[0]
@@ -103,3 +107,14 @@ class Portfolio:
                 break
         worse, better = sorted([fresh, chain], key=landscape.rank)
         return crossover(network, better, worse)
+
+    def _barred_starts(self, chain: Ints) -> Mask:
+        """Bar by turns the chain's own nodes, no nodes, and all but a random share of them."""
+        network = self._landscape.network
+        barred = np.zeros(network.size, dtype=bool)
+        self._fresh_starts += 1
+        if self._fresh_starts % 3 == 1:
+            barred[network.head[chain > 0]] = True
+        elif self._fresh_starts % 3 == 0:
+            barred = self._rng.random(network.size) > (network.size / 2) ** -self._rng.random()
+        return barred

@@ -79,7 +79,7 @@ class _Engine:
             self.compiled[loop](np.array([array.ctypes.data for array in arrays], dtype=np.int64))
         else:
             self.work += work
-            loop(arrays._make(map(memoryview, arrays)))
+            loop(arrays._make(array.data for array in arrays))
 
 
 ENGINE = _Engine()

@@ -14,7 +14,7 @@ from kaladont.strategies.local_search.portfolio import Portfolio
 from kaladont.strategies.local_search.running import ENGINE
 from kaladont.strategies.local_search.unsplit import Unsplit
 
-_LEAST_WORK, _MOST_WORK = 200, 10_000_000  # for an effort of 1, whatever the size of the network
+_LEAST_WORK, _MOST_WORK = 150, 10_000_000  # for an effort of 1, whatever the size of the network
 _FIRST_WORK = 100  # of the first runs, for each arc
 _POLISH = 0.05  # the share of work and time for a directed network, after its undirected one
 
