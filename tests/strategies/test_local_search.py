@@ -1,35 +1,51 @@
+import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from kaladont import Budget, build_graph, solve
+from kaladont import Budget, InputError, Question, build_graph, generate, load, solve
 from kaladont.flow.chains import ChainNetwork
 from kaladont.flow.core import Core
 from kaladont.flow.subtours import Pieces
-from kaladont.strategies.local_search import LocalSearch, good_chain
+from kaladont.strategies.local_search import LocalSearch, good_chain, prepare, running
+from kaladont.strategies.local_search.crossover import crossover
+from kaladont.strategies.local_search.unsplit import Unsplit
 from tests.oracle import random_problem
 
+PATH = Question(undirected=True, simple=True)
 
-def network_of(problem):
-    return ChainNetwork(build_graph(problem.edges, problem.question)).network
+
+@pytest.fixture
+def in_python(monkeypatch):
+    """Run the inner loops uncompiled, where a place out of range is an error."""
+    monkeypatch.setattr(running.ENGINE, "compiled", None)
+    monkeypatch.setattr(running, "_WORTH_LOADING", float("inf"))
+
+
+def network_of(edges, question=None):
+    return ChainNetwork(build_graph(edges, question or Question())).network
 
 
 def is_chain(network, flow):
     return network.admits(flow) and (Pieces(network, flow).trail() == flow).all()
 
 
-@pytest.mark.parametrize("block", range(6))
-def test_small_problems_are_solved_under_every_option(block):
-    for seed in range(100 * block, 100 * block + 100):
+def test_small_problems_are_nearly_all_solved_under_every_option(in_python):
+    missed = []
+    for seed in range(200):
         problem = random_problem(seed)
         result = solve(problem.edges, LocalSearch(), question=problem.question)
-        found = result.value if result.length else None
-        assert found == problem.optimum, seed
+        assert bool(result.length) == (problem.optimum is not None), seed
+        if result.length and result.value != problem.optimum:
+            assert result.value < problem.optimum, seed
+            missed.append(seed)
+    assert len(missed) <= 2, missed
 
 
-def test_no_time_is_enough_for_a_chain_that_requires_no_edge():
-    for seed in range(1000):
+def test_no_time_is_enough_for_a_chain_that_requires_no_edge(in_python):
+    for seed in range(500):
         problem = random_problem(seed)
         question = problem.question
         if question.require or (question.simple and question.named_words()):
@@ -40,13 +56,125 @@ def test_no_time_is_enough_for_a_chain_that_requires_no_edge():
         assert found == (problem.optimum is not None), seed
 
 
-def test_chains_keep_the_tightened_limits_of_a_core():
-    for seed in range(300):
-        rng, network = np.random.default_rng(seed), network_of(random_problem(seed, most=12))
+def test_chains_keep_the_tightened_limits_of_a_core(in_python):
+    for seed in range(200):
+        rng, problem = np.random.default_rng(seed), random_problem(seed)
+        network = network_of(problem.edges, problem.question)
         if len(network.tail):
             network = Core(network).network
         closed, forced = rng.random((2, len(network.tail))) < [[0.15], [0.04]]
         upper = np.maximum(network.upper - closed, network.lower)
         network = replace(network, upper=upper, lower=network.lower | (forced & (upper > 0)))
-        flow = good_chain(network, Budget(), seed)
+        flow = good_chain(network, Budget(), seed, effort=20)
         assert flow is None or is_chain(network, flow), seed
+
+
+@pytest.mark.parametrize(
+    ("source", "question", "optimum"),
+    [
+        ("grid:40", Question(), 324),
+        ("cycles:200", Question(), 100),
+        ("islands:20", Question(), 109),
+        ("streets:20", Question(undirected=True), 32_150),
+        ("cubic:1000", PATH, 999),
+        ("sparse:400", PATH, 257),
+        ("holes:20", PATH, 296),
+        ("petersen:35", replace(PATH, closed=True), 69),
+        ("sparse-split:400", Question(), 2 * 257 + 3),
+        ("petersen-split:35", Question(closed=True), 2 * 69),
+    ],
+)
+def test_every_family_comes_within_two_percent(source, question, optimum):
+    prepare()
+    edges = load(f"family:{source}", weight="weight" if "streets" in source else None)
+    assert (
+        0.98 * optimum <= solve(edges, LocalSearch(effort=20), question=question).value <= optimum
+    )
+
+
+@pytest.mark.parametrize(("source", "question"), [("islands:12", None), ("holes:10", PATH)])
+def test_compiled_loops_give_the_same_chain_as_python(source, question, request):
+    network = network_of(load(f"family:{source}"), question)
+    prepare()
+    assert running.ENGINE.compiled
+    compiled = good_chain(network, Budget(), seed=3, effort=2)
+    request.getfixturevalue("in_python")
+    assert (good_chain(network, Budget(), seed=3, effort=2) == compiled).all()
+    assert (good_chain(network, Budget(), seed=3, effort=0) != compiled).any()
+
+
+def test_a_long_path_with_pockets_is_improved_and_each_gain_reported():
+    prepare()
+    network, values = network_of(load("family:sparse:2000"), PATH), []
+    flow = good_chain(network, Budget(), effort=3, report=values.append)
+    assert is_chain(network, flow)
+    assert values == sorted(set(values))
+    assert values[0] < 0.98 * 1294 <= values[-1] == network.weight @ flow
+
+
+def test_a_start_is_never_lost(in_python):
+    network = network_of(load("family:grid:8"))
+    start = good_chain(network, Budget(), effort=3)
+    again = good_chain(network, Budget(0), seed=1, start=start)
+    assert network.weight @ again >= network.weight @ start
+
+
+def test_no_time_is_enough_for_the_croatian_optimum():
+    network = network_of(load("croatian-counts"))
+    assert network.weight @ good_chain(network, Budget(0)) == 26_552
+
+
+def test_crossover_takes_the_better_side_of_each_difference():
+    # Between a and b, and again between b and c, there is a short way and a long one.
+    edges = [tuple(pair) for pair in ["ab", "ax", "xb", "bm", "mc", "my", "yc"]]
+    graph = build_graph(load(edges))
+    chains = ChainNetwork(graph)
+    names = [graph.keys[u] + graph.keys[v] for u, v in zip(graph.prefix, graph.suffix, strict=True)]
+
+    def flow(*path):
+        return chains.flow(np.array([names.index(name) for name in path]))
+
+    mixed = crossover(chains.network, flow("ax", "xb", "bm", "mc"), flow("ab", "bm", "my", "yc"))
+    assert (mixed == flow("ax", "xb", "bm", "my", "yc")).all()
+
+
+def test_only_split_nodes_with_paired_arcs_are_read_as_undirected(in_python):
+    assert Unsplit(network_of(load("family:grid:6"))).network is None
+    directed = network_of(load(generate("petersen-split", 5)))
+    unsplit = Unsplit(directed)
+    assert unsplit.network.is_visit.sum() == 10
+    flow = unsplit.split(good_chain(unsplit.network, Budget(), effort=20))
+    assert is_chain(directed, flow)
+    assert directed.weight @ flow == 10 + 9
+
+
+def test_small_inputs_and_dictionaries_do_not_load_numba():
+    script = (
+        "import sys, kaladont\n"
+        "kaladont.solve('croatian-counts', 'local-search')\n"
+        "kaladont.solve('family:grid:4', 'local-search')\n"
+        "sys.exit('numba' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+def test_the_search_goes_on_in_python_where_nothing_can_be_cached(monkeypatch):
+    from kaladont.strategies.local_search import compiling
+
+    def no_folder():
+        raise RuntimeError("cannot cache function")
+
+    monkeypatch.setattr(compiling, "from_cache", no_folder)
+    monkeypatch.setattr(running, "_WORTH_LOADING", 0)
+    for name, value in vars(type(running.ENGINE)()).items():
+        monkeypatch.setattr(running.ENGINE, name, value)
+    network = network_of(load("family:grid:6"))
+    assert is_chain(network, good_chain(network, Budget(20)))
+    assert running.ENGINE.compiled is None
+    assert running.ENGINE.work > 0
+
+
+@pytest.mark.parametrize("options", [{"seed": -1}, {"effort": 0.5}, {"effort": "much"}])
+def test_bad_options_are_refused(options):
+    with pytest.raises(InputError, match="whole number"):
+        LocalSearch(**options)

@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from kaladont.errors import check_number
 from kaladont.flow.chains import ChainNetwork
+from kaladont.flow.core import Core
 from kaladont.graph.multigraph import Graph
 from kaladont.strategies.interface import EVERYTHING, Budget, Outcome
 from kaladont.strategies.local_search.running import prepare
@@ -36,5 +37,12 @@ class LocalSearch:
 
     def __call__(self, graph: Graph, budget: Budget) -> Outcome:
         chains = ChainNetwork(graph)
-        flow = good_chain(chains.network, budget, self.seed, None, self.effort, budget.report)
+        core = Core(chains.network)
+        flow = good_chain(core.network, budget, self.seed, effort=self.effort, report=budget.report)
+        if flow is None:
+            return Outcome([])
+        if len(trail := chains.trail(core.unfold(flow))):
+            return Outcome(trail)
+        # Nothing weighs more than the empty chain, but the core may have folded away an equal one.
+        flow = good_chain(chains.network, budget, self.seed, effort=0)
         return Outcome([] if flow is None else chains.trail(flow))

@@ -17,6 +17,7 @@ from kaladont.strategies.local_search.running import ENGINE
 _STAGES = 8  # temperatures in one run
 _PYTHON_SLICE, _COMPILED_SLICE = 20_000, 1_000_000  # work between two looks at the clock
 _LARGE = 100_000  # nodes, from which on one step in Python could overrun the time limit
+_FEWEST_FOR_TOLLS = 1000  # nodes; in smaller networks the other runs move the ends well enough
 _JOINING_SHARE = 0.15  # of the time left: a loose flow is worth nothing until it is joined
 # Sweeps that join subtours: the work of each try, and the loss that a join may cost.
 _SWEEPS = (32, 0), (128, 0), (512, 0), (512, 1), (2048, 1), (2048, 3), (2048, 8)
@@ -32,6 +33,10 @@ class Style(NamedTuple):
     longer_percent: int = 55  # the chance that a search is made twice as long, again and again
     deep_percent: int = 50  # of the searches go depth first
     small_subtour: int = 64  # LOOSEN allows the subtours that a flood of so many nodes misses
+    shuns_pockets: bool = False  # the ends of a long, simple, undirected path pay `tolls`
+
+
+_SETTLE_ENDS = Style(methods.ANNEAL, 0.3, 0.2, ends_percent=60)
 
 
 class Annealer:
@@ -50,12 +55,23 @@ class Annealer:
 
     def improve(self, chain: Ints, style: Style, work: int) -> Ints:
         """Return the best chain of one run, with whatever is better in the run's last chain."""
+        network = self._landscape.network
+        has_traps = network.undirected and network.simple and not network.ring
+        if not (style.shuns_pockets and has_traps and network.size > _FEWEST_FOR_TOLLS):
+            return self._improve(chain, style, work)
+        found = self._improve(chain, style, work, pays_tolls=True)
+        found = self._improve(found, _SETTLE_ENDS, work // 8)
+        return max(found, chain, key=self._landscape.rank)
+
+    def _improve(self, chain: Ints, style: Style, work: int, *, pays_tolls: bool = False) -> Ints:
         network, budget, root = self._landscape.network, self._budget, self._root(chain)
         ENGINE.expect(work, budget, wait=network.size > _LARGE)
         if budget.expired:
             return chain
         search = self._layout.load(chain, root)
         self.work += 300 + 8 * len(search.flow)
+        if pays_tolls:
+            search.weight[:] -= self._landscape.tolls[self._landscape.arcs]
         counters = search.counters
         counters[state.RANDOM] = self._rng.integers(1, 1 << 32)
         counters[state.ENDS_PERCENT] = style.ends_percent

@@ -1,10 +1,11 @@
 """What local search maximises: a network's weights on a common scale, and its limits as prices."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from kaladont.arrays import Ints, sum_by
+from kaladont.arrays import Floats, Ints, sum_by
 from kaladont.flow.network import Network
 from kaladont.flow.paths import weak_components
 
@@ -57,6 +58,22 @@ class Landscape:
         inner = flow[~network.is_end & ~network.is_visit].sum()
         is_long = inner > (network.simple and not network.undirected)
         return Rank(-int(faults), int(network.weight @ flow), bool(is_long))
+
+    @cached_property
+    def tolls(self) -> Floats:
+        """For each arc at an end of the chain, the number of nodes behind the same cut node.
+
+        An end that wanders into such a pocket gains by it, and so is trapped there.
+        """
+        from kaladont.flow.cut_nodes import pockets
+
+        network = self.network
+        edges = (network.upper > 0) & ~network.is_end & (network.tail != network.head)
+        toll = np.zeros(network.size)
+        for pocket in pockets(network.size, network.tail[edges], network.head[edges]):
+            if not toll[pocket.nodes[0]]:  # those inside another come later
+                toll[pocket.nodes] = len(pocket.nodes)
+        return np.where(network.is_end, toll[network.tail] + toll[network.head], 0)
 
     def ceiling(self) -> int:
         """Return a value that no chain exceeds: all that the best component has to offer."""

@@ -1,6 +1,6 @@
 """Which run to make next. No one way suits every graph, so the work goes where it has paid."""
 
-from dataclasses import dataclass
+import math
 
 import numpy as np
 
@@ -14,8 +14,8 @@ from kaladont.strategies.local_search.landscape import Landscape, Rank
 
 _LOOSE_STYLES = (
     Style(LOOSEN, 0.4, 0.12, longer_percent=60, deep_percent=90),
-    Style(LOOSEN, 0.25, 0.12, ends_percent=80, longer_percent=30, deep_percent=0, small_subtour=24),
-    Style(LOOSEN, 0.25, 0.12, ends_percent=30, deep_percent=20, small_subtour=16),
+    Style(LOOSEN, 0.3, 0.15, 90, longer_percent=20, small_subtour=16, shuns_pockets=True),
+    Style(LOOSEN, 0.25, 0.12, 50, longer_percent=40, small_subtour=24, shuns_pockets=True),
     Style(LOOSEN, 0.7, 0.15, ends_percent=30, small_subtour=128),
 )
 _WHOLE_STYLES = (
@@ -24,7 +24,12 @@ _WHOLE_STYLES = (
     Style(ANNEAL, 0.7, 0.15, ends_percent=30),
     Style(ANNEAL, 3, 0.3, longer_percent=60),
 )
-_KICK_STYLES = Style(KICK, 3, 0.3, deep_percent=80), Style(KICK, 1, 0.3), Style(KICK, 6, 0.5)
+_KICK_STYLES = (
+    Style(KICK, 3, 0.3, deep_percent=80),
+    Style(KICK, 20, 0.5, longer_percent=40, deep_percent=100),
+    Style(KICK, 1.5, 0.3),
+    Style(KICK, 12, 0.5, longer_percent=40, deep_percent=100),
+)
 
 _GROWTH = 4  # a run is as long as this part of all the earlier runs of its kind
 _FAVOUR = 10  # the work of the kind that gains fastest counts for so many times less
@@ -32,16 +37,15 @@ _HEATS = 4  # runs, each twice as long as the last, that a fresh start can earn
 _PROMISING = 0.95  # of the best value after the same run, earns the next
 
 
-@dataclass
 class _Player:
-    """A kind of run. It keeps a style for as long as that gains."""
+    """A kind of run, with the gain for each unit of work in the last run of each of its styles."""
 
-    styles: tuple[Style, ...]  # none for fresh starts
-    length: int = 1  # of its runs, against those of the others
-    failures: int = 0
-    work: int = 0
-    rate: float = 0  # the gain of its last run, for each unit of work
-    debt: float = 0  # its work, less what it has been let off; the lowest has the next turn
+    def __init__(self, styles: tuple[Style, ...], length: int = 1) -> None:
+        self.rates = dict.fromkeys(styles, math.inf)  # the one that has waited longest is first
+        self.length = length  # of its runs, against those of the others
+        self.work = 0
+        self.rate = 0.0  # in its last run
+        self.debt = 0.0  # its work, less what it has been let off; the lowest has the next turn
 
 
 class Portfolio:
@@ -56,7 +60,7 @@ class Portfolio:
             _Player(_LOOSE_STYLES, length=2),
             _Player(_WHOLE_STYLES),
             _Player(_KICK_STYLES),
-            _Player(()),
+            _Player(()),  # fresh starts
         ]
         self._fresh_starts = 0
         self._records: list[Rank] = []  # the best of the fresh starts after each run
@@ -68,23 +72,22 @@ class Portfolio:
     def improve(self, chain: Ints) -> Ints:
         """Give the next turn, and return the best chain after it."""
         player, before = min(self._players, key=lambda player: player.debt), self.work
-        if player.styles:
-            style = player.styles[player.failures % len(player.styles)]
+        style = max(player.rates, key=player.rates.__getitem__, default=None)
+        if style is None:
+            found = self._start_afresh(chain)
+        else:
             work = player.length * max(self._first_work, player.work // _GROWTH)
             found = self._annealer.improve(chain, style, work)
-        else:
-            found = self._start_afresh(chain)
 
-        work, old, new = self.work - before, *map(self._landscape.rank, (chain, found))
+        work = max(1, self.work - before)
+        old, new = self._landscape.rank(chain), self._landscape.rank(found)
         player.work += work
-        if new > old:
-            player.rate = max(1, new.value - old.value) / work
-            fastest = max(player.rate for player in self._players)
-            player.debt += work / (1 + (_FAVOUR - 1) * player.rate / fastest)
-        else:
-            player.rate = 0
-            player.debt += work
-            player.failures += 1
+        player.rate = max(1, new.value - old.value) / work if new > old else 0
+        fastest = max(other.rate for other in self._players) or 1
+        player.debt += work / (1 + (_FAVOUR - 1) * player.rate / fastest)
+        if style is not None:
+            del player.rates[style]
+            player.rates[style] = player.rate
         return found
 
     def _start_afresh(self, chain: Ints) -> Ints:

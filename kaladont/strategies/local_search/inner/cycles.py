@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from kaladont.strategies.local_search.inner.pieces import is_attached, is_whole
 from kaladont.strategies.local_search.inner.state import (
+    FROM_HEAD,
     HUBS,
     PENALTY,
     REMOVES,
@@ -72,7 +73,7 @@ def flip_cycle(search: Search, wanted: Wanted) -> bool:
                 search.seen[target] == stamp and gain <= search.gain[target]
             ):
                 continue
-            if search.arc_stamp[move >> 2] == stamp and _is_on_way(search, done, move >> 2):
+            if search.arc_stamp[move >> 2] == stamp and _is_used_up(search, done, move):
                 continue
             search.move_at[queued], search.parent_at[queued] = move, done
             if target == wanted.start:
@@ -87,12 +88,17 @@ def flip_cycle(search: Search, wanted: Wanted) -> bool:
     return False
 
 
-def _is_on_way(search: Search, last: int, arc: int) -> bool:
-    step = last
-    while step > 0 and search.move_at[step] >> 2 != arc:
+def _is_used_up(search: Search, last: int, move: int) -> bool:
+    """Say whether a move's arc is on the way to a step. Parallel edges may lead there and back."""
+    arc, step = move >> 2, last
+    room = search.flow[arc] if move & REMOVES else search.upper[arc] - search.flow[arc]
+    while step > 0:
+        earlier = search.move_at[step]
+        if earlier >> 2 == arc and (room < 2 or earlier != move ^ FROM_HEAD):
+            return True
         search.counters[WORK] += 1
         step = search.parent_at[step]
-    return step > 0
+    return False
 
 
 def _refund(search: Search, step: int, arc: int) -> float:
