@@ -95,6 +95,20 @@ def test_a_bound_that_a_known_chain_refutes_is_not_believed(monkeypatch, answer)
     assert (result.value, result.bound) == (3, 4)
 
 
+def test_a_ring_of_no_edges_does_not_pass_for_a_chain(monkeypatch):
+    def only_a_mark(network, *_, **__):
+        return (network.is_mark & (network.head == network.head[network.is_mark][0])).astype(int)
+
+    monkeypatch.setattr("kaladont.strategies.ilp.incumbent.good_chain", only_a_mark)
+    result = solve([("a", "b"), ("b", "c")], Ilp(), Question(closed=True, simple=True))
+    assert result.status == "infeasible"
+
+
+def test_local_search_and_the_program_together_get_the_answer_of_brute_force():
+    for seed in range(2000, 2060):
+        assert_settles(Ilp(), seed)
+
+
 def test_a_network_without_arcs_has_no_chain(cli, word_file, tmp_path):
     options = "--overlap", "1", "--closed", "--require", "aa", "--require", "bb", "--exclude", "bb"
     for formulation, name in zip(FORMULATIONS, ["empty.lp", "empty.mps"], strict=True):

@@ -21,7 +21,7 @@ class Incumbent:
 
     def offer(self, flow: Ints | None) -> None:
         """Keep a chain if it is the first, or better."""
-        if flow is None:
+        if flow is None or not flow[~self._network.is_mark].any():  # a mark alone is no ring
             return
         value = int(self._network.weight @ flow)
         if value > self.value or self.flow is None:
