@@ -48,15 +48,29 @@ def key_by_rule(words: Packed, language: Language) -> Keying:
 def key_by_slicing(words: Packed, overlap: int) -> Keying:
     """Cut the first and last `overlap` characters out of sorted words' bytes."""
     overlap = min(overlap, int(words.size.max(initial=0)) + 1)
+    prefixes = _prefixes(words, overlap)
+    playable = prefixes.size <= words.size
+    if not playable.all():
+        words, prefixes = words.take(playable), prefixes.take(playable)
+
+    # Sorted words come in runs of one prefix, so the first of each run can stand for it.
+    fresh = run_starts(prefixes.bytes_at(0, 8)) | (prefixes.size >= 8)
+    prefixes = prefixes.take(fresh)
+    keys, numbers = _joined(_suffixes(words, overlap), prefixes).factorize()
+    prefix = numbers[len(words) :][np.cumsum(fresh) - 1]
+    return Keying(playable, tuple(keys), prefix, numbers[: len(words)])
+
+
+def _prefixes(words: Packed, overlap: int) -> Packed:
+    """The prefix of a word that is too short runs past its end."""
     cut = words.start.copy()
     for _ in range(overlap):
         cut += _CHARACTER_SIZE.take(words.data.take(cut, mode="clip"))
     cut -= words.start
-    playable = cut <= words.size
-    prefixes = Packed(words.data, words.start, cut)
-    if not playable.all():
-        words, prefixes = words.take(playable), prefixes.take(playable)
+    return Packed(words.data, words.start, cut)
 
+
+def _suffixes(words: Packed, overlap: int) -> Packed:
     end = words.start + words.size
     cut = end.copy()
     for _ in range(overlap):
@@ -65,11 +79,8 @@ def key_by_slicing(words: Packed, overlap: int) -> Keying:
         while len(inside):
             cut[inside] -= 1
             inside = inside[words.data[cut[inside]] & 0xC0 == 0x80]
+    return Packed(words.data, cut, end - cut)
 
-    # Sorted words come in runs of one prefix, so the first of each run can stand for it.
-    fresh = run_starts(prefixes.bytes_at(0, 8)) | (prefixes.size >= 8)
-    start = np.concatenate([cut, prefixes.start[fresh]])
-    size = np.concatenate([end - cut, prefixes.size[fresh]])
-    keys, numbers = Packed(words.data, start, size).factorize()
-    prefix = numbers[len(words) :][np.cumsum(fresh) - 1]
-    return Keying(playable, tuple(keys), prefix, numbers[: len(words)])
+
+def _joined(one: Packed, other: Packed) -> Packed:
+    return Packed(one.data, np.append(one.start, other.start), np.append(one.size, other.size))

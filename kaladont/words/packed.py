@@ -106,13 +106,15 @@ class Packed:
         place_bits = len(tied).bit_length()
         width = (64 - int(digit[-1]).bit_length() - place_bits) // 8
         digit <<= np.uint64(8 * width)
-        for at in range(0, len(tied), _BLOCK):
-            block = slice(at, at + _BLOCK)
+        blocks = [slice(at, at + _BLOCK) for at in range(0, len(tied), _BLOCK)]
+        for block in blocks:
             digit[block] |= self.take(strings[block]).bytes_at(depth, width)
         digit <<= np.uint64(place_bits)
         digit |= np.arange(len(tied), dtype=np.uint64)
         digit.sort()
-        order[tied] = strings[digit.view(np.int64) & (1 << place_bits) - 1]
+        for block in blocks:
+            order[tied[block]] = strings[digit[block].view(np.int64) & (1 << place_bits) - 1]
+        del strings
         digit >>= np.uint64(place_bits)
         fresh[tied] = first = run_starts(digit)
         alone = first & np.append(first[1:], True)
@@ -122,7 +124,8 @@ class Packed:
         """Return the distinct strings in order, and each string's position among them."""
         order, fresh = self.sort()
         position = np.empty_like(order)
-        position[order] = np.cumsum(fresh) - 1
+        position[order] = np.cumsum(fresh)
+        position -= 1
         return self.take(order[fresh]), position
 
     def bytes_at(self, depth: int | Ints, width: int) -> NDArray[np.uint64]:
