@@ -16,7 +16,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--top", type=positive, metavar="N", help="how many keys to show or name")
     add("--size", type=_inches, metavar="WxH", help="width and height in inches, such as 3.4x2.8")
     add("--no-headline", action="store_true", help="leave out the title, as under a caption")
-    add_time_limit(parser, "time for the solves behind usage, endpoints and graph")
+    add_time_limit(parser, "time for the solves behind usage, endpoints, optima and graph")
     add_sources(parser, "for the difference figure")
 
 

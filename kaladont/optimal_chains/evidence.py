@@ -56,6 +56,13 @@ class Evidence:
         self.seen_low[plain] = np.minimum(self.seen_low[plain], flow - (free & (flow == upper)))
         self.seen_high[plain] = np.maximum(self.seen_high[plain], flow + (free & (flow == lower)))
 
+    def see_limit(self, carrier: int, least: int) -> None:
+        """Take in that no flow within `narrowed` takes an arc of the network fewer times."""
+        lower = np.zeros_like(self.flows.network.lower)
+        lower[carrier] = least
+        fewest = self.flows.fewest(np.min([lower, *self.stationary], axis=0))
+        self.low = np.maximum(self.low, fewest)
+
     def see_no_more(self) -> None:
         """Conclude that every optimal flow has been seen."""
         self.low, self.high = self.seen_low, self.seen_high

@@ -5,8 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from kaladont.arrays import Ints, Mask
+from kaladont.flow.relaxation import heaviest_flow
 from kaladont.graph.multigraph import Graph
 from kaladont.graph.weights import MAX_TOTAL, MAX_WEIGHT
+from kaladont.optimal_chains.draining import drained
 from kaladont.optimal_chains.evidence import Evidence
 from kaladont.optimal_chains.ties import best_tie, safe_ties, ties_around
 from kaladont.strategies import make_strategy
@@ -19,6 +21,7 @@ def settle(evidence: Evidence, known: Ints, budget: Budget) -> None:
     """Add to the evidence until every edge is decided or the time is up."""
     settler = _Settler(evidence, known, budget)
     settler.look_around(known)
+    settler.drain_copies()
     for wish in (1, -1):
         while settler.open and settler.solve_for_any(wish):
             pass
@@ -61,6 +64,33 @@ class _Settler:
                 tie = best_tie(flows, ties, known, liking)
                 if tie is None or not evidence.see(tie):
                     break
+
+    def drain_copies(self) -> None:
+        """For each edge with copies, find the flow within the limits that takes it least.
+
+        Such an edge is left out only if all its copies are, which no single step to a tie shows.
+        That flow bounds every optimal chain, and it is often one itself.
+        """
+        evidence, flows = self._evidence, self._flows
+        edges = np.flatnonzero(evidence.to_spare & (flows.most > 1)).tolist()
+        if evidence.narrowed is None or not edges:
+            return
+        split, arc_of = evidence.narrowed.split, flows.graph.arc_of_edge
+        heaviest = heaviest_flow(split)
+        assert heaviest is not None  # the limits were narrowed around one
+        for edge in edges:
+            if self._budget.expired:
+                return
+            arc = arc_of[edge]
+            carrier = int(flows.carrier[arc])
+            if carrier < 0 or evidence.seen_low[arc] <= evidence.others[edge]:
+                continue
+            flow = drained(split, heaviest, carrier)
+            evidence.see_limit(carrier, int(flow[carrier]))
+            if flow[carrier] <= evidence.others[edge]:
+                tie = flows.completed(flow[: len(flows.network.tail)])
+                if tie is not None:
+                    evidence.see(tie)
 
     def solve_for_any(self, wish: int) -> bool:
         """Find an optimal chain that grants one of many wishes, or prove that none does.

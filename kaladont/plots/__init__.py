@@ -21,6 +21,7 @@ from kaladont.plots.endpoints import MOST_ENDS, plot_endpoints
 from kaladont.plots.graph import SMALL, plot_graph
 from kaladont.plots.heatmap import plot_heatmap
 from kaladont.plots.imbalance import plot_imbalance
+from kaladont.plots.optima import plot_optima
 from kaladont.plots.parts import MOST_KEYS, check_top
 from kaladont.plots.usage import plot_usage
 from kaladont.result import Result
@@ -34,6 +35,7 @@ __all__ = [
     "plot_graph",
     "plot_heatmap",
     "plot_imbalance",
+    "plot_optima",
     "plot_usage",
 ]
 
@@ -48,6 +50,7 @@ KINDS: dict[str, tuple[Callable[..., None], float]] = {
     "heatmap": (plot_heatmap, 6.5),
     "usage": (plot_usage, 6.0),
     "endpoints": (plot_endpoints, 6.0),
+    "optima": (plot_optima, 6.0),
     "graph": (plot_graph, 6.5),
 }
 # The same, for the figures of two sources.
@@ -82,7 +85,7 @@ def draw(
     if kind in ("usage", "endpoints") or (kind == "graph" and len(graph.edges) <= SMALL):
         subject = as_result(subject, time_limit)
         budget.interrupted = subject.interrupted
-    if kind == "endpoints":
+    if kind in ("endpoints", "optima"):
         options["time_limit"] = budget.remaining
     if other is not None:
         options["second"] = other

@@ -1,5 +1,4 @@
 from functools import cache, partial
-from unittest.mock import patch
 
 import pytest
 
@@ -23,8 +22,7 @@ pytestmark = pytest.mark.parametrize("kind", KINDS)
 @cache
 def solved(kind, seed):
     instance = KINDS[kind](seed)
-    with patch("kaladont.flow.obstacles.why_no_chain", return_value="not under test"):
-        result = solve(instance.source, question=instance.question)
+    result = solve(instance.source, question=instance.question)
     return instance, instance.optimal_chains(), result
 
 
@@ -51,6 +49,7 @@ def test_the_count_the_list_and_the_table_equal_brute_force(kind):
 def test_the_table_alone_equals_brute_force(kind, ties, monkeypatch):
     if not ties:
         monkeypatch.setattr(settling, "ties_around", lambda *_: None)
+        monkeypatch.setattr(settling._Settler, "drain_copies", lambda _: None)
     for seed in SEEDS:
         instance, chains, result = solved(kind, seed)
         assert verdicts(membership(result)) == instance.verdicts(chains), seed

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from kaladont import InputError, Question, Rules, load, optima, solve
-from kaladont.optimal_chains import membership, verdicts
+from kaladont.optimal_chains import membership, settling, verdicts
 from kaladont.plots.optima import draw_optima
 
 TOY = ["kava", "kakva", "vaza", "lomi"]
@@ -104,3 +104,10 @@ def test_the_figure_shows_each_verdicts_share():
     ax = draw_optima(TOY).axes[0]
     assert [bars[0].get_width() for bars in ax.containers] == [25, 50, 25]
     assert [label.get_text() for label in ax.get_yticklabels()] == ["(all)", "", "ka", "va", "lo"]
+
+
+def test_a_count_table_is_decided_without_a_solve_for_each_row(monkeypatch):
+    result = solve("croatian-counts")
+    monkeypatch.setattr(settling._Settler, "solve_without", lambda *_: pytest.fail("one by one"))
+    tally = membership(result).tally()
+    assert tally == {"always": 5_823, "sometimes": 3_588, "never": 11_088, "undecided": 0}
