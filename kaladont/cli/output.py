@@ -109,8 +109,12 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
 
 def check_outputs(args: Namespace, *paths: str | None) -> None:
     """Refuse, before any work, outputs that cannot be written or would destroy another file."""
+    if all(path is None for path in paths):
+        return
+    from kaladont.inputs.sources import file_behind
+
     inputs = [vars(args).get(name) for name in ("source", "words", "links", "exclude_file")]
-    taken = {Path(name).resolve(): "the input" for name in inputs if name}
+    taken = {file_behind(name).resolve(): "the input" for name in inputs if name}
     for path in paths:
         if path == "":
             raise InputError("The name of an output file is empty. Name a file.")

@@ -1,6 +1,5 @@
 """Graphs that are already in Python: networkx graphs, DataFrames, and lists of pairs."""
 
-import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, islice
@@ -17,6 +16,7 @@ from kaladont.words import limits
 from kaladont.words.cleaning import join_entries
 from kaladont.words.formats.parts import listing
 from kaladont.words.reading import Entries, Reading
+from kaladont.words.sources import is_instance
 
 if TYPE_CHECKING:
     from kaladont.families import Instance
@@ -26,11 +26,11 @@ _GIVE = "Give a networkx graph, a DataFrame, a list of pairs, a list of words, o
 
 def read_object(source: Any, reading: Reading) -> Table | Entries | Iterable[str]:
     """Return a graph's table, or else the words that the source holds, or refuse it."""
-    if _is_instance(source, "networkx", "Graph"):
+    if is_instance(source, "networkx", "Graph"):
         return _from_networkx(source)
-    if _is_instance(source, "pandas", "DataFrame"):
+    if is_instance(source, "pandas", "DataFrame"):
         return _from_frame(source, reading)
-    if _is_instance(source, "kaladont.families", "Instance"):
+    if is_instance(source, "kaladont.families", "Instance"):
         return from_instance(source, "the instance")
     _refuse_if_unclear(source)
     items = iter(source)
@@ -185,8 +185,3 @@ def _no_ends(name: str, headings: Iterable[object]) -> InputError:
         f"Cannot find the ends of the edges in {name}, which has {has}. "
         "Name two columns 'source' and 'target'. For words, give the one column that holds them."
     )
-
-
-def _is_instance(source: object, module: str, kind: str) -> bool:
-    """Test for a library's class without importing the library."""
-    return module in sys.modules and isinstance(source, getattr(sys.modules[module], kind))

@@ -8,6 +8,7 @@ from kaladont.errors import InputError
 from kaladont.inputs.headings import end_columns, find_header
 from kaladont.words.formats import File
 from kaladont.words.formats.decoding import decode
+from kaladont.words.formats.foreign import refuse_foreign
 from kaladont.words.reading import Reading
 
 if TYPE_CHECKING:
@@ -23,22 +24,13 @@ _GRAPH_KEYS = (
 )
 _NOT_JSON = r"(?m)^ *(?:```|//).*"  # Markdown's fences, and comments
 _MOST_KEYS = 50  # of a record in JSON
-_OTHER_GRAPHS = {
-    "GML": r"(?:(?:#|Creator|Version).*\n\s*)*graph\s*\[\s",
-    "GEXF": r"(?s)<.{0,2000}?gexf\b",
-    "Pajek": r"(?i)(?:(?:%|\*network).*\n\s*)*\*vertices +\d",
-    "DIMACS": r"(?:c\b.*\n\s*)*p +(?:sp|edge|col|max|min) +\d+ +\d",
-    "Matrix Market": r"%%MatrixMarket",
-    "Mermaid": r"(?:graph|flowchart) +(?:TD|TB|BT|LR|RL)\b|stateDiagram",
-}
-_SEQUENCES = r"(?:;.*\n)*[>@].*\n\s*(?i:[ACGTUN]{8,}|[A-Z*-]{40,})\s*(?:\n|\Z)"
 
 
 def read_graph(file: File, reading: Reading) -> "Table | None":
     """Return the graph in a file that has been unpacked, or None if it may hold words."""
     if reading.format not in (None, "csv", "json", "edges"):
         return None
-    if file.data.startswith(b"PK\x03\x04"):
+    if file.is_zip:
         from kaladont.inputs.workbook import read_sheet
 
         return read_sheet(file, reading)
@@ -62,9 +54,9 @@ def read_graph(file: File, reading: Reading) -> "Table | None":
         return read_json_graph(
             re.sub(_NOT_JSON, "", _decoded(file, reading)[0]), file.name, reading
         )
-    _refuse_other_formats(file, top)
     if reading.format != "edges" and not _has_edge_header(head, reading):
         return None
+    refuse_foreign(file, top)
     from kaladont.inputs.delimited import read_delimited
 
     if reading.part:
@@ -116,19 +108,3 @@ def _has_edge_header(head: str, reading: Reading) -> bool:
     if not below.strip() and header.ends != (0, 1):
         return False  # a list of words along one line
     return not is_for_words(header.cells, header.ends, reading)
-
-
-def _refuse_other_formats(file: File, top: str) -> None:
-    if top[:1] in (">", "@", ";") and re.match(_SEQUENCES, top):
-        raise InputError(
-            f"{file.name} holds sequences, as FASTA or FASTQ, and neither words nor edges. "
-            "Give its reads or k-mers one a line, with --overlap N."
-        )
-    if top[:200].replace("\n", "").isalpha():  # which spares a plain list the patterns
-        return
-    for kind, signature in _OTHER_GRAPHS.items():
-        if re.match(signature, top):
-            raise InputError(
-                f"{file.name} is a graph in the {kind} format, which is not read. "
-                "Save it as GraphML, DOT or an edge list; networkx reads most formats."
-            )

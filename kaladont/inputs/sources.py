@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any
 from kaladont.errors import InputError
 from kaladont.inputs.sniffing import head_of, read_graph
 from kaladont.inputs.suspicion import may_be_edges
-from kaladont.words.formats import _MAX_PACKINGS, _PACKINGS, File, read_file
+from kaladont.words.datasets import datasets, find
+from kaladont.words.formats import File, read_file, unpacked
 from kaladont.words.loading import load_words
 from kaladont.words.reading import Entries, Reading, Request
 from kaladont.words.rules import Rules
@@ -52,8 +53,21 @@ def read_any(source: Any, rules: Rules, reading: Reading) -> "WordList | Table":
     return found
 
 
+def file_behind(source: str) -> Path:
+    """Return the file that a source reads, which may not exist.
+
+    >>> file_behind("overlaps:films.txt").name, file_behind("ladders:4:words.txt").name
+    ('films.txt', 'words.txt')
+    """
+    if not Path(source).is_file():
+        source = re.sub(r"^(?:overlaps|ladders:[0-9]+):", "", source)
+    if not Path(source).is_file() and source in datasets():
+        return find(source) or Path(source)
+    return Path(source)
+
+
 def _from_file(file: File, rules: Rules, reading: Reading) -> "Entries | Table":
-    file, reading, layers = _unpacked(file, reading)
+    file, reading, layers = unpacked(file, reading)
     table = read_graph(file, reading)
     found = _read_words(file, rules, reading) if table is None else table
     return replace(found, how=", ".join([*layers, found.how])) if layers else found
@@ -73,25 +87,10 @@ def _read_words(file: File, rules: Rules, reading: Reading) -> Entries:
     return replace(entries, how=entries.how + notice)
 
 
-def _unpacked(file: File, reading: Reading) -> tuple[File, Reading, list[str]]:
-    """Return the file inside any archives, the options that remain, and a name for each layer."""
-    layers: list[str] = []
-    while packing := next((v for k, v in _PACKINGS.items() if file.data.startswith(k)), None):
-        from kaladont.words.formats import archives
-
-        if len(layers) == _MAX_PACKINGS:
-            raise InputError(f"{file.name} is archives within archives. Unpack it first.")
-        if packing == "zip" and archives.is_workbook(file):
-            break
-        file, reading, layer = archives.unpack(file, packing, reading)
-        layers.append(layer)
-    return file, reading, layers
-
-
 def _from_overlaps(name: str, reading: Reading) -> "Table":
     from kaladont.inputs.overlaps import overlap_table
 
-    file, reading, _ = _unpacked(open_source(name.removeprefix("overlaps:")), reading)
+    file, reading, _ = unpacked(open_source(name.removeprefix("overlaps:")), reading)
     told = reading.format or reading.separator or reading.column
     reading = replace(reading, weight=None, group=None)
     if not told and not file.is_named(".csv", ".tsv", ".json", ".jsonl", ".xlsx"):

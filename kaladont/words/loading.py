@@ -60,11 +60,6 @@ def load_words(
     return annotations.added_to(words) if annotations else words
 
 
-def as_word_list(words: WordList | Source) -> WordList:
-    """Take a word list as it is, and load anything else under the default rules."""
-    return words if isinstance(words, WordList) else load_words(words)
-
-
 def _check_has_columns(entries: Entries, request: Request) -> None:
     if not entries.columns and entries.lines.strip():
         option = OPTION_OF[next(iter(request.beside))]

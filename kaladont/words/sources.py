@@ -62,10 +62,17 @@ def check_language(code: str) -> None:
     import wordfreq
 
     if code not in (known := wordfreq.available_languages()):
-        hint = " Bosnian, Croatian and Serbian are one list, sh." * (code in ("bs", "hr", "sr"))
+        hint = ""
+        if code in ("bs", "hr", "sr"):
+            hint = " Bosnian, Croatian and Serbian are one list, sh."
         raise InputError(
             f"wordfreq has no language {code!r}.{hint} It has {', '.join(sorted(known))}."
         )
+
+
+def is_instance(source: object, module: str, kind: str) -> bool:
+    """Test for a library's class without importing the library."""
+    return module in sys.modules and isinstance(source, getattr(sys.modules[module], kind))
 
 
 def _read(path: Path, name: str) -> bytes:
@@ -83,6 +90,11 @@ def _from_strings(strings: Iterable[str], name: str, how: str) -> Entries:
     if isinstance(strings, bytes | bytearray) or not isinstance(strings, Iterable):
         raise InputError(
             f"Cannot read words from {type(strings).__name__}. Give a path, or a list of strings."
+        )
+    if is_instance(strings, "networkx", "Graph") or is_instance(strings, "pandas", "DataFrame"):
+        raise InputError(
+            f"A {type(strings).__name__} is no list of words. "
+            "Read its edges with `load`, or give the nodes or the one column that are words."
         )
     lines = join_entries(strings, name)
     check_lengths(lines, name)

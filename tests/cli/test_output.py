@@ -79,3 +79,13 @@ def test_progress_is_shown_only_once_the_work_is_slow(capsys, monkeypatch):
         for message in "early", "due", "too soon":
             show(message)
     assert capsys.readouterr() == ("", "due\n")
+
+
+@pytest.mark.parametrize("source", ["overlaps:words.txt", "ladders:4:words.txt", "unixdict"])
+def test_the_file_behind_a_source_is_not_overwritten(source, cli, word_file, monkeypatch):
+    path = word_file(["cold", "cord"], "unixdict.txt" if source == "unixdict" else "words.txt")
+    monkeypatch.chdir(path.parent)
+    monkeypatch.setenv("KALADONT_DATA", str(path.parent))
+    run = cli("solve", source, "--chain", path)
+    assert (run.status, path.read_text()) == (2, "cold\ncord\n")
+    assert "would replace the input" in run.err

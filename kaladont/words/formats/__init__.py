@@ -3,7 +3,7 @@
     step                  modules
     unpack                archives, parts
     decode                decoding, with legacy and garbling for text that is not sound
-    tell the format       text, then layout for lines that may hold more than a word
+    tell the format       text, foreign for what is no list, layout for more than a word a line
     parse                 lines, numbered, delimited, json_lists and programs, workbook,
                           hunspell and affixes, counts, word_table
     make sense of cells   grid, which asks top for the header and columns for the words
@@ -16,7 +16,7 @@ tries each on the file, and words the refusal.
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from kaladont.errors import InputError
 from kaladont.words.formats.advice import Ambiguous, advised
@@ -34,6 +34,8 @@ _PACKINGS = {
 }
 _MAX_PACKINGS = 4
 
+AnyReading = TypeVar("AnyReading", bound=Reading)
+
 
 class File(NamedTuple):
     """The bytes of a source, and what else may tell its format."""
@@ -42,6 +44,10 @@ class File(NamedTuple):
     data: bytes
     filename: str = ""
     beside: Callable[[str], bytes | None] = lambda _: None  # reads a file of the same folder
+
+    @property
+    def is_zip(self) -> bool:
+        return self.data.startswith(b"PK\x03\x04")
 
     def is_named(self, *endings: str) -> bool:
         return self.filename.lower().endswith(endings)
@@ -71,22 +77,35 @@ def _read(file: File, reading: Request) -> Entries:
 
 
 def _parse(file: File, reading: Request) -> Entries:
+    file, reading, layers = unpacked(file, reading)
+    if file.is_zip:
+        from kaladont.words.formats.workbook import read_workbook
+
+        entries = read_workbook(file, reading)
+    else:
+        from kaladont.words.formats.text import read_text
+
+        entries = read_text(file, reading)
+    return replace(entries, how=", ".join([*layers, entries.how]))
+
+
+def unpacked(file: File, reading: AnyReading) -> tuple[File, AnyReading, list[str]]:
+    """Return the file inside any archives, the options that remain, and a name for each layer.
+
+    A file that is still a zip after that is a workbook.
+    """
     layers: list[str] = []
     while packing := next((v for k, v in _PACKINGS.items() if file.data.startswith(k)), None):
         from kaladont.words.formats import archives
 
         if len(layers) == _MAX_PACKINGS:
             raise InputError(f"{file.name} is archives within archives. Unpack it first.")
-        if packing == "zip" and archives.is_workbook(file):
-            from kaladont.words.formats.workbook import read_workbook
-
-            entries = read_workbook(file, reading)
+        if packing != "zip":
+            file, layer = archives.decompress(file, packing), packing
+        elif archives.is_workbook(file):
             break
-        file, remaining, layer = archives.unpack(file, packing, reading)
-        reading = Request.of(remaining)
+        else:
+            file, layer = archives.unzip(file, reading.part)
+            reading = replace(reading, part=None)
         layers.append(layer)
-    else:
-        from kaladont.words.formats.text import read_text
-
-        entries = read_text(file, reading)
-    return replace(entries, how=", ".join([*layers, entries.how]))
+    return file, reading, layers

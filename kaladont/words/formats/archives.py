@@ -8,7 +8,6 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import IO, cast
 
@@ -16,24 +15,21 @@ from kaladont.errors import InputError
 from kaladont.words.formats import File
 from kaladont.words.formats.parts import choose_part
 from kaladont.words.limits import check_size, read_within_limits
-from kaladont.words.reading import Reading
 
 _STREAMS = {"gzip": gzip.open, "xz": lzma.open, "bzip2": bz2.open}
 _DAMAGE = OSError, EOFError, ValueError, zlib.error, lzma.LZMAError, zipfile.BadZipFile
 _ENCRYPTED = 1  # a flag of a zip's member
 
 
-def unpack(file: File, packing: str, reading: Reading) -> tuple[File, Reading, str]:
-    """Return the file inside, the options that remain for it, and a name for this step."""
+def decompress(file: File, packing: str) -> File:
+    """Return the file inside a gzip, xz or bzip2 stream."""
     with _unpacking(file.name, packing):
-        if packing == "zip":
-            return _unzip(file, reading)
         stream = cast(IO[bytes], _STREAMS[packing](io.BytesIO(file.data)))  # type: ignore[operator]
         data = read_within_limits(stream, file.name)
     filename = file.filename
     if file.is_named(".gz", ".xz", ".bz2"):
         filename = filename.rpartition(".")[0]
-    return file._replace(data=data, filename=filename), reading, packing
+    return file._replace(data=data, filename=filename)
 
 
 def is_workbook(file: File) -> bool:
@@ -49,10 +45,12 @@ def is_workbook(file: File) -> bool:
     return False
 
 
-def _unzip(file: File, reading: Reading) -> tuple[File, Reading, str]:
-    archive = zipfile.ZipFile(io.BytesIO(file.data))
+def unzip(file: File, part: str | None) -> tuple[File, str]:
+    """Return one file of a zip, and a name for this step."""
+    with _unpacking(file.name, "zip"):
+        archive = zipfile.ZipFile(io.BytesIO(file.data))
     names = [name for name in archive.namelist() if not _is_litter(name)]
-    chosen = choose_part(file.name, "files", names, reading.part)
+    chosen = choose_part(file.name, "files", names, part)
 
     def beside(filename: str) -> bytes | None:
         path = chosen[: chosen.rfind("/") + 1] + filename
@@ -67,7 +65,7 @@ def _unzip(file: File, reading: Reading) -> tuple[File, Reading, str]:
 
     filename = chosen.rpartition("/")[2]
     inner = File(file.name, beside(filename) or b"", filename, beside)
-    return inner, replace(reading, part=None), f"{chosen!r} in a zip"
+    return inner, f"{chosen!r} in a zip"
 
 
 def _is_litter(name: str) -> bool:

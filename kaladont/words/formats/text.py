@@ -7,6 +7,7 @@ from kaladont.errors import InputError
 from kaladont.words.cleaning import clean_lines, make_visible
 from kaladont.words.formats import File
 from kaladont.words.formats.decoding import Text, decode
+from kaladont.words.formats.foreign import describe_bases, refuse_foreign
 from kaladont.words.formats.lines import VERBATIM, read_lines
 from kaladont.words.reading import TRIAL_ROWS, Entries, Request
 
@@ -41,11 +42,11 @@ def _read_decoded(file: File, reading: Request) -> Entries:
 
 
 def _is_hunspell(file: File) -> bool:
-    counted = re.match(rb"(?:\xef\xbb\xbf)?\s*\d+[ \t]*[\r\n#]", file.data)
+    has_length = re.match(rb"(?:\xef\xbb\xbf)?\s*\d+[ \t]*[\r\n#]", file.data)
     flagged = len(re.findall(rb"(?m)^[^\s,;/]+/\S", file.data[:_HEAD]))
     if file.is_named(".dic"):
-        return bool(counted or flagged or file.beside(file.filename[:-3] + "aff"))
-    return bool(counted) and 5 * flagged >= file.data.count(b"\n", 0, _HEAD) and flagged > 0
+        return bool(has_length or flagged or file.beside(file.filename[:-3] + "aff"))
+    return bool(has_length) and 5 * flagged >= file.data.count(b"\n", 0, _HEAD) and flagged > 0
 
 
 def _parse(file: File, text: Text, reading: Request) -> Entries:
@@ -61,8 +62,7 @@ def _parse(file: File, text: Text, reading: Request) -> Entries:
         return read_json(make_visible(text.data, present).decode(), name, reading)
     if reading.part:
         raise InputError(f"{name} has no parts to choose from. Leave out --part.")
-    if head.lstrip()[:9].lower().startswith((b"<?xml", b"<!doctype", b"<html", b"<table", b"<ul>")):
-        raise InputError(f"{name} is a web page or XML. Give the list as text, CSV or JSON.")
+    refuse_foreign(file, head.decode(errors="ignore").lstrip())
     if b"prefix" in head.lower() and b"suffix" in head.lower():
         from kaladont.words.formats.counts import read_count_table
 
@@ -79,7 +79,9 @@ def _parse(file: File, text: Text, reading: Request) -> Entries:
         entries = read_layout(file._replace(data=data), reading)
     else:
         entries = read_lines(data, name, reading, in_sheet=file.is_named(".csv", ".tsv"))
-    return replace(entries, dropped={"commented out": comments, **entries.dropped}, present=present)
+    dropped = {"commented out": comments, **entries.dropped}
+    how = entries.how + describe_bases(head)
+    return replace(entries, how=how, dropped=dropped, present=present)
 
 
 def _beginning(data: bytes) -> bytes:
