@@ -1,5 +1,6 @@
 """Runs of the inner loops: from a chain, through falling temperatures, to the best chain met."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -18,9 +19,18 @@ _STAGES = 8  # temperatures in one run
 _PYTHON_SLICE, _COMPILED_SLICE = 20_000, 1_000_000  # work between two looks at the clock
 _LARGE = 100_000  # nodes, from which on one step in Python could overrun the time limit
 _FEWEST_FOR_TOLLS = 1000  # nodes; in smaller networks the other runs move the ends well enough
-_JOINING_SHARE = 0.15  # of the time left: a loose flow is worth nothing until it is joined
+_JOINING_SHARE = 0.25  # of the time left: a loose flow is worth nothing until it is joined
 # Sweeps that join subtours: the work of each try, and the loss that a join may cost.
-_SWEEPS = (32, 0), (128, 0), (512, 0), (512, 1), (2048, 1), (2048, 3), (2048, 8)
+_SWEEPS = (
+    (32, 0),
+    (256, 0),
+    (2048, 0),
+    (1 << 16, 0),
+    (256, 1),
+    (1 << 16, 1),
+    (2048, 3),
+    (1 << 20, 8),
+)
 
 
 class Style(NamedTuple):
@@ -84,19 +94,22 @@ class Annealer:
         for stage, temperature in enumerate(np.geomspace(style.hot, style.cold, _STAGES), start=1):
             self._run(search, style.method, temperature, work * stage // _STAGES, budget)
         if style.method == methods.LOOSEN:
-            self._join(search, work)
+            self._join(search, max(work // 50, _PYTHON_SLICE))
         best, last = (self._layout.chain(flow, root) for flow in (search.saved, search.flow))
         return crossover(network, best, last)
 
-    def _join(self, search: Search, work: int) -> None:
+    def _join(self, search: Search, stretch: int) -> None:
         """Join subtours, the cheapest ways first, and drop those that are left."""
         counters = search.counters
+        apart = math.inf  # nodes in subtours
         for steps, loss in _SWEEPS:
             counters[state.SWEPT], counters[state.STEPS] = 0, steps
-            self._run(search, methods.JOIN, loss, counters[WORK] + work, self._budget)
-            attached = search.attached[search.visited[: counters[VISITED]]]
-            if attached.min() == attached.max():
-                break
+            while apart:  # a sweep goes on for as long as each stretch of it joins something
+                self._run(search, methods.JOIN, loss, counters[WORK] + stretch, self._budget)
+                stamps = search.attached[search.visited[: counters[VISITED]]]
+                before, apart = apart, int(np.count_nonzero(stamps != stamps.max()))
+                if apart >= before:
+                    break
         counters[state.METHOD] = methods.DROP
         ENGINE.run(methods.run, search, counters[VISITED])
 

@@ -57,8 +57,30 @@ def flow_start(network: Network, budget: Budget, rng: np.random.Generator) -> Fl
 
 
 def _heaviest(network: Network) -> Ints | None:
-    flow = heaviest_flow(split_loops(network).network)
+    flow = heaviest_flow(_with_gates(split_loops(network).network))
     return None if flow is None else flow[: len(network.tail)]
+
+
+def _with_gates(network: Network) -> Network:
+    """Let the arcs of one group that leave one node do so through a new arc of capacity 1.
+
+    That is all there is to a group such as the forms of a lemma, which share their prefix.
+    """
+    arcs, first = np.unique(network.groups.arc, return_index=True)  # each arc has one gate at most
+    codes = network.groups.row[first] * network.size + network.tail[arcs]
+    codes, gate = np.unique(codes, return_inverse=True)
+    tail, added = network.tail.copy(), (0, len(codes))
+    tail[arcs] = network.size + gate
+    return replace(
+        network,
+        size=network.size + len(codes),
+        tail=np.append(tail, codes % network.size),
+        head=np.append(network.head, network.size + np.arange(len(codes))),
+        weight=np.pad(network.weight, added),
+        tag=np.pad(network.tag, added),
+        lower=np.pad(network.lower, added),
+        upper=np.pad(network.upper, added, constant_values=1),
+    )
 
 
 def _in_overfull_group(network: Network, flow: Ints) -> Mask:

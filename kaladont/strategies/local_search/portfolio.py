@@ -27,8 +27,8 @@ _WHOLE_STYLES = (
 _KICK_STYLES = (
     Style(KICK, 3, 0.3, deep_percent=80),
     Style(KICK, 20, 0.5, longer_percent=40, deep_percent=100),
-    Style(KICK, 1.5, 0.3),
-    Style(KICK, 12, 0.5, longer_percent=40, deep_percent=100),
+    Style(KICK, 7, 1.5, longer_percent=40, deep_percent=100),
+    Style(KICK, 10, 1, ends_percent=20, deep_percent=100),
 )
 
 _GROWTH = 4  # a run is as long as this part of all the earlier runs of its kind
@@ -57,7 +57,7 @@ class Portfolio:
         self._landscape, self._budget, self._rng = landscape, budget, rng
         self._annealer, self._first_work = Annealer(landscape, budget, rng), first_work
         self._players = [
-            _Player(_LOOSE_STYLES, length=2),
+            _Player(_LOOSE_STYLES, length=3),
             _Player(_WHOLE_STYLES),
             _Player(_KICK_STYLES),
             _Player(()),  # fresh starts

@@ -16,6 +16,7 @@ from kaladont.strategies.local_search.unsplit import Unsplit
 
 _LEAST_WORK, _MOST_WORK = 150, 10_000_000  # for an effort of 1, whatever the size of the network
 _FIRST_WORK = 100  # of the first runs, for each arc
+_MOST_FIRST_WORK = 2_000_000
 _POLISH = 0.05  # the share of work and time for a directed network, after its undirected one
 
 
@@ -102,7 +103,7 @@ class _Search:
         elif (start := flow_start(network, budget, rng)) is not None:
             self._ceiling = min(self._ceiling, start.bound)
             self.offer(start.chain)
-        self._improve(patience, first_work=min(_FIRST_WORK * arcs, 2 * unit))
+        self._improve(patience, first_work=min(_FIRST_WORK * arcs, 2 * unit, _MOST_FIRST_WORK))
 
     def _improve(self, patience: float, first_work: int) -> None:
         """Make runs until they have gained nothing for so much work."""
