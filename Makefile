@@ -6,7 +6,7 @@ STUDIES := $(basename $(notdir $(wildcard experiments/*.toml)))
 SUPPORTED := 3.11 3.12 3.13 3.14
 LOWEST := .venv/lowest
 
-.PHONY: run test test-lowest lint benchmark results notebooks check-notebooks rerun-notebooks
+.PHONY: run test test-lowest lint docs serve-docs benchmark results notebooks check-notebooks rerun-notebooks
 
 run: .venv/installed-core
 	$(BIN)/kaladont reproduce
@@ -29,6 +29,13 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# The manual as a site, in site/. A broken link or a bad docstring fails the build.
+docs: .venv/installed-docs
+	$(BIN)/mkdocs build --strict
+
+serve-docs: .venv/installed-docs
+	$(BIN)/mkdocs serve
+
 benchmark: .venv/installed-core
 	$(BIN)/python -m experiments.benchmark
 
@@ -40,6 +47,8 @@ results: .venv/installed-core
 	    rm -rf results/$$study && mkdir -p results && mv .drafts/$$study results/ || exit 1; \
 	done
 	rmdir .drafts
+	$(BIN)/python -m experiments.games results/games
+	$(BIN)/python -m experiments.findings
 
 notebooks: .venv/installed-notebooks
 	$(BIN)/jupyter lab notebooks
