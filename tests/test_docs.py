@@ -93,7 +93,7 @@ def run_console(block, cli, created):
             if not can_run(argv):
                 continue
             ran = cli(*argv, stdin=stdin.encode())
-            # Standard error has progress, which the pages leave out, but also the summary of `words`.
+            # The pages show standard error only for a refusal, and for the summary of `words`.
             printed = ran.err + ran.out if ran.status == 2 or argv[0] == "words" else ran.out
         flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
         assert doctest.OutputChecker().check_output(shown, printed, flags), f"{line}\n{printed}"
@@ -113,6 +113,7 @@ def test_a_pages_examples_do_what_it_says(page, cli, cache, tmp_path, monkeypatc
     monkeypatch.setenv("KALADONT_CACHE", str(cache))
     monkeypatch.setenv("COLUMNS", "100")
     shutil.copytree(ROOT / "experiments", "experiments", ignore=shutil.ignore_patterns("bench*"))
+    shutil.copytree(ROOT / "results" / "quick", "results/quick")
     for name, text in FILES.items():
         Path(name).write_text(text, encoding="utf-8")
     names, created = {}, set()

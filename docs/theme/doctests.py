@@ -1,4 +1,4 @@
-"""A Griffe extension that fences the examples in docstrings, so that the site shows them as code."""
+"""A Griffe extension that fences the examples in docstrings, which the site then shows as code."""
 
 import re
 from typing import Any

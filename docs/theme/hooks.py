@@ -34,7 +34,7 @@ def on_config(config: MkDocsConfig) -> None:
 
 def on_files(files: Files, config: MkDocsConfig) -> Files:
     site = Files(file for file in files if file.src_dir != config.docs_dir)  # the theme's own
-    waiting = [*config.extra_css, *_pages_of(config.nav)]
+    waiting = ["docs/theme/extra.css", *_pages_of(config.nav)]
     while waiting:
         name = waiting.pop()
         address = _address(name)
