@@ -22,7 +22,7 @@ def configure(parser: ArgumentParser) -> None:
         "--strategy",
         default="exact",
         metavar="NAME",
-        help=f"{', '.join(STRATEGIES)}, or your own as module:name (default: exact)",
+        help=f"{', '.join(STRATEGIES)}, or your own as ./file.py:Name (default: exact)",
     )
     add("--chain", metavar="FILE", help="write the chain: a word a line, or edges as CSV")
     add("--certificate", metavar="FILE", help="write the proof of the bound")

@@ -16,7 +16,7 @@ from kaladont.arrays import Floats, Mask, stable_order
 from kaladont.flow.network import SOURCE, Network
 from kaladont.flow.subtours import Pieces
 
-_TRIES = 12  # cycles tried for each piece, before giving up on a join that loses nothing
+_TRIES, _MORE_TRIES = 12, 2  # at a join that loses nothing, and more for each subtour
 _LOSSY_TRIES = 3  # and for each subtour that is then left
 _MOST_STATES = 1500  # looked at in one search for a cycle
 _MOST_NEIGHBOURS = 40  # tried at one node, such as the source, which is next to all the others
@@ -33,7 +33,7 @@ def join_by_alternating_cycles(
     cycles = _Cycles(network, price)
     failures = 0
     while len(subtours := pieces.subtours()) and not stop():
-        if failures > _TRIES * (1 + len(subtours)):
+        if failures > _TRIES + _MORE_TRIES * len(subtours):
             break
         failures += 1
         piece = cycles.random.choice([SOURCE, *subtours])

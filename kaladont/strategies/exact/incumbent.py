@@ -21,12 +21,12 @@ class Incumbent:
         self._searches = 0  # local ones, each with a seed of its own
         self.on_change: Callable[[], None] = lambda: None
 
-    def offer(self, flow: Ints, price: Floats | None = None) -> None:
+    def offer(self, flow: Ints, price: Floats | None = None, *, splice: bool = True) -> None:
         """Make a chain of a balanced flow, and keep it if it is the best so far."""
         whole = self.whole
         if not whole.admits(flow):
             return
-        if self._switches.splicing:
+        if splice and self._switches.splicing:
             chain = splice_subtours(whole, flow, price, lambda: self._budget.expired)
         else:
             chain = Pieces(whole, flow).trail()
@@ -46,4 +46,4 @@ class Incumbent:
             if (
                 flow := good_chain(self.whole, part, self._searches, self.flow, effort)
             ) is not None:
-                self.offer(flow)
+                self.offer(flow, splice=False)

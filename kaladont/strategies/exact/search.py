@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from kaladont.arrays import Floats
+from kaladont.arrays import Floats, Ints
 from kaladont.strategies.exact.branching import Branching
 from kaladont.strategies.exact.bypass import BypassSeparator
 from kaladont.strategies.exact.connectivity import ConnectivitySeparator
@@ -22,9 +22,8 @@ from kaladont.strategies.exact.tree import SearchNode, Tree
 from kaladont.strategies.interface import Budget
 
 _STALLED = 0.01  # a round of cuts that lowers the bound by less than this many edges has stalled
+_BACK_OFF = 3  # by how much the pause between two attempts at a chain grows
 _STALLS_AT_ROOT, _STALLS_BELOW = 10, 2  # stalled rounds, after which it is time to branch
-_ROUNDINGS = 3  # integer programs in one attempt that may fail to improve the incumbent
-_ROUND_AT_STALLS = (1, 3, 6)  # at the root, these try to round the flow into a chain
 
 
 class Search:
@@ -48,6 +47,8 @@ class Search:
         self._rng = np.random.default_rng(0)
         self._waiting = [(0.0, 0, tree.root)]  # a heap, by the parent's value
         self.nodes = 0
+        self._programs = 0  # solved so far: the clock by which chains are sought
+        self._next_attempt, self._pause = 0, 1
         self._program.add_cuts(tree.first_cuts)
 
     @property
@@ -59,10 +60,9 @@ class Search:
         node = heapq.heappop(self._waiting)[2]
         while self._is_open(node) and (solution := self._settle(node)):
             assert solution.flow is not None
-            if math.isqrt(self.nodes) ** 2 == self.nodes:  # ever more seldom
-                self._round(solution.flow, node)
-                if not self._is_open(node):
-                    break
+            self._seek_chain(solution.flow, node)
+            if not self._is_open(node):
+                break
             importance, cutoff = self._importance(node), self._incumbent.value
             choice = self._branching.choose(
                 solution.flow, solution.value, importance, self._limits(node), cutoff
@@ -103,8 +103,8 @@ class Search:
             is_whole = _is_whole(solution.flow)
             if previous - solution.value < _STALLED * self._edge_weight:
                 stalls += 1
-                if is_root and stalls in _ROUND_AT_STALLS and not is_whole:
-                    self._round(solution.flow, node)
+                if is_root and not is_whole:
+                    self._seek_chain(solution.flow, node)
             previous = solution.value
             if not self._is_open(node):
                 break
@@ -122,6 +122,7 @@ class Search:
         """Solve the program as it stands, and take from it a bound and perhaps a chain."""
         program, tree = self._program, self._tree
         solution = program.solve(limits)
+        self._programs += 1
         if solution is None:
             return None
         for dual in program.duals(solution):
@@ -130,7 +131,8 @@ class Search:
                 break
         if solution.flow is None:
             return solution
-        self._offer_if_whole(solution.flow, node)
+        if _is_whole(solution.flow):
+            self._seek_chain(solution.flow, node)
 
         too_close_to_tell = solution.value - self._incumbent.value < noise(program.unit) - 1
         if too_close_to_tell and self._is_open(node):
@@ -138,7 +140,8 @@ class Search:
             if finer := refine(tree.case, tree.cuts, rows, limits, dual, unit, self._budget):
                 flow, dual = finer
                 tree.tighten(node, dual, limits)
-                self._offer_if_whole(flow, node)
+                if _is_whole(flow):
+                    self._seek_chain(flow, node)
                 return solution._replace(flow=flow)
         return solution
 
@@ -151,27 +154,39 @@ class Search:
             cuts += self._bypass.violated_cuts(flow)
         return cuts + self._connectivity.violated_cuts(flow, self._budget)
 
-    def _offer_if_whole(self, flow: Floats, node: SearchNode) -> None:
-        if _is_whole(flow) and self._is_open(node):
-            self._incumbent.offer(np.rint(flow).astype(np.int64), self._prices(node))
+    def _seek_chain(self, flow: Floats, node: SearchNode) -> None:
+        """Make a chain of a flow: by splicing if it is whole, and by rounding first if not.
 
-    def _round(self, flow: Floats, node: SearchNode) -> None:
-        """Look for a better chain near a fractional flow, again and again while that succeeds."""
-        incumbent, price = self._incumbent, self._prices(node)
-        if not incumbent.whole.undirected and not self._groups:
-            if (whole := round_by_flow(incumbent.whole, flow)) is not None:
-                incumbent.offer(whole, price)
+        That is dear, and in vain once the incumbent is optimal. So after each failure, the search
+        goes on for several times as long before the next attempt.
+        """
+        incumbent, before = self._incumbent, self._incumbent.value
+        if not self._is_open(node):
             return
-        tight = [self._tree.cuts[at] for at in node.dual.multipliers]
-        cuts, failures = self._groups + tight, 0
-        while failures < _ROUNDINGS and self._is_open(node) and not self._budget.expired:
+        if self._programs < self._next_attempt:
+            if _is_whole(flow):
+                incumbent.offer(_as_whole(flow), splice=False)
+            return
+        price = self._prices(node)
+        if _is_whole(flow):
+            incumbent.offer(_as_whole(flow), price)
+        elif incumbent.whole.undirected or self._groups:
+            self._round_by_programs(flow, price, node)
+        elif (whole := round_by_flow(incumbent.whole, flow)) is not None:
+            incumbent.offer(whole, price)
+        self._pause = 1 if incumbent.value > before else _BACK_OFF * self._pause
+        self._next_attempt = self._programs + self._pause
+
+    def _round_by_programs(self, flow: Floats, price: Floats, node: SearchNode) -> None:
+        """Round again and again while that succeeds, each time without the last one's subtours."""
+        incumbent, before = self._incumbent, -1
+        cuts = self._groups + [self._tree.cuts[at] for at in node.dual.multipliers]
+        while before < incumbent.value < node.bound and not self._budget.expired:
             before = incumbent.value
             whole = round_by_program(incumbent, flow, price, cuts, self._rng, self._budget)
-            if whole is None:
-                break
-            incumbent.offer(whole, price)
-            cuts += self._connectivity.violated_cuts(whole.astype(float), self._budget)
-            failures += incumbent.value == before
+            if whole is not None:
+                incumbent.offer(whole, price)
+                cuts += self._connectivity.violated_cuts(whole.astype(float), self._budget)
 
     def _prices(self, node: SearchNode) -> Floats:
         """Return the prices that guide splicing: a directed flow's own, or else the latest."""
@@ -187,3 +202,7 @@ class Search:
 
 def _is_whole(flow: Floats) -> bool:
     return bool(abs(flow - np.rint(flow)).max() < EPSILON)
+
+
+def _as_whole(flow: Floats) -> Ints:
+    return np.asarray(np.rint(flow), dtype=np.int64)
