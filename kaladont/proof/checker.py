@@ -31,7 +31,7 @@ import sys
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -751,25 +751,18 @@ class Network:
 # 5. The proof ------------------------------------------------------------------------------------
 
 
-class Border(NamedTuple):
-    """The arcs by which a trail can enter some nodes. A ring's mark inside is one of them."""
-
-    inside: frozenset[int] = frozenset()
-    per_mark: int = 1  # how many times a mark counts
-    gate: int | None = None  # a node outside whose arcs do not count, while its mark does
+Terms = list[tuple[int, int]]  # arcs, each with a factor
 
 
 class Cut(NamedTuple):
-    """A sum that no trail makes negative: `constant`, `factors` times x, and x on a border.
+    """A sum that no trail makes negative: a constant, plus each term's factor times x(arc).
 
-    Here x(a) is how often the trail takes arc a. The border's arcs are looked up when they are
-    needed, so a cut takes no more memory than its text.
+    Here x(a) is how often the trail takes arc a. The terms are worked out when they are needed, so
+    a cut takes no more memory than its text.
     """
 
     constant: int
-    factors: Mapping[int, int]
-    border: Border = Border()
-    border_factor: int = 0
+    terms: Callable[[], Terms]
 
 
 class Proof:
@@ -793,6 +786,7 @@ class Proof:
         self.log: list[tuple[int, int, int]] = []  # an arc, and its limits before
         self.waiting: list[tuple[int, Callable[[], bool]]] = []
         self.cuts: list[Cut] = []
+        self.border = lru_cache(maxsize=8)(self.find_border)  # cuts in a row often share one
         self.is_open = True
         self.may_turn = network.ring  # whether the case still lets a ring start anywhere
 
@@ -801,6 +795,7 @@ class Proof:
             "cut": self.cut,
             "bypass": self.bypass,
             "parity": self.parity,
+            "colour": self.colour,
             "group": self.group,
             "close": self.close,
             "narrow": self.narrow,
@@ -827,7 +822,7 @@ class Proof:
         """`cut ARC:SHARE ... NODE ...`: to take an arc at these nodes, a trail must enter them.
 
         If it does, the sum of share times x is still at most `most`, its value at full capacity.
-        An undirected trail that enters also leaves, so it crosses the border twice.
+        An undirected trail then crosses the border twice, unless it is a ring marked inside.
         """
         inside = self.nodes(field for field in fields if ":" not in field)
         pairs = (field.split(":") for field in fields if ":" in field)
@@ -838,21 +833,31 @@ class Proof:
             require(share >= 0 and (tail in inside or (undirected and head in inside)), "is no cut")
         require(not (undirected and SINK in inside), "is no cut")
         most = sum(share * self.capacity[arc] for arc, share in shares.items())
-        crossings = 2 if undirected else 1
-        factors = {arc: -crossings * share for arc, share in shares.items()}
-        self.cuts.append(Cut(0, factors, Border(inside, per_mark=crossings), most))
+        k = 2 if undirected else 1
+
+        def terms() -> Terms:
+            entering = [(a, k * most if self.is_mark(a) else most) for a in self.border(inside)]
+            return entering + [(arc, -k * share) for arc, share in shares.items()]
+
+        self.cuts.append(Cut(0, terms))
 
     def bypass(self, fields: list[str]) -> None:
         """`bypass ARC GATE NODE ...`: a simple trail cannot come and go by one gate.
 
         So to take an arc of capacity 1 at these nodes, an undirected one crosses their border
-        somewhere else too, unless it is a ring that starts at the gate.
+        somewhere else too, unless it is a ring that is marked at the gate.
         """
         arc, (gate,), inside = self.arc(fields[0]), self.nodes(fields[1:2]), self.nodes(fields[2:])
         applies = self.network.undirected and self.network.question.simple
         is_inside = self.arcs[arc][0] in inside and self.capacity[arc] == 1
         require(applies and is_inside and gate != SINK and not inside & {gate, SINK}, "is no cut")
-        self.cuts.append(Cut(0, {arc: -1}, Border(inside, gate=gate), 1))
+
+        def terms() -> Terms:
+            elsewhere = [a for a in self.border(inside) if gate not in self.arcs[a][:2]]
+            marks = filter(self.is_mark, self.border(frozenset([gate])))
+            return [(arc, -1), *((a, 1) for a in [*elsewhere, *marks])]
+
+        self.cuts.append(Cut(0, terms))
 
     def parity(self, fields: list[str]) -> None:
         """`parity ARC ... NODE ...`: an undirected trail crosses a border an even number of times.
@@ -863,24 +868,43 @@ class Proof:
         """
         inside = frozenset(index(field) for field in fields if "," not in field)
         full = {self.arc(field) for field in fields if "," in field}
-        require(not (self.network.ring and SOURCE in inside), "is no parity cut")
-        crossings = Border(inside, per_mark=0)
-        border = {arc for arc, times in self.arcs_of(crossings).items() if times}
+
+        def terms() -> Terms:
+            return [(a, -1 if a in full else 1) for a in self.border(inside) if not self.is_mark(a)]
+
+        border = {arc for arc, _ in terms()}
         at_capacity = sum(self.capacity[arc] for arc in full)
         at_lower = sum(self.required[arc] for arc in border - full)
-        ends_inside = 0 if self.network.ring else sum(self.supply.get(node, 0) for node in inside)
-        wrong = (at_capacity + at_lower + ends_inside) % 2 == 1
-        require(self.network.undirected and full <= border and wrong, "is no parity cut")
-        # Every border arc counts +1, so -2 leaves -1 on the listed ones.
-        factors = dict.fromkeys(full, -2)
-        self.cuts.append(Cut(at_capacity - at_lower - 1, factors, crossings, 1))
+        ends_inside = 0 if self.network.ring else self.supply_of(inside)
+        is_wrong = (at_capacity + at_lower + ends_inside) % 2 == 1
+        require(self.network.undirected and full <= border and is_wrong, "is no cut")
+        self.cuts.append(Cut(at_capacity - at_lower - 1, terms))
+
+    def colour(self, fields: list[str]) -> None:
+        """`colour LEAST NODE ...`: a trail's weight, plus x on the odd arcs, has a known parity.
+
+        An arc is odd if its weight and the number of its ends among these nodes add up to an odd
+        number. By the nodes' balances, that sum has the parity of their supply. So if LEAST has the
+        other parity, the sum is at least LEAST + 1 for every trail that beats the bound.
+        """
+        least, coloured = int(fields[0]), frozenset(map(index, fields[1:]))
+        require(least <= self.bound + 1 and (least + self.supply_of(coloured)) % 2, "is no cut")
+
+        def terms() -> Terms:
+            factors = []
+            for arc, (tail, head, weight, _) in enumerate(self.arcs):
+                ends = (tail in coloured) + ((SINK if self.is_mark(arc) else head) in coloured)
+                factors.append((arc, weight + (weight + ends) % 2))
+            return factors
+
+        self.cuts.append(Cut(-least - 1, terms))
 
     def group(self, fields: list[str]) -> None:
         """`group ARC ...`: these arcs are in one group, so a trail takes at most one of them."""
         arcs = set(map(self.arc, fields))
         groups = [self.network.groups.get(self.arcs[arc], set()) for arc in arcs]
         require(groups and set.intersection(*groups), "names arcs that share no group")
-        self.cuts.append(Cut(1, dict.fromkeys(arcs, -1)))
+        self.cuts.append(Cut(1, lambda: [(arc, -1) for arc in arcs]))
 
     # Steps that bound the current case.
 
@@ -923,14 +947,12 @@ class Proof:
 
         prices = self.balance_prices(scale, potential)
         total = sum(supply * potential[node] for node, supply in self.supply.items())
-        on_border = Counter[Border]()  # cuts often share one
         for number, multiplier in multipliers.items():
             cut = self.cuts[number]
             total += multiplier * cut.constant
-            on_border[cut.border] += multiplier * cut.border_factor
-            add_multiple(prices, cut.factors, multiplier)
-        for border, multiplier in on_border.items():
-            add_multiple(prices, self.arcs_of(border), multiplier)
+            for arc, factor in cut.terms():
+                if arc in prices:
+                    prices[arc] += multiplier * factor
 
         lower, upper = self.lower, self.upper
         total += sum(p * (upper[arc] if p > 0 else lower[arc]) for arc, p in prices.items())
@@ -1043,17 +1065,15 @@ class Proof:
         require(SOURCE < min(nodes) <= max(nodes) < self.network.size, "names a wrong node")
         return nodes
 
-    def arcs_of(self, border: Border) -> dict[int, int]:
-        """Return a border's arcs, and how many times each counts."""
-        inside, gate, ring = border.inside, border.gate, self.network.ring
-        entries = [entry for node in inside for entry in self.entries[node]]
-        if ring and gate is not None:
-            entries += [(arc, other) for arc, other in self.entries[gate] if other == SOURCE]
-        return {
-            arc: border.per_mark if ring and other == SOURCE else 1
-            for arc, other in entries
-            if other not in inside and other != gate
-        }
+    def is_mark(self, arc: int) -> bool:
+        return self.network.ring and self.arcs[arc][0] == SOURCE
+
+    def supply_of(self, nodes: Iterable[int]) -> int:
+        return sum(self.supply.get(node, 0) for node in nodes)
+
+    def find_border(self, inside: frozenset[int]) -> list[int]:
+        """Return the arcs by which a trail can enter a set of nodes."""
+        return [arc for node in inside for arc, other in self.entries[node] if other not in inside]
 
     def reach(self, node: int, forward: bool) -> set[int]:
         """Return the nodes that a node leads to in the current case, or that lead to it."""
@@ -1092,12 +1112,6 @@ class Proof:
         if network.two_ends_at_source:
             return {SOURCE: 2, SINK: 0}
         return {SOURCE: 1, SINK: 1}
-
-
-def add_multiple(prices: dict[int, int], factors: Mapping[int, int], multiplier: int) -> None:
-    for arc, factor in factors.items():
-        if arc in prices:
-            prices[arc] += multiplier * factor
 
 
 def index(text: str) -> int:

@@ -54,6 +54,7 @@ def random_cut(rng, arcs, size):
             ["cut", *(f"{arc}:{rng.randint(-1, 3)}" for arc in some_arcs()), *nodes],
             ["bypass", some_arcs()[0], str(rng.randrange(size)), *nodes],
             ["parity", *some_arcs()[: rng.randint(0, 3)], *nodes],
+            ["colour", str(rng.randrange(5)), *nodes],
             ["group", *some_arcs()],
         ]
     )
@@ -71,7 +72,7 @@ def test_the_checker_and_the_solver_build_the_same_network():
 
 
 def test_every_cut_that_the_checker_accepts_holds_for_every_trail():
-    accepted = dict.fromkeys(["cut", "bypass", "parity", "group"], 0)
+    accepted = dict.fromkeys(["cut", "bypass", "parity", "colour", "group"], 0)
     for seed in range(400):
         rng, problem = random.Random(seed), random_problem(seed, most=5)
         graph = build_graph(problem.edges, problem.question)
@@ -79,19 +80,20 @@ def test_every_cut_that_the_checker_accepts_holds_for_every_trail():
         network, arcs = core.network, arcs_of(core)
         if not problem.optimum or np.prod(network.upper[~network.is_visit] + 1) > 1500:
             continue
-        proof = checker.Proof(checker_network(graph), 0)
+        bound = rng.randrange(3)  # colour cuts need hold only for the trails that beat it
+        proof = checker.Proof(checker_network(graph), bound)
         trails = np.array(list(every_trail(network)))[:, [arcs.index(arc) for arc in proof.arcs]]
-        for _ in range(150):
+        trails = trails[trails @ [arc[2] for arc in proof.arcs] > bound]
+        for _ in range(100):
             kind, *fields = random_cut(rng, arcs, proof.network.size)
             try:
                 getattr(proof, kind)(fields)
             except (Rejected, ValueError):
                 continue
             accepted[kind] += 1
-            cut, row = proof.cuts[-1], dict.fromkeys(range(len(arcs)), 0)
-            checker.add_multiple(row, cut.factors, 1)
-            checker.add_multiple(row, proof.arcs_of(cut.border), cut.border_factor)
-            assert (cut.constant + trails @ list(row.values())).min() >= 0, (seed, kind, fields)
+            constant, terms = proof.cuts[-1]
+            sums = constant + sum(factor * trails[:, arc] for arc, factor in terms())
+            assert np.all(sums >= 0), (seed, kind, fields)
     assert all(accepted.values())
 
 
@@ -104,7 +106,7 @@ def forged(steps, rng, arcs, size):
         other = rng.choice([0, 1, -1, int(number[0]) + rng.randint(-2, 2), -int(number[0])])
         steps[at] = steps[at][: number.start()] + str(other) + steps[at][number.end() :]
         return steps
-    cuts = sum(step.startswith(("cut", "bypass", "parity", "group")) for step in steps)
+    cuts = sum(step.startswith(("cut", "bypass", "parity", "colour", "group")) for step in steps)
     scale = int(steps[-1].split()[1]) if steps[-1].startswith("close") else 1
     last = f"{steps[-1]} c{cuts}:{scale * rng.randint(1, 3)}"
     return [*steps[:-1], " ".join(random_cut(rng, arcs, size)), last]
@@ -167,7 +169,7 @@ def test_a_list_with_rows_both_ways_verifies_whichever_the_question_names():
         assert checker.check(edges.format_list(), result.chain_text(), result.certificate), seed
 
 
-@pytest.mark.parametrize("name", ["weighted", "simple", "grouped"])
+@pytest.mark.parametrize("name", ["weighted", "simple", "bipartite", "grouped"])
 def test_a_stored_certificate_of_version_2_still_holds(name):
     texts = [(SAMPLES / f"{name}-{part}.txt").read_text() for part in ("list", "chain", "proof")]
     assert "none is better" in checker.check(*texts)

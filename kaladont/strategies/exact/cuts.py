@@ -22,7 +22,7 @@ class Cut(NamedTuple):
     constant: int
     arcs: Ints
     factors: Ints
-    kind: Literal["cut", "bypass", "parity", "group"]
+    kind: Literal["cut", "bypass", "parity", "colour", "group"]
     listed: Ints  # the arcs that its step names
     shares: Ints = _NOTHING  # of those arcs, in a connectivity cut
     inside: Ints = _NOTHING  # the nodes that its step names

@@ -12,7 +12,7 @@ class Switches:
     local_search: bool = True  # incumbents from the `local-search` strategy
     splicing: bool = True  # join a flow's subtours to its trail, instead of dropping them
     structure: bool = True  # bounds from components and cut nodes, before any linear program
-    parity_cuts: bool = True  # for undirected graphs
+    parity_cuts: bool = True  # for undirected graphs, and colour cuts for bipartite ones
     narrowing: bool = True  # reduced-cost fixing at the root
     strong_branching: bool = True  # try an arc before branching on it
 

@@ -9,6 +9,7 @@ import numpy as np
 from kaladont.arrays import Floats, Ints
 from kaladont.strategies.exact.branching import Branching
 from kaladont.strategies.exact.bypass import BypassSeparator
+from kaladont.strategies.exact.colouring import colour_cuts, two_colouring
 from kaladont.strategies.exact.connectivity import ConnectivitySeparator
 from kaladont.strategies.exact.cuts import Cut, group_cuts
 from kaladont.strategies.exact.dual import Limits
@@ -39,6 +40,8 @@ class Search:
         self._parity = ParitySeparator(whole) if whole.undirected and switches.parity_cuts else None
         is_path = whole.undirected and whole.simple
         self._bypass = BypassSeparator(whole) if is_path and switches.structure else None
+        has_parity = switches.parity_cuts and self._program.unit == 1
+        self._colour = two_colouring(whole) if has_parity else None
         self._groups = group_cuts(whole)
         self._branching = Branching(self._program, strong=switches.strong_branching)
         self._narrowed = (-1, tree.limits)  # with the value of the incumbent that narrowed them
@@ -152,7 +155,11 @@ class Search:
             cuts += self._parity.violated_cuts(flow, self._budget)
         if self._bypass:
             cuts += self._bypass.violated_cuts(flow)
-        return cuts + self._connectivity.violated_cuts(flow, self._budget)
+        cuts += self._connectivity.violated_cuts(flow, self._budget)
+        if self._colour is not None:
+            wanted = colour_cuts(self._incumbent.whole, self._colour, self._incumbent.value + 1)
+            cuts += [cut for cut in wanted if cut.slack(flow) < -EPSILON]
+        return cuts
 
     def _seek_chain(self, flow: Floats, node: SearchNode) -> None:
         """Make a chain of a flow: by splicing if it is whole, and by rounding first if not.

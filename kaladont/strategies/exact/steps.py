@@ -56,6 +56,8 @@ class ProofWriter:
         arcs = self._arcs(cut.listed)
         if cut.kind == "cut":
             arcs = [f"{arc}:{share}" for arc, share in zip(arcs, cut.shares.tolist(), strict=True)]
+        if cut.kind == "colour":
+            arcs = [str(-cut.constant - 1)]
         return " ".join([cut.kind, *arcs, *map(str, self._names[cut.inside].tolist())])
 
     def _arcs(self, arcs: Ints) -> list[str]:
