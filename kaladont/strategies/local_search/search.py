@@ -7,6 +7,7 @@ import numpy as np
 from kaladont.arrays import Ints
 from kaladont.flow.network import Network
 from kaladont.strategies.interface import Budget
+from kaladont.strategies.local_search.crossover import crossover
 from kaladont.strategies.local_search.first_chains import first_chain
 from kaladont.strategies.local_search.flow_start import flow_start
 from kaladont.strategies.local_search.landscape import Landscape, Rank
@@ -17,6 +18,7 @@ from kaladont.strategies.local_search.unsplit import Unsplit
 _LEAST_WORK, _MOST_WORK = 150, 10_000_000  # for an effort of 1, whatever the size of the network
 _FIRST_WORK = 100  # of the first runs, for each arc
 _MOST_FIRST_WORK = 2_000_000
+_STALL = 20  # first runs' worth of work without a gain
 _POLISH = 0.05  # the share of work and time for a directed network, after its undirected one
 
 
@@ -106,17 +108,28 @@ class _Search:
         self._improve(patience, first_work=min(_FIRST_WORK * arcs, 2 * unit, _MOST_FIRST_WORK))
 
     def _improve(self, patience: float, first_work: int) -> None:
-        """Make runs until they have gained nothing for so much work."""
-        budget, last_gain = self._budget, 0
+        """Make runs until they have gained nothing for so much work.
+
+        A directed chain settles into a route that no run can change much. So once it has stalled
+        the search begins anew, and each new line of chains is crossed with the best.
+        """
+        network, landscape, budget = self._network, self._landscape, self._budget
         if self._best is None or self._is_unbeatable() or budget.expired or not patience:
             return
         ENGINE.expect(patience, budget)
-        portfolio = Portfolio(self._landscape, budget, self._rng, first_work)
-        while portfolio.work - last_gain < patience:
-            if self.offer(portfolio.improve(self._best)):
-                last_gain = portfolio.work
-            if self._is_unbeatable() or budget.expired:
-                return
+        portfolio, chain = Portfolio(landscape, budget, self._rng, first_work), self._best
+        idle = line_idle = 0  # the work since the best has gained, and since `chain` has
+        while idle < patience and not self._is_unbeatable() and not budget.expired:
+            if not network.undirected and line_idle > _STALL * first_work:
+                portfolio, line_idle = Portfolio(landscape, budget, self._rng, first_work), 0
+                fresh = first_chain(landscape, self._rng)
+                chain = chain if fresh is None else fresh
+            before, earlier = portfolio.work, chain
+            chain = portfolio.improve(chain)
+            work = portfolio.work - before
+            line_idle = 0 if landscape.rank(chain) > landscape.rank(earlier) else line_idle + work
+            worse, better = sorted([self._best, chain], key=landscape.rank)
+            idle = 0 if self.offer(crossover(network, better, worse)) else idle + work
 
     def _is_unbeatable(self) -> bool:
         return self._rank is not None and self._rank >= Rank(0, self._ceiling, is_long=True)
