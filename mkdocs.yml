@@ -22,7 +22,7 @@ plugins:
           options:
             docstring_section_style: list
             extensions: [docs/theme/doctests.py]
-            filters: ["!^_"]
+            filters: public
             heading_level: 2
             separate_signature: true
             show_bases: false

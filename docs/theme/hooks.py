@@ -20,6 +20,7 @@ from nbconvert import MarkdownExporter
 ROOT = Path(__file__).parents[2]
 AS_THEY_ARE = {".md", ".css", ".html", ".png", ".svg", ".pdf", ".csv", ".jsonl", ".tex", ".txt"}
 LINK = re.compile(r'(?:(?<=\]\()|(?<=<img src="))(?![a-z]+:)[^\s()"#]+')
+FRAME = re.compile(r"<iframe\s.*?</iframe>", re.DOTALL)  # its page is not stored in the notebook
 INLINE_FORMULA = re.compile(r'<span class="arithmatex">\\\((.*?)\\\)</span>', re.DOTALL)
 
 
@@ -94,7 +95,8 @@ def _as_markdown(path: Path) -> tuple[str, dict[str, bytes]]:
     if path.suffix == ".ipynb":
         resources = {"unique_key": path.stem}
         text, resources = MarkdownExporter().from_filename(str(path), resources)
-        return text, resources["outputs"]
+        text = FRAME.sub("*Run the notebook to see the interactive page here.*", text)
+        return re.sub(r"\n{4,}", "\n\n", text), resources["outputs"]
     text = path.read_text(encoding="utf-8")
     if path.suffix == ".md":
         return text, {}
