@@ -9,7 +9,7 @@ import pandas as pd
 
 from kaladont.arrays import Ints
 from kaladont.graph.multigraph import Graph
-from kaladont.result import Result
+from kaladont.result import Result, status_of
 from kaladont.strategies.interface import Budget
 
 _TRIES_PER_ROW = 4  # bounds can be loose, so more pairs may be solved than are reported
@@ -81,5 +81,5 @@ def confirm(
 def solved(pair: Row, result: Result) -> Row:
     """Return a pair's row, given the result of solving it."""
     bound = pair.bound if result.bound is None else min(pair.bound, int(result.bound))
-    status = "optimal" if result.chain and result.length == bound else result.status
-    return pair._replace(bound=bound, length=result.length or None, status=status)
+    length = result.length or None
+    return pair._replace(bound=bound, length=length, status=status_of(length, bound))

@@ -4,14 +4,14 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
 from contextlib import suppress
 
-Run = Callable[[Namespace], int]
+Action = Callable[[Namespace], int]
 
 
-def actions_of(parser: ArgumentParser) -> Callable[[str, str, Run], ArgumentParser]:
+def actions_of(parser: ArgumentParser) -> Callable[[str, str, Action], ArgumentParser]:
     """Return a function that gives a command an action: its name, a sentence, and what it runs."""
     actions = parser.add_subparsers(title="actions", metavar="ACTION", required=True)
 
-    def add(name: str, about: str, run: Run) -> ArgumentParser:
+    def add(name: str, about: str, run: Action) -> ArgumentParser:
         summary = about[0].lower() + about[1:].removesuffix(".")
         action = actions.add_parser(name, help=summary, description=about, allow_abbrev=False)
         action.set_defaults(run=run, parser=action)

@@ -5,10 +5,8 @@ rich is imported only by the functions that draw with it. Users' text is never r
 
 import json
 import sys
-import time
 from argparse import Namespace
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -46,32 +44,6 @@ def live_progress(*columns: "ProgressColumn") -> "Progress":
 
     stderr = _console(stderr=True)
     return Progress(*columns, console=stderr, transient=True, disable=not stderr.is_terminal)
-
-
-@contextmanager
-def status_line() -> Iterator[Callable[[str], None]]:
-    """Yield a function that reports progress on standard error, once the work has taken a second.
-
-    A terminal shows one line, which is rewritten and then cleared. A log gets a line now and then.
-    """
-    in_terminal, due, width = sys.stderr.isatty(), time.monotonic() + 1, 0
-
-    def show(message: str) -> None:
-        nonlocal due, width
-        if time.monotonic() < due:
-            return
-        due = time.monotonic() + (0.2 if in_terminal else 5)
-        if in_terminal:
-            width = max(width, len(message))
-            print(f"\r{message:{width}}", end="", file=sys.stderr, flush=True)
-        else:
-            notice(message)
-
-    try:
-        yield show
-    finally:
-        if width:
-            print(f"\r{'':{width}}\r", end="", file=sys.stderr, flush=True)
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -3,7 +3,6 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
-from time import monotonic
 from typing import Any
 
 from kaladont.analysis import joint_table, key_table, to_graphml, word_fates
@@ -14,6 +13,7 @@ from kaladont.analysis.terms import chain_name, sentence, terms_of
 from kaladont.cli.analysis_options import add_sources, graphs_from
 from kaladont.cli.options import add_json, add_time_limit, positive
 from kaladont.cli.output import notice, print_file, print_json, print_table
+from kaladont.cli.ticker import Ticker
 from kaladont.errors import InputError, counted
 from kaladont.files import StrPath, write_file, write_files
 from kaladont.graph.multigraph import Graph
@@ -59,21 +59,17 @@ def run(args: Namespace) -> int:
     if args.other is not None and of_one:
         raise InputError("Two sources give only the joint table. For anything else, name one.")
 
-    began = monotonic()
+    ticker = Ticker(_PATIENCE)
     graphs = graphs_from(args, args.csv, args.graphml)
     if len(graphs) == 2:
         _compare(graphs, args)
     else:
-        _describe(graphs[0], args, began)
+        _describe(graphs[0], args, ticker)
     return 0
 
 
-def _describe(graph: Graph, args: Namespace, began: float) -> None:
-    def tell_if_slow(stage: str) -> None:
-        if (seconds := monotonic() - began) >= _PATIENCE:
-            notice(f"{seconds:5.1f} s  {stage}")
-
-    report = Report(graph, args.top, args.time_limit, tell_if_slow)
+def _describe(graph: Graph, args: Namespace, ticker: Ticker) -> None:
+    report = Report(graph, args.top, args.time_limit, ticker.show)
     key = None if args.key is None else find_key(report.graph, args.key)
 
     files: dict[StrPath, str | bytes] = {}
@@ -191,7 +187,7 @@ def _print_pairs(title: str, rows: Sequence[Facts], others: int) -> None:
 
 def _print_some(title: str, items: Sequence[str], most: int) -> None:
     if items:
-        more = f" and {len(items) - most:,} more" * (len(items) > most)
+        more = f" and {len(items) - most:,} more" if len(items) > most else ""
         print(f"{title}: {'; '.join(items[:most])}{more}")
 
 

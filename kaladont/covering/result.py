@@ -17,7 +17,7 @@ from kaladont.graph.weights import Amount, as_json
 from kaladont.inputs.cells import format_rows
 from kaladont.inputs.edge_list import EdgeList
 from kaladont.inputs.table import unused_name
-from kaladont.result import Status
+from kaladont.result import Status, status_of
 
 if TYPE_CHECKING:
     from collections.abc import Mapping
@@ -51,9 +51,8 @@ class Cover:
 
     @property
     def status(self) -> Status:
-        if self.value is None:
-            return "infeasible"
-        return "optimal" if self.value == self.bound else "feasible"
+        # Without a route there is always a `reason` why none exists, which a bound of 0 stands for.
+        return status_of(self.value, self.bound or 0)
 
     @property
     def certified(self) -> bool:

@@ -9,13 +9,12 @@ from typing import Any
 import numpy as np
 
 from kaladont.inputs.headings import COMMENT_MARKS
+from kaladont.words.formats.quoting import FORMULA, guarded, in_quotes
 
 NUMBER = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,3})?")
 
 _NEEDS_QUOTES = re.compile(r'[,"\r\n]')
-_FORMULA = re.compile(r"'*\s*[=+@-]")
 _PLAIN_NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
-_GUARDED = re.compile(r"""(?<![^\n,;\t|])"'(?='*\s*[=+@-])""")
 _MAX_EXPONENT = 400  # beyond any float; such a number is not spelt out
 
 
@@ -44,7 +43,7 @@ def cell_text(value: object) -> str:
 
 def quoted(cell: str) -> str:
     """Return a cell as a label holds it."""
-    return _in_quotes(cell) if _NEEDS_QUOTES.search(cell) else cell
+    return in_quotes(cell) if _NEEDS_QUOTES.search(cell) else cell
 
 
 def label_of(cells: Iterable[str]) -> str:
@@ -71,11 +70,6 @@ def format_rows(rows: Iterable[Iterable[str]]) -> str:
     return "".join(",".join(map(_in_file, row)) + "\n" for row in rows)
 
 
-def without_guards(text: str) -> str:
-    """Take off the apostrophes that `format_rows` puts before formulas."""
-    return _GUARDED.sub('"', text) if "\"'" in text else text
-
-
 def number_from(text: str) -> Any:
     """Return a number as an int or a float, or as a Decimal if a float would lose digits."""
     if text.lstrip("+-").isdecimal() and len(text) < _MAX_EXPONENT:
@@ -85,12 +79,8 @@ def number_from(text: str) -> Any:
 
 
 def _in_file(cell: str) -> str:
-    if _FORMULA.match(cell) and not _PLAIN_NUMBER.fullmatch(cell):
-        return _in_quotes(f"'{cell}")
+    if FORMULA.match(cell) and not _PLAIN_NUMBER.fullmatch(cell):
+        return guarded(cell)
     if cell.startswith(COMMENT_MARKS) or " # " in cell:
-        return _in_quotes(cell)
+        return in_quotes(cell)
     return quoted(cell)
-
-
-def _in_quotes(cell: str) -> str:
-    return '"' + cell.replace('"', '""') + '"'

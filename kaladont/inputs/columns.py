@@ -18,8 +18,7 @@ from kaladont.inputs.cells import cell_text
 from kaladont.inputs.grid import column_number
 from kaladont.inputs.table import ENDS, Table, unused_name
 from kaladont.words.formats.numbers import read_decimals
-from kaladont.words.formats.parts import listing
-from kaladont.words.reading import excerpt
+from kaladont.words.reading import excerpt, listing
 
 _PLAIN = re.compile(r"[0-9]+(?:\.[0-9]+)?")
 _TRUTH = {

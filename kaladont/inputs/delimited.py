@@ -1,7 +1,5 @@
 """Edge lists as CSV, TSV and their kin."""
 
-import csv
-import io
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -9,14 +7,13 @@ from itertools import islice
 from operator import methodcaller
 
 from kaladont.errors import InputError
-from kaladont.inputs.cells import without_guards
-from kaladont.inputs.grid import Body, Line, assumed_header, body_under, table_of
+from kaladont.inputs.grid import Body, assumed_header, body_under, table_of
 from kaladont.inputs.headings import COMMENT_MARKS, TOP, Header, find_header
 from kaladont.inputs.table import Table
+from kaladont.words.formats.rows import Line, split_rows
 from kaladont.words.limits import check_count
-from kaladont.words.reading import SEPARATORS, Reading, refusal
+from kaladont.words.reading import Reading, separated
 
-_STAND_IN = "\x1f"  # for a separator of several characters; decoding lets no such character by
 _DECORATION = r'(?m)\A"?sep=."?$|^```\w*$|^[|:+ ]*---[-|:+ ]*$'  # Excel's and Markdown's
 _COMMENT = r"(?m)^ *(?:#|%|//)| # "
 
@@ -46,9 +43,10 @@ def read_delimited(text: str, name: str, reading: Reading) -> Table:
         rows = list(rows)
         top = islice((line for line in rows if "".join(line[1]).strip()), TOP)
         header = assumed_header(list(top), delimiter, name, reading)
-    spelt = next((k for k, mark in SEPARATORS.items() if mark == delimiter), repr(delimiter))
     body = None if comments else _regular_body(text, header)
-    table = table_of(header, body or body_under(header, rows, name), name, f"{spelt}-separated ")
+    table = table_of(
+        header, body or body_under(header, rows, name), name, f"{separated(delimiter)} "
+    )
     return replace(table, dropped={"commented out": comments, **table.dropped})
 
 
@@ -63,40 +61,6 @@ def read_header(text: str, delimiter: str | None, name: str) -> Header | None:
     top = "\n" * (header.line - 1) + "\n".join(lines)
     cells = next(row for _, row in split_rows(top, header.delimiter, name) if row)
     return header._replace(cells=[cell.strip() for cell in cells])
-
-
-def split_rows(text: str, delimiter: str, name: str) -> Iterator[Line]:
-    """Yield each row with the number of the line on which it begins."""
-    text = without_guards(text)
-    if delimiter == " ":
-        text = re.sub(r"(?m) +$", "", text.replace("\t", " "))
-    elif len(delimiter) > 1:
-        text, delimiter = text.replace(delimiter, _STAND_IN), _STAND_IN
-    has_quoting = True
-    if '"' in text:
-        mark = re.escape(delimiter)
-        cell = rf'(?<![^\n{mark}])( *"(?:[^"]|"")*+")'
-        if delimiter != " " and '" ' in text:  # padding after a quoted cell
-            text = re.sub(rf"{cell} *", r"\1", text)
-        if delimiter == "\t" and re.search(
-            r'(?m)(?:^|\t) *"', re.sub(rf"{cell}(?![^\n\t])", "", text)
-        ):
-            has_quoting = False  # most programs write tabs without quoting
-    reader = csv.reader(
-        io.StringIO(text),
-        delimiter=delimiter,
-        skipinitialspace=True,
-        strict=True,
-        quoting=csv.QUOTE_MINIMAL if has_quoting else csv.QUOTE_NONE,
-    )
-    line = 1
-    try:
-        for row in reader:
-            yield line, row
-            line = reader.line_num + 1
-    except csv.Error:
-        cause = "has a stray quote or an endless cell. Mend it."
-        raise refusal(name, line, text.split("\n")[line - 1], cause) from None
 
 
 def _regular_body(text: str, header: Header) -> Body | None:

@@ -8,12 +8,9 @@ from kaladont.errors import InputError, counted
 from kaladont.inputs.cells import NUMBER
 from kaladont.inputs.headings import Header, end_columns
 from kaladont.inputs.table import ENDS, Table, named_columns
-from kaladont.words.formats.headings import heads_counts, heads_total, heads_words, plain
-from kaladont.words.formats.parts import listing
-from kaladont.words.formats.rows import shown
-from kaladont.words.reading import Reading, excerpt, refusal
-
-Line = tuple[int, Sequence[str]]  # a row's number and its cells
+from kaladont.words.formats.headings import heads_copies, heads_total, heads_words, plain
+from kaladont.words.formats.rows import Line, shown
+from kaladont.words.reading import Reading, excerpt, listing, refusal
 
 _ALSO_HEAD_EDGES = ("name", "names", "text", "naziv", "ime")
 
@@ -26,8 +23,7 @@ def is_for_words(headings: Sequence[str], ends: tuple[int, int], reading: Readin
         return True
     used = {plain(str(column)) for column in (reading.weight, reading.group) if column}
     others = {plain(h) for at, h in enumerate(headings) if at not in ends} - used
-    has_counts = any(heads_counts(heading) or heading in ("n", "words") for heading in others)
-    if has_counts and plain(headings[ends[0]]) == "prefix":
+    if any(map(heads_copies, others)) and plain(headings[ends[0]]) == "prefix":
         return True
     if max(ends) == 1:
         return "word" in others
@@ -114,7 +110,8 @@ def body_under(header: Header, lines: Iterable[Line], name: str) -> Body:
                     f"has more than {width} cells. Put a cell in quotes if it holds a separator."
                 )
                 raise refusal(name, line, shown(row), cause)
-            short += [line] * (len(row) < width and any(header.cells[len(row) :]))
+            if any(header.cells[len(row) :]):
+                short.append(line)
             row = [*row, *[""] * width][:width]
             if not (row[tail].strip() and row[head].strip()):
                 if not heads_total(filled[0]):

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from kaladont.errors import InputError
 from kaladont.inputs.cells import NUMBER, cell_text, label_of
-from kaladont.inputs.delimited import read_header, split_rows
+from kaladont.inputs.delimited import read_header
 from kaladont.inputs.table import ENDS
+from kaladont.words.formats.rows import split_rows
 
 if TYPE_CHECKING:
     from kaladont.inputs.edge_list import EdgeList

@@ -14,8 +14,7 @@ from kaladont.inputs.headings import end_columns
 from kaladont.inputs.table import ENDS, Table, columns_of, named_columns, unused_name
 from kaladont.words import limits
 from kaladont.words.cleaning import join_entries
-from kaladont.words.formats.parts import listing
-from kaladont.words.reading import Entries, Reading
+from kaladont.words.reading import Entries, Reading, listing
 from kaladont.words.sources import is_instance
 
 if TYPE_CHECKING:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from kaladont.errors import InputError
 from kaladont.inputs.headings import end_columns, find_header
 from kaladont.words.formats import File
+from kaladont.words.formats.advice import Ambiguous
 from kaladont.words.formats.decoding import decode
 from kaladont.words.formats.foreign import refuse_foreign
 from kaladont.words.reading import Reading
@@ -62,7 +63,10 @@ def read_graph(file: File, reading: Reading) -> "Table | None":
     if reading.part:
         raise InputError(f"{file.name} has no parts to choose from. Leave out --part.")
     text, encoding = _decoded(file, reading)
-    table = read_delimited(text, file.name, reading)
+    try:
+        table = read_delimited(text, file.name, reading)
+    except Ambiguous as doubt:  # whose options are those for words
+        raise InputError(f"{doubt.args[0]} Mend it.") from None
     return table if encoding == "UTF-8" else replace(table, how=f"{encoding}, {table.how}")
 
 

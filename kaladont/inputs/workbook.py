@@ -8,16 +8,17 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-import openpyxl
 from openpyxl.utils.escape import unescape
 
 from kaladont.errors import InputError
 from kaladont.inputs.cells import cell_text
-from kaladont.inputs.grid import Line, assumed_header, body_under, is_for_words, table_of
+from kaladont.inputs.grid import assumed_header, body_under, is_for_words, table_of
 from kaladont.inputs.headings import TOP, Header, end_columns
 from kaladont.inputs.table import Table
 from kaladont.words.formats import File
 from kaladont.words.formats.parts import choose_part
+from kaladont.words.formats.rows import Line
+from kaladont.words.formats.workbook import open_book
 from kaladont.words.limits import check_count
 from kaladont.words.reading import Reading
 
@@ -28,8 +29,7 @@ def read_sheet(file: File, reading: Reading) -> Table | None:
         if reading.format != "edges" and (reading.column or _has_one_column(file)):
             return None  # which spares a word list being opened twice
         with warnings.catch_warnings(action="ignore"):  # about styles, which are not read
-            book = openpyxl.load_workbook(io.BytesIO(file.data), read_only=True, data_only=True)
-            return _edges_in(book, file.name, reading)
+            return _edges_in(open_book(file, data_only=True), file.name, reading)
     except InputError:
         raise
     except Exception:  # openpyxl passes on whatever its zip and XML readers raise
@@ -69,7 +69,6 @@ def _header(top: list[Line], reading: Reading) -> Header | None:
 
 def _lines(sheet: Any, name: str) -> Iterator[Line]:
     """Yield the rows that hold something, as text."""
-    sheet.reset_dimensions()  # some programs record too small a size, which would cut the list
     seen = 0
     for line, row in enumerate(sheet.values, 1):
         check_count(seen := seen + max(len(row), 1), name)

@@ -42,7 +42,7 @@ def make_puzzle(
     length = " of this length" * (graph.move == "change")
     raise InputError(
         f"No two {words}{length} in {graph.name} are {par} steps apart. "
-        f"Choose another {'--length, ' * bool(length)}--difficulty or --steps."
+        f"Choose another {'--length, ' if length else ''}--difficulty or --steps."
     )
 
 

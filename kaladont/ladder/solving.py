@@ -29,7 +29,7 @@ class Route:
 
 
 @dataclass(frozen=True)
-class Answer:
+class LadderResult:
     """A ladder or None, and the number of shortest ladders, which is None where it is not known.
 
     `ladders()` yields lazily every ladder that would answer as well. For a route with `steps` or
@@ -49,7 +49,10 @@ class Answer:
         return "found" if self.ladder else "none" if self.count == 0 else "unknown"
 
 
-def find_ladder(graph: WordGraph, start: str, end: str, route: Route | None = None) -> Answer:
+Answer = LadderResult  # its released name
+
+
+def find_ladder(graph: WordGraph, start: str, end: str, route: Route | None = None) -> LadderResult:
     """Find a ladder: by default a shortest one, and among those the one of commonest words."""
     route = route or Route()
     first, via, last = graph.rows_of(start, start if route.via is None else route.via, end)
@@ -60,12 +63,12 @@ def find_ladder(graph: WordGraph, start: str, end: str, route: Route | None = No
 
     shortest = ShortestLadders(graph, first, last, avoid)
     if not shortest.count:
-        return Answer(None, 0)
+        return LadderResult(None, 0)
     if via in (first, last):
         via = first
         if route.steps in (None, len(shortest.layers) - 1):
             ladder = graph.spelled(next(iter(shortest)))
-            return Answer(ladder, shortest.count, lambda: map(graph.spelled, shortest))
+            return LadderResult(ladder, shortest.count, lambda: map(graph.spelled, shortest))
 
     from kaladont.ladder.detours import Detours  # networkx is slow to import
 
@@ -77,14 +80,14 @@ def find_ladder(graph: WordGraph, start: str, end: str, route: Route | None = No
     try:
         found = next((rows for steps in tries for rows in detours.of(steps, deadline)), None)
     except TimeoutError:
-        return Answer(None, None)
+        return LadderResult(None, None)
     if found is None:
-        return Answer(None, 0)
+        return LadderResult(None, 0)
 
     steps, count = len(found) - 1, shortest.count if via == first else None
     if route.steps is None:
         found, count = _best_and_count(graph, found, detours.of(steps, deadline))
-    return Answer(
+    return LadderResult(
         graph.spelled(found),
         count,
         lambda: map(graph.spelled, detours.of(steps, time.monotonic() + route.time_limit)),

@@ -89,7 +89,7 @@ def _plot_whole(panel: Panel, result: Result, table: pd.DataFrame) -> None:
     settle(ax)
     taken = [around(ax, at, radius) for at, radius in zip(ring.place, ring.radius, strict=True)]
     for (a, b), numbers in steps.items():
-        texts = [", ".join(map(str, numbers[:3])) + ", …" * (len(numbers) > 3)]
+        texts = [", ".join(map(str, numbers[:3])) + (", …" if len(numbers) > 3 else "")]
         if result.length <= _SPELLED and terms_of(graph) is WORDS:
             texts.insert(0, "\n".join(f"{n} {shown(result.chain[n - 1], 20)}" for n in numbers))
         places = [(ring.along(a, b, t), (0, 0)) for t in (0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8)]
@@ -136,7 +136,9 @@ class _Ring:
         links = links[(links >= 0).all(axis=1)]
         for a, b in links:
             self.arrow(a, b, color=INK, linestyle=":", lw=0.8)
-        self.note = "Size shows degree." + " Dotted arrows are sound changes." * bool(len(links))
+        self.note = "Size shows degree."
+        if len(links):
+            self.note += " Dotted arrows are sound changes."
 
     def arrow(self, a: int, b: int, **style: Any) -> None:
         if a == b:

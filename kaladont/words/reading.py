@@ -135,6 +135,16 @@ def excerpt(text: str, most: int = 60) -> str:
     return repr(text if len(text) <= most else text[: most - 3] + "...")
 
 
+def listing(names: Sequence[str]) -> str:
+    return ", ".join(map(excerpt, names[:10])) + (" and more" if names[10:] else "")
+
+
+def separated(delimiter: str) -> str:
+    """Name a format by its delimiter, as in `comma-separated`."""
+    name = next((name for name, mark in SEPARATORS.items() if mark == delimiter), repr(delimiter))
+    return f"{name}-separated"
+
+
 def line_at(text: bytes, offset: int) -> tuple[int, str]:
     """Return the number and the text of the line that holds an offset."""
     start, end = text.rfind(b"\n", 0, offset) + 1, text.find(b"\n", offset)

@@ -3,11 +3,10 @@ import os
 import subprocess
 import sys
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 
-from kaladont.cli import output
+from kaladont.cli import ticker
 from kaladont.cli.output import print_table
 
 
@@ -73,12 +72,14 @@ def test_a_closed_standard_output_is_a_message_and_files_are_still_written(word_
 
 
 def test_progress_is_shown_only_once_the_work_is_slow(capsys, monkeypatch):
-    clock = iter([0, 0.5, 2, 2, 3])
-    monkeypatch.setattr(output, "time", SimpleNamespace(monotonic=lambda: next(clock)))
-    with output.status_line() as show:
-        for message in "early", "due", "too soon":
-            show(message)
-    assert capsys.readouterr() == ("", "due\n")
+    monkeypatch.setattr(ticker, "monotonic", iter([0, 0.5, 2, 3, 4, 9]).__next__)
+    show = ticker.Ticker().show
+    show("early")
+    show("due")
+    show("due", ", too soon")
+    show("news")
+    show("news", ", still")
+    assert capsys.readouterr() == ("", "  2.0 s  due\n  4.0 s  news\n  9.0 s  news, still\n")
 
 
 @pytest.mark.parametrize("source", ["overlaps:words.txt", "ladders:4:words.txt", "unixdict"])

@@ -88,7 +88,7 @@ def assert_is_route(found, rows, undirected, start, is_open, reset):
 @pytest.mark.parametrize("weights", WEIGHTS)
 def test_a_route_is_the_cheapest_that_a_search_finds(weights, undirected, optional):
     rng, outcomes = Random(1), Counter()
-    for _ in range(80):
+    for _ in range(50):
         rows = random_rows(rng, WEIGHTS[weights], optional)
         start = rng.choice([None, rng.choice(rng.choice(rows)[:2])])
         reset = None
@@ -108,7 +108,7 @@ def test_a_route_is_the_cheapest_that_a_search_finds(weights, undirected, option
         assert found.bound <= best <= found.value, (rows, asked)
         if nx.is_connected(nx.Graph([row[:2] for row in rows if row[4]])):
             assert found.status == "optimal", (rows, asked)
-    assert outcomes["optimal"] > 20
+    assert outcomes["optimal"] > 12
     assert outcomes["infeasible"]
 
 

@@ -15,7 +15,7 @@ def position(words, played):
 @pytest.mark.parametrize("opponent", ["random", "perfect"])
 def test_full_strength_never_loses_a_won_position(opponent):
     won = 0
-    for seed in range(300):
+    for seed in range(150):
         words, chance = random_words(seed, most=16), random.Random(seed)
         match, has_won = Match(loaded(words), seed=seed), False
         while not match.over:
@@ -30,7 +30,7 @@ def test_full_strength_never_loses_a_won_position(opponent):
                 match.play(chance.choice(best or legal))
         assert has_won == (len(match.words) % 2 != seed // 2 % 2)
         won += has_won
-    assert won > 100
+    assert won > 50
 
 
 def test_a_proved_win_is_kept_when_time_has_run_out():

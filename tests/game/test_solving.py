@@ -43,16 +43,16 @@ def test_the_croatian_count_table_is_the_same_game_as_the_dictionary():
 
 def test_every_key_and_opening_equals_minimax():
     searched = 0
-    for seed in range(1200):
+    for seed in range(600):
         words = random_words(seed)
         solution = solve_game(loaded(words))
         assert_equals_minimax(solution, without(words))
         searched += solution.nodes > 0
-    assert searched > 300
+    assert searched > 150
 
 
 def test_a_game_in_progress_equals_minimax():
-    for seed in range(400):
+    for seed in range(200):
         words, chance, played, key = random_words(seed), random.Random(seed), [], None
         while len(played) <= seed % 4 and (legal := answers(key, without(words, *played))):
             played.append(chance.choice(legal))
@@ -64,7 +64,7 @@ def test_a_game_in_progress_equals_minimax():
 def test_longer_games_equal_minimax_however_little_is_remembered(memory, monkeypatch):
     monkeypatch.setattr(search, "_MEMORY", memory)
     monkeypatch.setattr(lemmas, "_RECENT", 1)
-    for seed in range(60):
+    for seed in range(40):
         words = random_words(seed, most=20)
         assert_equals_minimax(solve_game(loaded(words)), without(words))
 

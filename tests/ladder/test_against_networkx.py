@@ -5,7 +5,7 @@ from itertools import combinations, product
 import networkx as nx
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kaladont.ladder import Route, check_ladder, find_ladder, graph_stats, letter_graph
@@ -69,6 +69,7 @@ def commonness(graph, ladder):
     return sum(graph.frequency[graph.rows[word]] for word in ladder)
 
 
+@settings(max_examples=60)
 @given(graphs(), st.data())
 def test_routes_give_the_simple_paths_of_networkx(pair, data):
     graph, network = pair

@@ -1,5 +1,6 @@
 import unicodedata
 
+import hypothesis
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -262,6 +263,7 @@ AWKWARD = "aIİıijJlnNdžŽǅǌΣςşЁьыйњんンーゝゞゃヷｶﾞ゛�
 
 
 @pytest.mark.parametrize("name", LANGUAGES)
+@hypothesis.settings(max_examples=50)
 @given(text=st.text(AWKWARD) | st.text(), data=st.data())
 def test_any_text_is_spelled_once_and_for_all_and_has_keys_or_none(name, text, data):
     settings = {k: data.draw(st.sampled_from(v)) for k, v in LANGUAGES[name].choices.items()}

@@ -2,11 +2,12 @@
 
 import os
 from argparse import ArgumentParser, Namespace
-from time import monotonic
+from functools import partial
 
 from kaladont.cli.game.options import add_game, describe, game_from, why_barred
 from kaladont.cli.options import add_json, add_time_limit, positive
 from kaladont.cli.output import check_outputs, notice, print_file, print_json
+from kaladont.cli.ticker import Ticker
 from kaladont.errors import InputError, counted
 from kaladont.files import write_file
 from kaladont.game import Solution, solve_game
@@ -52,8 +53,9 @@ def run(args: Namespace) -> int:
     for typed in args.after:
         if refusal := why_barred(read, played, typed):
             raise InputError(refusal)
+    show = partial(_show, Ticker())
     solution = solve_game(
-        played, args.after, time_limit=args.time_limit, jobs=args.jobs, progress=_Ticker()
+        played, args.after, time_limit=args.time_limit, jobs=args.jobs, progress=show
     )
 
     table = _TABLES[args.table or ("words" if args.after else "keys")]
@@ -78,18 +80,6 @@ def _why_unknown(solution: Solution) -> str:
     return "Time ran out: what was not settled is unknown. Raise --time-limit for more."
 
 
-class _Ticker:
-    """Shows what is still open when that changes, and otherwise every ten seconds."""
-
-    def __init__(self) -> None:
-        self._began = self._shown_at = monotonic()
-        self._shown = ""
-
-    def __call__(self, progress: Progress) -> None:
-        now = monotonic()
-        state = f"{counted(progress.open_keys, 'key')} and {counted(progress.open_moves, 'move')}"
-        if state != self._shown or now - self._shown_at >= 10:
-            notice(
-                f"{now - self._began:5.1f} s  {state} open, {progress.nodes:,} positions searched"
-            )
-            self._shown, self._shown_at = state, now
+def _show(ticker: Ticker, progress: Progress) -> None:
+    state = f"{counted(progress.open_keys, 'key')} and {counted(progress.open_moves, 'move')} open"
+    ticker.show(state, f", {progress.nodes:,} positions searched")

@@ -10,7 +10,7 @@ from kaladont.cli.output import arrows, check_outputs, notice, print_json
 from kaladont.errors import counted
 from kaladont.ladder import Route, find_ladder
 from kaladont.ladder.graph import Ladder, WordGraph
-from kaladont.ladder.solving import Answer
+from kaladont.ladder.solving import LadderResult
 
 _LIMIT = 100
 
@@ -76,7 +76,7 @@ def _avoided(graph: WordGraph, given: list[str]) -> list[str]:
     return words
 
 
-def _listed(answer: Answer, limit: int, fields: dict[str, Any]) -> Iterator[Ladder]:
+def _listed(answer: LadderResult, limit: int, fields: dict[str, Any]) -> Iterator[Ladder]:
     """Yield ladders up to the limit, and record in the fields whether they were all."""
     fields["complete"] = False
     try:
@@ -90,7 +90,7 @@ def _listed(answer: Answer, limit: int, fields: dict[str, Any]) -> Iterator[Ladd
         notice("Time ran out, so there may be more than these. Raise --time-limit to see them.")
 
 
-def _summary(answer: Answer, route: Route) -> str:
+def _summary(answer: LadderResult, route: Route) -> str:
     steps = counted(answer.steps or 0, "step")
     if route.steps is not None:
         return f"{steps}, as asked."

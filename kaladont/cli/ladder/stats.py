@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
+from functools import partial
 
 from kaladont.cli.ladder.options import (
     add_list,
@@ -9,7 +10,8 @@ from kaladont.cli.ladder.options import (
     refuse_length_with_other_moves,
 )
 from kaladont.cli.options import add_json, add_time_limit, positive
-from kaladont.cli.output import print_json, status_line
+from kaladont.cli.output import print_json
+from kaladont.cli.ticker import Ticker
 from kaladont.ladder import graph_stats
 from kaladont.ladder.diameter import Diameter
 
@@ -25,8 +27,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     refuse_length_with_other_moves(args)
     graph = graph_of_length(args, args.length)
-    with status_line() as show:
-        stats = graph_stats(graph, args.time_limit, lambda known: show(_progress(known)))
+    stats = graph_stats(graph, args.time_limit, partial(_show, Ticker()))
     if args.json:
         print_json(asdict(stats))
         return 0
@@ -44,5 +45,6 @@ def run(args: Namespace) -> int:
     return 0
 
 
-def _progress(known: Diameter) -> str:
-    return f"diameter {known.steps:,} to {known.bound:,}; {known.undecided:,} words to search from"
+def _show(ticker: Ticker, known: Diameter) -> None:
+    left = f"; {known.undecided:,} words to search from"
+    ticker.show(f"diameter {known.steps:,} to {known.bound:,}", left)

@@ -50,9 +50,8 @@ def _trials(
                     yield {**given, **options}, entries.lines
             except Ambiguous as further:
                 if not given:
-                    further.options = [x for x in further.options if x.keys().isdisjoint(options)][
-                        :2
-                    ]
+                    others = [x for x in further.options if x.keys().isdisjoint(options)]
+                    further.options = others[:2]
                     yield from _trials(further, read, trial, options)
 
 

@@ -7,16 +7,15 @@ from kaladont.errors import InputError
 from kaladont.words.formats import headings
 from kaladont.words.formats.advice import Ambiguous, Options
 from kaladont.words.formats.numbers import is_wordy
-from kaladont.words.formats.parts import listing
 from kaladont.words.formats.rows import Row, Rows, cell_at, cells_of, position, shown
-from kaladont.words.reading import OPTION_OF, Column, Entries, Request, excerpt, refusal
+from kaladont.words.reading import OPTION_OF, Column, Entries, Request, excerpt, listing, refusal
 
 _SAMPLE = 200  # rows
 _MOST_SHOWN = 4  # columns in one message
 
 
 @dataclass(frozen=True)
-class Table:
+class Grid:
     """A table's header, and its rows with everything but the data blanked."""
 
     name: str
@@ -65,7 +64,7 @@ class Table:
         return {use: self.find(wanted, OPTION_OF[use]) for use, wanted in reading.beside.items()}
 
 
-def word_column(table: Table, reading: Request) -> int:
+def word_column(table: Grid, reading: Request) -> int:
     """Return the column that is asked for, or the only one that can be meant."""
     if not any(map(any, table.rows)):
         return 0
@@ -91,7 +90,7 @@ def word_column(table: Table, reading: Request) -> int:
     raise Ambiguous(table.name, at + 1, shown(table.rows[at]), f"{cause}.", *options)
 
 
-def with_other_columns(entries: Entries, table: Table, words: int, reading: Request) -> Entries:
+def with_other_columns(entries: Entries, table: Grid, words: int, reading: Request) -> Entries:
     """Add the columns that are asked for beside the `words`, and say what each is used for."""
     if not entries.lines.strip():
         return entries
@@ -124,7 +123,7 @@ def with_other_columns(entries: Entries, table: Table, words: int, reading: Requ
     return replace(entries, how="; ".join(how), frequency=frequency, columns=columns, spare=spare)
 
 
-def _check_width(table: Table, *, is_strict: bool) -> list[str]:
+def _check_width(table: Grid, *, is_strict: bool) -> list[str]:
     """Point out a row that is wider than its header, as `oak,1,250` is: its cells have slipped."""
     width = len(table.header)
     at = next((at for at, row in enumerate(table.rows) if any(row[width:])), None)

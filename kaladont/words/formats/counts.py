@@ -7,7 +7,7 @@ from functools import cache
 from kaladont.errors import InputError
 from kaladont.words import limits
 from kaladont.words.cleaning import visible
-from kaladont.words.formats.headings import heads_counts, heads_total, plain
+from kaladont.words.formats.headings import heads_copies, heads_total, plain
 from kaladont.words.formats.numbers import whole_number
 from kaladont.words.formats.quoting import split, unquoted
 from kaladont.words.formats.rows import Rows, shown
@@ -107,4 +107,4 @@ def _headings(row: tuple[str, ...]) -> list[str]:
     headings = [plain(visible(unquoted(cell))) for cell in row]
     if "count" in headings:
         return headings
-    return ["count" if heads_counts(x) or x in ("n", "words") else x for x in headings]
+    return ["count" if heads_copies(x) else x for x in headings]

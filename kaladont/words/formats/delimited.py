@@ -1,17 +1,14 @@
 """CSV, TSV and their kin, and words that a separator parts along a line."""
 
-import csv
-import io
 import re
 from dataclasses import replace
 
 from kaladont.words.cleaning import clean_lines
 from kaladont.words.formats.advice import Ambiguous
 from kaladont.words.formats.grid import EVERY_CELL, read_every_cell, read_grid
-from kaladont.words.formats.quoting import FORMULA
-from kaladont.words.formats.rows import Rows
+from kaladont.words.formats.rows import Rows, split_rows
 from kaladont.words.limits import check_count
-from kaladont.words.reading import SEPARATORS, Entries, Request
+from kaladont.words.reading import Entries, Request, separated
 
 _LONG_ROW = 20_000  # bytes; no table has rows like that
 
@@ -46,17 +43,12 @@ def _read_long_row(data: bytes, delimiter: str, name: str, reading: Request) -> 
             return None
         lines = clean_lines(inside, set())
     entries = read_every_cell(lines, name, reading, set_aside)
-    return replace(entries, how=f"{_separated(delimiter)}, {entries.how}")
-
-
-def _separated(delimiter: str) -> str:
-    named = next((k for k, v in SEPARATORS.items() if v == delimiter), repr(delimiter))
-    return f"{named}-separated"
+    return replace(entries, how=f"{separated(delimiter)}, {entries.how}")
 
 
 def _read(data: bytes, delimiter: str, name: str, reading: Request) -> Entries:
     text = re.sub(r'\A"?sep=."?(?=\n)', "", data.decode())  # Excel's note of the delimiter
-    how = _separated(delimiter)
+    how = separated(delimiter)
     if delimiter == "|":
         text = re.sub(r"(?m)^[|: ]*---[-|: ]*$", "", text)  # the rule of a Markdown table
     if delimiter == "," and (inner := _without_wrapping(text)):
@@ -83,23 +75,15 @@ def _without_wrapping(text: str) -> str | None:
 
 
 def _csv_rows(text: str, delimiter: str, name: str) -> Rows:
-    if '"' in text:
-        text = text.replace(f'" {delimiter}', f'"{delimiter}')
-    if "\"'" in text:  # the apostrophe that keeps a spreadsheet from computing a cell
-        text = re.sub(f"""(?m)(^|,)"'(?={FORMULA})""", r'\1"', text)
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
-    rows: list[tuple[str, ...]] = []
+    rows: Rows = []
     try:
-        for row in reader:
-            rows.append(tuple(row))
-            if len(rows) < reader.line_num:  # a cell ran over several lines
-                rows += [()] * (reader.line_num - len(rows))
-    except csv.Error:
-        lines = text.split("\n")
-        if delimiter == "\t":  # most programs write tabs without quoting
-            return [tuple(line.split("\t")) for line in lines]
-        at, cause = len(rows), "has a stray quote or an endless cell."
-        raise Ambiguous(name, at + 1, lines[at], cause, {"format": "lines"}) from None
+        for line, cells in split_rows(text, delimiter, name):
+            rows += [()] * (line - 1 - len(rows))  # the cell above may run over several lines
+            rows.append(tuple(cells))
+    except Ambiguous:
+        if delimiter != "\t":
+            raise
+        return [tuple(line.split("\t")) for line in text.split("\n")]  # a cell is too long for csv
     return rows
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from kaladont.errors import InputError
 from kaladont.words.formats import headings
-from kaladont.words.formats.columns import Table
+from kaladont.words.formats.columns import Grid
 from kaladont.words.formats.numbers import column_values, is_blank
 from kaladont.words.formats.rows import cell_at, cells_of, shown
 from kaladont.words.reading import refusal
@@ -17,7 +17,7 @@ class Frequencies(NamedTuple):
     how: str
 
 
-def find_frequencies(table: Table, words: int, weights: int | None) -> Frequencies | None:
+def find_frequencies(table: Grid, words: int, weights: int | None) -> Frequencies | None:
     """Go by counts, else by weights, else by ranks. Return None for the order of the rows."""
     width = len(table.header)
     headed = [at for at in range(width) if at != words and headings.heads_counts(table.heading(at))]
@@ -50,7 +50,7 @@ def find_frequencies(table: Table, words: int, weights: int | None) -> Frequenci
     return None
 
 
-def _values(table: Table, column: int) -> list[float]:
+def _values(table: Grid, column: int) -> list[float]:
     return column_values(cells_of(table.rows, column))
 
 
@@ -60,7 +60,7 @@ def _numbers_the_rows(given: list[float], heading: str) -> bool:
     return given in ([*range(len(given))], [*range(1, len(given) + 1)])
 
 
-def _may_count(table: Table, column: int) -> bool:
+def _may_count(table: Grid, column: int) -> bool:
     """Numbers are counts if they have no heading or a fitting one, or if they only fall."""
     heading = table.heading(column)
     if not heading or headings.heads_amounts(heading):
@@ -69,7 +69,7 @@ def _may_count(table: Table, column: int) -> bool:
     return given == sorted(given, reverse=True) and not headings.heads_ids(heading)
 
 
-def _read(table: Table, column: int, words: int, *, is_rank: bool = False) -> Frequencies:
+def _read(table: Grid, column: int, words: int, *, is_rank: bool = False) -> Frequencies:
     values, what = _values(table, column), table.describe(column)
     how = f"the commonest by the {'ranks' if is_rank else 'counts'} in {what}"
     rows = table.rows

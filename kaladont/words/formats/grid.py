@@ -8,7 +8,7 @@ from itertools import islice
 from kaladont.errors import InputError
 from kaladont.words.cleaning import join_entries
 from kaladont.words.formats import headings
-from kaladont.words.formats.columns import Table, with_other_columns, word_column
+from kaladont.words.formats.columns import Grid, with_other_columns, word_column
 from kaladont.words.formats.numbers import FIGURE, column_values, is_figure, is_wordy
 from kaladont.words.formats.rows import Row, Rows, cells_of, shown
 from kaladont.words.formats.top import Top, find_top
@@ -48,7 +48,7 @@ def read_grid(
     if (total := _find_total(rows, figures)) is not None:
         dropped["total"], rows[total] = [shown(rows[total])], ()
 
-    table = Table(name, header, rows, figures)
+    table = Grid(name, header, rows, figures)
     body = [rows[at] for at in filled if at >= start]
     if (
         reading.column == "all"
@@ -73,7 +73,7 @@ def read_every_cell(
     return Entries(name, EVERY_CELL + less, lines, dropped=dropped)
 
 
-def _read_column(table: Table, reading: Request, dropped: dict[str, list[str]]) -> Entries:
+def _read_column(table: Grid, reading: Request, dropped: dict[str, list[str]]) -> Entries:
     column = word_column(table, reading)
     words = cells_of(table.rows, column)
     if "" in words:
@@ -90,7 +90,7 @@ def _read_column(table: Table, reading: Request, dropped: dict[str, list[str]]) 
     return with_other_columns(entries, table, column, reading)
 
 
-def _has_no_columns(table: Table, body: Rows, reading: Request) -> bool:
+def _has_no_columns(table: Grid, body: Rows, reading: Request) -> bool:
     """Say whether the words run along one row, or along rows of any length."""
     if table.header or len(table.wordy) < 2:
         return False

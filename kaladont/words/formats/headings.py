@@ -45,6 +45,11 @@ def heads_counts(cell: str) -> bool:
     return bool(re.search(_COUNTS, plain(cell)))
 
 
+def heads_copies(cell: str) -> bool:
+    """Say whether a heading beside a prefix and a suffix stands above their number of words."""
+    return heads_counts(cell) or plain(cell) in ("n", "words")
+
+
 def heads_amounts(cell: str) -> bool:
     """Say whether a heading may stand above counts, although it does not say so outright."""
     return bool(re.search(_AMOUNTS, plain(cell))) and not heads_ids(cell)

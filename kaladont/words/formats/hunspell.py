@@ -35,7 +35,8 @@ def read_hunspell(file: File, reading: Request) -> Entries:
         assert entry
         word = entry[1].replace(r"\/", "/")
         if line.startswith(("#", "\t", "/")):
-            comments += [" ".join(line.split())] * bool(line.strip())
+            if line.strip():
+                comments.append(" ".join(line.split()))
             word = ""
         elif entry[2] and not flags.is_word(word, entry[2]):
             bound.append(word)

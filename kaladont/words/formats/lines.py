@@ -16,9 +16,7 @@ def read_lines(data: bytes, name: str, reading: Request, *, in_sheet: bool = Fal
     how, dropped = "one word a line", dict[str, list[str]]()
     guess = reading.header is not False and reading.format != "lines"
     first, end = _first_line(data)
-    if guess and (
-        above := _titles_over_heading(data, in_sheet) or _is_title(first, data, end) * end
-    ):
+    if guess and (above := _end_of_titles(data, in_sheet)):
         dropped["title"] = [line for line in data[:above].decode().split("\n") if line]
         data = _blank_to(data, above)
         first, end = _first_line(data)
@@ -38,12 +36,13 @@ def _first_line(data: bytes) -> tuple[str, int]:
     return found[1].decode(), found.end()
 
 
-def _titles_over_heading(data: bytes, in_sheet: bool) -> int:
-    """Return the end of a few phrases that stand above a heading such as `word`, or else 0."""
+def _end_of_titles(data: bytes, in_sheet: bool) -> int:
+    """Return the end of a title, or of a few phrases above a heading such as `word`, or else 0."""
     found = re.match(rb"((?:\n*[^ :\n]*[ :].*\n){1,5})(\n*)(.+)\n", data[:2000])
-    return (
-        found.end(1) if found and (in_sheet or found[2]) and heads_words(found[3].decode()) else 0
-    )
+    if found and (in_sheet or found[2]) and heads_words(found[3].decode()):
+        return found.end(1)
+    first, end = _first_line(data)
+    return end if _is_title(first, data, end) else 0
 
 
 def _is_title(first: str, data: bytes, end: int) -> bool:

@@ -55,7 +55,7 @@ def _as_table(
     entries: Entries, before: list[list[str]], after: list[list[str]], reading: Request
 ) -> Entries:
     """Take the word and its numbers as the columns of a table, which the last title may head."""
-    from kaladont.words.formats.columns import Table, with_other_columns
+    from kaladont.words.formats.columns import Grid, with_other_columns
 
     titles = entries.dropped["title"]
     before = list(filter(any, before))  # a bullet is no column
@@ -63,7 +63,7 @@ def _as_table(
     header = tuple(titles[-1].split()) if titles else ()
     figures = set(range(len(columns))) - {len(before)}
     rows = list(zip(*columns, strict=True))
-    table = Table(entries.name, header if len(header) == len(columns) else (), rows, figures)
+    table = Grid(entries.name, header if len(header) == len(columns) else (), rows, figures)
     return with_other_columns(entries, table, len(before), reading)
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from kaladont.errors import InputError
-from kaladont.words.reading import excerpt
+from kaladont.words.reading import listing
 
 _COMPANION = r"(?:^|/)(?:read.?me|licen[cs]e|copying|notes?$|about$|info$)|\.aff$"
 
@@ -20,7 +20,3 @@ def choose_part(name: str, kind: str, parts: Sequence[str], wanted: str | None) 
         return lists[0]
     cause = f"holds {len(parts):,} {kind}" if wanted is None else f"has no part {wanted!r}"
     raise InputError(f"{name} {cause}. Choose with --part: {listing(parts)}.")
-
-
-def listing(names: Sequence[str]) -> str:
-    return ", ".join(map(excerpt, names[:10])) + (" and more" if names[10:] else "")

@@ -2,13 +2,18 @@
 
 import re
 
-FORMULA = r"'*\s*[=+@-]"  # how text begins that a spreadsheet might compute
+FORMULA = re.compile(r"'*\s*[=+@-]")  # how text begins that a spreadsheet might compute
+_GUARD = re.compile(rf"""(?<![^\n,;\t|])"'(?={FORMULA.pattern})""")
+
+
+def in_quotes(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'
 
 
 def quoted(text: str) -> str:
     """Quote a cell as CSV needs, and also where it could pass for padding or a comment."""
     if text != text.strip() or text.startswith("#") or "," in text or '"' in text:
-        return '"' + text.replace('"', '""') + '"'
+        return in_quotes(text)
     return text
 
 
@@ -18,9 +23,12 @@ def guarded(text: str) -> str:
     >>> print(guarded("=c"), guarded("ab"), unquoted(guarded("'=c")))
     "'=c" ab '=c
     """
-    if re.match(FORMULA, text):
-        return "\"'" + text.replace('"', '""') + '"'
-    return quoted(text)
+    return in_quotes(f"'{text}") if FORMULA.match(text) else quoted(text)
+
+
+def without_guards(text: str) -> str:
+    """Take the apostrophes of `guarded` off all the cells of a table."""
+    return _GUARD.sub('"', text) if "\"'" in text else text
 
 
 def split(line: str, delimiter: str) -> tuple[str, ...]:
@@ -36,5 +44,5 @@ def unquoted(cell: str, *, trim: bool = True) -> str:
     bare = cell.strip()
     if len(bare) > 1 and bare[0] == bare[-1] == '"':
         text = bare[1:-1].replace('""', '"')
-        return text[1:] if re.match(f"'{FORMULA}", text) else text
+        return text[1:] if text.startswith("'") and FORMULA.match(text) else text
     return bare if trim else cell

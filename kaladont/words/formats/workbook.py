@@ -22,13 +22,13 @@ _FORMULA = object()  # stands in a cell until its value has been looked up
 def read_workbook(file: File, reading: Request) -> Entries:
     try:
         with warnings.catch_warnings(action="ignore"):  # about styles, which are not read
-            book = _open(file, data_only=False)
+            book = open_book(file, data_only=False)
             titles = [sheet.title for sheet in book.worksheets if _is_used(sheet)]
             title = choose_part(file.name, "sheets", titles, reading.part)
             rows, has_formulas = _rows(book[title], file.name, reading)
-            uncomputed = (
-                _put_values(rows, _open(file, data_only=True)[title]) if has_formulas else []
-            )
+            uncomputed = []
+            if has_formulas:
+                uncomputed = _put_values(rows, open_book(file, data_only=True)[title])
     except InputError:
         raise
     except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise
@@ -43,13 +43,15 @@ def read_workbook(file: File, reading: Request) -> Entries:
     return replace(entries, how=how, dropped=dropped, unit="row")
 
 
-def _open(file: File, *, data_only: bool) -> Any:
-    """openpyxl gives a sheet's formulas or their stored values, but not both."""
-    return openpyxl.load_workbook(io.BytesIO(file.data), read_only=True, data_only=data_only)
+def open_book(file: File, *, data_only: bool) -> Any:
+    """Open a workbook for its formulas or for their stored values: openpyxl gives only one."""
+    book = openpyxl.load_workbook(io.BytesIO(file.data), read_only=True, data_only=data_only)
+    for sheet in book.worksheets:
+        sheet.reset_dimensions()  # some programs record too small a size, which would cut the list
+    return book
 
 
 def _is_used(sheet: Any) -> bool:
-    sheet.reset_dimensions()  # some programs record too small a size, which would cut the list
     return any(cell is not None for row in sheet.values for cell in row)
 
 
@@ -65,7 +67,6 @@ def _rows(sheet: Any, name: str, reading: Request) -> tuple[list[list[object]], 
 
 def _put_values(rows: list[list[object]], sheet: Any) -> list[str]:
     """Put each formula's stored value in its place, and return the cells that have none."""
-    sheet.reset_dimensions()
     uncomputed = []
     for row, cells in zip(rows, sheet.rows, strict=False):
         for at, cell in enumerate(cells):

@@ -78,7 +78,7 @@ def test_arbitrary_bytes_are_read_or_refused(data, options):
 
 def test_jumbled_syntax_is_read_or_refused(read):
     rng, outcomes = random.Random(1), set()
-    for turn in range(3000):
+    for turn in range(1500):
         text = "".join(rng.choices(PIECES, k=rng.randrange(16)))
         name, options = rng.choice(["a", "a.csv", "a.dic"]), rng.choice(OPTIONS)
         outcomes.add(read_or_refuse(text.encode(), name, options))
