@@ -54,12 +54,14 @@ def components(graph: Subject) -> pd.DataFrame:
     """
     graph = as_graph(graph)
     table = pd.DataFrame(index=key_index(graph))
-    adjacency = _adjacency(graph)
-    for kind in ["weak"] if graph.question.undirected else ["weak", "strong"]:
-        size, label = csgraph.connected_components(adjacency, connection=kind)
+    size, (tail, head) = len(graph.keys), _adjacency(graph).nonzero()
+    labels = {"weak": weak_components(size, tail, head)}
+    if not graph.question.undirected:
+        labels["strong"] = strong_components(size, tail, head)
+    for kind, found in labels.items():
+        first_key, label = np.unique(found, return_index=True, return_inverse=True)[1:]
         inside = label[graph.prefix] == label[graph.suffix]
-        words = sum_by(label[graph.prefix], graph.count * inside, size)
-        first_key = np.unique(label, return_index=True)[1]
+        words = sum_by(label[graph.prefix], graph.count * inside, len(first_key))
         table[f"{kind}_component"] = np.argsort(np.lexsort((first_key, -words)))[label]
     return table
 

@@ -9,7 +9,7 @@ from kaladont.inputs.cells import NUMBER
 from kaladont.inputs.headings import Header, end_columns
 from kaladont.inputs.table import ENDS, Table, named_columns
 from kaladont.words.formats.headings import heads_copies, heads_total, heads_words, plain
-from kaladont.words.formats.rows import Line, shown
+from kaladont.words.formats.rows import Line, position, shown
 from kaladont.words.reading import Reading, excerpt, listing, refusal
 
 _ALSO_HEAD_EDGES = ("name", "names", "text", "naziv", "ime")
@@ -70,9 +70,8 @@ def assumed_header(top: Sequence[Line], delimiter: str, name: str, reading: Read
 def column_number(headings: Sequence[str], wanted: object) -> int | None:
     """Return the position of the column that has a heading, or a number from 1."""
     text = str(wanted).strip()
-    for known, sought in (headings, text), (list(map(plain, headings)), plain(text)):
-        if sought in known and isinstance(wanted, str):
-            return known.index(sought)
+    if isinstance(wanted, str) and (at := position(headings, text)) is not None:
+        return at
     if text.isdecimal() and len(text) < 10 and 1 <= int(text) <= len(headings):
         return int(text) - 1
     return None

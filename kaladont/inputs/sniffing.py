@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from kaladont.errors import InputError
 from kaladont.inputs.headings import end_columns, find_header
 from kaladont.words.formats import File
-from kaladont.words.formats.advice import Ambiguous
 from kaladont.words.formats.decoding import decode
 from kaladont.words.formats.foreign import refuse_foreign
 from kaladont.words.reading import Reading
@@ -63,10 +62,7 @@ def read_graph(file: File, reading: Reading) -> "Table | None":
     if reading.part:
         raise InputError(f"{file.name} has no parts to choose from. Leave out --part.")
     text, encoding = _decoded(file, reading)
-    try:
-        table = read_delimited(text, file.name, reading)
-    except Ambiguous as doubt:  # whose options are those for words
-        raise InputError(f"{doubt.args[0]} Mend it.") from None
+    table = read_delimited(text, file.name, reading)
     return table if encoding == "UTF-8" else replace(table, how=f"{encoding}, {table.how}")
 
 

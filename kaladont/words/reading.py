@@ -101,7 +101,9 @@ class Request(Reading):
         return {use: column for use, column in asked.items() if column is not None}
 
 
-class Column(NamedTuple):
+class Cells(NamedTuple):
+    """A column of a source, other than its words."""
+
     name: str
     cells: Sequence[str]  # one for each line of the entries
 
@@ -116,8 +118,8 @@ class Entries:
     table: Mapping[tuple[str, str], int] | None = None  # instead of lines, for a count table
     dropped: Mapping[str, list[str]] = field(default_factory=dict)
     frequency: Sequence[float] | None = None  # for each line, if the commonest were asked for
-    columns: Mapping[str, Column] = field(default_factory=dict)  # those of `Request.beside`
-    spare: Sequence[Column] = ()  # the first cells of the columns of text that nothing asked for
+    columns: Mapping[str, Cells] = field(default_factory=dict)  # those of `Request.beside`
+    spare: Sequence[Cells] = ()  # the first cells of the columns of text that nothing asked for
     unit: str = "line"  # what messages call the place of an entry
     point_is_decimal: bool = False  # whether the format suggests how to read 1.250
     is_verbatim: bool = False  # whether the file vouches that its entries are meant as they stand

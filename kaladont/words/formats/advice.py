@@ -19,7 +19,8 @@ class Ambiguous(InputError):
     """A line that can be read in several ways, and the options that might say which."""
 
     def __init__(self, name: str, line: int, text: str, cause: str, *options: Options) -> None:
-        super().__init__(*refusal(name, line, text, cause).args)
+        self.fault: str = refusal(name, line, text, cause).args[0]
+        super().__init__(f"{self.fault} Mend it.")  # for a reader that has no options to try
         self.options = list(options)
 
 
@@ -31,8 +32,8 @@ def advised(doubt: Ambiguous, read: Callable[[Request], Entries], reading: Reque
         if words and len(outcomes) < _MOST_ADVICE:
             outcomes.setdefault(lines, f"{_as_typed(options)} gives {', '.join(words)}")
     if not outcomes:
-        return InputError(f"{doubt.args[0]} Mend it, or save the list with one word a line.")
-    return InputError(f"{doubt.args[0]} Say how to read it: {'; '.join(outcomes.values())}.")
+        return InputError(f"{doubt.fault} Mend it, or save the list with one word a line.")
+    return InputError(f"{doubt.fault} Say how to read it: {'; '.join(outcomes.values())}.")
 
 
 def _trials(

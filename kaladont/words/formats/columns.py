@@ -8,7 +8,7 @@ from kaladont.words.formats import headings
 from kaladont.words.formats.advice import Ambiguous, Options
 from kaladont.words.formats.numbers import is_wordy
 from kaladont.words.formats.rows import Row, Rows, cell_at, cells_of, position, shown
-from kaladont.words.reading import OPTION_OF, Column, Entries, Request, excerpt, listing, refusal
+from kaladont.words.reading import OPTION_OF, Cells, Entries, Request, excerpt, listing, refusal
 
 _SAMPLE = 200  # rows
 _MOST_SHOWN = 4  # columns in one message
@@ -101,7 +101,7 @@ def with_other_columns(entries: Entries, table: Grid, words: int, reading: Reque
     for use, column in beside.items():
         by_heading = position(table.header, str(reading.beside[use])) == column
         name = table.heading(column) if by_heading else f"column {column + 1}"
-        columns[use] = Column(name, cells_of(table.rows, column))
+        columns[use] = Cells(name, cells_of(table.rows, column))
         if use not in ("weights", "groups"):  # these describe themselves
             how.append(f"{use} from {table.describe(column)}")
     if reading.commonest:
@@ -116,7 +116,7 @@ def with_other_columns(entries: Entries, table: Grid, words: int, reading: Reque
         more = " and more" if unused[_MOST_SHOWN:] else ""
         how.append(f"the numbers in {named}{more} are not used, as no --weight names them")
     spare = [
-        Column(str(table.typed(column)), cells_of(table.rows[:_SAMPLE], column))
+        Cells(str(table.typed(column)), cells_of(table.rows[:_SAMPLE], column))
         for column in range(len(table.header) or max(map(len, table.rows[:_SAMPLE]), default=0))
         if column not in used | table.figures
     ]

@@ -58,8 +58,10 @@ def cells_of(rows: Rows, column: int) -> list[str]:
     return [row[column] if column < len(row) else "" for row in rows]
 
 
-def position(header: Row, heading: str) -> int | None:
-    """Return the column that has a heading, in any case."""
+def position(header: Sequence[str], heading: str) -> int | None:
+    """Return the column that has a heading, as it is written or else in any case."""
+    if heading in header:
+        return header.index(heading)
     headings = list(map(plain, header))
     return headings.index(plain(heading)) if plain(heading) in headings else None
 

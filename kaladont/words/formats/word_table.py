@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from kaladont.words.cleaning import clean
 from kaladont.words.formats.headings import plain
 from kaladont.words.formats.quoting import guarded, split, unquoted
-from kaladont.words.reading import Column, Entries, Request
+from kaladont.words.reading import Cells, Entries, Request
 
 # Never with three decimals, which could pass for a group of thousands.
 _WEIGHT = re.compile(r"[0-9]+(?:\.(?:[0-9]{1,2}|[0-9]{4,}))?")
@@ -46,7 +46,7 @@ def read_word_table(data: bytes, name: str, reading: Request) -> Entries | None:
     if not rows or any(len(row) != len(header) for row in rows):
         return None
     words, *others = ([""] + [row[at] for row in rows] for at in range(len(header)))
-    columns = dict(zip(names, map(Column, header[1:], others), strict=True))
+    columns = dict(zip(names, map(Cells, header[1:], others), strict=True))
     text = "\n".join(words)
     weights = columns["weights"].cells[1:] if reading.weight else []
     if words != sorted(words) or not words[1] or clean(text) != text:
