@@ -24,6 +24,7 @@ plugins:
             extensions: [docs/theme/doctests.py]
             filters: public
             heading_level: 2
+            merge_init_into_class: true
             separate_signature: true
             show_bases: false
             show_root_heading: true

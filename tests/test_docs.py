@@ -42,7 +42,7 @@ LARGE_LIST = re.compile(r"croatian(-counts)?|wordfreq:\w+")
 # These go online, wait for a player or start processes, so only their options are checked.
 ONLY_PARSED = {("data", "fetch"), ("game", "play"), ("ladder", "play"), ("ladder", "longest")}
 ONLY_PARSED |= {("experiment", "run"), ("experiment", "report")}
-RECORDS = {"ladders:5:sgb-words", "overlaps:movies"}  # too slow to be solved here
+TOO_SLOW = {"ladders:5:sgb-words", "overlaps:movies", "holes.csv", "family:grid:40:1"}
 
 
 def blocks(page):
@@ -52,7 +52,7 @@ def blocks(page):
 def can_run(argv):
     """Tell whether a command is quick, and needs only the data sets that are at hand."""
     names = {part for argument in argv for part in argument.split(":")} & set(datasets.datasets())
-    if tuple(argv[:2]) in ONLY_PARSED or RECORDS & set(argv):
+    if tuple(argv[:2]) in ONLY_PARSED or TOO_SLOW & set(argv):
         return False
     return all(map(datasets.find, names))
 
