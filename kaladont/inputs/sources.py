@@ -83,7 +83,9 @@ def _read_words(file: File, rules: Rules, reading: Reading) -> Entries:
         if is_doubtful:
             raise InputError(f"{error.args[0]} For an edge list, give --format edges.") from None
         raise
-    notice = "; the lines may be edges, which --format edges reads" if is_doubtful else ""
+    if not is_doubtful or entries.table is not None:
+        return entries
+    notice = "; the lines may be edges, which --format edges reads"
     return replace(entries, how=entries.how + notice)
 
 

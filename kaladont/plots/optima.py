@@ -93,7 +93,9 @@ def _finding(table: Membership) -> str:
         return "no chain meets the question"
     terms, tally = terms_of(table.result.graph), table.tally()
     verb = "is" if tally["always"] == 1 else "are"
-    always = f"{tally['always']:,} of {counted(len(table.verdict), terms.edge)} {verb}"
+    has_copies = (table.result.graph.edges.copies > 1).any()
+    edges = counted(len(table.verdict), f"different {terms.edge}" if has_copies else terms.edge)
+    always = f"{tally['always']:,} of {edges} {verb}"
     if tally["undecided"]:
         return f"{always} known to be in every optimal chain, with {tally['undecided']:,} undecided"
     others = f"{tally['sometimes']:,} more in some" if tally["sometimes"] else "the rest in none"

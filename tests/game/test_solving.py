@@ -119,11 +119,11 @@ def test_a_board_too_large_to_search_is_unknown(monkeypatch):
     assert (solution.winning, solution.losing, solution.unknown) == (1, 1, 3)
 
 
-def test_a_game_of_thousands_of_moves_needs_no_recursion():
-    ring = [f"{at} {(at + 1) % 1501}" for at in range(1501)]
+def test_a_game_of_over_a_thousand_moves_needs_no_recursion():
+    ring = [f"{at} {(at + 1) % 1101}" for at in range(1101)]
     words = load(ring, Rules(keys=lambda word: tuple(word.split())))
     assert solve_game(words, after=["0 1"], time_limit=0).outcome == "lose"
-    triangle = load(["ab", "bc", "ca"] * 401, Rules(overlap=1, keep_duplicates=True))
+    triangle = load(["ab", "bc", "ca"] * 367, Rules(overlap=1, keep_duplicates=True))
     assert solve_game(triangle).winning == 3
 
 

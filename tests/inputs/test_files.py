@@ -326,3 +326,7 @@ def test_neither_words_nor_a_plain_edge_list_import_anything_heavy(word_file):
     )
     paths = word_file(["kava", "vaza"]), word_file([PLAIN], "edges.csv")
     assert subprocess.run([sys.executable, "-c", program, *paths], check=False).returncode == 0
+
+
+def test_a_count_table_is_not_suspected_of_being_edges():
+    assert load("croatian-counts").origin.how == "count table"

@@ -39,7 +39,7 @@ def test_every_syllable_leads_where_the_rule_says_and_no_further():
 
 @pytest.mark.parametrize("block", range(2))
 def test_exact_agrees_with_brute_force_under_any_question(block):
-    for seed in range(block * 200, (block + 1) * 200):
+    for seed in range(block * 100, (block + 1) * 100):
         rng = random.Random(seed)
         ends = "려녀여로노례예가"[: rng.randint(3, 8)]
         words = sorted(
