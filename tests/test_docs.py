@@ -122,6 +122,8 @@ def test_a_pages_examples_do_what_it_says(page, cli, cache, tmp_path, monkeypatc
             run_shell(block, cli)
         elif language == "console":
             run_console(block, cli, created)
+        elif "run_study(" in block:
+            compile(block, page.name, "exec")  # its processes are slow, and tests/lab runs them
         elif ">>>" not in block:
             exec(re.sub(f'"({LARGE_LIST.pattern})"', '"small.txt"', block), names)
 
