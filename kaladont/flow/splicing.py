@@ -10,6 +10,7 @@ from kaladont.flow.paths import FAR, Distances, weak_components
 from kaladont.flow.subtours import Pieces
 
 _PATIENCE = 25  # splices in a row that gain nothing, after which the lesser subtours are left
+_HOPELESS_TRIES = 3  # and so many, while the subtours outweigh the trail
 _STEPS_PER_LOSS = 16  # a loss of one typical weight counts as much as this many more changes
 _DEAREST = 1 << 30  # keeps the sums of costs within 64 bits
 
@@ -48,7 +49,7 @@ def splice_subtours(
     inner = (network.upper > 0) & ~network.is_end
     part = weak_components(network.size, network.tail[inner], network.head[inner])
     tried, patience = np.zeros(network.size, dtype=bool), _PATIENCE
-    while patience:
+    while patience > 0:
         subtours = pieces.subtours()
         # A chain stays within one part, so another must hold more than the trail has now.
         part_weight = sum_by(part, pieces.weight, network.size)[part[subtours]]
@@ -62,6 +63,8 @@ def splice_subtours(
         spliced = _splice(network, pieces, int(subtours[0]), price)
         if spliced is not None and spliced.rank() > pieces.rank():
             pieces, patience = spliced, _PATIENCE
+        elif pieces.weight[subtours].sum() > pieces.value:  # most of the flow is beyond repair
+            patience -= _PATIENCE // _HOPELESS_TRIES
         else:
             patience -= 1
     return pieces.trail()

@@ -751,6 +751,7 @@ class Network:
 # 5. The proof ------------------------------------------------------------------------------------
 
 
+Steps = Mapping[int, list[tuple[int, int]]]  # by node: arcs, each with its other end
 Terms = list[tuple[int, int]]  # arcs, each with a factor
 
 
@@ -996,12 +997,13 @@ class Proof:
         require(node != SINK, "does not apply")
 
         def related() -> bool:
-            onward, back = self.reach(node, forward=True), self.reach(node, forward=False)
-            return self.remove(lambda tail, head: tail not in onward and head not in back)
+            onward, back = self.reach(node, self.exits), self.reach(node, self.entries)
+            arcs = enumerate(self.arcs)
+            return self.remove(a for a, (t, h, _, _) in arcs if t not in onward and h not in back)
 
         def apart() -> bool:
-            inside = self.reach(node, forward=True) & self.reach(node, forward=False)
-            return self.remove(lambda tail, head: tail in inside or head in inside)
+            inside = self.reach(node, self.exits) & self.reach(node, self.entries)
+            return self.remove(self.touching(inside))
 
         self.split(related, apart)
 
@@ -1013,11 +1015,11 @@ class Proof:
 
         def visits() -> bool:
             self.limit(mark, 1, 1)
-            return self.remove(lambda tail, head: tail == SOURCE and head != node)
+            return self.remove(arc for arc, _ in self.exits[SOURCE] if arc != mark)
 
         def avoids() -> bool:
             self.may_turn = True
-            return self.remove(lambda tail, head: node in (tail, head))
+            return self.remove(self.touching({node}))
 
         self.split(visits, avoids)
 
@@ -1046,12 +1048,13 @@ class Proof:
             self.upper[arc] = min(self.upper[arc], upper)
         return True
 
-    def remove(self, is_removed: Callable[[int, int], bool]) -> bool:
-        """Close some arcs, chosen by tail and head. Return False if one of them is required."""
-        arcs = [arc for arc, (tail, head, _, _) in enumerate(self.arcs) if is_removed(tail, head)]
+    def remove(self, arcs: Iterable[int]) -> bool:
+        """Close some arcs. Return False if one of them is required."""
         for arc in arcs:
+            if self.lower[arc]:
+                return False
             self.limit(arc, 0, 0)
-        return not any(self.lower[arc] for arc in arcs)
+        return True
 
     # Looking things up.
 
@@ -1075,18 +1078,17 @@ class Proof:
         """Return the arcs by which a trail can enter a set of nodes."""
         return [arc for node in inside for arc, other in self.entries[node] if other not in inside]
 
-    def reach(self, node: int, forward: bool) -> set[int]:
-        """Return the nodes that a node leads to in the current case, or that lead to it."""
-        onward = defaultdict(list)
-        for (tail, head, _, _), upper in zip(self.arcs, self.upper, strict=True):
-            if upper and tail != SOURCE and head != SINK:
-                if forward or self.network.undirected:
-                    onward[tail].append(head)
-                if not forward or self.network.undirected:
-                    onward[head].append(tail)
-        found = [node]
-        for other in found:  # which grows on the way
-            found += onward.pop(other, ())
+    def touching(self, nodes: set[int]) -> list[int]:
+        return [arc for arc, (t, h, _, _) in enumerate(self.arcs) if t in nodes or h in nodes]
+
+    def reach(self, node: int, steps: Steps) -> set[int]:
+        """Return the nodes that open arcs lead to from a node, but not by the source or the sink."""
+        found, seen, upper = [node], {node, SOURCE, SINK}, self.upper
+        for here in found:  # which grows on the way
+            for arc, other in steps[here]:
+                if other not in seen and upper[arc]:
+                    seen.add(other)
+                    found.append(other)
         return set(found)
 
     @cached_property
@@ -1094,14 +1096,21 @@ class Proof:
         return {arc: number for number, arc in enumerate(self.arcs)}
 
     @cached_property
-    def entries(self) -> dict[int, list[tuple[int, int]]]:
-        """For each node, the arcs by which it can be entered, each with its other end."""
+    def entries(self) -> Steps:
         entries = defaultdict(list)
         for arc, (tail, head, _, _) in enumerate(self.arcs):
             entries[head].append((arc, tail))
             if self.network.undirected:
                 entries[tail].append((arc, head))
         return entries
+
+    @cached_property
+    def exits(self) -> Steps:
+        exits = defaultdict(list)
+        for head, entries in self.entries.items():
+            for arc, tail in entries:
+                exits[tail].append((arc, head))
+        return exits
 
     @cached_property
     def supply(self) -> dict[int, int]:

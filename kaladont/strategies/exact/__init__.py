@@ -32,8 +32,10 @@ __all__ = ["Exact"]
 
 _FAR_APART = 2  # a bound of this many times the incumbent is worth two more flows
 _WIDE_GAP = 1.02  # and one of this many is worth a local search
-_FIRST_EFFORT, _MORE_EFFORT, _LAST_EFFORT = 1.0, 1.5, 20.0  # of those searches
-_LATE = 2 / 3  # the share of the time that is left when one is run at once, and its share of that
+_FIRST_EFFORT = 2.0  # of those searches
+_MORE_EFFORT, _MORE_DIVES = 2, 8  # by what factors the next one is longer, and later
+_LATE = 2 / 3  # when only this share of the time is left, one more search is made at once,
+_LAST_EFFORT, _LAST_SHARE = 20.0, 0.9  # with this effort, and at most this share of what is left
 
 
 @dataclass(frozen=True)
@@ -94,14 +96,22 @@ class _Run:
         return max((tree.bound() for tree in self._trees()), default=0)
 
     def use_structure(self) -> None:
-        self._bound_by_components()
-        self.plan = part_large_subtours(self.plan, self._budget)
-        self._bound_by_components()
+        """Bound by components where subtours hold most of the flow, and else part the large ones."""
+        far_apart = [t for t in self._open_trees() if t.bound() > _FAR_APART * self.incumbent.value]
+        for tree in far_apart:
+            from kaladont.strategies.exact.structure import bound_by_components
+
+            bound_by_components(tree)
+            self._report()
+        if far_apart and self.bound() > _FAR_APART * self.incumbent.value:
+            self.incumbent.search_locally(_FIRST_EFFORT)
+        if not far_apart:
+            self.plan = part_large_subtours(self.plan, self._budget)
 
     def branch_and_cut(self) -> int:
         """Dive in whichever case has the highest bound. Return the number of search nodes."""
         searches: dict[Tree, Search] = {}
-        dives, effort = 0, _FIRST_EFFORT
+        dives, next_search, effort = 0, 1, _FIRST_EFFORT
         while trees := [t for t in self._open_trees() if t not in searches or searches[t].has_work]:
             from kaladont.strategies.exact import search
 
@@ -111,9 +121,9 @@ class _Run:
             searches[tree].dive()
             self._pause()
             dives += 1
-            if dives.bit_count() == 1 and self._has_wide_gap():  # after 1, 2, 4, ... dives
+            if dives >= next_search and self._has_wide_gap():
                 self.incumbent.search_locally(effort)
-                effort *= _MORE_EFFORT
+                next_search, effort = _MORE_DIVES * dives, _MORE_EFFORT * effort
         return sum(done.nodes for done in searches.values())
 
     def _pause(self) -> None:
@@ -122,18 +132,10 @@ class _Run:
         is_late = self._budget.remaining < _LATE * self._time_limit
         if is_late and not self._has_hurried and self._has_wide_gap():
             self._has_hurried = True
-            self.incumbent.search_locally(_LAST_EFFORT, _LATE * self._budget.remaining)
+            self.incumbent.search_locally(_LAST_EFFORT, _LAST_SHARE * self._budget.remaining)
 
     def _has_wide_gap(self) -> bool:
         return self.bound() > _WIDE_GAP * self.incumbent.value + 1 and not self._budget.expired
-
-    def _bound_by_components(self) -> None:
-        for tree in self._open_trees():
-            if tree.root.bound > _FAR_APART * self.incumbent.value and not tree.first_cuts:
-                from kaladont.strategies.exact.structure import bound_by_components
-
-                bound_by_components(tree)
-                self._report()
 
     def _trees(self) -> list[Tree]:
         return [part for part in self.plan if isinstance(part, Tree)]

@@ -59,7 +59,7 @@ class Search:
         return bool(self._waiting)
 
     def dive(self) -> None:
-        """Take the waiting node with the highest bound, and branch on down until a node closes."""
+        """Branch on down from the highest waiting node, while the value stays near the top."""
         node = heapq.heappop(self._waiting)[2]
         while self._is_open(node) and (solution := self._settle(node)):
             assert solution.flow is not None
@@ -73,7 +73,10 @@ class Search:
             node.branch(choice.arc, choice.most)
             down, up = node.children
             node, other = (up, down) if choice.up_first else (down, up)
-            heapq.heappush(self._waiting, (-solution.value, self.nodes, other))
+            heapq.heappush(self._waiting, (-solution.value, 2 * self.nodes, other))
+            if -self._waiting[0][0] > solution.value + self._edge_weight:
+                heapq.heappush(self._waiting, (-solution.value, 2 * self.nodes + 1, node))
+                break
 
     def _is_open(self, node: SearchNode) -> bool:
         return node.bound > self._incumbent.value
