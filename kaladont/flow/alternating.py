@@ -7,6 +7,7 @@ node that can take one visit more or one less.
 
 import heapq
 import random
+from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -16,9 +17,10 @@ from kaladont.arrays import Floats, Mask, stable_order
 from kaladont.flow.network import SOURCE, Network
 from kaladont.flow.subtours import Pieces
 
-_TRIES, _MORE_TRIES = 12, 2  # at a join that loses nothing, and more for each subtour
-_LOSSY_TRIES = 3  # and for each subtour that is then left
+_TRIES = 4  # for each piece, at a join that loses nothing
+_LOSSY_TRIES = 2  # and for each subtour that is then left
 _MOST_STATES = 1500  # looked at in one search for a cycle
+_BITS = 2039  # in the set of a path's arcs
 _MOST_NEIGHBOURS = 40  # tried at one node, such as the source, which is next to all the others
 
 
@@ -31,20 +33,18 @@ def join_by_alternating_cycles(
     next search other edges to work with.
     """
     cycles = _Cycles(network, price)
-    failures = 0
+    failures: Counter[int] = Counter()  # by label
     while len(subtours := pieces.subtours()) and not stop():
-        if failures > _TRIES + _MORE_TRIES * len(subtours):
+        hopeful = [piece for piece in [SOURCE, *subtours.tolist()] if failures[piece] < _TRIES]
+        if not hopeful:
             break
-        failures += 1
-        piece = cycles.random.choice([SOURCE, *subtours])
-        others = ((pieces.weight[pieces.label] > 0) | (pieces.label == SOURCE)) & (
-            pieces.label != piece
-        )
-        changed = cycles.flip(pieces, piece, others, most_loss=0)
+        piece = cycles.random.choice(hopeful)
+        is_played = (pieces.weight[pieces.label] > 0) | (pieces.label == SOURCE)
+        changed = cycles.flip(pieces, piece, is_played & (pieces.label != piece), most_loss=0)
         if changed is not None and len(changed.subtours()) <= len(subtours):
             pieces = changed
-            if len(pieces.subtours()) < len(subtours):
-                failures = 0
+        if len(pieces.subtours()) == len(subtours):
+            failures[piece] += 1
 
     # Each subtour is known by one of its nodes, since labels change as pieces are joined.
     for number, node in enumerate(np.repeat(pieces.subtours(), _LOSSY_TRIES).tolist()):
@@ -68,7 +68,7 @@ class _Path(NamedTuple):
     has_met: bool  # whether it has come to a piece that it should join
     loss: int  # of weight
     arc: int
-    taken: int  # a bit for each arc on the path
+    taken: int  # a bit for each arc on the path; now and then two arcs share one
     before: "_Path | None"
 
     def steps(self) -> Iterator["_Path"]:
@@ -122,7 +122,7 @@ class _Cycles:
         home, node = self.random.sample(ends, 2)
 
         waiting, seen = (
-            [_Path(0, node, -1, False, weight[opening], opening, 1 << opening, None)],
+            [_Path(0, node, -1, False, weight[opening], opening, 1 << opening % _BITS, None)],
             set(),
         )
         while waiting and len(seen) < _MOST_STATES:
@@ -141,7 +141,7 @@ class _Cycles:
                 return path
             for change, extra in turns.items():
                 for arc, other in self._neighbours(node, change, may[change]):
-                    taken = path.taken | 1 << arc
+                    taken = path.taken | 1 << arc % _BITS
                     if taken != path.taken:
                         total = cost + extra + max(0, -change * price[arc]) + noise()
                         met, lost = has_met or goal[other], loss - change * weight[arc]

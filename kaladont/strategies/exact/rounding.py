@@ -15,6 +15,7 @@ from kaladont.strategies.exact.incumbent import Incumbent
 from kaladont.strategies.interface import Budget
 
 _MOST_NODES = 10  # of the integer program's own search
+_NEARNESS = 0.3  # the bonus for keeping the whole incumbent, well under a unit of weight
 _MOST_EXTRA_ARCS = 2500  # that the integer program gets, besides those in use
 
 
@@ -37,22 +38,28 @@ def round_by_program(
     """Return a whole flow that keeps the `cuts` and outweighs the incumbent, if one is nearby.
 
     A small integer program chooses among the arcs of the flow, those of the incumbent, and some
-    more whose price shows that they are as good.
+    more whose price shows that they are as good. Among equal flows it prefers the one nearest to the
+    incumbent, which has few subtours.
     """
     network = incumbent.whole
     in_use = (flow > EPSILON) | network.is_visit
+    bonus = np.zeros(len(flow))
     if incumbent.flow is not None:
         in_use |= incumbent.flow > 0
+        bonus = (incumbent.flow > 0) * _NEARNESS / incumbent.flow.sum()
     as_good = np.flatnonzero(~in_use & (price > -EPSILON))
     in_use[rng.permutation(as_good)[:_MOST_EXTRA_ARCS]] = True
 
     unit = cost_unit(int(network.weight.max()))
-    highs = new_highs(network.lower, network.upper * in_use, -network.weight / unit, budget)
+    highs = new_highs(
+        network.lower, network.upper * in_use, -(network.weight / unit + bonus), budget
+    )
     add_rows(highs, network.balance(), network.supply, network.supply)
     add_rows(highs, cut_rows(cuts), np.array([-cut.constant for cut in cuts]))
     whole = np.full(len(flow), highspy.HighsVarType.kInteger)
     highs.changeColsIntegrality(len(flow), np.arange(len(flow)), whole)
     highs.setOptionValue("objective_bound", -(incumbent.value + 0.5) / unit)
+    highs.setOptionValue("mip_abs_gap", _NEARNESS)
     highs.setOptionValue("mip_max_nodes", _MOST_NODES)
     highs.setOptionValue("time_limit", budget.remaining)
     highs.cbMipInterrupt.subscribe(lambda event: event.interrupt(budget.expired))

@@ -47,6 +47,7 @@ class Search:
         self._narrowed = (-1, tree.limits)  # with the value of the incumbent that narrowed them
         self._edge_weight = float(np.median(whole.weight[whole.weight > 0]))
         tree.is_narrowed = switches.narrowing
+        self._from_roundings: list[Cut] = []
         self._rng = np.random.default_rng(0)
         self._waiting = [(0.0, 0, tree.root)]  # a heap, by the parent's value
         self.nodes = 0
@@ -188,15 +189,16 @@ class Search:
         self._next_attempt = self._programs + self._pause
 
     def _round_by_programs(self, flow: Floats, price: Floats, node: SearchNode) -> None:
-        """Round again and again while that succeeds, each time without the last one's subtours."""
+        """Round again and again while that succeeds, never with a subtour that it has had before."""
         incumbent, before = self._incumbent, -1
-        cuts = self._groups + [self._tree.cuts[at] for at in node.dual.multipliers]
+        tight = self._groups + [self._tree.cuts[at] for at in node.dual.multipliers]
         while before < incumbent.value < node.bound and not self._budget.expired:
-            before = incumbent.value
+            before, cuts = incumbent.value, tight + self._from_roundings
             whole = round_by_program(incumbent, flow, price, cuts, self._rng, self._budget)
-            if whole is not None:
+            if whole is not None and incumbent.whole.weight @ whole > before:
                 incumbent.offer(whole, price)
-                cuts += self._connectivity.violated_cuts(whole.astype(float), self._budget)
+                subtours = self._connectivity.violated_cuts(whole.astype(float), self._budget)
+                self._from_roundings += subtours
 
     def _prices(self, node: SearchNode) -> Floats:
         """Return the prices that guide splicing: a directed flow's own, or else the latest."""
