@@ -121,10 +121,8 @@ class _Cycles:
         ends = int(self._network.tail[opening]), int(self._network.head[opening])
         home, node = self.random.sample(ends, 2)
 
-        waiting, seen = (
-            [_Path(0, node, -1, False, weight[opening], opening, 1 << opening % _BITS, None)],
-            set(),
-        )
+        waiting = [_Path(0, node, -1, False, weight[opening], opening, 1 << opening % _BITS, None)]
+        seen: set[tuple[int, int, bool, bool]] = set()
         while waiting and len(seen) < _MOST_STATES:
             path = heapq.heappop(waiting)
             cost, node, last, has_met, loss = path[:5]

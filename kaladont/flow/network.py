@@ -70,12 +70,12 @@ class Network:
     @cached_property
     def is_end(self) -> Mask:
         """The arcs that touch SOURCE or SINK."""
-        return np.logical_or(self.tail == SOURCE, self.head == SINK)
+        return np.equal(self.tail, SOURCE) | np.equal(self.head, SINK)
 
     @cached_property
     def is_mark(self) -> Mask:
         """The arcs that mark where a ring starts. They leave no trace in that node's balance."""
-        return np.logical_and(self.tail == SOURCE, self.ring)
+        return np.equal(self.tail, SOURCE) & self.ring
 
     @cached_property
     def balance_head(self) -> Ints:

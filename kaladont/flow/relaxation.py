@@ -37,7 +37,7 @@ class Relaxation(NamedTuple):
 
 
 def merged_loops(network: Network) -> Mask:
-    return network.is_loop & (network.tag == 0)
+    return network.is_loop & np.equal(network.tag, 0)
 
 
 def split_loops(network: Network) -> Split:

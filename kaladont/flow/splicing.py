@@ -37,14 +37,13 @@ def splice_subtours(
     pieces = Pieces(network, flow)
     if not len(pieces.subtours()):
         return pieces.trail()
-    typical = (
-        max(1, float(np.median(network.weight[network.weight > 0]))) if network.weight.any() else 1
-    )
-    price = (network.weight if price is None else price) * (_STEPS_PER_LOSS / typical)
+    positive = network.weight[network.weight > 0]
+    typical = float(np.median(positive)) if len(positive) else 1
+    guide = np.multiply(network.weight if price is None else price, _STEPS_PER_LOSS / typical)
     if network.undirected:
         from kaladont.flow.alternating import join_by_alternating_cycles
 
-        return join_by_alternating_cycles(network, pieces, price, stop).trail()
+        return join_by_alternating_cycles(network, pieces, guide, stop).trail()
 
     inner = (network.upper > 0) & ~network.is_end
     part = weak_components(network.size, network.tail[inner], network.head[inner])
@@ -60,7 +59,7 @@ def splice_subtours(
         if not len(subtours) or (tried.any() and stop()):
             break
         tried[subtours[0]] = True
-        spliced = _splice(network, pieces, int(subtours[0]), price)
+        spliced = _splice(network, pieces, int(subtours[0]), guide)
         if spliced is not None and spliced.rank() > pieces.rank():
             pieces, patience = spliced, _PATIENCE
         elif pieces.weight[subtours].sum() > pieces.value:  # most of the flow is beyond repair

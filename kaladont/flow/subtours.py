@@ -68,4 +68,4 @@ class Pieces:
         """Return the label of each subtour that has weight or a required arc, the best first."""
         labels = np.flatnonzero(self.weight + self.required)
         labels = labels[labels != SOURCE]
-        return labels[np.lexsort((-self.weight[labels], -self.required[labels]))]
+        return labels.take(np.lexsort((-self.weight[labels], -self.required[labels])))

@@ -265,7 +265,7 @@ def scaled(text: str, decimals: int) -> int:
 
     plain = re.fullmatch(r"(?a)\+?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?", text)
     require(plain, f"the weight {quoted(text)} is not a plain number from 0 up")
-    return round(Fraction(text) * 10**decimals)
+    return round(Fraction(text) * Fraction(10) ** decimals)
 
 
 def read_words(text: str, language: Any, keep_duplicates: bool) -> Edges:
@@ -1082,7 +1082,7 @@ class Proof:
         return [arc for arc, (t, h, _, _) in enumerate(self.arcs) if t in nodes or h in nodes]
 
     def reach(self, node: int, steps: Steps) -> set[int]:
-        """Return the nodes that open arcs lead to from a node, but not by the source or the sink."""
+        """Return the nodes that open arcs lead to from a node, avoiding source and sink."""
         found, seen, upper = [node], {node, SOURCE, SINK}, self.upper
         for here in found:  # which grows on the way
             for arc, other in steps[here]:

@@ -96,7 +96,7 @@ class _Run:
         return max((tree.bound() for tree in self._trees()), default=0)
 
     def use_structure(self) -> None:
-        """Bound by components where subtours hold most of the flow, and else part the large ones."""
+        """Bound by components where subtours hold most of the flow, or else part large ones."""
         far_apart = [t for t in self._open_trees() if t.bound() > _FAR_APART * self.incumbent.value]
         for tree in far_apart:
             from kaladont.strategies.exact.structure import bound_by_components

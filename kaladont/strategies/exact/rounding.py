@@ -10,6 +10,7 @@ from kaladont.arrays import Floats, Ints
 from kaladont.flow.network import Network
 from kaladont.flow.relaxation import heaviest_flow, split_loops
 from kaladont.strategies.exact.cuts import Cut, cut_rows
+from kaladont.strategies.exact.dual import Limits
 from kaladont.strategies.exact.highs import EPSILON, add_rows, cost_unit, new_highs
 from kaladont.strategies.exact.incumbent import Incumbent
 from kaladont.strategies.interface import Budget
@@ -38,22 +39,16 @@ def round_by_program(
     """Return a whole flow that keeps the `cuts` and outweighs the incumbent, if one is nearby.
 
     A small integer program chooses among the arcs of the flow, those of the incumbent, and some
-    more whose price shows that they are as good. Among equal flows it prefers the one nearest to the
-    incumbent, which has few subtours.
+    more whose price shows that they are as good. Among equal flows it prefers the one nearest to
+    the incumbent, which has few subtours.
     """
     network = incumbent.whole
-    in_use = (flow > EPSILON) | network.is_visit
     bonus = np.zeros(len(flow))
     if incumbent.flow is not None:
-        in_use |= incumbent.flow > 0
         bonus = (incumbent.flow > 0) * _NEARNESS / incumbent.flow.sum()
-    as_good = np.flatnonzero(~in_use & (price > -EPSILON))
-    in_use[rng.permutation(as_good)[:_MOST_EXTRA_ARCS]] = True
-
     unit = cost_unit(int(network.weight.max()))
-    highs = new_highs(
-        network.lower, network.upper * in_use, -(network.weight / unit + bonus), budget
-    )
+    lower, upper = _neighbourhood(incumbent, flow, price, rng)
+    highs = new_highs(lower, upper, -(network.weight / unit + bonus), budget)
     add_rows(highs, network.balance(), network.supply, network.supply)
     add_rows(highs, cut_rows(cuts), np.array([-cut.constant for cut in cuts]))
     whole = np.full(len(flow), highspy.HighsVarType.kInteger)
@@ -67,3 +62,25 @@ def round_by_program(
     if highs.getInfo().primal_solution_status != highspy.kSolutionStatusFeasible:
         return None
     return np.asarray(np.rint(highs.getSolution().col_value), dtype=np.int64)
+
+
+def _neighbourhood(
+    incumbent: Incumbent, flow: Floats, price: Floats, rng: np.random.Generator
+) -> Limits:
+    """Return limits near a flow. HiGHS can overrun any time limit on many wide ones."""
+    network = incumbent.whole
+    below = np.floor(flow + EPSILON).astype(np.int64)
+    above = np.ceil(flow - EPSILON).astype(np.int64)
+    as_good = np.flatnonzero((below == above) & (abs(price) < EPSILON) & ~network.is_visit)
+    if network.simple:  # all that is in use stays open to change anyway
+        as_good = as_good[above[as_good] == 0]
+    loose = np.zeros(len(flow), dtype=bool)
+    loose[rng.permutation(as_good)[:_MOST_EXTRA_ARCS]] = True
+    if network.simple or np.count_nonzero(above) <= _MOST_EXTRA_ARCS:
+        loose |= above > 0
+        if incumbent.flow is not None:
+            loose |= incumbent.flow > 0
+
+    lower = np.where(network.is_visit, 0, np.maximum(network.lower, below - loose))
+    upper = np.where(network.is_visit, network.upper, np.minimum(network.upper, above + loose))
+    return Limits(lower, upper)

@@ -189,7 +189,7 @@ class Search:
         self._next_attempt = self._programs + self._pause
 
     def _round_by_programs(self, flow: Floats, price: Floats, node: SearchNode) -> None:
-        """Round again and again while that succeeds, never with a subtour that it has had before."""
+        """Round again and again while that succeeds, cutting off each subtour that comes."""
         incumbent, before = self._incumbent, -1
         tight = self._groups + [self._tree.cuts[at] for at in node.dual.multipliers]
         while before < incumbent.value < node.bound and not self._budget.expired:
