@@ -47,6 +47,11 @@ class Instance(NamedTuple):
 def generate(name: str, size: int, seed: int = 1) -> Instance:
     """Return one member of a family. The same arguments always give the same instance.
 
+    Args:
+        name: The family, such as "grid". `kaladont generate --help` lists them.
+        size: Its size, whose meaning depends on the family.
+        seed: Fixes the random choices.
+
     >>> print(generate("grid", 2).text(), end="")
     source,target
     0_0,1_0

@@ -74,7 +74,13 @@ _CJK = {
 
 @contextmanager
 def figure_style() -> Iterator[None]:
-    """The context in which to make a figure. It sets aside the user's matplotlibrc."""
+    """The context in which to make a figure. It sets aside the user's matplotlibrc.
+
+    >>> from matplotlib import rcParams
+    >>> with figure_style():
+    ...     rcParams["font.family"]
+    ['DejaVu Sans']
+    """
     log = logging.getLogger(font_manager.__name__)
     level = log.level
     log.setLevel(logging.ERROR)  # a script's font may have no bold, which is no fault
@@ -95,6 +101,9 @@ class NotebookFigure(Figure):
 def new_figure(size: tuple[float, float]) -> Figure:
     """Return an empty figure of a size in inches, which a notebook displays.
 
+    Args:
+        size: The width and the height.
+
     >>> new_figure((3.4, 2.8))._repr_png_()[0][1:4]
     b'PNG'
     """
@@ -111,12 +120,32 @@ def figure_format(path: StrPath) -> str:
 
 
 def save_figure(figure: Figure, path: StrPath) -> None:
-    """Write a figure as PNG, SVG or PDF, whole or not at all."""
+    """Write a figure as PNG, SVG or PDF, whole or not at all.
+
+    Args:
+        figure: The matplotlib Figure.
+        path: The file, whose ending chooses the format.
+
+    >>> from pathlib import Path
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     save_figure(new_figure((3.4, 2.8)), Path(folder, "empty.svg"))
+    ...     [file.name for file in Path(folder).iterdir()]
+    ['empty.svg']
+    """
     write_file(path, render_figure(figure, figure_format(path)))
 
 
 def render_figure(figure: Figure, kind: str) -> bytes:
-    """Return a figure as "png", "svg" or "pdf", with all text literal and in a font that has it."""
+    """Return a figure as "png", "svg" or "pdf", with all text literal and in a font that has it.
+
+    Args:
+        figure: The matplotlib Figure.
+        kind: The format.
+
+    >>> render_figure(new_figure((3.4, 2.8)), "pdf")[:4]
+    b'%PDF'
+    """
     with figure_style():
         for axis in (axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis)):
             _write_ticks_plainly(axis)

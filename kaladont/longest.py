@@ -39,6 +39,13 @@ def longest_ladder(
 ) -> LongestLadder:
     """Find the longest ladder that repeats no word, from `start` and to `end` if they are given.
 
+    Args:
+        graph: The graph of the words, from `load_index(...).graph`, `letter_graph` or `load_links`.
+        start: The first word. By default it may be any.
+        end: The last word. By default it may be any.
+        time_limit: Seconds, after which the best ladder so far is returned.
+        progress: As for `solve`.
+
     >>> from kaladont.ladder import letter_graph
     >>> graph = letter_graph(["cold", "cord", "card", "word", "ward", "warm"])
     >>> found = longest_ladder(graph, "cord", "card")

@@ -41,10 +41,17 @@ def solve(
 ) -> Result:
     """Find the best chain that a strategy can within the time limit, or before Ctrl-C.
 
-    `words` is a word list or a graph, in any form that `load` takes, and `weight` and `group` are
-    as there. `warm_start` is a chain to improve on: a `Result.chain`, or the `Path` of a file.
-    `progress` is called with the best value so far and a bound, or None. A strategy
-    whose chain, bound or proof does not hold up raises `Rejected`.
+    A strategy whose chain, bound or proof does not hold up raises `Rejected`.
+
+    Args:
+        words: A word list or a graph, in any form that `load` takes.
+        strategy: A strategy's name, or a function or an object that is one.
+        question: Which chains count. The default asks for the most edges, with free ends.
+        weight: A column, a mapping or a function that weighs each edge, as for `load`.
+        group: A column, a mapping or a function that gives each edge's group, as for `load`.
+        warm_start: A chain to improve on: a `Result.chain`, or the `Path` of a file.
+        time_limit: Seconds, after which the best chain so far is returned.
+        progress: Called with the best value so far, and a bound or None.
 
     >>> solve(["kasa", "saka", "kalodont"], question=Question(closed=True)).length
     2

@@ -33,6 +33,11 @@ def endpoint_bounds(
     0 means that there is no such chain. The default is every prefix and every suffix, or, of more
     than 1,500, the 100 with the highest bounds; `attrs["left_out"]` counts the pairs omitted so.
 
+    Args:
+        graph: A word list or a graph in any form that `load` takes, a `Graph`, or a `Result`.
+        starts: The keys to have rows.
+        ends: The keys to have columns.
+
     >>> endpoint_bounds(["kava", "vaza"]).to_numpy().tolist()
     [[1, 2], [0, 1]]
     """
@@ -65,6 +70,11 @@ def best_endpoints(result: Subject, top: int = 5, time_limit: float = 60.0) -> p
     A row's `length` is that of a validated chain, and is the best for its pair if its `status` is
     "optimal". No pair that is left out has a chain longer than `attrs["others_at_most"]`.
     A result that is not optimal is improved first.
+
+    Args:
+        result: A `Result`. A source or a `Graph` is solved first.
+        top: The number of rows.
+        time_limit: Seconds for all the solves together.
 
     >>> best_endpoints(["kava", "vaza"], top=1).to_numpy().tolist()
     [['ka', 'za', 2, 2, 'optimal']]

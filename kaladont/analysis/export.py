@@ -32,6 +32,9 @@ def to_networkx(graph: Subject) -> nx.Graph:
     links are edges with `link` set. Any other source gives a multigraph with its own nodes, edges
     and attributes.
 
+    Args:
+        graph: A word list or a graph in any form that `load` takes, a `Graph`, or a `Result`.
+
     >>> list(to_networkx(["kava", "kakva"]).edges(data=True))
     [('ka', 'va', {'count': 2})]
     """
@@ -55,6 +58,9 @@ def to_graphml(graph: Subject) -> bytes:
 
     A node's name is in its attribute `key`. Its id is the same, except for the characters that the
     schema forbids in an id. The few that XML forbids altogether are spelled out everywhere.
+
+    Args:
+        graph: A word list or a graph in any form that `load` takes, a `Graph`, or a `Result`.
 
     >>> nodes = nx.read_graphml(io.BytesIO(to_graphml(["'aka"]))).nodes
     >>> dict(nodes(data="key"))

@@ -15,6 +15,10 @@ def joint_table(first: Subject, second: Subject) -> pd.DataFrame:
     it lacks, and `percent`: the imbalance for each 100 of its words, so that lists of any size can
     be compared. Their names end in `_1` and `_2`. `difference` is `percent_1` less `percent_2`.
 
+    Args:
+        first: A word list or a graph in any form that `load` takes, a `Graph`, or a `Result`.
+        second: Another, in any of the same forms.
+
     >>> joint_table(["kava", "kasa"], ["kava", "ruka"]).difference.to_dict()
     {'ka': 100.0, 'ru': -50.0, 'sa': -50.0, 'va': 0.0}
     """

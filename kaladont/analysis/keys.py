@@ -22,6 +22,9 @@ def key_table(graph: Subject) -> pd.DataFrame:
     one more than those that can precede them are playable. The same holds for those that end there.
     An undirected graph has one `degree`, in which a loop counts twice, and whether it is `odd`.
 
+    Args:
+        graph: A word list or a graph in any form that `load` takes, a `Graph`, or a `Result`.
+
     >>> table = key_table(["kava", "kasa", "kapa", "ruka"])
     >>> table.loc["ka", ["out_degree", "in_degree", "playable_out"]].tolist()
     [3, 1, 2]
@@ -91,6 +94,9 @@ def key_limit(graph: Graph, key: str) -> str:
 def dead_endings(graph: Subject) -> pd.DataFrame:
     """Return the suffixes that no word may follow, with their numbers of words, most first.
 
+    Args:
+        graph: A word list or a graph in any form that `load` takes, a `Graph`, or a `Result`.
+
     >>> dead_endings(["kava", "kalodont", "vaka"]).words.to_dict()
     {'nt': 1}
     """
@@ -103,6 +109,9 @@ def dead_endings(graph: Subject) -> pd.DataFrame:
 def game_ending_words(graph: Subject) -> pd.DataFrame:
     """Return the words that have a dead ending.
 
+    Args:
+        graph: A word list or a graph in any form that `load` takes, a `Graph`, or a `Result`.
+
     >>> game_ending_words(["kava", "kalodont", "vaka"]).word.tolist()
     ['kalodont']
     """
@@ -113,6 +122,9 @@ def game_ending_words(graph: Subject) -> pd.DataFrame:
 
 def letter_table(graph: Subject) -> pd.DataFrame:
     """Return the degrees of the keys, added up by their first and second letters.
+
+    Args:
+        graph: A word list or a graph in any form that `load` takes, a `Graph`, or a `Result`.
 
     >>> letter_table(["kava", "kasa"]).imbalance["k", "a"].item()
     2

@@ -32,6 +32,11 @@ def missing_words(result: Subject, top: int = 5, time_limit: float = 60.0) -> pd
     that is not optimal is improved first. If time ends before that chain is proved optimal, `gain`
     is empty. The rest is as in `best_endpoints`.
 
+    Args:
+        result: A `Result`. A source or a `Graph` is solved first.
+        top: The number of rows.
+        time_limit: Seconds for all the solves together.
+
     >>> missing_words(["kava", "kakva", "kapa"], top=1).to_numpy().tolist()
     [['va', 'ka', 2, 3, 3, 'optimal']]
     """

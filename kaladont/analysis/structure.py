@@ -16,6 +16,9 @@ from kaladont.graph.multigraph import Graph
 def summary(graph: Subject) -> pd.DataFrame:
     """Return the list's figures, one a row, in the column `value`.
 
+    Args:
+        graph: A word list or a graph in any form that `load` takes, a `Graph`, or a `Result`.
+
     >>> summary(["kava", "kakva", "vaza"]).value[["words", "keys", "key_pairs"]].tolist()
     [3, 3, 2]
     """
@@ -49,6 +52,9 @@ def components(graph: Subject) -> pd.DataFrame:
 
     An undirected graph has only weak ones.
 
+    Args:
+        graph: A word list or a graph in any form that `load` takes, a `Graph`, or a `Result`.
+
     >>> components(["kava", "vaza", "kg"]).weak_component.to_dict()
     {'ka': 0, 'kg': 1, 'va': 0, 'za': 0}
     """
@@ -68,6 +74,9 @@ def components(graph: Subject) -> pd.DataFrame:
 
 def bridges(graph: Subject) -> pd.DataFrame:
     """Return the bridges of the undirected simple graph on the keys, with the words across each.
+
+    Args:
+        graph: A word list or a graph in any form that `load` takes, a `Graph`, or a `Result`.
 
     >>> bridges(["kava", "vaza", "zaka", "kalodont"]).to_numpy().tolist()
     [['ka', 'nt', 1]]

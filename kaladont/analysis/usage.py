@@ -42,6 +42,9 @@ class Fates(NamedTuple):
 def chain_table(result: Subject) -> pd.DataFrame:
     """Return the chain, one row a step, as `Result.to_frame` does.
 
+    Args:
+        result: A `Result`. A source or a `Graph` is solved first.
+
     >>> chain_table(["vaza", "kava"]).to_numpy().tolist()
     [['kava', 'ka', 'va'], ['vaza', 'va', 'za']]
     """
@@ -52,6 +55,9 @@ def key_usage(result: Subject) -> pd.DataFrame:
     """Return `key_table`, with the chain's words that begin and that end with each key.
 
     An undirected graph has one such column, `used`: the key's degree in the chain.
+
+    Args:
+        result: A `Result`. A source or a `Graph` is solved first.
 
     >>> key_usage(["kava", "kasa", "vaza"]).used_out.to_dict()
     {'ka': 1, 'sa': 0, 'va': 1, 'za': 0}
@@ -69,6 +75,9 @@ def fates(result: Subject) -> pd.DataFrame:
     An unused word is unreachable if the chain comes to neither of its keys. Otherwise it is blocked
     at the more oversubscribed of the two: the one where more words are left over. The table is of
     the chain that it is given, optimal or not, and `attrs["status"]` is that chain's.
+
+    Args:
+        result: A `Result`. A source or a `Graph` is solved first.
 
     >>> fates(["kava", "kakva", "kasa", "vaza", "kg"]).words.to_dict()
     {'used': 2, 'blocked_at_prefix': 2, 'blocked_at_suffix': 0, 'unreachable': 1}
@@ -88,6 +97,10 @@ def word_fates(result: Subject, key: Any = None) -> pd.DataFrame:
     """Return each distinct word, or those that begin or end with a key, and what became of it.
 
     `used` counts the copies played. The fate is "used" if they all are, and else that of the rest.
+
+    Args:
+        result: A `Result`. A source or a `Graph` is solved first.
+        key: The key or node whose words are wanted. By default all words are.
 
     >>> word_fates(["kava", "kasa", "vaza"], "ka").fate.tolist()
     ['blocked_at_prefix', 'used']
@@ -109,6 +122,10 @@ def word_fates(result: Subject, key: Any = None) -> pd.DataFrame:
 
 def key_story(result: Subject, key: Any) -> str:
     """Tell what limits the words at one key.
+
+    Args:
+        result: A `Result`. A source or a `Graph` is solved first.
+        key: The key or node.
 
     >>> print(key_story(["kava", "kasa", "kapa", "ruka"], "ka"))
     "ka" begins 3 words and ends 1, so at most 2 of the 3 can be played.

@@ -37,11 +37,16 @@ def cover(
 ) -> Cover:
     """Find the cheapest closed walk that takes every edge at least once.
 
-    `graph` and `weight` are as for `load`; without weights every step costs 1. `start` fixes the
-    first node, and an `open` route may end anywhere. `reset` is the cost of a jump back to the
-    start. `required` is a column, mapping or function that says which edges must be taken; the
-    others may be. With `chains`, nothing is repeated, and the edges are split into the fewest
-    chains instead.
+    Args:
+        graph: A word list or a graph, in any form that `load` takes.
+        weight: Each edge's cost, as for `load`. Without weights every step costs 1.
+        undirected: Whether an edge may be taken either way.
+        start: The first node. The default is a DOT file's start, or else any node.
+        open: Whether the route may end anywhere.
+        reset: The cost of a jump back to the start. By default there is no such jump.
+        required: A column, a mapping or a function that says which edges must be taken. The others
+            may be.
+        chains: Whether to repeat nothing, and split the edges into the fewest chains instead.
 
     >>> streets = [("a", "b", 2), ("b", "c", 3), ("c", "a", 4), ("c", "d", 1)]
     >>> found = cover(streets, weight="weight", undirected=True)

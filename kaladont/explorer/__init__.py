@@ -20,8 +20,13 @@ def explore(
 ) -> Page:
     """Return the page for a source, a graph or a result, or for two side by side.
 
-    The page needs no server and no network. A notebook displays it, and `output` names a file to
-    write it to. What is not a result yet is solved, all of it within `time_limit` seconds.
+    The page needs no server and no network, and a notebook displays it.
+
+    Args:
+        source: A word list or a graph in any form that `load` takes, a `Graph`, or a `Result`.
+        other: A second one, to show beside the first.
+        output: A file to write the page to.
+        time_limit: Seconds for solving whatever is not a result yet, all together.
 
     >>> explore(["kava", "kasa", "vaza"])
     <Page: Only 2 of the 3 words in the list fit in one chain.>

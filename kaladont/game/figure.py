@@ -24,6 +24,9 @@ _MOST_NAMED, _LONGEST_NAME = 2000, 3  # beyond these, keys are drawn without the
 def plot_keys(games: Mapping[str, Solution]) -> Figure:
     """Draw each game's keys as tiles in the same places, so that changes show.
 
+    Args:
+        games: The solutions to draw, each under its title.
+
     >>> from kaladont.game import solve_game
     >>> plot_keys({"Toy": solve_game(["kasa", "sapun"])}).axes[0].get_title("left")
     'Toy: 1 winning, 2 losing'
@@ -46,7 +49,17 @@ def plot_keys(games: Mapping[str, Solution]) -> Figure:
 
 
 def plot_shares(games: Mapping[str, Mapping[str, Solution]], title: str) -> Figure:
-    """Draw the shares of winning and losing keys: a panel for each rule, a bar for each list."""
+    """Draw the shares of winning and losing keys: a panel for each rule, a bar for each list.
+
+    Args:
+        games: For each rule's name, the solution of each list by its name.
+        title: The figure's title.
+
+    >>> from kaladont.game import solve_game
+    >>> games = {"Any word": {"Toy": solve_game(["kasa", "sapun"])}}
+    >>> plot_shares(games, "Who wins?").axes[0].get_xlabel()
+    'share of the keys (%)'
+    """
     rows = max(map(len, games.values()))
     with figure_style():
         figure = Figure(figsize=(10, 1.6 + 0.25 * rows))

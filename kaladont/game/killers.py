@@ -12,8 +12,12 @@ from kaladont.graph.edges import Edges
 def bar_killers(source: Any, *, repeat: bool = False) -> Edges:
     """Return a list without the words that no other word of it answers.
 
-    That makes killers of words whose only answers were killers. `repeat` bars those too, until none
-    is left. A word that runs out of answers during a game may still be played.
+    That makes killers of words whose only answers were killers. A word that runs out of answers
+    during a game may still be played.
+
+    Args:
+        source: A word list or a graph, in any form that `load` takes.
+        repeat: Whether to bar the new killers too, until none is left.
 
     >>> words = ["kasa", "saka", "jabuka", "kapa", "pasta"]
     >>> list(bar_killers(words))

@@ -25,10 +25,16 @@ def solve_game(
 ) -> Solution:
     """Judge every key and every word that may be played, within the time limit or until Ctrl-C.
 
-    Two players take turns, no word is said twice, and whoever cannot answer loses. `source` is
-    anything directed that `load` takes, and `after` the words played so far. With several `jobs`,
-    a long search starts that many processes. With one, `node_limit` ends the search at the same
-    point on every machine.
+    Two players take turns, no word is said twice, and whoever cannot answer loses.
+
+    Args:
+        source: Anything directed that `load` takes.
+        after: The words played so far.
+        time_limit: Seconds for the search. What is left open is unknown.
+        node_limit: The most positions to search. With one job, this ends the search at the same
+            point on every machine.
+        jobs: How many processes a long search starts.
+        progress: Called with the numbers of open keys, open moves and positions searched.
 
     >>> words = ["jabuka", "kasa", "saka", "kalodont"]
     >>> solution = solve_game(words)

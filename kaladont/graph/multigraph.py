@@ -120,6 +120,10 @@ class Graph:
 def build_graph(words: Edges, question: Question | None = None) -> Graph:
     """Gather the words, or any other edges, into arcs.
 
+    Args:
+        words: A word list or an edge list, as `load` returns it.
+        question: Which chains count. The default asks for the most edges, with free ends.
+
     >>> from kaladont import load_words
     >>> graph = build_graph(load_words(["kava", "kakva", "vaza"]))
     >>> graph.keys, graph.count.tolist(), graph.imbalance.tolist()

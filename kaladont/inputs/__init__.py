@@ -19,10 +19,17 @@ def load(
 ) -> Edges:
     """Read a word list or a graph. What has been loaded already is taken as it is.
 
-    A source is whatever `load_words` takes; an edge list, GraphML or DOT file; `overlaps:SOURCE`;
-    `family:NAME:SIZE[:SEED]`; a networkx graph; a DataFrame; or a list of pairs or triples.
-    `weight` and `group` each take a column, a mapping, or a function of a word or of an edge's
-    `(source, target, attributes)`. docs/graphs.md has the details.
+    docs/graphs.md and docs/input.md have the details.
+
+    Args:
+        source: Whatever `load_words` takes; an edge list, GraphML or DOT file; `overlaps:SOURCE`,
+            `ladders:LENGTH:SOURCE` or `family:NAME:SIZE[:SEED]`; a networkx graph; a DataFrame; or
+            a list of pairs or triples.
+        rules: How words link. The default is Kaladont's rule: by two letters.
+        reading: How a file is read and filtered. By default its content decides.
+        weight: A column, a mapping, or a function of a word or of an edge's `(source, target,
+            attributes)`, that gives each a weight from 0 to 10^12.
+        group: The same, for groups. A chain takes at most one edge of each group.
 
     >>> load(["jabuka", "kalodont"])
     <WordList the list: 2 words on 3 keys>

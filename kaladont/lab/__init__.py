@@ -33,9 +33,18 @@ def compare(
 ) -> "pd.DataFrame":
     """Run strategies on anything that `load` takes, and return a table with a row for each.
 
-    A strategy is a name, a function or an object, and a dict gives each a label. By default all
-    the built-in ones run. Those that cannot honour the question are left out, with the reason in
-    the table's `attrs["skipped"]`. A bound that another's chain exceeds raises `Rejected`.
+    Strategies that cannot honour the question are left out, with the reason in the table's
+    `attrs["skipped"]`. A bound that another's chain exceeds raises `Rejected`.
+
+    Args:
+        source: A word list or a graph, in any form that `load` takes.
+        strategies: Names, functions or objects; a dict gives each a label. By default all the
+            built-in ones run.
+        question: Which chains count. The default asks for the most edges, with free ends.
+        weight: A column, a mapping or a function that weighs each edge, as for `load`.
+        group: A column, a mapping or a function that gives each edge's group, as for `load`.
+        options: Options by name, such as `candidates`, for the strategies that take them.
+        time_limit: Seconds for each strategy.
 
     >>> table = compare(["kasa", "kosa", "sat", "koko"], ["balance", "exact"])
     >>> table[["strategy", "length", "gap", "outcome"]]
@@ -61,6 +70,17 @@ def load_runs(path: StrPath) -> "pd.DataFrame":
     """Return a study's runs, one a row, from its folder or its runs.jsonl.
 
     docs/experiments.md lists the columns. A run that was done again appears once, as last done.
+
+    Args:
+        path: The study's folder, or its log.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> from kaladont.lab import run_study
+    >>> study = {"source": {"toy": ["kava", "vaza"]}}
+    >>> with TemporaryDirectory() as folder:
+    ...     runs = load_runs(run_study(study, folder).folder)
+    >>> runs[["source", "strategy", "length"]].to_numpy().tolist()
+    [['toy', 'exact', 2]]
     """
     from kaladont.lab.results import public, read_results
 

@@ -40,6 +40,17 @@ def write_report(path: StrPath) -> Report:
     """Write beside a study's log: runs.csv, report.md, report.html, figure-N.svg, and paper/.
 
     paper/ holds table-N.tex, figure-N.pdf, and report.tex, a document that shows them all.
+
+    Args:
+        path: The study's folder, or its log.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> from kaladont.lab import run_study
+    >>> study = {"source": {"toy": ["kava", "vaza"]}}
+    >>> with TemporaryDirectory() as folder:
+    ...     report = write_report(run_study(study, folder).folder)
+    >>> "report.html" in [file.name for file in report.files]
+    True
     """
     results = read_results(path)
     folder, outline, runs = results.folder, results.outline, results.runs

@@ -46,10 +46,27 @@ def run_study(
 ) -> Tally:
     """Run a study, from a TOML file or a dict, into a folder: by default results/<file's name>.
 
-    `rerun` redoes logged runs too: those whose strategy has been edited since, those that failed,
-    or all. If runs of an edited strategy are left, `on_changed` or else a warning tells of them.
-    `progress` is called at the start and with each record, once it is safely in the log.
-    `on_wait` is called if another runner has the log, before waiting for it to finish.
+    Runs that are already in the folder's log are not done again.
+
+    Args:
+        spec: The study file, or a dict with the same keys.
+        output: The folder for the log.
+        jobs: How many runs to do at a time.
+        scheduler: The address of a Dask scheduler to run on. By default runs are local.
+        rerun: Which logged runs to redo: those whose strategy has been edited since ("changed"),
+            those that failed ("failed"), or "all".
+        progress: Called with the runs done, their total and a record: at the start with None, and
+            then with each record once it is safely in the log.
+        on_wait: Called if another runner has the log, before waiting for it to finish.
+        on_changed: Called with a message if runs of an edited strategy are left. By default that is
+            a warning.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> study = {"source": {"toy": ["kava", "vaza"]}}
+    >>> with TemporaryDirectory() as folder:
+    ...     tally = run_study(study, folder)
+    >>> tally.runs, tally.failed
+    (1, 0)
     """
     if os.name != "posix":
         raise InputError("Running a study needs Linux or macOS. On Windows, use WSL.")

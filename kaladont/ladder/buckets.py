@@ -15,7 +15,14 @@ MAX_EDGES = 10_000_000
 
 
 def letter_graph(words: Iterable[str]) -> WordGraph:
-    """Return the graph of some words, all taken as equally common. Nothing is cached."""
+    """Return the graph of some words, all taken as equally common. Nothing is cached.
+
+    Args:
+        words: The words. Two are neighbours if they differ in one letter.
+
+    >>> letter_graph(["cat", "cot", "dot", "emu"])
+    <WordGraph given: 4 words, 2 edges>
+    """
     groups = by_length(sorted(set(map(spell, words)) - {""})).values()
     return join("given", [unrated("", group, letter_edges(group)) for group in [*groups] or [[]]])
 

@@ -19,7 +19,18 @@ _ABREAST = 6  # words named on one level, unless the ladder itself has more ther
 
 
 def plot_levels(graph: WordGraph, ladder: Sequence[str], avoid: Collection[str] = ()) -> Figure:
-    """Draw the shortest ladders level by level, beside the number of words on each level."""
+    """Draw the shortest ladders level by level, beside the number of words on each level.
+
+    Args:
+        graph: The graph of the words, from `load_index(...).graph`, `letter_graph` or `load_links`.
+        ladder: The ladder to mark. The search starts from its first word.
+        avoid: Words that the search keeps off.
+
+    >>> from kaladont.ladder import letter_graph
+    >>> graph = letter_graph(["cat", "cot", "dot", "dog"])
+    >>> len(plot_levels(graph, ["cat", "cot", "dot", "dog"]).axes)
+    2
+    """
     if not 0 < len(ladder) <= _LONGEST:
         raise InputError(
             f"A figure holds 1 to {_LONGEST} words, not {len(ladder):,}. Leave it out."

@@ -26,6 +26,10 @@ class Verdict:
 def check_ladder(graph: WordGraph, ladder: Sequence[str]) -> Verdict:
     """Judge any ladder by the rules, rather than against one solution.
 
+    Args:
+        graph: The graph of the words, from `load_index(...).graph`, `letter_graph` or `load_links`.
+        ladder: The words, in order.
+
     >>> from kaladont.ladder import letter_graph
     >>> check_ladder(letter_graph(["cat", "cot", "dot"]), ["cat", "dot"]).faults
     ("'cat' to 'dot' changes 2 letters; a step changes one.",)

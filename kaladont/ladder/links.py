@@ -25,6 +25,11 @@ def load_links(
 ) -> WordGraph:
     """Link every two words of each group, both ways. A file has one group a line.
 
+    Args:
+        source: A file, or the groups themselves.
+        reading: How a file is read and filtered. By default its content decides.
+        language: The wordfreq code, such as "en", that says which words are common.
+
     >>> load_links([("shut", "close"), ("close", "near", "nigh")])
     <WordGraph given: 4 words, 4 edges>
     """

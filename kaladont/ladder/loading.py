@@ -31,9 +31,16 @@ def load_index(
 ) -> Index:
     """Index the default English list, any source of `load_words`, or a flat or stored index.
 
-    `language` is the wordfreq code that says which words are common. By default it is that of a
-    `wordfreq:LANG` source, or English for a list that looks it; else all words count alike.
-    `on_read` is shown the list as the reader gave it, so the cache is then passed by.
+    Args:
+        source: A source of words or an index file. The default is the English list.
+        reading: How a file is read and filtered. By default its content decides.
+        language: The wordfreq code that says which words are common. By default it is that of a
+            `wordfreq:LANG` source, or English for a list that looks it; else all words count alike.
+        on_read: Called with the list as the reader gave it. The cache is then passed by.
+
+    >>> load_index(["cat", "cot", "dot", "cold"], on_read=print).graph(3)
+    <WordList the list: 4 words on 3 keys>
+    <WordGraph given: 3 words, 2 edges>
     """
     reading = reading or Reading()
 

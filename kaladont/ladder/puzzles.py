@@ -31,7 +31,17 @@ def make_puzzle(
 ) -> Puzzle:
     """Set a puzzle of a named difficulty or an exact par. The seed and the list decide which.
 
-    With `allow_rare`, rare words are used if the common ones give no such puzzle.
+    Args:
+        graph: The graph of the words, from `load_index(...).graph`, `letter_graph` or `load_links`.
+        difficulty: "easy", "medium" or "hard", or the exact number of steps.
+        seed: Fixes the choice among the puzzles.
+        allow_rare: Whether to use rare words if the common ones give no such puzzle.
+
+    >>> from kaladont.ladder import letter_graph
+    >>> graph = letter_graph(["cat", "cot", "dot", "dog"])
+    >>> puzzle = make_puzzle(graph, 3)
+    >>> sorted([puzzle.start, puzzle.end]), puzzle.par
+    (['cat', 'dog'], 3)
     """
     pars = _pars(difficulty)
     for ends, between in [*_STANDARDS, *[(Grade.RARE, Grade.RARE)] * allow_rare]:

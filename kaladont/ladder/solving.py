@@ -53,7 +53,19 @@ Answer = LadderResult  # its released name
 
 
 def find_ladder(graph: WordGraph, start: str, end: str, route: Route | None = None) -> LadderResult:
-    """Find a ladder: by default a shortest one, and among those the one of commonest words."""
+    """Find a ladder: by default a shortest one, and among those the one of commonest words.
+
+    Args:
+        graph: The graph of the words, from `load_index(...).graph`, `letter_graph` or `load_links`.
+        start: The first word.
+        end: The last word.
+        route: What else is asked: a number of steps, a word to pass, or words to avoid.
+
+    >>> from kaladont.ladder import letter_graph
+    >>> graph = letter_graph(["cat", "cot", "dot", "dog"])
+    >>> find_ladder(graph, "cat", "dog").ladder
+    ('cat', 'cot', 'dot', 'dog')
+    """
     route = route or Route()
     first, via, last = graph.rows_of(start, start if route.via is None else route.via, end)
     avoid = graph.rows_among(route.avoid)

@@ -34,6 +34,11 @@ def graph_stats(
 ) -> Stats:
     """Measure a graph. The diameter is exact, unless `time_limit` seconds run out.
 
+    Args:
+        graph: The graph of the words, from `load_index(...).graph`, `letter_graph` or `load_links`.
+        time_limit: Seconds for the diameter. By default there is no limit.
+        on_progress: Called with what is known of the diameter so far.
+
     >>> from kaladont.ladder import letter_graph
     >>> stats = graph_stats(letter_graph(["cat", "cot", "dot", "dog", "emu"]))
     >>> stats.components, stats.diameter, stats.diameter_bound, stats.hardest

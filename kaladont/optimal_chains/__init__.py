@@ -27,7 +27,12 @@ def optima(
 ) -> Optima:
     """Describe the optimal chains of anything that `solve` takes, or of a `Result`.
 
-    The time limit covers the solve, the table of edges and the count.
+    Args:
+        source: Anything that `solve` takes, or a `Result`.
+        question: Which chains count. It must be a directed question.
+        weight: A column, a mapping or a function that weighs each edge, as for `load`.
+        group: A column, a mapping or a function that gives each edge's group, as for `load`.
+        time_limit: Seconds for the solve, the table of edges and the count together.
 
     >>> best = optima(["kava", "kakva", "vaza", "lomi"])
     >>> best.count, best.membership.labels("always"), sorted(best.chains())

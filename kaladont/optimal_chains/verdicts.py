@@ -73,6 +73,10 @@ def membership(result: Result, time_limit: float = 60.0) -> Membership:
     An edge is undecided if the time runs out or Ctrl-C comes first. If the result is not proved
     optimal, only what reduced costs show is decided. Undirected questions raise an `InputError`.
 
+    Args:
+        result: A `Result` of `solve`.
+        time_limit: Seconds for deciding the edges.
+
     >>> from kaladont import solve
     >>> table = membership(solve(["kava", "kakva", "vaza", "lomi"]))
     >>> table

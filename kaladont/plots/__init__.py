@@ -69,8 +69,17 @@ def draw(
 ) -> Figure:
     """Return a figure that a notebook displays: one of the `KINDS`, or of two sources' difference.
 
-    A source is solved first if the figure shows a chain. `size` is the width and the height in
-    inches. Without `headline` there is no title, as suits a figure that gets a caption.
+    A source is solved first if the figure shows a chain.
+
+    Args:
+        kind: "imbalance", "degrees", "heatmap", "usage", "endpoints", "optima", "graph" or
+            "difference".
+        words: A word list or a graph in any form that `load` takes, a `Graph`, or a `Result`.
+        other: The second source, for "difference".
+        top: How many keys to show or name. The default depends on the kind and the size.
+        time_limit: Seconds for any solving.
+        size: The width and the height, in inches.
+        headline: Whether to draw the title. A figure that gets a caption needs none.
 
     >>> draw("difference", ["kava"], ["vaka"], size=(3.4, 2.8), headline=False).axes[0].get_xlabel()
     'imbalance, as a share of the words'

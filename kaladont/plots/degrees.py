@@ -19,7 +19,20 @@ _DIRECTIONS = [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, 
 def plot_degrees(
     ax: Axes, graph: Subject, top: int | None = None, *, headline: bool = True
 ) -> None:
-    """Draw every key, on log scales that keep 0, and name the `top` largest sources and sinks."""
+    """Draw every key, on log scales that keep 0, and name the `top` largest sources and sinks.
+
+    Args:
+        ax: The matplotlib Axes to draw on.
+        graph: A word list or a graph in any form that `load` takes, a `Graph`, or a `Result`.
+        top: How many sources, and how many sinks, to name. The default depends on the size of `ax`.
+        headline: Whether to draw the title and the lines under it.
+
+    >>> from kaladont.figures import new_figure
+    >>> ax = new_figure((7, 5)).subplots()
+    >>> plot_degrees(ax, ["kava", "kasa", "vaza"])
+    >>> ax.get_xlabel()
+    'out-degree: words that begin with the key'
+    """
     panel = Panel(ax, headline)
     top, graph = panel.top(top, usual=8, small=3), as_graph(graph)
     require_directed(graph, "In-degree against out-degree")

@@ -16,7 +16,21 @@ from kaladont.plots.parts import shown
 def plot_difference(
     ax: Axes, first: Subject, second: Subject, top: int | None = None, *, headline: bool = True
 ) -> None:
-    """Draw the imbalance in two lists, as shares of their words, at the `top` most unlike keys."""
+    """Draw the imbalance in two lists, as shares of their words, at the `top` most unlike keys.
+
+    Args:
+        ax: The matplotlib Axes to draw on.
+        first: A word list or a graph in any form that `load` takes, a `Graph`, or a `Result`.
+        second: Another, in any of the same forms.
+        top: How many keys to show. The default depends on the size of `ax`.
+        headline: Whether to draw the title and the lines under it.
+
+    >>> from kaladont.figures import new_figure
+    >>> ax = new_figure((7, 5)).subplots()
+    >>> plot_difference(ax, ["kava", "kasa"], ["kava", "ruka"])
+    >>> ax.get_xlabel()
+    'imbalance, as a share of the words'
+    """
     panel = Panel(ax, headline)
     top, graphs = panel.top(top, usual=20, small=8), (as_graph(first), as_graph(second))
     table, terms = joint_table(*graphs), terms_of(graphs[0])

@@ -32,7 +32,21 @@ def plot_endpoints(
     *,
     headline: bool = True,
 ) -> None:
-    """Draw the `top` largest sources and sinks, and the starts and ends of the best chains."""
+    """Draw the `top` largest sources and sinks, and the starts and ends of the best chains.
+
+    Args:
+        ax: The matplotlib Axes to draw on.
+        result: A `Result`. A source or a `Graph` is solved first.
+        top: How many sources, and how many sinks, to show. The default depends on the size of `ax`.
+        time_limit: Seconds for all the solves together.
+        headline: Whether to draw the title and the lines under it.
+
+    >>> from kaladont.figures import new_figure
+    >>> ax = new_figure((7, 5)).subplots()
+    >>> plot_endpoints(ax, ["kava", "vaza"], top=1)
+    >>> ax.get_xlabel()
+    'end: the largest sinks, then the best ends'
+    """
     panel, budget = Panel(ax, headline), Budget(time_limit)
     top, graph = panel.top(top, usual=6, small=3, most=MOST_ENDS), as_graph(result)
     require_plain(graph, ANALYSIS)

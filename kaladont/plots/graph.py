@@ -31,6 +31,18 @@ def plot_graph(
     """Draw the `top` busiest keys and their heaviest arcs, with sources on the left.
 
     Given a source or a result of up to 100 words and `top` keys, draw all of it, and its chain.
+
+    Args:
+        ax: The matplotlib Axes to draw on.
+        subject: A word list or a graph in any form that `load` takes, a `Graph`, or a `Result`.
+        top: How many keys to show. The default depends on the size of `ax`.
+        headline: Whether to draw the title and the lines under it.
+
+    >>> from kaladont.figures import new_figure
+    >>> ax = new_figure((7, 5)).subplots()
+    >>> plot_graph(ax, ["kava", "kasa", "vaza"])
+    >>> ax.get_title("left")
+    'The longest chain plays 2 of 3 words (66.7%)'
     """
     panel = Panel(ax, headline)
     top, graph = panel.top(top, usual=30, small=12), as_graph(subject)

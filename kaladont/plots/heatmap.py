@@ -17,7 +17,20 @@ _CELL = 0.44  # inches: columns of this width leave room for numbers
 def plot_heatmap(
     ax: Axes, graph: Subject, top: int | None = None, *, headline: bool = True
 ) -> None:
-    """Draw a cell for each pair of the `top` busiest first and second letters."""
+    """Draw a cell for each pair of the `top` busiest first and second letters.
+
+    Args:
+        ax: The matplotlib Axes to draw on.
+        graph: A word list or a graph in any form that `load` takes, a `Graph`, or a `Result`.
+        top: How many letters to show on each side. The default depends on the size of `ax`.
+        headline: Whether to draw the title and the lines under it.
+
+    >>> from kaladont.figures import new_figure
+    >>> ax = new_figure((7, 5)).subplots()
+    >>> plot_heatmap(ax, ["kava", "kasa", "vaza"])
+    >>> ax.get_xlabel()
+    'second letter of the key'
+    """
     panel = Panel(ax, headline)
     top, graph = panel.top(top, usual=36, small=14 if headline else 18), as_graph(graph)
     table, node = letter_table(graph), terms_of(graph).node

@@ -13,7 +13,20 @@ from kaladont.plots.parts import balanced, shown, signed, write
 def plot_imbalance(
     ax: Axes, graph: Subject, top: int | None = None, *, headline: bool = True
 ) -> None:
-    """Draw the `top` largest sources and as many sinks, with the words each begins and ends."""
+    """Draw the `top` largest sources and as many sinks, with the words each begins and ends.
+
+    Args:
+        ax: The matplotlib Axes to draw on.
+        graph: A word list or a graph in any form that `load` takes, a `Graph`, or a `Result`.
+        top: How many sources, and how many sinks, to show. The default depends on the size of `ax`.
+        headline: Whether to draw the title and the lines under it.
+
+    >>> from kaladont.figures import new_figure
+    >>> ax = new_figure((7, 5)).subplots()
+    >>> plot_imbalance(ax, ["kava", "kasa", "vaza"])
+    >>> ax.get_xlabel()
+    'imbalance: words that the key begins, less words that it ends'
+    """
     panel = Panel(ax, headline)
     top, graph = panel.top(top, usual=12, small=5), as_graph(graph)
     table, terms = key_table(graph), terms_of(graph)

@@ -39,8 +39,20 @@ def plot_optima(
 ) -> None:
     """Draw the share of each verdict among all words, and among those that begin with each key.
 
-    The `top` keys are those that begin the most words which may be in an optimal chain. `subject`
-    is an `Optima` or a `Membership`, or anything from which one can be made in the time.
+    The `top` keys are those that begin the most words which may be in an optimal chain.
+
+    Args:
+        ax: The matplotlib Axes to draw on.
+        subject: An `Optima` or a `Membership`, or anything from which one can be made.
+        top: How many keys to show. The default depends on the size of `ax`.
+        headline: Whether to draw the title and the lines under it.
+        time_limit: Seconds for making it.
+
+    >>> from kaladont.figures import new_figure
+    >>> ax = new_figure((7, 5)).subplots()
+    >>> plot_optima(ax, ["kava", "kakva", "vaza", "lomi"])
+    >>> ax.get_title("left")
+    '1 of 4 words is in every optimal chain, and 2 more in some'
     """
     panel = Panel(ax, headline)
     top, table = panel.top(top, usual=24, small=8), _table(subject, time_limit)

@@ -14,6 +14,18 @@ def plot_usage(ax: Axes, result: Subject, top: int | None = None, *, headline: b
     """Draw the words that end (left) and begin (right) with each of the `top` busiest keys.
 
     An undirected graph has one bar for each key: its degree.
+
+    Args:
+        ax: The matplotlib Axes to draw on.
+        result: A `Result`. A source or a `Graph` is solved first.
+        top: How many keys to show. The default depends on the size of `ax`.
+        headline: Whether to draw the title and the lines under it.
+
+    >>> from kaladont.figures import new_figure
+    >>> ax = new_figure((7, 5)).subplots()
+    >>> plot_usage(ax, ["kava", "kasa", "vaza"])
+    >>> ax.get_title("left")
+    'The longest chain plays 2 of 3 words (66.7%)'
     """
     panel = Panel(ax, headline)
     top, result = panel.top(top, usual=24, small=9), as_result(result)

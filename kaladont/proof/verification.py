@@ -36,8 +36,14 @@ def verify(
 ) -> Verdict:
     """Check a chain and, given a certificate's text, that no chain is better. Raises `Rejected`.
 
-    `words`, `question`, `weight` and `group` are as `solve` was given them. The chain is a
-    `Result.chain`, or a file's text. With None, only the certificate's bound is checked.
+    Args:
+        words: The word list or the graph, as `solve` was given it.
+        chain: A `Result.chain`, or a file's text. With None, only the certificate's bound is
+            checked.
+        certificate: A `Result.certificate`, or a file's text. With None, only the chain is checked.
+        question: As `solve` was given it.
+        weight: As `solve` was given it.
+        group: As `solve` was given it.
 
     >>> verify(["jabuka", "kalodont"], ["kalodont", "jabuka"])
     Traceback (most recent call last):

@@ -25,6 +25,11 @@ def load_words(
 ) -> WordList:
     """Read a file, `-`, `wordfreq:LANG`, a named data set, or any iterable of strings.
 
+    Args:
+        source: A path, `-`, `wordfreq:LANG`, a data set's name, or the words themselves.
+        rules: How words link. The default is Kaladont's rule: by two letters.
+        reading: How a file is read and filtered. By default its content decides.
+
     >>> words = load_words(["Kalodont", "jabuka", "JABUKA", "u"])
     >>> list(words), words.keys
     (['jabuka', 'kalodont'], ('ja', 'ka', 'nt'))
