@@ -1,24 +1,25 @@
-"""Print the table of docs/performance.md: `make benchmark`, or python -m experiments.benchmark."""
+"""Print the tables of docs/performance.md: `make benchmark`, or python -m experiments.benchmark.
+
+Name some of the `PARTS` to run only those.
+"""
 
 import compileall
+import sys
 import tempfile
-from collections.abc import Iterator
+from importlib import import_module
 from pathlib import Path
 
 import kaladont
-from experiments.benchmark import chains
-from experiments.benchmark.timing import Row
 
+# A child's peak memory starts from its parent's. `ladders` makes this process large, so it is last.
+PARTS = ("chains", "hard", "ilp", "covers", "games", "optima", "explorer", "reading", "ladders")
 
-def rows() -> Iterator[Row]:
-    compileall.compile_dir(Path(kaladont.__file__).parent, quiet=1)  # as any installer does
+if unknown := set(sys.argv[1:]) - set(PARTS):
+    sys.exit(f"There is no part named {min(unknown)}. Choose from {', '.join(PARTS)}.")
+compileall.compile_dir(Path(kaladont.__file__).parent, quiet=1)  # as any installer does
+for part in sys.argv[1:] or PARTS:
+    print(f"\n{part}\n\n| measure | result | target |\n|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
-        yield from chains.rows(Path(scratch))
-    from experiments.benchmark import ladders  # last, because it makes this process large
-
-    yield from ladders.rows()
-
-
-print("| measure | result | target |\n|---|---|---|")
-for measure, result, target, met in rows():
-    print(f"| {measure} | {result} | {target}{'' if met else ' **missed**'} |", flush=True)
+        rows = import_module(f"experiments.benchmark.{part}").rows(Path(scratch))
+        for measure, result, target, met in rows:
+            print(f"| {measure} | {result} | {target}{'' if met else ' **missed**'} |", flush=True)

@@ -3,16 +3,17 @@
 import json
 import subprocess
 import sys
-import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 
 from experiments.benchmark.timing import KALADONT, Command, Row, Timing, race
-from tests.islands import OPTIMA, islands
 
 POLISH = Path("/usr/share/dict/polish")  # Debian's wpolish
 FLOOR = [sys.executable, Path(__file__).with_name("floor.py")]
-KNOWN = Path(__file__).parents[2] / "tests" / "known_results.toml"
+# Lists and overlaps at which the flow holds subtours that no chain reaches.
+HARD = [("jp-prefectures", 1), ("google-10000", 3), ("unixdict", 3), ("unixdict", 4)]
+HARD += [("croatian", 4), ("croatian", 5)]
+ISLANDS = "family:islands:20:1", "family:islands:40:2", "family:islands:80:3"
 
 
 def rows(scratch: Path) -> Iterator[Row]:
@@ -31,16 +32,19 @@ def rows(scratch: Path) -> Iterator[Row]:
     else:
         print("Skipping Polish: install Debian's wpolish.", file=sys.stderr)
 
-    for row in tomllib.loads(KNOWN.read_text())["hard"]:
-        if _data_set(row["source"]):
-            yield _hard([row["source"], *row["options"].split()], files, 5)
+    for name, letters in HARD:
+        if _data_set(name):
+            yield _hard([name, "--overlap", str(letters)], files, 5)
     for code in ("en", "de", "fi", "ru"):
         for overlap in "456":
             yield _hard([f"wordfreq:{code}", "--overlap", overlap], files, 5)
-    yield _hard(["wordfreq:ar", "--overlap", "3"], files, 5)  # the slowest real list known
-    for seed, count in OPTIMA:
-        (scratch / "list").write_text("\n".join(islands(seed, count)))
-        yield _hard([scratch / "list"], files, 20, f"{count} islands")
+    yield _hard(
+        ["wordfreq:ar", "--overlap", "3"], files, 5, rounds=1
+    )  # the slowest real list known
+    for islands in ISLANDS:
+        yield _hard([islands], files, 20)
+    if _data_set("sgb-words"):
+        yield _hard(["ladders:5:sgb-words", "--simple"], files, 60, rounds=1)
 
 
 def _croatian(path: Path, files: Command) -> Iterator[Row]:
@@ -80,9 +84,9 @@ def _tenfold(tenth: Path, files: Command) -> Row:
     return "Polish / every tenth word of it", result, "≤ 12", max(time, memory) <= 12
 
 
-def _hard(arguments: Command, files: Command, target: int, name: str = "") -> Row:
-    (solve,) = race([*KALADONT, "solve", *arguments, *files], rounds=3)
-    name = name or f"`{' '.join(map(str, arguments))}`"
+def _hard(arguments: Command, files: Command, target: int, rounds: int = 3) -> Row:
+    (solve,) = race([*KALADONT, "solve", *arguments, *files], rounds=rounds)
+    name = f"`{' '.join(map(str, arguments))}`"
     result = f"{solve.median:.2f} s, {solve.megabytes:.0f} MB"
     return f"{name} (optimum {_proved(solve):,})", result, f"< {target} s", solve.median < target
 

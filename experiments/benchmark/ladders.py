@@ -23,7 +23,7 @@ from kaladont.words.datasets import find
 Pairs = Sequence[tuple[str, str]]
 
 
-def rows() -> list[Row]:
+def rows(scratch: Path) -> list[Row]:
     """Return the measure, the result, the target and whether it is met, for each goal."""
     path = find("sgb-words")
     words = path.read_text().split() if path else list(load_index().graph(5).words)

@@ -102,6 +102,10 @@ class _Search:
             if undirected.chain is not None:
                 self.offer(unsplit.split(undirected.chain))
                 patience = effort * max(_POLISH * unit, _LEAST_WORK)
+        elif network.undirected and not network.simple and self._best is not None:
+            from kaladont.strategies.local_search.even_start import even_start  # imports scipy
+
+            self.offer(even_start(network, self._best))
         elif (start := flow_start(network, budget, rng)) is not None:
             self._ceiling = min(self._ceiling, start.bound)
             self.offer(start.chain)
