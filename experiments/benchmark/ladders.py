@@ -6,7 +6,6 @@ The five-letter list is sgb-words if it is on this machine, and otherwise the de
 import os
 import random
 import subprocess
-import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -31,7 +30,7 @@ def rows(scratch: Path) -> list[Row]:
     island = sorted(max(nx.connected_components(networkx_graph(words)), key=len))
     chance = random.Random(0)
     pairs = [(chance.choice(island), chance.choice(island)) for _ in range(1000)]
-    return [query(words, pairs), whole_command(), against_networkx(words, pairs[0])]
+    return [query(words, pairs), whole_command(scratch), against_networkx(words, pairs[0])]
 
 
 def query(words: Sequence[str], pairs: Pairs) -> Row:
@@ -41,20 +40,18 @@ def query(words: Sequence[str], pairs: Pairs) -> Row:
     return measure, f"{1000 * mean:.2f} ms", "under 1 ms", mean < 0.001
 
 
-def whole_command() -> Row:
+def whole_command(scratch: Path) -> Row:
     words = list(islice(filter(str.isalpha, wordfreq.iter_wordlist("de")), 600_000))
-    with tempfile.TemporaryDirectory() as folder:
-        file = Path(folder, "german.txt")
-        file.write_text("\n".join(words), encoding="utf-8")
-        command = [*KALADONT, "ladder", "solve", "sommer", "winter"]
-        command += ["--words", str(file)]
-        environment = os.environ | {"KALADONT_CACHE": folder}
+    file = scratch / "german.txt"
+    file.write_text("\n".join(words), encoding="utf-8")
+    command = [*KALADONT, "ladder", "solve", "sommer", "winter", "--words", str(file)]
+    environment = os.environ | {"KALADONT_CACHE": str(scratch)}
 
-        def solve() -> None:
-            subprocess.run(command, env=environment, check=True, stdout=subprocess.DEVNULL)
+    def solve() -> None:
+        subprocess.run(command, env=environment, check=True, stdout=subprocess.DEVNULL)
 
-        solve()  # builds the index
-        seconds = fastest(solve)
+    solve()  # builds the index
+    seconds = fastest(solve)
     measure = f"whole `ladder solve`, {len(words):,} German words, once indexed"
     return measure, f"{seconds:.2f} s", "about 1 s", seconds <= 1
 

@@ -8,7 +8,9 @@ bounds. Anything that is not understood is refused. Rules other than Kaladont's 
 defines them. docs/proof.md gives the formats and the argument at length.
 
 There are five parts: the claim, the list, the chain, the network and the proof. `check`, at the
-end, runs them in that order.
+end, runs them in that order. Start there, and then read `Proof.price`, which is the heart of it.
+A claim about a plain word list and no options needs about half of the file: it reads no table, its
+network has no twins, tags or visits, and its proof is often just `cut` steps and one `close`.
 
 >>> words = "ab\\nbc\\nxy\\n"
 >>> certificate = f'''kaladont-certificate 2
