@@ -68,4 +68,5 @@ class Pieces:
         """Return the label of each subtour that has weight or a required arc, the best first."""
         labels = np.flatnonzero(self.weight + self.required)
         labels = labels[labels != SOURCE]
-        return labels.take(np.lexsort((-self.weight[labels], -self.required[labels])))
+        best_first: Ints = labels[np.lexsort((-self.weight[labels], -self.required[labels]))]
+        return best_first
