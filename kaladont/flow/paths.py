@@ -5,7 +5,7 @@ import numpy as np
 from kaladont.arrays import Ints, ranges, stable_order
 
 FAR = 1 << 60  # the distance to a node that cannot be reached
-NARROW = 64  # arcs in a wave; on fewer, a plain loop is faster than numpy's calls
+NARROW = 12  # arcs in a wave; on fewer, a plain loop is faster than numpy's calls
 
 
 def weak_components(size: int, tail: Ints, head: Ints) -> Ints:

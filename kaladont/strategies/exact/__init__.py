@@ -111,7 +111,7 @@ class _Run:
     def branch_and_cut(self) -> int:
         """Dive in whichever case has the highest bound. Return the number of search nodes."""
         searches: dict[Tree, Search] = {}
-        dives, next_search, effort = 0, 1, _FIRST_EFFORT
+        dives, next_search, effort = 0, _MORE_DIVES, _FIRST_EFFORT
         while trees := [t for t in self._open_trees() if t not in searches or searches[t].has_work]:
             from kaladont.strategies.exact import search
 
