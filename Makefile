@@ -5,6 +5,8 @@ STUDIES := $(basename $(notdir $(wildcard experiments/*.toml)))
 # OR-Tools has wheels for these only. With any other Python, pip would start compiling numpy.
 SUPPORTED := 3.11 3.12 3.13 3.14
 LOWEST := .venv/lowest
+# Local search is slow until numba has compiled it once, and short runs would end before that.
+COMPILE := $(BIN)/python -c 'from kaladont.strategies.local_search import prepare; prepare()'
 
 .PHONY: run test test-lowest lint docs serve-docs benchmark results notebooks check-notebooks rerun-notebooks
 
@@ -12,6 +14,7 @@ run: .venv/installed-core
 	$(BIN)/kaladont reproduce
 
 test: .venv/installed-dev
+	$(COMPILE)
 	$(BIN)/pytest -q -n auto
 
 # The tests again, in a fresh environment with each dependency at its lower bound in pyproject.toml.
@@ -41,6 +44,7 @@ benchmark: .venv/installed-core
 
 # Each study runs afresh beside its old results, which are replaced only once it has finished.
 results: .venv/installed-core
+	$(COMPILE)
 	for study in $(STUDIES); do \
 	    $(BIN)/kaladont experiment run experiments/$$study.toml --output .drafts/$$study && \
 	    $(BIN)/kaladont experiment report .drafts/$$study && \

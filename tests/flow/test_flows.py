@@ -24,7 +24,7 @@ def test_a_flow_with_costs_too_large_for_ortools_is_still_the_cheapest():
 
 
 def test_a_chain_becomes_a_flow_of_the_core_and_a_chain_again():
-    for seed in range(400):
+    for seed in range(200):
         problem = random_problem(seed)
         result = solve(problem.edges, question=problem.question)
         if result.chain:

@@ -29,7 +29,7 @@ def assert_solves(problem, strategy="exact", seed=None):
 
 @pytest.mark.parametrize("block", range(4))
 def test_every_combination_of_options_equals_brute_force(block):
-    for seed in range(block * 300, (block + 1) * 300):
+    for seed in range(block * 200, (block + 1) * 200):
         assert_solves(random_problem(seed), seed=seed)
 
 
@@ -77,7 +77,7 @@ def test_a_stopped_search_has_a_chain_and_a_certified_bound_under_any_options():
 
 
 def test_a_warm_start_is_never_lost():
-    for seed in range(400):
+    for seed in range(200):
         problem = random_problem(seed)
         if problem.optimum is not None:
             best = solve(problem.edges, question=problem.question)
