@@ -12,6 +12,7 @@ from kaladont.words.reading import Reading
 from kaladont.words.wordlist import WordList
 
 _ARROWS = "-->", "->", "=>", "→", "⇒", "➡", "⟶", ">", " - ", " – ", " — "
+_LONG = 1000  # steps, of which a plain chain is judged by its two ends
 _FIRST_STEPS = 20  # whose links are looked at; the rest is the checker's work
 
 
@@ -57,7 +58,11 @@ def _fit(words: WordList, steps: list[str]) -> tuple[float, float]:
     """Return the share of steps that are words of the list, and of first steps that link."""
     if not steps:
         return 0, 0
-    known = words.copies_of(steps)
+    if len(steps) > _LONG and "".join(steps).isalpha():  # so only a title could be in the way
+        steps = steps[:_FIRST_STEPS] + steps[-_FIRST_STEPS:]
+        known = {step: 1 for step in steps if step in words}
+    else:
+        known = words.copies_of(steps)
     keys = [words.keys_of(step) if step in known else () for step in steps[:_FIRST_STEPS]]
     links = [
         bool(one) and not {*one, *words.also_leads_to(one[1])}.isdisjoint(other)

@@ -9,11 +9,9 @@ import numpy as np
 from kaladont.arrays import Ints, Mask, run_starts
 from kaladont.errors import InputError
 from kaladont.words.languages import Language
-from kaladont.words.packed import Packed
+from kaladont.words.packed import CHARACTER_SIZE, Packed
 
 _ASCII = bytes(range(128))
-# The size of a UTF-8 character, by its first byte.
-_CHARACTER_SIZE = np.repeat([1, 2, 3, 4], [0xC0, 0x20, 0x10, 0x10]).astype(np.uint8)
 
 
 class Keying(NamedTuple):
@@ -65,7 +63,7 @@ def _prefixes(words: Packed, overlap: int) -> Packed:
     """The prefix of a word that is too short runs past its end."""
     cut = words.start.copy()
     for _ in range(overlap):
-        cut += _CHARACTER_SIZE.take(words.data.take(cut, mode="clip"))
+        cut += CHARACTER_SIZE.take(words.data.take(cut, mode="clip"))
     cut -= words.start
     return Packed(words.data, words.start, cut)
 

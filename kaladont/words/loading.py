@@ -1,7 +1,6 @@
 """From a source to a word list: read it, spell it, sort it and key it."""
 
 from collections import Counter
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
@@ -11,7 +10,7 @@ from kaladont.errors import InputError
 from kaladont.graph.edges import Origin
 from kaladont.words.keying import key_by_rule, key_by_slicing, letters_are_characters
 from kaladont.words.languages import Language
-from kaladont.words.packed import Packed
+from kaladont.words.packed import Packed, line_pieces
 from kaladont.words.reading import OPTION_OF, Entries, Reading, Request, excerpt
 from kaladont.words.rules import Rules
 from kaladont.words.sources import Source, read_source
@@ -75,7 +74,9 @@ def _check_has_columns(entries: Entries, request: Request) -> None:
 
 def _word_list(entries: Entries, language: Language, rules: Rules) -> WordList:
     dropped = {why: Packed.from_strings(lost) for why, lost in entries.dropped.items()}
-    pieces = [language.spell(piece.decode()).encode() for piece in _pieces(entries.lines)]
+    pieces = [
+        language.spell(piece.decode()).encode() for piece in line_pieces(entries.lines, _PIECE)
+    ]
     can_slice = letters_are_characters(language, pieces)
     lines = Packed.from_lines(*pieces)
     del pieces
@@ -120,15 +121,6 @@ def _with_readings_tried(error: InputError, entries: Entries, language: Language
                 "and stay as they are in the chain."
             )
     return error
-
-
-def _pieces(text: bytes) -> Iterator[bytes]:
-    """Cut text at line ends into pieces whose strings fit in the processor's cache."""
-    start = 0
-    while start < len(text):
-        end = text.find(b"\n", start + _PIECE) + 1 or len(text)
-        yield text[start:end]
-        start = end
 
 
 def _count_table(entries: Entries, rules: Rules, request: Request) -> WordList:

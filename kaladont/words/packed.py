@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 
 from kaladont.arrays import Ints, Mask, ranges, run_starts
 
+# The size of a UTF-8 character, by its first byte.
+CHARACTER_SIZE = np.repeat([1, 2, 3, 4], [0xC0, 0x20, 0x10, 0x10]).astype(np.uint8)
 _BLOCK = 1 << 14  # strings at a time, so that the temporary arrays stay in the cache
 _MIXER = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio
 _FIRST_BYTES = np.array([(1 << 64) - (1 << 64 - 8 * n) for n in range(9)], dtype=np.uint64)
@@ -142,3 +144,12 @@ class Packed:
 
     def _split(self) -> Iterator["Packed"]:
         return (self.take(slice(at, at + _BLOCK)) for at in range(0, len(self), _BLOCK))
+
+
+def line_pieces(text: bytes, size: int) -> Iterator[bytes]:
+    """Cut text at line ends into pieces of about this size, to fit in the processor's cache."""
+    start = 0
+    while start < len(text):
+        end = text.find(b"\n", start + size) + 1 or len(text)
+        yield text[start:end]
+        start = end

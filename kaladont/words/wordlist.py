@@ -71,7 +71,10 @@ class WordList(Edges):
         return self.spellings.find(label)
 
     def keys_of(self, label: str) -> Sequence[str]:
-        return self.language.keys(label) or ()
+        language = self.language
+        if type(language) is Language and label.isalpha():  # spares three calls for each word
+            return label[: language.overlap], label[-language.overlap :]
+        return language.keys(label) or ()
 
     def also_leads_to(self, key: str) -> Sequence[str]:
         return self.language.also_leads_to(key)
@@ -196,7 +199,7 @@ class WordList(Edges):
         return nx.from_pandas_edgelist(table, "prefix", "suffix", True, nx.MultiDiGraph)
 
     def format_chain(self, steps: Steps) -> str:
-        return "\n".join(self.chain(steps)) + "\n"
+        return b"".join(self.spellings.take(steps.edge).blocks()).decode()
 
     def chain_labels(self, chain: Iterable[Any], *, undirected: bool = False) -> list[str]:
         if not isinstance(chain, str):

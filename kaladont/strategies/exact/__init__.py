@@ -35,7 +35,8 @@ _WIDE_GAP = 1.02  # and one of this many is worth a local search
 _FIRST_EFFORT = 2.0  # of those searches
 _MORE_EFFORT, _MORE_DIVES = 2, 8  # by what factors the next one is longer, and later
 _LATE = 2 / 3  # when only this share of the time is left, one more search is made at once,
-_LAST_EFFORT, _LAST_SHARE = 20.0, 0.9  # with this effort, and at most this share of what is left
+_LAST_EFFORT = 100.0  # with this effort,
+_LAST_SHARE, _LAST_SECONDS = 0.9, 9.0  # for at most this share of what is left, and this long
 
 
 @dataclass(frozen=True)
@@ -132,7 +133,8 @@ class _Run:
         is_late = self._budget.remaining < _LATE * self._time_limit
         if is_late and not self._has_hurried and self._has_wide_gap():
             self._has_hurried = True
-            self.incumbent.search_locally(_LAST_EFFORT, _LAST_SHARE * self._budget.remaining)
+            seconds = min(_LAST_SHARE * self._budget.remaining, _LAST_SECONDS)
+            self.incumbent.search_locally(_LAST_EFFORT, seconds)
 
     def _has_wide_gap(self) -> bool:
         return self.bound() > _WIDE_GAP * self.incumbent.value + 1 and not self._budget.expired

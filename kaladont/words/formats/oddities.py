@@ -4,20 +4,20 @@ Whatever a format failed to understand ends up inside entries, so one check serv
 odd entries are pointed out. If most hold brackets, quotes or separators, the list is refused.
 """
 
-import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Set
 from itertools import chain
+from string import ascii_letters
 
 import numpy as np
 
-from kaladont.arrays import Mask
+from kaladont.arrays import distinct
 from kaladont.words.cleaning import JOINERS, characters
 from kaladont.words.formats.advice import Ambiguous, Options
 from kaladont.words.formats.garbling import is_garbled
 from kaladont.words.formats.trimmings import without_notes
-from kaladont.words.packed import Packed
+from kaladont.words.packed import CHARACTER_SIZE, Packed, line_pieces
 from kaladont.words.reading import Entries, Request, excerpt, line_at
 
 _SPELLING = frozenset("-‐‑'’‘ʼ·・׳״־་") | JOINERS  # punctuation that words are written with
@@ -28,7 +28,7 @@ _UNUSUAL = ("digits", "symbols", "another script", "spaces")
 _ONE_SCRIPT = dict.fromkeys(
     ["HIRAGANA", "KATAKANA", "KATAKANA-HIRAGANA", "HALFWIDTH", "IDEOGRAPHIC"], "CJK"
 ) | dict.fromkeys(["FEMININE", "MASCULINE", "MICRO", "FULLWIDTH"], "LATIN")
-_NOT_ASCII_LETTERS = bytes(byte for byte in range(256) if not bytes([byte]).isalpha())
+_PIECE = 1 << 18  # bytes at a time
 _MOST_KINDS = 3  # in one summary
 
 
@@ -41,12 +41,12 @@ def describe_oddities(entries: Entries, reading: Request) -> str:
     if reading.format in (None, "annotated") and not entries.is_verbatim:
         _check_few_are_suspect(entries, found)
 
-    notices, seen = [], np.zeros(1, dtype=bool)
+    notices, seen = [], set[int]()
     for kind, odd in found.items():
-        fresh, seen = odd & ~seen, odd | seen
-        if fresh.any():
-            example = line_at(lines, int(fresh.argmax()))[1]
-            count = f"{np.count_nonzero(odd):,} with {kind} kept whole"
+        fresh, seen = odd - seen, odd | seen
+        if fresh:
+            example = line_at(lines, min(fresh))[1]
+            count = f"{len(odd):,} with {kind} kept whole"
             notices.append(
                 f"; {count}, such as {excerpt(example, 30)}{_mend(example, kind, reading)}"
             )
@@ -57,20 +57,20 @@ def describe_odd_cells(lines: bytes, heading: str) -> str:
     """Return a notice if a few cells of a column of keys or groups are unlike the rest."""
     for kind, odd in _odd_lines(lines, characters(lines)).items():
         if not _are_most(odd, lines):
-            line, example = line_at(lines, int(odd.argmax()))
-            count = f"{np.count_nonzero(odd):,} with {kind} in {excerpt(heading, 30)}"
+            line, example = line_at(lines, min(odd))
+            count = f"{len(odd):,} with {kind} in {excerpt(heading, 30)}"
             return f"; {count}, such as {excerpt(example, 30)} on line {line}"
     return ""
 
 
-def _check_few_are_suspect(entries: Entries, found: dict[str, Mask]) -> None:
+def _check_few_are_suspect(entries: Entries, found: dict[str, set[int]]) -> None:
     # A separator that has stayed within a cell was put there on purpose.
     grave = _SUSPECT if entries.literal_format == "lines" else _SUSPECT[:-1]
     kinds = [kind for kind in grave if kind in found]
-    if not kinds or not _are_most(np.logical_or.reduce([found[k] for k in kinds]), entries.lines):
+    if not kinds or not _are_most(set().union(*(found[k] for k in kinds)), entries.lines):
         return
-    kind = max(kinds, key=lambda kind: int(np.count_nonzero(found[kind])))
-    line, example = line_at(entries.lines, int(found[kind].argmax()))
+    kind = max(kinds, key=lambda kind: len(found[kind]))
+    line, example = line_at(entries.lines, min(found[kind]))
     marks = [mark for mark in dict.fromkeys(example) if mark in _SEPARATORS][:2]
     options: list[Options] = [{"format": "annotated"}, *({"separator": mark} for mark in marks)]
     if " " in example:
@@ -80,20 +80,40 @@ def _check_few_are_suspect(entries: Entries, found: dict[str, Mask]) -> None:
     raise Ambiguous(entries.name, line, example, cause, *options)
 
 
-def _are_most(odd: Mask, lines: bytes) -> bool:
-    return 2 * int(np.count_nonzero(odd)) > len(Packed.from_lines(lines))
+def _are_most(odd: set[int], lines: bytes) -> bool:
+    return 2 * len(odd) > len(Packed.from_lines(lines))
 
 
-def _odd_lines(lines: bytes, present: Set[str]) -> dict[str, Mask]:
-    """For each kind of oddity that occurs, mark the bytes at which its lines end."""
-    found = {}
-    for kind, chars in _odd_characters(present, lines).items():
-        matches = (re.finditer(pattern + b".*", lines) for pattern in _patterns(chars))
-        ends = np.fromiter(map(re.Match.end, chain.from_iterable(matches)), np.int64)
-        if len(ends):
-            found[kind] = np.zeros(len(lines) + 1, dtype=bool)
-            found[kind][ends] = True
-    return found
+def _odd_lines(lines: bytes, present: Set[str]) -> dict[str, set[int]]:
+    """For each kind of oddity that occurs, return the offsets at which its lines end."""
+    kinds = {kind: chars for kind, chars in _odd_characters(present, lines).items() if chars}
+    if not kinds:
+        return {}
+    is_lead = bytearray(256)
+    for char in chain.from_iterable(kinds.values()):
+        is_lead[char.encode()[0]] = 1
+    wanted = {kind: np.sort(list(map(_code, chars))) for kind, chars in kinds.items()}
+
+    found: dict[str, set[int]] = {kind: set() for kind in kinds}
+    offset = 0
+    for piece in line_pieces(lines, _PIECE):
+        # Only where a byte could begin an odd character is the character read, as one number.
+        at = np.flatnonzero(np.frombuffer(piece.translate(is_lead), dtype=bool))
+        if len(at):
+            data = np.frombuffer(piece + b"\n" + bytes(8), dtype=np.uint8)
+            size = CHARACTER_SIZE[data[at]].astype(np.int64)
+            codes = Packed(data, at, size).bytes_at(0, 4).astype(np.int64)
+            ends = np.flatnonzero(data == ord("\n"))
+            ends = offset + ends[np.searchsorted(ends, at)]
+            for kind, its in wanted.items():
+                is_odd = its.take(np.searchsorted(its, codes), mode="clip") == codes
+                found[kind].update(distinct(ends[is_odd]).tolist())
+        offset += len(piece)
+    return {kind: odd for kind, odd in found.items() if odd}
+
+
+def _code(char: str) -> int:
+    return int.from_bytes(char.encode().ljust(4, b"\0"))
 
 
 def _odd_characters(present: Set[str], lines: bytes) -> dict[str, list[str]]:
@@ -107,7 +127,7 @@ def _odd_characters(present: Set[str], lines: bytes) -> dict[str, list[str]]:
         elif category[0] not in "LM":
             kinds[_kind(char, category)].append(char)
     if scripts.keys() - {"LATIN"}:
-        scripts["LATIN"] += map(chr, set(lines.translate(None, _NOT_ASCII_LETTERS)))
+        scripts["LATIN"] += ascii_letters
         sample = b"".join(_spread(lines)).decode(errors="ignore")
         for usual, _ in Counter(map(_script, filter(str.isalpha, sample))).most_common(1):
             scripts.pop(usual, None)
@@ -134,16 +154,6 @@ def _script(letter: str) -> str:
 
 def _spread(lines: bytes) -> Iterable[bytes]:
     return (lines[at : at + 60] for at in range(0, len(lines), max(60, len(lines) // 30)))
-
-
-def _patterns(chars: list[str]) -> list[bytes]:
-    """Return patterns for characters in UTF-8. A lone one is found much faster than a set."""
-    if len(chars) <= 12:
-        return [re.escape(char.encode()) for char in chars]
-    last_bytes = defaultdict(list)
-    for char in map(str.encode, chars):
-        last_bytes[char[:-1]].append(char[-1])
-    return [head + b"[%s]" % re.escape(bytes(last)) for head, last in last_bytes.items()]
 
 
 def _mend(example: str, kind: str, reading: Request) -> str:
