@@ -15,7 +15,7 @@ run: .venv/installed-core
 
 test: .venv/installed-dev
 	$(COMPILE)
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto --dist worksteal
 
 # The tests again, in a fresh environment with each dependency at its lower bound in pyproject.toml.
 # Old releases have wheels for old Pythons only, so give it the oldest: PYTHON=python3.11.
@@ -24,7 +24,7 @@ test-lowest:
 	sed -n '/^dependencies = /,/^]/s/^ *"\([^>]*\)>=\([^,";]*\).*/\1==\2/p' pyproject.toml \
 	    > $(LOWEST)/bounds.txt
 	$(LOWEST)/bin/python -m pip install -q -c $(LOWEST)/bounds.txt -e ".[dev]"
-	$(LOWEST)/bin/pytest -q -n auto
+	$(LOWEST)/bin/pytest -q -n auto --dist worksteal
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -1,3 +1,4 @@
+import gc
 import io
 import json
 import os
@@ -14,6 +15,12 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """Keep the garbage collector from walking all the imported libraries again and again."""
+    gc.collect()
+    gc.freeze()
 
 
 class Run(NamedTuple):
