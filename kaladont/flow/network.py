@@ -78,6 +78,12 @@ class Network:
         return np.equal(self.tail, SOURCE) & self.ring
 
     @cached_property
+    def typical_weight(self) -> int:
+        """The median of the open arcs' positive weights, or 1 if there are none."""
+        positive = np.sort(self.weight[(self.upper > 0) & (self.weight > 0)])
+        return int(positive[len(positive) // 2]) if len(positive) else 1
+
+    @cached_property
     def balance_head(self) -> Ints:
         """The node in whose balance each arc counts as arriving."""
         return np.where(self.is_mark, SINK, self.head)

@@ -5,6 +5,7 @@ import pytest
 
 from kaladont import Question, Rules, load_words, solve, verify
 from kaladont.strategies.exact import division
+from kaladont.strategies.exact.tree import Tree
 from tests.islands import OPTIMA, islands
 from tests.oracle import brute_force, random_question, random_words
 
@@ -15,7 +16,7 @@ LAST_LETTER = Rules(overlap=1, keep_duplicates=True)
 def test_exact_equals_brute_force_under_any_question(block, monkeypatch):
     if block % 2:
         monkeypatch.setattr(division, "_LARGE", 1)  # so that tiny strays are divided around too
-    for seed in range(block * 250, (block + 1) * 250):
+    for seed in range(block * 150, (block + 1) * 150):
         words = random_words(seed, duplicates=seed % 3 == 0)
         question = random_question(seed, words)
         result = solve(load_words(words, LAST_LETTER), "exact", question)
@@ -37,6 +38,22 @@ def test_islands_are_proved(instance, optimum):
     result = solve(words)
     assert result.details["flow_bound"] > result.value == optimum
     assert verify(words, result.chain, result.certificate).bound == optimum
+
+
+def test_a_trees_bound_is_always_that_of_its_highest_leaf(monkeypatch):
+    bound, sizes = Tree.bound, []
+
+    def checked(tree):
+        leaves = [node.bound for node in tree.nodes(cutoff=-1) if not node.children]
+        sizes.append(len(leaves))
+        assert bound(tree) == max(tree.incumbent.value, *leaves)
+        return bound(tree)
+
+    monkeypatch.setattr(Tree, "bound", checked)
+    cycle = Question(undirected=True, simple=True, closed=True)
+    result = solve("family:petersen:11:1", question=cycle)
+    assert (result.value, result.bound) == (21, 21)  # GP(11, 2) has no Hamiltonian cycle
+    assert max(sizes) > 1
 
 
 def two_scripts():

@@ -10,6 +10,7 @@ one before leaves a gap between the incumbent and the bound.
 Every bound is a `dual` that has been priced in exact integers, and `steps` writes those down.
 """
 
+import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar
 
@@ -31,12 +32,11 @@ if TYPE_CHECKING:
 __all__ = ["Exact"]
 
 _FAR_APART = 2  # a bound of this many times the incumbent is worth two more flows
-_WIDE_GAP = 1.02  # and one of this many is worth a local search
-_FIRST_EFFORT = 2.0  # of those searches
-_MORE_EFFORT, _MORE_DIVES = 2, 8  # by what factors the next one is longer, and later
+_WIDE_EDGES, _WIDE_SHARE = 4, 0.005  # a gap beyond both of these is worth a local search
+_FIRST_EFFORT, _FIRST_PROGRAMS = 2.0, 32  # of that search, and the linear programs before it
+_GROWTH = 3  # each further search is so many times as long, and as late
 _LATE = 2 / 3  # when only this share of the time is left, one more search is made at once,
-_LAST_EFFORT = 100.0  # with this effort,
-_LAST_SHARE, _LAST_SECONDS = 0.9, 9.0  # for at most this share of what is left, and this long
+_LAST_SHARE, _LAST_SECONDS = 0.9, 9.0  # for this share of what is left, but at most this long
 
 
 @dataclass(frozen=True)
@@ -89,6 +89,7 @@ class _Run:
         self.plan = first_cases(incumbent.whole, incumbent)
         self.incumbent.on_change = self._report
         self._time_limit, self._has_hurried = budget.remaining, False
+        self._programs, self._next_search, self._effort = 0, _FIRST_PROGRAMS, _FIRST_EFFORT
         if incumbent.flow is None and self.bound():
             incumbent.search_locally(effort=0)
         self._report()
@@ -112,7 +113,6 @@ class _Run:
     def branch_and_cut(self) -> int:
         """Dive in whichever case has the highest bound. Return the number of search nodes."""
         searches: dict[Tree, Search] = {}
-        dives, next_search, effort = 0, _MORE_DIVES, _FIRST_EFFORT
         while trees := [t for t in self._open_trees() if t not in searches or searches[t].has_work]:
             from kaladont.strategies.exact import search
 
@@ -120,24 +120,25 @@ class _Run:
             if tree not in searches:
                 searches[tree] = search.Search(tree, self._switches, self._budget, self._pause)
             searches[tree].dive()
-            self._pause()
-            dives += 1
-            if dives >= next_search and self._has_wide_gap():
-                self.incumbent.search_locally(effort)
-                next_search, effort = _MORE_DIVES * dives, _MORE_EFFORT * effort
+            self._report()
         return sum(done.nodes for done in searches.values())
 
     def _pause(self) -> None:
-        """Report between two linear programs. If time runs short, see to a good chain first."""
+        """Report between two linear programs, and now and then search for a better chain."""
         self._report()
-        is_late = self._budget.remaining < _LATE * self._time_limit
-        if is_late and not self._has_hurried and self._has_wide_gap():
+        self._programs += 1
+        incumbent, budget = self.incumbent, self._budget
+        wide = max(_WIDE_EDGES * incumbent.whole.typical_weight, _WIDE_SHARE * incumbent.value)
+        if self.bound() - incumbent.value <= wide or budget.expired:
+            return
+        if budget.remaining < _LATE * self._time_limit and not self._has_hurried:
             self._has_hurried = True
-            seconds = min(_LAST_SHARE * self._budget.remaining, _LAST_SECONDS)
-            self.incumbent.search_locally(_LAST_EFFORT, seconds)
-
-    def _has_wide_gap(self) -> bool:
-        return self.bound() > _WIDE_GAP * self.incumbent.value + 1 and not self._budget.expired
+            seconds = min(_LAST_SHARE * budget.remaining, _LAST_SECONDS)
+            incumbent.search_locally(math.inf, seconds)
+        elif self._programs >= self._next_search:
+            self._next_search *= _GROWTH
+            self._effort *= _GROWTH
+            incumbent.search_locally(self._effort)
 
     def _trees(self) -> list[Tree]:
         return [part for part in self.plan if isinstance(part, Tree)]

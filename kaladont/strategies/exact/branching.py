@@ -3,6 +3,9 @@
 An arc's *pseudo-costs* are what rounding it down and up has cost the bound, for each unit of
 change. The arc whose two losses have the largest product is chosen. Arcs that have no pseudo-costs
 yet get them by *strong branching*: both children are tried.
+
+An undirected simple path is branched on its nodes and ends first. There are mostly many equally
+good ways through the same nodes, so to forbid one edge seldom lowers the bound.
 """
 
 import math
@@ -32,12 +35,17 @@ class Branching:
         self._program, self._probes = program, _PROBES if strong else 0
         self._down = np.full(len(program.network.weight), np.nan)
         self._up = self._down.copy()
+        network = program.network
+        is_path = network.undirected and network.simple
+        self._goes_first = is_path & (network.is_visit | network.is_end)
 
     def choose(
         self, flow: Floats, value: float, importance: Floats, limits: Limits, cutoff: int
     ) -> Choice:
         """Choose an arc of fractional flow. Untried ones are probed in order of `importance`."""
         arcs = np.flatnonzero(abs(flow - np.rint(flow)) >= EPSILON)
+        if self._goes_first[arcs].any():
+            arcs = arcs[self._goes_first[arcs]]
         fraction = flow[arcs] % 1
         order = np.argsort(
             -np.minimum(fraction, 1 - fraction) * (1 + importance[arcs]), kind="stable"

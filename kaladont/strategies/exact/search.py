@@ -23,17 +23,17 @@ from kaladont.strategies.exact.tree import SearchNode, Tree
 from kaladont.strategies.interface import Budget
 
 _STALLED = 0.01  # a round of cuts that lowers the bound by less than this many edges has stalled
-_BACK_OFF = 3  # by how much the pause between two attempts at a chain grows
+_BACK_OFF = 6  # by how much the interval between two attempts at a chain grows
 _STALLS_AT_ROOT, _STALLS_BELOW = 10, 2  # stalled rounds, after which it is time to branch
 
 
 class Search:
-    """The branch and cut of one tree. `report` is called whenever the root's bound may fall."""
+    """The branch and cut of one tree. `pause` is called after each linear program."""
 
     def __init__(
-        self, tree: Tree, switches: Switches, budget: Budget, report: Callable[[], None]
+        self, tree: Tree, switches: Switches, budget: Budget, pause: Callable[[], None]
     ) -> None:
-        self._tree, self._budget, self._report = tree, budget, report
+        self._tree, self._budget, self._pause = tree, budget, pause
         self._incumbent, whole = tree.incumbent, tree.incumbent.whole
         self._program = Program(tree.case, tree.cuts, tree.relaxation, budget)
         self._connectivity = ConnectivitySeparator(whole, tree.case, tree.price)
@@ -45,14 +45,14 @@ class Search:
         self._groups = group_cuts(whole)
         self._branching = Branching(self._program, strong=switches.strong_branching)
         self._narrowed = (-1, tree.limits)  # with the value of the incumbent that narrowed them
-        self._edge_weight = float(np.median(whole.weight[whole.weight > 0]))
+        self._edge_weight = whole.typical_weight
         tree.is_narrowed = switches.narrowing
         self._from_roundings: list[Cut] = []
         self._rng = np.random.default_rng(0)
         self._waiting = [(0.0, 0, tree.root)]  # a heap, by the parent's value
         self.nodes = 0
         self._programs = 0  # solved so far: the clock by which chains are sought
-        self._next_attempt, self._pause = 0, 1
+        self._next_attempt, self._interval = 0, 1
         self._program.add_cuts(tree.first_cuts)
 
     @property
@@ -103,8 +103,7 @@ class Search:
 
         is_root, previous, stalls = node is tree.root, math.inf, 0
         while solution := self._solve(node, limits):
-            if is_root:
-                self._report()
+            self._pause()
             if solution.flow is None or not self._is_open(node):
                 break
             is_whole = _is_whole(solution.flow)
@@ -185,8 +184,8 @@ class Search:
             self._round_by_programs(flow, price, node)
         elif (whole := round_by_flow(incumbent.whole, flow)) is not None:
             incumbent.offer(whole, price)
-        self._pause = 1 if incumbent.value > before else _BACK_OFF * self._pause
-        self._next_attempt = self._programs + self._pause
+        self._interval = 1 if incumbent.value > before else _BACK_OFF * self._interval
+        self._next_attempt = self._programs + self._interval
 
     def _round_by_programs(self, flow: Floats, price: Floats, node: SearchNode) -> None:
         """Round again and again while that succeeds, cutting off each subtour that comes."""

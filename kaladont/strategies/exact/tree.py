@@ -1,7 +1,9 @@
 """A search tree: cases with ever tighter limits, each with a dual that bounds its trails."""
 
+import heapq
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import count
 
 import numpy as np
 
@@ -68,6 +70,8 @@ class Tree:
             dual = _degree_dual(case)
             priced = dual.priced(case, self.cuts)
         self.root = SearchNode(priced.bound(self.limits) or 0, dual)
+        self._order = count()
+        self._leaves = [self._entry(self.root)]  # a heap by bound, which `bound` brings up to date
         self.price = priced.per_unit()
         if self.flow is not None and self.root.bound > incumbent.value:
             incumbent.offer(self.flow, self.price)
@@ -91,8 +95,17 @@ class Tree:
         return bound
 
     def bound(self) -> int:
-        leaves = [node.bound for node in self.nodes(self.incumbent.value) if not node.children]
-        return max([self.incumbent.value, *leaves])
+        """Return the highest bound of a leaf. Bounds only fall, so only the top can mislead."""
+        while True:
+            key, _, top = self._leaves[0]
+            if not top.children and key == -top.bound:
+                return max(self.incumbent.value, top.bound)
+            heapq.heappop(self._leaves)
+            for leaf in top.children or [top]:
+                heapq.heappush(self._leaves, self._entry(leaf))
+
+    def _entry(self, node: SearchNode) -> tuple[int, int, SearchNode]:
+        return -node.bound, next(self._order), node
 
     def narrowed(self, cutoff: int) -> Limits:
         """Return the limits of the root's children, for trails that weigh more than `cutoff`."""

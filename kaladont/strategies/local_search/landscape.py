@@ -33,9 +33,7 @@ class Landscape:
         required = network.is_mark & (network.lower > 0)
         self.marks = np.flatnonzero(required if required.any() else network.is_mark & is_open)
 
-        positive = np.sort(network.weight[is_open & (network.weight > 0)])
-        self.unit = int(positive[len(positive) // 2]) if len(positive) else 1
-        self.weight = network.weight / self.unit
+        self.weight = network.weight / network.typical_weight
         self.penalty = float((self.weight * network.upper).sum()) + 1000  # outweighs any chain
         self.bonus = np.zeros(network.size)
         earned = self.weight + self.penalty * network.lower
