@@ -44,7 +44,8 @@ def _forest(network: Network, arcs: Ints) -> list[tuple[int, int, int]]:
     roots = np.unique(weak_components(size, network.tail[arcs], network.head[arcs]))[1:]
     tail = np.append(network.tail[arcs], np.full_like(roots, SOURCE))
     head = np.append(network.head[arcs], roots)
-    ranked = coo_array((np.arange(len(tail)) + 1.0, (tail, head)), shape=(size, size))
+    ends = np.array([tail, head], dtype=np.int32)  # which older releases of scipy require
+    ranked = coo_array((np.arange(len(tail)) + 1.0, ends), shape=(size, size))
     tree = csgraph.breadth_first_tree(csgraph.minimum_spanning_tree(ranked), SOURCE, directed=False)
     order = csgraph.breadth_first_order(tree, SOURCE, return_predecessors=False)
 
