@@ -714,17 +714,16 @@ class Network:
         """
         fixed = [*self.lower, *(arc for arc in self.groups if arc in self.upper)]
         kept = {SOURCE, SINK, *(node for arc in fixed for node in arc[:2])}
-        arcs = self.fold(list(self.upper), kept, forward=True)
-        arcs = self.fold(arcs, kept, forward=False)
-        self.upper = {arc: self.upper[arc] for arc in arcs}
+        self.fold(kept, forward=True)
+        self.fold(kept, forward=False)
 
-    def fold(self, arcs: list[Arc], kept: set[int], forward: bool) -> list[Arc]:
-        """Fold nodes into the source, or backwards into the sink. Return the arcs that are left."""
+    def fold(self, kept: set[int], forward: bool) -> None:
+        """Fold nodes into the source, or backwards into the sink."""
         tail, head = (0, 1) if forward else (1, 0)
         near, far = (self.opening, self.closing) if forward else (self.closing, self.opening)
         loops, ring = self.loops, self.ring
         leaving, entering = defaultdict(list), [0] * self.size
-        for arc in arcs:
+        for arc in self.upper:
             leaving[arc[tail]].append(arc)
             entering[arc[head]] += 1
 
@@ -738,6 +737,7 @@ class Network:
             elif before is not None and after is not None:
                 wholes.append(before + loop + after)
             for arc in leaving.pop(node, ()):
+                del self.upper[arc]
                 other = arc[head]
                 if before is not None and not ring:
                     weight, known = before + loop + arc[2], near[other]
@@ -747,7 +747,6 @@ class Network:
                 if not entering[other] and other not in kept:
                     ready.append(other)
         self.opening[SINK] = max((w for w in wholes if w is not None), default=None)
-        return [arc for some in leaving.values() for arc in some]
 
 
 # 5. The proof ------------------------------------------------------------------------------------

@@ -28,7 +28,8 @@ class Packed:
     @classmethod
     def from_lines(cls, *pieces: bytes) -> "Packed":
         """Take each line of the joined pieces that is not empty."""
-        data = np.frombuffer(b"".join([*pieces, b"\n", bytes(8)]), dtype=np.uint8)
+        # Unlike bytes, an array of numpy's own gets huge pages, which speed up reading at random.
+        data = np.concatenate([np.frombuffer(p, np.uint8) for p in (*pieces, b"\n", bytes(8))])
         end = np.flatnonzero(data == ord("\n"))
         size = np.diff(end, prepend=-1)
         size -= 1
