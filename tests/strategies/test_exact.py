@@ -16,7 +16,7 @@ LAST_LETTER = Rules(overlap=1, keep_duplicates=True)
 def test_exact_equals_brute_force_under_any_question(block, monkeypatch):
     if block % 2:
         monkeypatch.setattr(division, "_LARGE", 1)  # so that tiny strays are divided around too
-    for seed in range(block * 150, (block + 1) * 150):
+    for seed in range(block * 250, (block + 1) * 250):
         words = random_words(seed, duplicates=seed % 3 == 0)
         question = random_question(seed, words)
         result = solve(load_words(words, LAST_LETTER), "exact", question)

@@ -29,13 +29,13 @@ def assert_solves(problem, strategy="exact", seed=None):
 
 @pytest.mark.parametrize("block", range(4))
 def test_every_combination_of_options_equals_brute_force(block):
-    for seed in range(block * 125, (block + 1) * 125):
+    for seed in range(block * 200, (block + 1) * 200):
         assert_solves(random_problem(seed), seed=seed)
 
 
 @pytest.mark.parametrize("weights", WEIGHTS)
 def test_every_kind_of_weight_equals_brute_force(weights):
-    for seed in range(2000, 2080):
+    for seed in range(2000, 2150):
         assert_solves(random_problem(seed, 11, weights), seed=seed)
 
 
@@ -43,7 +43,7 @@ def test_every_kind_of_weight_equals_brute_force(weights):
 def test_the_answers_stay_exact_with_a_switch_off(switch, monkeypatch):
     monkeypatch.setattr(exact, "_FAR_APART", 1)  # so that tiny graphs are bounded by structure too
     strategy = ALL_OFF if switch == "all" else Exact(**{switch: False})
-    for seed in range(3000, 3080):
+    for seed in range(3000, 3120):
         assert_solves(random_problem(seed, 11), strategy, seed)
     assert solve(islands(1, 20), strategy).bound == OPTIMA[1, 20]
 
