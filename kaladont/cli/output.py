@@ -43,6 +43,7 @@ def live_progress(*columns: "ProgressColumn") -> "Progress":
     from rich.progress import Progress
 
     stderr = _console(stderr=True)
+    stderr.quiet = not stderr.is_terminal  # or older releases of rich print a blank line
     return Progress(*columns, console=stderr, transient=True, disable=not stderr.is_terminal)
 
 

@@ -91,5 +91,5 @@ def test_a_lost_scheduler_is_one_plain_message(stunts, tmp_path):
         finally:
             own.kill()
     assert runner.returncode == 2
-    (message,) = runner.stderr.strip().splitlines()  # older releases of rich add a blank line
+    (message,) = runner.stderr.splitlines()
     assert f"Lost the Dask scheduler at {address}" in message
