@@ -33,8 +33,9 @@ __all__ = ["Exact"]
 
 _FAR_APART = 2  # a bound of this many times the incumbent is worth two more flows
 _WIDE_EDGES, _WIDE_SHARE = 4, 0.005  # a gap beyond both of these is worth a local search
-_FIRST_EFFORT, _FIRST_PROGRAMS = 2.0, 32  # of that search, and the linear programs before it
-_GROWTH = 3  # each further search is so many times as long, and as late
+_FIRST_EFFORT = 2.0  # of the search before any linear program
+_FIRST_PROGRAMS = 32  # linear programs before the next search
+_GROWTH = 3  # each search is so many times as long as the last, and from then on as late
 _LATE = 2 / 3  # when only this share of the time is left, one more search is made at once,
 _LAST_SHARE, _LAST_SECONDS = 0.9, 9.0  # for this share of what is left, but at most this long
 
