@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from kaladont.budget import Budget
     from kaladont.covering import cover
     from kaladont.errors import InputError
     from kaladont.explorer import explore
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
     from kaladont.proof.verification import verify
     from kaladont.result import Result
     from kaladont.solving import solve
-    from kaladont.strategies.interface import Budget, Outcome
+    from kaladont.strategies.interface import Outcome
     from kaladont.words.loading import load_words
     from kaladont.words.reading import Reading
     from kaladont.words.rules import Rules
@@ -34,7 +35,7 @@ if TYPE_CHECKING:
 
 # Each name is imported on first use, so that `kaladont --help` does not wait for numpy.
 _HOMES = {
-    "Budget": "strategies.interface",
+    "Budget": "budget",
     "Graph": "graph.multigraph",
     "InputError": "errors",
     "Outcome": "strategies.interface",

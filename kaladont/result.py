@@ -7,12 +7,12 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
 from kaladont.arrays import Ints
-from kaladont.errors import counted, phrased
 from kaladont.graph.edges import Steps
 from kaladont.graph.multigraph import Graph
 from kaladont.graph.weights import Amount, as_json
 from kaladont.proof.certificate import format_certificate
 from kaladont.trace import Point
+from kaladont.wording import counted, phrased
 
 if TYPE_CHECKING:
     import networkx as nx

@@ -4,16 +4,14 @@ The module is not called `solve`, because importing it would then replace `kalad
 """
 
 import os
-import signal
-import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from kaladont.arrays import Ints
+from kaladont.budget import Budget
 from kaladont.errors import InputError
 from kaladont.graph.edges import Column, Steps
 from kaladont.graph.multigraph import Graph, build_graph
@@ -24,7 +22,7 @@ from kaladont.proof.checker import Rejected
 from kaladont.proof.verification import as_walk, check_bound, check_labels
 from kaladont.result import Result, status_of
 from kaladont.strategies import make_strategy, name_of
-from kaladont.strategies.interface import Budget, Outcome, Strategy, unhonoured
+from kaladont.strategies.interface import Outcome, Strategy, unhonoured
 from kaladont.trace import Trace
 
 
@@ -56,8 +54,6 @@ def solve(
     >>> solve(["kasa", "saka", "kalodont"], question=Question(closed=True)).length
     2
     """
-    if not time_limit >= 0:
-        raise InputError(f"The time limit must be a number of seconds, not {time_limit}.")
     if isinstance(strategy, str):
         strategy = make_strategy(strategy)
     name, edges = name_of(strategy), load(words, weight=weight, group=group)
@@ -71,7 +67,7 @@ def solve(
             progress(best, most)
 
     budget = Budget(time_limit, report)
-    with _interruptible(budget):
+    with budget.stop_on_ctrl_c():
         graph = build_graph(edges, question)
         for feature in unhonoured(strategy, graph):
             raise InputError(f"The {name} strategy cannot honour --{feature}. Use exact or ilp.")
@@ -184,24 +180,3 @@ def _weightless_chain(
     if found.bound == 0:
         return found
     return answer._replace(bound=None, proof=None)
-
-
-@contextmanager
-def _interruptible(budget: Budget) -> Iterator[None]:
-    """Let the first Ctrl-C end the budget; a second one interrupts as usual."""
-    if (
-        threading.current_thread() is not threading.main_thread()
-        or signal.getsignal(signal.SIGINT) is not signal.default_int_handler
-    ):
-        yield
-        return
-
-    def stop(*_: object) -> None:
-        budget.interrupted = True
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-
-    signal.signal(signal.SIGINT, stop)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -7,9 +7,10 @@ import numpy as np
 from kaladont.arrays import Ints, Mask, sum_by
 from kaladont.flow.chains import ChainNetwork
 from kaladont.flow.network import SINK, SOURCE, Network
-from kaladont.flow.paths import FAR, weak_components
+from kaladont.flow.paths import FAR
 from kaladont.flow.relaxation import heaviest_flow, residual_paths, split_loops
 from kaladont.graph.multigraph import Graph
+from kaladont.graph.reach import weak_components
 
 
 class Circulation:

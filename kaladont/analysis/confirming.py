@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from kaladont.arrays import Ints
+from kaladont.budget import Budget
 from kaladont.graph.multigraph import Graph
 from kaladont.result import Result, status_of
-from kaladont.strategies.interface import Budget
 
 _TRIES_PER_ROW = 4  # bounds can be loose, so more pairs may be solved than are reported
 _FEW_KEYS = 20_000  # up to here, bounding takes too little time to be worth leaving out

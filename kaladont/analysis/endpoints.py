@@ -12,12 +12,12 @@ from kaladont.analysis.keys import find_key
 from kaladont.analysis.structure import components, word_counts
 from kaladont.analysis.subjects import Subject, as_graph, best_result, require_plain
 from kaladont.arrays import Ints
+from kaladont.budget import Budget
 from kaladont.errors import check_number
 from kaladont.graph.multigraph import Graph
 from kaladont.graph.question import Question
 from kaladont.result import Result
 from kaladont.solving import solve
-from kaladont.strategies.interface import Budget
 
 ANALYSIS = "The search for the best starts and ends"
 

@@ -9,8 +9,8 @@ import pandas as pd
 from kaladont.analysis.subjects import Subject, as_graph, require_directed
 from kaladont.analysis.terms import terms_of
 from kaladont.arrays import Floats, Ints, Mask, sum_by
-from kaladont.errors import counted
 from kaladont.graph.multigraph import Graph, allowed_copies
+from kaladont.wording import counted
 from kaladont.words.languages import Language
 from kaladont.words.wordlist import WordList
 

@@ -13,13 +13,13 @@ from kaladont.analysis.structure import word_counts
 from kaladont.analysis.subjects import Subject, as_graph, best_result, require_plain
 from kaladont.analysis.terms import terms_of
 from kaladont.arrays import Ints, Mask
+from kaladont.budget import Budget
 from kaladont.errors import check_number
 from kaladont.graph.multigraph import Graph
 from kaladont.inputs.edge_list import EdgeList, edge_list
 from kaladont.inputs.table import Table
 from kaladont.result import Result
 from kaladont.solving import solve
-from kaladont.strategies.interface import Budget
 from kaladont.words.wordlist import WordList
 
 

@@ -28,10 +28,10 @@ from kaladont.analysis.usage import (
     key_usage,
     word_fates,
 )
+from kaladont.budget import Budget
 from kaladont.graph.weights import as_json
 from kaladont.optimal_chains import Membership, membership
 from kaladont.result import Result
-from kaladont.strategies.interface import Budget
 
 Facts = dict[str, Any]
 

@@ -8,9 +8,8 @@ from kaladont.analysis.keys import dead_endings, key_index, key_table
 from kaladont.analysis.subjects import Subject, as_graph
 from kaladont.analysis.terms import terms_of
 from kaladont.arrays import Ints, Mask, sum_by
-from kaladont.flow.components import strong_components
-from kaladont.flow.paths import weak_components
 from kaladont.graph.multigraph import Graph
+from kaladont.graph.reach import strong_components, weak_components
 
 
 def summary(graph: Subject) -> pd.DataFrame:

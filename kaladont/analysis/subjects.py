@@ -2,12 +2,12 @@
 
 from typing import Any
 
+from kaladont.budget import Budget
 from kaladont.errors import InputError
 from kaladont.graph.multigraph import Graph, build_graph
 from kaladont.inputs import load
 from kaladont.result import Result
 from kaladont.solving import solve
-from kaladont.strategies.interface import Budget
 
 Subject = Any  # a `Result`, a `Graph`, or any source that `kaladont.load` takes
 

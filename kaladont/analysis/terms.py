@@ -7,9 +7,9 @@ from pathlib import PurePath
 
 import pandas as pd
 
-from kaladont.errors import counted
 from kaladont.graph.multigraph import Graph
 from kaladont.result import Result
+from kaladont.wording import counted
 from kaladont.words.wordlist import WordList
 
 

@@ -16,7 +16,8 @@ from typing import NoReturn
 
 from kaladont import __version__
 from kaladont.cli.streams import prepare_streams
-from kaladont.errors import InputError, on_command_line
+from kaladont.errors import InputError
+from kaladont.wording import on_command_line
 
 # The commands by purpose, as `--help` lists them.
 GROUPS = {

@@ -3,9 +3,9 @@
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 
 from kaladont.cli.output import check_outputs, notice, print_file
-from kaladont.errors import counted
 from kaladont.families import FAMILIES, NAMES, SPLIT, Instance, generate
 from kaladont.files import write_file
+from kaladont.wording import counted
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -8,13 +8,14 @@ from kaladont.cli.options import add_json, add_time_limit, positive
 from kaladont.cli.output import check_outputs, notice, print_json
 from kaladont.cli.question_options import add_question, question_from
 from kaladont.cli.source_options import add_source, words_from
-from kaladont.errors import InputError, check_number, counted
+from kaladont.errors import InputError, check_number
 from kaladont.files import StrPath, write_files
 from kaladont.graph.edges import Edges, Steps
 from kaladont.inputs.edge_list import EdgeList
 from kaladont.optimal_chains import Optima, optima
 from kaladont.proof.checker import Rejected
 from kaladont.spreadsheet import to_csv
+from kaladont.wording import counted
 
 
 def configure(parser: ArgumentParser) -> None:

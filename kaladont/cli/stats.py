@@ -14,11 +14,12 @@ from kaladont.cli.analysis_options import add_sources, graphs_from
 from kaladont.cli.options import add_json, add_time_limit, positive
 from kaladont.cli.output import notice, print_file, print_json, print_table
 from kaladont.cli.ticker import Ticker
-from kaladont.errors import InputError, counted
+from kaladont.errors import InputError
 from kaladont.files import StrPath, write_file, write_files
 from kaladont.graph.multigraph import Graph
 from kaladont.result import Result
 from kaladont.spreadsheet import to_csv
+from kaladont.wording import counted
 
 Facts = Mapping[str, Any]
 

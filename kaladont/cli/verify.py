@@ -6,12 +6,13 @@ from kaladont.cli.options import add_json
 from kaladont.cli.output import print_json
 from kaladont.cli.question_options import add_question, question_from
 from kaladont.cli.source_options import add_source, words_from
-from kaladont.errors import InputError, counted
+from kaladont.errors import InputError
 from kaladont.files import read_unicode
 from kaladont.graph.multigraph import Graph, build_graph
 from kaladont.graph.weights import as_json
 from kaladont.proof.checker import Rejected
 from kaladont.proof.verification import Verdict, verify_labels
+from kaladont.wording import counted
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -11,7 +11,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrowPatch
 
 from kaladont.arrays import Floats, Ints, sum_by
-from kaladont.errors import InputError, counted
+from kaladont.errors import InputError
 from kaladont.figures import (
     BLUE,
     GREEN,
@@ -24,6 +24,7 @@ from kaladont.figures import (
     printable,
 )
 from kaladont.inputs.edge_list import EdgeList
+from kaladont.wording import counted
 
 if TYPE_CHECKING:
     from kaladont.covering.result import Cover

@@ -7,9 +7,9 @@ import numpy as np
 from kaladont.arrays import Mask
 from kaladont.covering.network import Network, ShortestPaths
 from kaladont.covering.reach import Reach, reach
-from kaladont.errors import counted, phrased
 from kaladont.flow.paths import FAR
 from kaladont.graph.edges import Edges
+from kaladont.wording import counted, phrased
 
 _SHOWN = 3  # edges that a message names
 
@@ -61,7 +61,7 @@ def _remedy(edges: Edges, network: Network, may_reset: bool) -> str:
 
 def _root(network: Network) -> int:
     """Return a node from which all can be reached, if there is one."""
-    from kaladont.flow.components import strong_components
+    from kaladont.graph.reach import strong_components
 
     component = strong_components(network.size, network.tail, network.head)
     entered = component[network.head][component[network.tail] != component[network.head]]

@@ -7,7 +7,7 @@ import numpy as np
 
 from kaladont.arrays import Ints, Mask, sum_by
 from kaladont.covering.network import Network
-from kaladont.flow.paths import weak_components
+from kaladont.graph.reach import weak_components
 
 
 class Reach(NamedTuple):
@@ -52,7 +52,7 @@ def reach(network: Network) -> Reach:
 def _components(network: Network) -> Ints:
     if network.undirected:
         return weak_components(network.size, network.tail, network.head)
-    from kaladont.flow.components import strong_components
+    from kaladont.graph.reach import strong_components
 
     return strong_components(network.size, network.tail, network.head)
 

@@ -11,13 +11,14 @@ import numpy as np
 from kaladont.arrays import Ints
 from kaladont.covering.repeats import CHECKED
 from kaladont.covering.walks import Walk
-from kaladont.errors import InputError, counted, phrased
+from kaladont.errors import InputError
 from kaladont.graph.edges import Edges, Steps
 from kaladont.graph.weights import Amount, as_json
 from kaladont.inputs.cells import format_rows
 from kaladont.inputs.edge_list import EdgeList
 from kaladont.inputs.table import unused_name
 from kaladont.result import Status, status_of
+from kaladont.wording import counted, phrased
 
 if TYPE_CHECKING:
     from collections.abc import Mapping

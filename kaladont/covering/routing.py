@@ -15,7 +15,8 @@ from kaladont.covering.network import Network, ShortestPaths
 from kaladont.covering.reach import Reach
 from kaladont.covering.repeats import directed_repeats
 from kaladont.covering.t_join import undirected_repeats
-from kaladont.flow.paths import FAR, weak_components
+from kaladont.flow.paths import FAR
+from kaladont.graph.reach import weak_components
 
 
 class Plan(NamedTuple):

@@ -6,9 +6,9 @@ import numpy as np
 
 from kaladont.arrays import Ints, sum_by
 from kaladont.covering.network import Network
-from kaladont.flow.paths import weak_components
 from kaladont.graph.edges import Steps
 from kaladont.graph.euler import euler_trail
+from kaladont.graph.reach import weak_components
 from kaladont.proof.checker import Rejected
 
 

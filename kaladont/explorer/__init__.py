@@ -1,12 +1,12 @@
 """A page on which to explore the imbalance of one source, or to compare two."""
 
 from kaladont.analysis.subjects import Subject, as_graph, as_result, require_directed
+from kaladont.budget import Budget
 from kaladont.errors import InputError
 from kaladont.explorer.content import page_content
 from kaladont.explorer.document import Page, render
 from kaladont.files import StrPath, check_writable
 from kaladont.result import Result
-from kaladont.strategies.interface import Budget
 
 __all__ = ["Page", "explore"]
 

@@ -12,12 +12,12 @@ from kaladont.analysis.keys import key_letters, key_table, letter_table
 from kaladont.analysis.terms import WORDS, name_of, terms_of
 from kaladont.analysis.usage import edge_fates, key_usage
 from kaladont.arrays import Ints, sum_by
-from kaladont.errors import counted
 from kaladont.explorer import wording
 from kaladont.explorer.stories import has_words, key_stories
 from kaladont.figures import CHAIN_COLOUR, GREY, INK, PALE, PALETTE, SINK_COLOUR, SOURCE_COLOUR
 from kaladont.graph.multigraph import Graph
 from kaladont.result import Result
+from kaladont.wording import counted
 
 # These limits hold a page to a size that a phone can open.
 MOST_KEYS = 120_000  # with their numbers

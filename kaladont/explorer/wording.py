@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from kaladont.analysis.joint import distinct_names, joint_table, largest_difference
 from kaladont.analysis.keys import key_limit, key_table
 from kaladont.analysis.terms import WORDS, chain_name, name_of, plays, sentence, terms_of
-from kaladont.errors import counted
 from kaladont.result import Result
+from kaladont.wording import counted
 
 
 def finding(results: Sequence[Result]) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csgraph, csr_array
 
 from kaladont.arrays import Ints
-from kaladont.flow.paths import weak_components
+from kaladont.graph.reach import weak_components
 
 
 class Pocket(NamedTuple):

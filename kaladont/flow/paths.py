@@ -1,4 +1,4 @@
-"""Components and shortest distances in numpy alone, because scipy is slow to import."""
+"""Shortest distances in numpy alone, because scipy is slow to import."""
 
 import numpy as np
 
@@ -6,21 +6,6 @@ from kaladont.arrays import Ints, ranges, stable_order
 
 FAR = 1 << 60  # the distance to a node that cannot be reached
 NARROW = 12  # arcs in a wave; on fewer, a plain loop is faster than numpy's calls
-
-
-def weak_components(size: int, tail: Ints, head: Ints) -> Ints:
-    """Label each node with the lowest node that it is joined to, ignoring direction.
-
-    >>> weak_components(5, np.array([3, 4]), np.array([1, 3])).tolist()
-    [0, 1, 2, 1, 1]
-    """
-    label = np.arange(size)
-    while (apart := label[tail] != label[head]).any():
-        tail, head = label[tail[apart]], label[head[apart]]
-        np.minimum.at(label, np.maximum(tail, head), np.minimum(tail, head))
-        while ((higher := label[label]) != label).any():
-            label = higher
-    return label
 
 
 class Distances:

@@ -6,8 +6,9 @@ import numpy as np
 
 from kaladont.arrays import Floats, Ints, sum_by
 from kaladont.flow.network import SOURCE, Network
-from kaladont.flow.paths import FAR, Distances, weak_components
+from kaladont.flow.paths import FAR, Distances
 from kaladont.flow.subtours import Pieces
+from kaladont.graph.reach import weak_components
 
 _PATIENCE = 25  # splices in a row that gain nothing, after which the lesser subtours are left
 _HOPELESS_TRIES = 3  # and so many, while the subtours outweigh the trail

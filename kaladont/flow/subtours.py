@@ -4,7 +4,7 @@ import numpy as np
 
 from kaladont.arrays import Ints, sum_by
 from kaladont.flow.network import SOURCE, Network
-from kaladont.flow.paths import weak_components
+from kaladont.graph.reach import weak_components
 
 
 class Pieces:

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from kaladont.arrays import Ints, ranges
-from kaladont.errors import counted
 from kaladont.game.endings import Outcome
 from kaladont.game.state import State
+from kaladont.wording import counted
 
 if TYPE_CHECKING:
     import pandas as pd

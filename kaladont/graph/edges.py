@@ -11,10 +11,11 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 import numpy as np
 
 from kaladont.arrays import Ints, Mask
-from kaladont.errors import InputError, counted, phrased
+from kaladont.errors import InputError
 from kaladont.files import StrPath
 from kaladont.graph.groups import Groups
 from kaladont.graph.weights import Weights
+from kaladont.wording import counted, phrased
 
 if TYPE_CHECKING:
     import networkx as nx

@@ -11,12 +11,13 @@ from typing import Any
 import numpy as np
 
 from kaladont.arrays import Mask
-from kaladont.errors import InputError, did_you_mean
+from kaladont.errors import InputError
 from kaladont.graph.edges import Column
 from kaladont.graph.weights import Weights, exact_weights
 from kaladont.inputs.cells import cell_text
 from kaladont.inputs.grid import column_number
 from kaladont.inputs.table import ENDS, Table, unused_name
+from kaladont.wording import did_you_mean
 from kaladont.words.formats.numbers import read_decimals
 from kaladont.words.reading import excerpt, listing
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 
 from kaladont.arrays import Ints, Mask, ranges, run_starts, stable_order
-from kaladont.errors import InputError, did_you_mean
+from kaladont.errors import InputError
 from kaladont.files import StrPath, read_unicode
 from kaladont.graph.edges import Column, Edges, Origin, Steps
 from kaladont.graph.groups import Groups, named_groups
@@ -21,6 +21,7 @@ from kaladont.inputs.columns import unused_numbers, with_group_column, with_weig
 from kaladont.inputs.matching import Matcher
 from kaladont.inputs.nodes import number_nodes, odd_nodes
 from kaladont.inputs.table import ENDS, Table, unused_name
+from kaladont.wording import did_you_mean
 
 if TYPE_CHECKING:
     import networkx as nx

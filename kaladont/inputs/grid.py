@@ -4,10 +4,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from kaladont.errors import InputError, counted
+from kaladont.errors import InputError
 from kaladont.inputs.cells import NUMBER
 from kaladont.inputs.headings import Header, end_columns
 from kaladont.inputs.table import ENDS, Table, named_columns
+from kaladont.wording import counted
 from kaladont.words.formats.headings import heads_copies, heads_total, heads_words, plain
 from kaladont.words.formats.rows import Line, position, shown
 from kaladont.words.reading import Reading, excerpt, listing, refusal

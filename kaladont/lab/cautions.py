@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from kaladont.errors import counted
 from kaladont.lab.results import Results
 from kaladont.lab.wording import exact_text
+from kaladont.wording import counted
 
 _MOST_NAMED = 5
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from kaladont import errors
+from kaladont import wording
 from kaladont.errors import InputError
 from kaladont.files import StrPath, write_files
 from kaladont.lab.cautions import cautions
@@ -192,7 +192,7 @@ def _tally(runs: pd.DataFrame) -> str:
     outcomes = runs.drop_duplicates("id")["_outcome"]  # a run has a row for each set of notes
     instances = runs["_instance"].nunique()
     on = f" on {instances:,} instances" if 1 < instances < len(outcomes) else ""
-    tally = f"{errors.counted(len(outcomes), 'run')}{on}: {counted(outcomes)}."
+    tally = f"{wording.counted(len(outcomes), 'run')}{on}: {counted(outcomes)}."
     if outcomes.str.startswith("claimed").any():
         tally += " A claim is the strategy's own word; a certified result has a checked proof."
     return tally

@@ -11,7 +11,7 @@ from pathlib import Path
 from threading import Event
 from typing import Literal, NamedTuple
 
-from kaladont.errors import InputError, check_choice, counted
+from kaladont.errors import InputError, check_choice
 from kaladont.files import StrPath, write_file
 from kaladont.lab.cluster import on_cluster
 from kaladont.lab.columns import FAILURES
@@ -20,6 +20,7 @@ from kaladont.lab.parameters import plain
 from kaladont.lab.plan import Run, plan
 from kaladont.lab.study import Spec, Study, read_study
 from kaladont.lab.supervisor import Answer, execute
+from kaladont.wording import counted
 
 _RESULTS = ("status", "length", "value", "bound", "certified", "balanced", "stranded", "chain")
 

@@ -9,8 +9,9 @@ from inspect import isroutine
 from types import NoneType
 from typing import Any, get_args, get_origin, get_type_hints
 
-from kaladont.errors import InputError, did_you_mean
+from kaladont.errors import InputError
 from kaladont.strategies import option_defaults
+from kaladont.wording import did_you_mean
 
 _TYPES_OF_DEFAULTS = {bool: bool, int: float, float: float, str: str}
 _IN_TOML = {  # pydantic's kinds of error, in the words of a study file

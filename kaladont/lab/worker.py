@@ -16,12 +16,13 @@ from typing import Any, TextIO
 
 import numpy as np
 
+from kaladont.budget import Budget
 from kaladont.graph.multigraph import Graph
 from kaladont.lab.parameters import plain
 from kaladont.lab.privacy import without_paths
 from kaladont.solving import solve
 from kaladont.strategies import STRATEGIES, name_of, with_options
-from kaladont.strategies.interface import Budget, Outcome, Strategy
+from kaladont.strategies.interface import Outcome, Strategy
 
 _SHORT = 2.0  # seconds, after which an import no longer matters
 _RESTARTS = 8

@@ -10,8 +10,9 @@ from typing import Literal
 import numpy as np
 
 from kaladont.arrays import Ints, stable_order
-from kaladont.errors import InputError, did_you_mean
+from kaladont.errors import InputError
 from kaladont.ladder.letters import letters, spell
+from kaladont.wording import did_you_mean
 
 Ladder = tuple[str, ...]
 # One step changes a letter; or may also add or remove one; or follows a given link.

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from flint import fmpq, fmpq_mat, fmpz
 
 from kaladont.arrays import Ints
-from kaladont.strategies.interface import Budget
+from kaladont.budget import Budget
 
 _SPARSE = 64  # a node is eliminated by itself while that changes at most this many entries
 # A dense determinant cannot be interrupted, so it is begun only if there is time at this pace.

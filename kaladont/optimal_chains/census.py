@@ -7,11 +7,11 @@ import numpy as np
 from flint import fmpz
 
 from kaladont.arrays import Ints
+from kaladont.budget import Budget
 from kaladont.optimal_chains.arborescences import count_arborescences, some_arborescences
 from kaladont.optimal_chains.chains import Choices, FlowChains
 from kaladont.optimal_chains.evidence import Evidence
 from kaladont.optimal_chains.search import search
-from kaladont.strategies.interface import Budget
 
 _TRIAL = 1.5  # seconds of search before its size is judged, and of counting for a mere bound
 _HOPELESS = 100  # a search is given up if it looks this many times longer than the time left

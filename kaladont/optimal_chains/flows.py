@@ -10,9 +10,9 @@ import numpy as np
 from kaladont.arrays import Ints, Mask, sum_by
 from kaladont.flow.chains import ChainNetwork
 from kaladont.flow.network import FIRST_KEY, SINK, SOURCE
-from kaladont.flow.paths import weak_components
 from kaladont.flow.relaxation import merged_loops
 from kaladont.graph.multigraph import Graph, allowed_copies
+from kaladont.graph.reach import weak_components
 
 
 class Flows:

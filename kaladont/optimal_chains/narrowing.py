@@ -6,10 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from kaladont.arrays import Ints, Mask, distinct
-from kaladont.flow.components import strong_components
 from kaladont.flow.network import SOURCE, Network
-from kaladont.flow.paths import weak_components
 from kaladont.flow.relaxation import Relaxation, relax, split_loops
+from kaladont.graph.reach import strong_components, weak_components
 from kaladont.optimal_chains.flows import Flows
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from kaladont.arrays import Ints, Mask
+from kaladont.budget import Budget
 from kaladont.flow.relaxation import heaviest_flow
 from kaladont.graph.multigraph import Graph
 from kaladont.graph.weights import MAX_TOTAL, MAX_WEIGHT
@@ -12,7 +13,7 @@ from kaladont.optimal_chains.draining import drained
 from kaladont.optimal_chains.evidence import Evidence
 from kaladont.optimal_chains.ties import best_tie, safe_ties, ties_around
 from kaladont.strategies import make_strategy
-from kaladont.strategies.interface import Budget, Outcome
+from kaladont.strategies.interface import Outcome
 
 _SHARE = 0.5  # of the time left, for one solve
 

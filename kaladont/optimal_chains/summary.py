@@ -11,7 +11,8 @@ import numpy as np
 from flint import fmpz
 
 from kaladont.arrays import Ints
-from kaladont.errors import InputError, check_number, counted, phrased
+from kaladont.budget import Budget
+from kaladont.errors import InputError, check_number
 from kaladont.graph.edges import Steps
 from kaladont.graph.weights import Amount, as_json
 from kaladont.optimal_chains.big_numbers import draw_in_proportion
@@ -22,7 +23,7 @@ from kaladont.optimal_chains.search import search
 from kaladont.optimal_chains.ties import random_ties
 from kaladont.optimal_chains.verdicts import budget_for, gather, until_interrupted, verdicts
 from kaladont.result import Result
-from kaladont.strategies.interface import Budget
+from kaladont.wording import counted, phrased
 
 if TYPE_CHECKING:
     import pandas as pd

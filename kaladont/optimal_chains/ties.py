@@ -7,12 +7,12 @@ from random import Random
 import numpy as np
 
 from kaladont.arrays import Ints
+from kaladont.budget import Budget
 from kaladont.flow.network import SINK, SOURCE, Network
-from kaladont.flow.paths import weak_components
 from kaladont.flow.relaxation import heaviest_flow
+from kaladont.graph.reach import weak_components
 from kaladont.optimal_chains.flows import Flows
 from kaladont.optimal_chains.narrowing import Narrowed, narrow
-from kaladont.strategies.interface import Budget
 
 _COSTS = 1000  # random costs lie within this of 0
 

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from kaladont.arrays import Ints, Mask
+from kaladont.budget import Budget
 from kaladont.errors import InputError, check_choice
 from kaladont.graph.multigraph import allowed_copies
 from kaladont.optimal_chains.evidence import Evidence
 from kaladont.optimal_chains.flows import Flows
 from kaladont.optimal_chains.settling import settle
 from kaladont.result import Result
-from kaladont.strategies.interface import Budget
 
 if TYPE_CHECKING:
     import pandas as pd

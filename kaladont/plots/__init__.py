@@ -13,6 +13,7 @@ from matplotlib.figure import Figure
 
 from kaladont.analysis.endpoints import ANALYSIS
 from kaladont.analysis.subjects import Subject, as_graph, as_result, require_plain
+from kaladont.budget import Budget
 from kaladont.errors import InputError, check_choice
 from kaladont.figures import figure_style, new_figure
 from kaladont.plots.degrees import plot_degrees
@@ -25,7 +26,6 @@ from kaladont.plots.optima import plot_optima
 from kaladont.plots.parts import MOST_KEYS, check_top
 from kaladont.plots.usage import plot_usage
 from kaladont.result import Result
-from kaladont.strategies.interface import Budget
 
 __all__ = [
     "draw",

@@ -7,10 +7,10 @@ from matplotlib.ticker import MaxNLocator
 from kaladont.analysis.joint import joint_table, largest_difference, percent
 from kaladont.analysis.subjects import Subject, as_graph
 from kaladont.analysis.terms import terms_of
-from kaladont.errors import counted
 from kaladont.figures import GREY, INK, PALE, SINK_COLOUR, SOURCE_COLOUR, printable
 from kaladont.plots.panel import Panel
 from kaladont.plots.parts import shown
+from kaladont.wording import counted
 
 
 def plot_difference(

@@ -10,13 +10,13 @@ from kaladont.analysis.endpoints import ANALYSIS, best_endpoints, endpoint_bound
 from kaladont.analysis.keys import extremes
 from kaladont.analysis.subjects import Subject, as_graph, best_result, require_plain
 from kaladont.analysis.terms import chain_name, name_of, terms_of
-from kaladont.errors import counted
+from kaladont.budget import Budget
 from kaladont.figures import CHAIN_COLOUR, INK
 from kaladont.graph.multigraph import Graph
 from kaladont.plots.panel import Panel
 from kaladont.plots.parts import caveat, shown, write
 from kaladont.result import Result
-from kaladont.strategies.interface import Budget
+from kaladont.wording import counted
 
 _CANDIDATES = 3  # the article tries this many of the largest sources against as many sinks
 _ARTICLES_LISTS = ("croatian", "croatian-counts", "rijeci.txt")

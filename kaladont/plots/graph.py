@@ -12,13 +12,13 @@ from kaladont.analysis.structure import word_counts
 from kaladont.analysis.subjects import Subject, as_graph, as_result
 from kaladont.analysis.terms import WORDS, plays, terms_of
 from kaladont.arrays import Floats, Ints
-from kaladont.errors import counted
 from kaladont.figures import CHAIN_COLOUR, GREY, INK, PALE
 from kaladont.graph.multigraph import Graph
 from kaladont.plots.panel import Panel
 from kaladont.plots.parts import Point, around, caveat, settle, shown, write, write_if_free
 from kaladont.plots.scale import imbalance_scale
 from kaladont.result import Result
+from kaladont.wording import counted
 
 SMALL = 100  # the most words that are drawn whole, with their chain
 _SPELLED = 15  # the longest chain whose words are written on its arrows

@@ -6,13 +6,13 @@ from matplotlib.figure import Figure
 
 from kaladont.analysis.subjects import Subject, as_graph, as_result, require_directed
 from kaladont.analysis.terms import terms_of
-from kaladont.errors import counted
+from kaladont.budget import Budget
 from kaladont.figures import CHAIN_COLOUR, GREY, PALE, PALETTE, figure_style, new_figure
 from kaladont.optimal_chains import VERDICTS, Membership, Optima, membership
 from kaladont.plots.panel import Panel
 from kaladont.plots.parts import caveat, write
 from kaladont.result import Result
-from kaladont.strategies.interface import Budget
+from kaladont.wording import counted
 
 _COLOURS = dict(zip(VERDICTS, (CHAIN_COLOUR, PALETTE[4], PALE, GREY), strict=True))
 

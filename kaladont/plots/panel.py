@@ -10,10 +10,10 @@ from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import ScaledTranslation
 
 from kaladont.analysis.terms import name_of, sentence, terms_of
-from kaladont.errors import counted
 from kaladont.figures import GREY, INK, literal, printable
 from kaladont.graph.multigraph import Graph
 from kaladont.plots.parts import MOST_KEYS, check_top, shown, write
+from kaladont.wording import counted
 
 _POINTS = 72  # in an inch
 _ROOMY = (4.4, 3.2)  # inches of Axes, below which a panel is small, like a column of a paper

@@ -8,7 +8,8 @@ from inspect import signature
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
-from kaladont.errors import InputError, did_you_mean
+from kaladont.errors import InputError
+from kaladont.wording import did_you_mean
 
 if TYPE_CHECKING:
     from kaladont.strategies.interface import Strategy

@@ -6,9 +6,10 @@ from typing import ClassVar
 import numpy as np
 
 from kaladont.arrays import Floats, Ints, sum_by
+from kaladont.budget import Budget
 from kaladont.errors import check_number
 from kaladont.graph.multigraph import Graph
-from kaladont.strategies.interface import Budget, Outcome
+from kaladont.strategies.interface import Outcome
 
 __all__ = ["Greedy"]
 

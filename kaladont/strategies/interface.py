@@ -1,64 +1,15 @@
 """What a strategy is given, and what it gives back."""
 
-import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from threading import Event
-from time import monotonic
 from typing import Any, Protocol
 
 from kaladont.arrays import Ints
+from kaladont.budget import Budget
 from kaladont.graph.multigraph import Graph
 from kaladont.graph.question import Question
-from kaladont.graph.steps import Walk
 
-Progress = Callable[[int, int | None], None]  # called with the best value so far, and the bound
-
-
-class Budget:
-    """The time that a strategy has left, and its line to whoever is waiting.
-
-    `warm_start` is a valid chain that the caller has already. A strategy may build on it, and
-    `solve` returns it if the strategy finds none as good.
-    """
-
-    def __init__(self, seconds: float = math.inf, progress: Progress | None = None) -> None:
-        self.warm_start: Walk | None = None
-        self._deadline = monotonic() + seconds
-        self._progress = progress
-        self._interruption = Event()
-
-    @property
-    def interrupted(self) -> bool:
-        """Whether Ctrl-C has ended this budget."""
-        return self._interruption.is_set()
-
-    @interrupted.setter
-    def interrupted(self, value: bool) -> None:
-        if value:
-            self._interruption.set()
-        else:
-            self._interruption.clear()
-
-    def silent(self, seconds: float = math.inf) -> "Budget":
-        """Return a budget for a part of the work: it reports nothing, and ends no later."""
-        part = Budget(min(seconds, self.remaining))
-        part._interruption = self._interruption
-        return part
-
-    @property
-    def remaining(self) -> float:
-        """Seconds left; none after Ctrl-C."""
-        return 0.0 if self.interrupted else max(0.0, self._deadline - monotonic())
-
-    @property
-    def expired(self) -> bool:
-        return self.remaining == 0
-
-    def report(self, value: int, bound: int | None = None) -> None:
-        """Tell of the best value so far (0 without a chain), and a bound, as sums of `weight`."""
-        if self._progress:
-            self._progress(value, bound)
+__all__ = ["EVERYTHING", "Budget", "Outcome", "Strategy", "unhonoured"]
 
 
 @dataclass(frozen=True)

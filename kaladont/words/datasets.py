@@ -6,7 +6,8 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from kaladont.errors import InputError, did_you_mean
+from kaladont.errors import InputError
+from kaladont.wording import did_you_mean
 
 _SHIPPED = Path(__file__).with_name("data")
 _GITHUB = "https://raw.githubusercontent.com"

@@ -8,8 +8,9 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 
-from kaladont.errors import InputError, did_you_mean
+from kaladont.errors import InputError
 from kaladont.files import StrPath
+from kaladont.wording import did_you_mean
 from kaladont.words.cleaning import join_entries
 from kaladont.words.datasets import datasets, locate
 from kaladont.words.formats import File, read_file

@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 
 from kaladont.arrays import Ints, Mask
-from kaladont.errors import InputError, did_you_mean
+from kaladont.errors import InputError
 from kaladont.files import StrPath, read_unicode
 from kaladont.graph.edges import Column, Edges, Origin, Steps
 from kaladont.graph.groups import Groups, named_groups
 from kaladont.graph.weights import Weights, exact_weights
+from kaladont.wording import did_you_mean
 from kaladont.words.cleaning import clean
 from kaladont.words.formats import File
 from kaladont.words.languages import Language

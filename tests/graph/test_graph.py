@@ -8,8 +8,9 @@ import pytest
 from kaladont import InputError, Question, Rules, build_graph, load_words, solve
 from kaladont.flow.chains import ChainNetwork
 from kaladont.flow.core import Core
-from kaladont.flow.paths import FAR, Distances, weak_components
+from kaladont.flow.paths import FAR, Distances
 from kaladont.graph.euler import euler_trail
+from kaladont.graph.reach import weak_components
 from tests.oracle import random_words
 
 LAST_LETTER = Rules(overlap=1)

@@ -9,10 +9,10 @@ from flint import fmpz
 from scipy.stats import chisquare
 
 from kaladont import Question, Rules, load, optima, solve, verify
+from kaladont.budget import Budget
 from kaladont.optimal_chains import arborescences
 from kaladont.optimal_chains.arborescences import Arcs, count_arborescences, some_arborescences
 from kaladont.optimal_chains.arrangements import Arrangements, Item
-from kaladont.strategies.interface import Budget
 from tests.optimal_chains.enumerator import graph_instance, word_instance
 
 

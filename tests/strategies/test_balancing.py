@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from kaladont import InputError, Rules, build_graph, load_words, solve
+from kaladont.budget import Budget
 from kaladont.strategies.balancing import Balance, BridgeAware, MultiPair
 from kaladont.strategies.balancing.balancer import Balancer
 from kaladont.strategies.balancing.bridges import strong_bridges
-from kaladont.strategies.interface import Budget
 from tests.islands import islands
 from tests.oracle import WEIGHTS, random_words
 

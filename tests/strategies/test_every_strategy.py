@@ -8,8 +8,9 @@ from decimal import Decimal
 import pytest
 
 from kaladont import InputError, Question, Rules, build_graph, load, load_words, solve
+from kaladont.budget import Budget
 from kaladont.strategies import STRATEGIES, make_strategy, strategy_class
-from kaladont.strategies.interface import EVERYTHING, Budget
+from kaladont.strategies.interface import EVERYTHING
 from tests.islands import OPTIMA, islands
 from tests.oracle import WEIGHTS, best_value, brute_force, random_words
 

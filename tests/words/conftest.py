@@ -1,7 +1,7 @@
 import pytest
 
 from kaladont import Reading, load_words
-from kaladont.errors import on_command_line
+from kaladont.wording import on_command_line
 
 
 @pytest.fixture(autouse=True)

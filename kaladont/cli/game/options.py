@@ -3,9 +3,10 @@
 from argparse import ArgumentParser, Namespace
 
 from kaladont.cli.source_options import add_source, words_from
-from kaladont.errors import InputError, counted
+from kaladont.errors import InputError
 from kaladont.game import bar_killers
 from kaladont.graph.edges import Edges
+from kaladont.wording import counted
 
 
 def add_game(parser: ArgumentParser) -> None:

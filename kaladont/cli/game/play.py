@@ -6,10 +6,11 @@ from kaladont.cli.game.options import add_game, describe, game_from, why_barred
 from kaladont.cli.options import add_time_limit
 from kaladont.cli.output import arrows
 from kaladont.cli.terminal import Controls, take_keyboard, take_turn
-from kaladont.errors import InputError, counted
+from kaladont.errors import InputError
 from kaladont.game import Match
 from kaladont.game.match import FULL_STRENGTH, Review
 from kaladont.graph.edges import Edges
+from kaladont.wording import counted
 
 _HELP = "Type a word, or /hint, /undo or /quit (to give up). Whoever cannot answer loses."
 _HINTS = {

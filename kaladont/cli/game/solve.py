@@ -8,11 +8,12 @@ from kaladont.cli.game.options import add_game, describe, game_from, why_barred
 from kaladont.cli.options import add_json, add_time_limit, positive
 from kaladont.cli.output import check_outputs, notice, print_file, print_json
 from kaladont.cli.ticker import Ticker
-from kaladont.errors import InputError, counted
+from kaladont.errors import InputError
 from kaladont.files import write_file
 from kaladont.game import Solution, solve_game
 from kaladont.game.schedule import Progress
 from kaladont.spreadsheet import to_csv
+from kaladont.wording import counted
 
 _TABLES = {"keys": Solution.key_table, "words": Solution.word_table}
 _JOBS = 2

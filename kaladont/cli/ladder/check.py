@@ -6,8 +6,9 @@ from dataclasses import asdict
 from kaladont.cli.ladder.options import add_list, graph_around
 from kaladont.cli.options import add_json
 from kaladont.cli.output import print_json
-from kaladont.errors import InputError, counted
+from kaladont.errors import InputError
 from kaladont.ladder import check_ladder
+from kaladont.wording import counted
 
 
 def configure(parser: ArgumentParser) -> None:

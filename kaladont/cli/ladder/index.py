@@ -5,9 +5,10 @@ from argparse import ArgumentParser, Namespace
 from kaladont.cli.ladder.options import add_list, graph_of_length, index_from
 from kaladont.cli.options import add_json, positive
 from kaladont.cli.output import check_outputs, print_json
-from kaladont.errors import InputError, counted
+from kaladont.errors import InputError
 from kaladont.files import write_file
 from kaladont.ladder.flat import format_flat
+from kaladont.wording import counted
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -11,8 +11,9 @@ from kaladont.cli.ladder.options import (
 from kaladont.cli.options import add_json, add_time_limit, positive
 from kaladont.cli.output import arrows, print_json
 from kaladont.cli.ticker import ticking
-from kaladont.errors import InputError, counted
+from kaladont.errors import InputError
 from kaladont.ladder.graph import WordGraph
+from kaladont.wording import counted
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -5,8 +5,9 @@ from argparse import ArgumentParser, Namespace
 from kaladont.cli.ladder.options import add_list, add_puzzle, graph_around, puzzle_from
 from kaladont.cli.output import arrows
 from kaladont.cli.terminal import Controls, take_keyboard, take_turn
-from kaladont.errors import InputError, counted
+from kaladont.errors import InputError
 from kaladont.ladder import Game
+from kaladont.wording import counted
 
 _HELP = "Type the next word, or /hint, /undo or /quit (to give up)."
 

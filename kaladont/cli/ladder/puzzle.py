@@ -6,7 +6,7 @@ from dataclasses import asdict
 from kaladont.cli.ladder.options import add_list, add_puzzle, puzzle_from
 from kaladont.cli.options import add_json
 from kaladont.cli.output import arrows, print_json
-from kaladont.errors import counted
+from kaladont.wording import counted
 
 
 def configure(parser: ArgumentParser) -> None:

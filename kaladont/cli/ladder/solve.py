@@ -7,10 +7,10 @@ from typing import Any
 from kaladont.cli.ladder.options import add_list, graph_around
 from kaladont.cli.options import add_json, add_time_limit, positive
 from kaladont.cli.output import arrows, check_outputs, notice, print_json
-from kaladont.errors import counted
 from kaladont.ladder import Route, find_ladder
 from kaladont.ladder.graph import Ladder, WordGraph
 from kaladont.ladder.solving import LadderResult
+from kaladont.wording import counted
 
 _LIMIT = 100
 

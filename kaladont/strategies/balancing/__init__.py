@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
+from kaladont.budget import Budget
 from kaladont.errors import check_choice, check_number
 from kaladont.graph.multigraph import Graph
 from kaladont.strategies.balancing.backends import BACKENDS
 from kaladont.strategies.balancing.balancer import Balancer
 from kaladont.strategies.balancing.sweep import Sweep
-from kaladont.strategies.interface import Budget, Outcome
+from kaladont.strategies.interface import Outcome
 
 __all__ = ["Balance", "BridgeAware", "MultiPair"]
 

@@ -8,9 +8,9 @@ import numpy as np
 from kaladont.arrays import Ints, Mask, stable_order, sum_by
 from kaladont.flow.chains import ChainNetwork
 from kaladont.flow.network import FIRST_KEY, SINK, SOURCE
-from kaladont.flow.paths import weak_components
 from kaladont.flow.subtours import Pieces
 from kaladont.graph.multigraph import Graph
+from kaladont.graph.reach import weak_components
 from kaladont.strategies.balancing.backends import BACKENDS
 
 

@@ -7,8 +7,8 @@ import networkx as nx
 import numpy as np
 
 from kaladont.arrays import Ints, Mask
-from kaladont.flow.components import strong_components
-from kaladont.strategies.interface import Budget
+from kaladont.budget import Budget
+from kaladont.graph.reach import strong_components
 
 _ROOT = -1
 

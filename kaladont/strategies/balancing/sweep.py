@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 
 from kaladont.arrays import Ints, Mask
+from kaladont.budget import Budget
 from kaladont.graph.weights import MAX_TOTAL
 from kaladont.strategies.balancing.balancer import Balanced, Balancer
-from kaladont.strategies.interface import Budget, Outcome
+from kaladont.strategies.interface import Outcome
 
 
 class Sweep:

@@ -14,6 +14,7 @@ import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar
 
+from kaladont.budget import Budget
 from kaladont.flow.chains import ChainNetwork
 from kaladont.flow.core import Core
 from kaladont.flow.network import SOURCE
@@ -24,7 +25,7 @@ from kaladont.strategies.exact.incumbent import Incumbent
 from kaladont.strategies.exact.options import Switches
 from kaladont.strategies.exact.steps import NO_START, ProofWriter
 from kaladont.strategies.exact.tree import Tree
-from kaladont.strategies.interface import EVERYTHING, Budget, Outcome
+from kaladont.strategies.interface import EVERYTHING, Outcome
 
 if TYPE_CHECKING:
     from kaladont.strategies.exact.search import Search

@@ -10,7 +10,7 @@ import numpy as np
 
 from kaladont.arrays import Mask
 from kaladont.flow.network import SINK, SOURCE, Network
-from kaladont.flow.paths import weak_components
+from kaladont.graph.reach import weak_components
 from kaladont.strategies.exact.cuts import Cut
 
 

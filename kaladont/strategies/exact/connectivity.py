@@ -8,11 +8,11 @@ import numpy as np
 from ortools.graph.python.max_flow import SimpleMaxFlow
 
 from kaladont.arrays import Floats, Ints, ranges, stable_order
-from kaladont.flow.components import strong_components
+from kaladont.budget import Budget
 from kaladont.flow.network import SINK, SOURCE, Network
+from kaladont.graph.reach import strong_components
 from kaladont.strategies.exact.cuts import Borders, Cut, connectivity_cut, shares_from
 from kaladont.strategies.exact.highs import EPSILON
-from kaladont.strategies.interface import Budget
 
 _UNIT = 1 << 20  # a flow of one, in the integers that the max-flow solver takes
 _VIOLATION = 0.02  # cuts that are violated by less cost more time than they save

@@ -6,12 +6,12 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from kaladont.arrays import Mask, sum_by
+from kaladont.budget import Budget
 from kaladont.flow.network import SINK, SOURCE, Network
 from kaladont.flow.paths import FAR, Distances
 from kaladont.flow.subtours import Pieces
 from kaladont.strategies.exact.incumbent import Incumbent
 from kaladont.strategies.exact.tree import Tree
-from kaladont.strategies.interface import Budget
 
 _LARGE = 100  # arcs in a subtour that is worth two more flows
 _DEPTH = 4  # of `around` steps within each other

@@ -7,8 +7,8 @@ import numpy as np
 from scipy.sparse import coo_array
 
 from kaladont.arrays import Floats, Ints
+from kaladont.budget import Budget
 from kaladont.flow.network import Terms
-from kaladont.strategies.interface import Budget
 
 EPSILON = 1e-6  # differences below this are floating-point noise
 LARGEST_COST = 1 << 15  # from about a million, HiGHS fails on these programs

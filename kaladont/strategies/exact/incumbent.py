@@ -4,11 +4,11 @@ import math
 from collections.abc import Callable
 
 from kaladont.arrays import Floats, Ints
+from kaladont.budget import Budget
 from kaladont.flow.network import Network
 from kaladont.flow.splicing import splice_subtours
 from kaladont.flow.subtours import Pieces
 from kaladont.strategies.exact.options import Switches
-from kaladont.strategies.interface import Budget
 
 
 class Incumbent:

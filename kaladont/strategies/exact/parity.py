@@ -11,11 +11,11 @@ import numpy as np
 from ortools.graph.python.max_flow import SimpleMaxFlow
 
 from kaladont.arrays import Floats, Ints, members, sum_by
+from kaladont.budget import Budget
 from kaladont.flow.network import Network
-from kaladont.flow.paths import weak_components
+from kaladont.graph.reach import weak_components
 from kaladont.strategies.exact.cuts import Borders, Cut, parity_cut
 from kaladont.strategies.exact.highs import EPSILON
-from kaladont.strategies.interface import Budget
 
 _UNIT = 1 << 20  # a doubt of one, in the integers that the max-flow solver takes
 _VIOLATION = 0.02  # cuts that are violated by less cost more time than they save

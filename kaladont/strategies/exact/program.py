@@ -11,13 +11,13 @@ import highspy
 import numpy as np
 
 from kaladont.arrays import Floats, Ints
+from kaladont.budget import Budget
 from kaladont.flow.network import Network, Terms
 from kaladont.flow.relaxation import Relaxation, Split
 from kaladont.strategies.exact.basis import flow_basis
 from kaladont.strategies.exact.cuts import Cut, cut_rows
 from kaladont.strategies.exact.dual import Dual, Limits, rounded, unsplit
 from kaladont.strategies.exact.highs import EPSILON, Status, add_rows, cost_unit, new_highs
-from kaladont.strategies.interface import Budget
 
 # Every denominator up to 16 divides the first, so most duals round without loss and print short.
 _SCALES = (720_720, 720_720 << 10)

@@ -7,13 +7,13 @@ import highspy
 import numpy as np
 
 from kaladont.arrays import Floats, Ints
+from kaladont.budget import Budget
 from kaladont.flow.network import Network
 from kaladont.flow.relaxation import heaviest_flow, split_loops
 from kaladont.strategies.exact.cuts import Cut, cut_rows
 from kaladont.strategies.exact.dual import Limits
 from kaladont.strategies.exact.highs import EPSILON, add_rows, cost_unit, new_highs
 from kaladont.strategies.exact.incumbent import Incumbent
-from kaladont.strategies.interface import Budget
 
 _MOST_NODES = 10  # of the integer program's own search
 _NEARNESS = 0.3  # the bonus for keeping the whole incumbent, well under a unit of weight

@@ -7,6 +7,7 @@ from collections.abc import Callable
 import numpy as np
 
 from kaladont.arrays import Floats, Ints
+from kaladont.budget import Budget
 from kaladont.strategies.exact.branching import Branching
 from kaladont.strategies.exact.bypass import BypassSeparator
 from kaladont.strategies.exact.colouring import colour_cuts, two_colouring
@@ -20,7 +21,6 @@ from kaladont.strategies.exact.program import Program, Solution
 from kaladont.strategies.exact.refinement import noise, refine
 from kaladont.strategies.exact.rounding import round_by_flow, round_by_program
 from kaladont.strategies.exact.tree import SearchNode, Tree
-from kaladont.strategies.interface import Budget
 
 _STALLED = 0.01  # a round of cuts that lowers the bound by less than this many edges has stalled
 _BACK_OFF = 6  # by how much the interval between two attempts at a chain grows

@@ -9,9 +9,9 @@ from dataclasses import replace
 import numpy as np
 
 from kaladont.arrays import Ints, members, sum_by
-from kaladont.flow.components import strong_components
 from kaladont.flow.network import Network
 from kaladont.flow.relaxation import heaviest_flow, potentials, relax
+from kaladont.graph.reach import strong_components
 from kaladont.strategies.exact.cuts import Borders, Cut, connectivity_cut, shares_from
 from kaladont.strategies.exact.dual import Dual, unsplit
 from kaladont.strategies.exact.tree import Tree

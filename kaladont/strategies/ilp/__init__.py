@@ -6,6 +6,7 @@ from pathlib import Path
 from time import monotonic
 from typing import Any, ClassVar
 
+from kaladont.budget import Budget
 from kaladont.errors import InputError, check_choice
 from kaladont.files import StrPath, check_writable, write_file
 from kaladont.flow.chains import ChainNetwork
@@ -16,7 +17,7 @@ from kaladont.strategies.ilp.incumbent import Incumbent
 from kaladont.strategies.ilp.model import Cut, Model, OutOfTime
 from kaladont.strategies.ilp.rounds import Rounds
 from kaladont.strategies.ilp.solvers import find_solver
-from kaladont.strategies.interface import EVERYTHING, Budget, Outcome
+from kaladont.strategies.interface import EVERYTHING, Outcome
 
 __all__ = ["Ilp"]
 

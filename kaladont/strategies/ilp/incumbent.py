@@ -1,8 +1,8 @@
 """The best chain found so far, and the best bound."""
 
 from kaladont.arrays import Ints
+from kaladont.budget import Budget
 from kaladont.flow.network import Network
-from kaladont.strategies.interface import Budget
 from kaladont.strategies.local_search import good_chain
 
 

@@ -7,10 +7,10 @@ import numpy as np
 import pulp
 
 from kaladont.arrays import Floats, Ints, stable_order, sum_by
-from kaladont.flow.components import strong_components
+from kaladont.budget import Budget
 from kaladont.flow.network import SINK, SOURCE, Network
+from kaladont.graph.reach import strong_components
 from kaladont.strategies.ilp.connections import entries_of, uses_of
-from kaladont.strategies.interface import Budget
 
 _Item = TypeVar("_Item")
 

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from kaladont.arrays import Floats
+from kaladont.budget import Budget
 from kaladont.flow.splicing import splice_subtours
 from kaladont.flow.subtours import Pieces
 from kaladont.strategies.ilp.incumbent import Incumbent
@@ -12,7 +13,6 @@ from kaladont.strategies.ilp.model import Model
 from kaladont.strategies.ilp.separation import violated_cuts
 from kaladont.strategies.ilp.solvers.interface import Goal, Solver
 from kaladont.strategies.ilp.stages import Stage
-from kaladont.strategies.interface import Budget
 
 _MOST_LINEAR_ROUNDS = 40
 _PATIENCE = 3  # linear rounds in a row that leave the bound as it is, after which they end

@@ -7,9 +7,9 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import breadth_first_order, maximum_flow
 
 from kaladont.arrays import Floats, Ints, Mask
+from kaladont.budget import Budget
 from kaladont.flow.network import SOURCE
 from kaladont.strategies.ilp.model import Cut, Model
-from kaladont.strategies.interface import Budget
 
 _UNIT = 10_000  # scipy's maximum flow takes integers
 _SLACK = _UNIT // 50  # a cut violated by less is not worth a round

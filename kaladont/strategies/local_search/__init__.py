@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
+from kaladont.budget import Budget
 from kaladont.errors import check_number
 from kaladont.flow.chains import ChainNetwork
 from kaladont.flow.core import Core
 from kaladont.graph.multigraph import Graph
-from kaladont.strategies.interface import EVERYTHING, Budget, Outcome
+from kaladont.strategies.interface import EVERYTHING, Outcome
 from kaladont.strategies.local_search.running import prepare
 from kaladont.strategies.local_search.search import good_chain
 

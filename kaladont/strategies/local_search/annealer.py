@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from kaladont.arrays import Ints
+from kaladont.budget import Budget
 from kaladont.flow.network import SOURCE
-from kaladont.strategies.interface import Budget
 from kaladont.strategies.local_search.crossover import crossover
 from kaladont.strategies.local_search.inner import methods, state
 from kaladont.strategies.local_search.inner.state import STOP, VISITED, WORK, Search

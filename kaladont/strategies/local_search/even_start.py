@@ -5,8 +5,8 @@ from scipy.sparse import coo_array, csgraph
 
 from kaladont.arrays import Ints, sum_by
 from kaladont.flow.network import SOURCE, Network
-from kaladont.flow.paths import weak_components
 from kaladont.flow.subtours import Pieces
+from kaladont.graph.reach import weak_components
 
 
 def even_start(network: Network, chain: Ints) -> Ints:

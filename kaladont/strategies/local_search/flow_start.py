@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from kaladont.arrays import Ints, Mask
+from kaladont.budget import Budget
 from kaladont.flow.network import Network
 from kaladont.flow.relaxation import heaviest_flow, split_loops
 from kaladont.flow.splicing import splice_subtours
-from kaladont.strategies.interface import Budget
 from kaladont.strategies.local_search.first_chains import outranked
 
 # A flow cannot be interrupted. It takes about this many seconds for each arc and root of a node.

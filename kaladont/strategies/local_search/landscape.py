@@ -7,7 +7,7 @@ import numpy as np
 
 from kaladont.arrays import Floats, Ints, sum_by
 from kaladont.flow.network import Network
-from kaladont.flow.paths import weak_components
+from kaladont.graph.reach import weak_components
 
 
 class Rank(NamedTuple):

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from kaladont.arrays import Ints, Mask
-from kaladont.strategies.interface import Budget
+from kaladont.budget import Budget
 from kaladont.strategies.local_search.annealer import Annealer, Style
 from kaladont.strategies.local_search.crossover import crossover
 from kaladont.strategies.local_search.first_chains import first_chain

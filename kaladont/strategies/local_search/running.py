@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from kaladont.strategies.interface import Budget
+from kaladont.budget import Budget
 
 if TYPE_CHECKING:
     from kaladont.strategies.local_search.compiling import Compiled

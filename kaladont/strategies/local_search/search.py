@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from kaladont.arrays import Ints
+from kaladont.budget import Budget
 from kaladont.flow.network import Network
-from kaladont.strategies.interface import Budget
 from kaladont.strategies.local_search.crossover import crossover
 from kaladont.strategies.local_search.first_chains import first_chain
 from kaladont.strategies.local_search.flow_start import flow_start

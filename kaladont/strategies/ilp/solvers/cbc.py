@@ -10,6 +10,7 @@ from signal import SIGINT
 
 import pulp
 
+from kaladont.budget import Budget
 from kaladont.errors import InputError
 from kaladont.strategies.ilp.solvers.interface import (
     INFEASIBLE,
@@ -21,7 +22,6 @@ from kaladont.strategies.ilp.solvers.interface import (
     objective,
 )
 from kaladont.strategies.ilp.solvers.janitor import solver_folder
-from kaladont.strategies.interface import Budget
 
 _GRACE = 1.0  # seconds that a stopped CBC is given to write what it has
 

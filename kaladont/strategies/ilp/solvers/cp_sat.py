@@ -7,6 +7,7 @@ from typing import Any
 import pulp
 from ortools.sat.python import cp_model
 
+from kaladont.budget import Budget
 from kaladont.strategies.ilp.solvers.interface import (
     INFEASIBLE,
     NOTHING,
@@ -15,7 +16,6 @@ from kaladont.strategies.ilp.solvers.interface import (
     Goal,
     Solver,
 )
-from kaladont.strategies.interface import Budget
 
 
 def load() -> Solver:

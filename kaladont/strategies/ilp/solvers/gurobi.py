@@ -7,9 +7,9 @@ from typing import Any
 
 import pulp
 
+from kaladont.budget import Budget
 from kaladont.errors import InputError
 from kaladont.strategies.ilp.solvers.interface import INFEASIBLE, Answer, Goal, Solver
-from kaladont.strategies.interface import Budget
 
 
 def load() -> Solver:

@@ -7,8 +7,8 @@ import highspy
 import numpy as np
 import pulp
 
+from kaladont.budget import Budget
 from kaladont.strategies.ilp.solvers.interface import INFEASIBLE, Answer, Goal, Solver
-from kaladont.strategies.interface import Budget
 
 _Status = highspy.HighsModelStatus
 

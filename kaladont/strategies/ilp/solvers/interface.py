@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import pulp
 
-from kaladont.strategies.interface import Budget
+from kaladont.budget import Budget
 
 POLL = 0.05  # seconds between two looks at the budget, while a solver runs on its own
 

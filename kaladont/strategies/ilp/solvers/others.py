@@ -10,7 +10,8 @@ from typing import Any
 
 import pulp
 
-from kaladont.errors import InputError, did_you_mean
+from kaladont.budget import Budget
+from kaladont.errors import InputError
 from kaladont.strategies.ilp.solvers.interface import (
     INFEASIBLE,
     NOTHING,
@@ -20,7 +21,7 @@ from kaladont.strategies.ilp.solvers.interface import (
     objective,
 )
 from kaladont.strategies.ilp.solvers.janitor import solver_folder
-from kaladont.strategies.interface import Budget
+from kaladont.wording import did_you_mean
 
 _LONGEST_LIMIT = 2**20  # seconds; GLPK holds its limit as milliseconds in 32 bits
 _INSTALL = {
