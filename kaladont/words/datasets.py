@@ -1,6 +1,7 @@
 """Named data sets: what they are, where they are kept, and how to fetch them."""
 
 import os
+import tomllib
 from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
@@ -23,10 +24,27 @@ class Dataset(NamedTuple):
 
 @cache
 def datasets() -> Mapping[str, Dataset]:
-    import tomllib
-
+    """Return every data set by name. Those of a collection are named like `fhcp/graph1`."""
     catalogue = tomllib.loads((_SHIPPED / "datasets.toml").read_text(encoding="utf-8"))
-    return {name: Dataset(**fields) for name, fields in catalogue.items()}
+    found = {}
+    for name, fields in catalogue.items():
+        if "files" not in fields:
+            found[name] = Dataset(**fields)
+        for file, sha256 in fields.get("files", {}).items():
+            copies = [f"{folder}/{file}" for folder in fields["github"]]
+            found[f"{name}/{Path(file).stem}"] = Dataset(
+                f"{name}/{file}", fields["about"], fields["licence"], sha256, copies
+            )
+    return found
+
+
+def members(name: str) -> list[str]:
+    """Return the data sets of a collection, or else the name alone.
+
+    >>> members("kalp")[:2], members("croatian")
+    (['kalp/Grid8x8', 'kalp/maze_one'], ['croatian'])
+    """
+    return [member for member in datasets() if member.startswith(f"{name}/")] or [name]
 
 
 def cache_folder() -> Path:
@@ -69,22 +87,23 @@ def fetch(name: str, progress: object = False) -> Path:
         return locate(name)
     if (found := find(name)) and pooch.file_hash(str(found)) == dataset.sha256:
         return found
-    if found and found.parent != cache_folder():
+    if found and found != cache_folder() / dataset.file:
         raise InputError(f"{found} is not the published file, and hides any download. Move it.")
     pooch.get_logger().setLevel("ERROR")
     host = (os.environ.get("KALADONT_MIRROR") or _GITHUB).rstrip("/")
     download = pooch.HTTPDownloader(progressbar=progress, timeout=30)
+    path = cache_folder() / dataset.file
     for copy in dataset.github:
         try:
             pooch.retrieve(
-                f"{host}/{copy}", dataset.sha256, dataset.file, cache_folder(), downloader=download
+                f"{host}/{copy}", dataset.sha256, path.name, path.parent, downloader=download
             )
         except ValueError:
             cause = "the download has the wrong SHA-256"
         except OSError as error:
             cause = f"the download from {host} failed ({type(error).__name__})"
         else:
-            return cache_folder() / dataset.file
+            return path
     raise InputError(
         f"Cannot fetch {name!r}: {cause}. "
         f"Try again, or put {dataset.file} in the folder that KALADONT_DATA names."

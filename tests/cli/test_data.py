@@ -80,3 +80,12 @@ def test_a_name_that_cannot_be_fetched_gets_the_mend(name, message, server, cli)
     run = cli("data", "fetch", name)
     assert run.status == 2
     assert message in run.err
+
+
+def test_a_collection_is_fetched_whole_and_its_members_are_sources(server, cli, monkeypatch):
+    toy = datasets.datasets()["toy"]
+    for name in ("toys/one", "toys/two"):
+        monkeypatch.setitem(datasets.datasets(), name, toy._replace(file=f"{name}.txt"))
+    server["/a"] = TOY
+    assert len(cli("data", "fetch", "toys").out.splitlines()) == 2
+    assert cli("solve", "toys/two", "--json").json["length"] == 2
