@@ -1,0 +1,119 @@
+"""Child processes that cannot outlive their block, or this process, even if it gets SIGKILL.
+
+A killed process cannot tidy up. So each block starts a *guard*: this file, run as a script. It
+waits on a pipe that closes when this process dies, and then does what the block would have done.
+The guard leads a process group, which the child joins, so whatever the child starts is found too.
+Ctrl-C reaches neither of them: it is for the parent to act on.
+
+Windows has no such groups. There, only `scratch_folder` holds after this process is killed.
+"""
+
+import os
+import shutil
+import signal
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from multiprocessing import get_context
+from multiprocessing.connection import Connection
+from pathlib import Path
+from subprocess import DEVNULL, PIPE, Popen
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import psutil
+
+_HAS_GROUPS = os.name == "posix"
+
+
+@contextmanager
+def child(command: Sequence[str], **options: Any) -> Iterator[Popen[bytes]]:
+    """Start a program, with the options of `Popen`. The block's end kills all that it started."""
+    options.setdefault("stdin", DEVNULL)
+    with _guard() as group, Popen(command, process_group=group, **options) as process:
+        try:
+            yield process
+        finally:
+            _kill_group(group)
+            process.kill()
+
+
+@contextmanager
+def worker(function: Callable[[Connection], object]) -> Iterator[Connection]:
+    """Call a function in a new process, with one end of a pipe, and yield the other end."""
+    context = get_context("spawn")  # a fork could inherit a lock that another thread holds
+    ours, theirs = context.Pipe()
+    with _guard() as group, ours:
+        process = context.Process(target=_work, args=(function, theirs, group), daemon=True)
+        with theirs:
+            process.start()
+        try:
+            yield ours
+        finally:
+            _kill_group(group)
+            process.kill()
+            process.join()
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """Yield a temporary folder, which is removed however this process ends.
+
+    If this process dies, so does any program that has a file in there among its arguments. That
+    covers a program which a library starts, as PuLP does, without telling its process id.
+    """
+    with TemporaryDirectory(prefix="kaladont-") as folder, _guard(folder):
+        yield Path(folder)
+
+
+@contextmanager
+def _guard(*folders: str) -> Iterator[int]:
+    """Start a guard, and yield the id of its process group."""
+    command = [sys.executable, "-P", __file__, *folders]
+    with Popen(command, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, process_group=0) as guard:
+        try:
+            yield guard.pid
+        finally:
+            guard.kill()
+
+
+def _work(function: Callable[[Connection], object], pipe: Connection, group: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if _HAS_GROUPS:
+        os.setpgid(0, group)
+    with suppress(EOFError, ConnectionError):  # the parent has gone
+        function(pipe)
+
+
+def _kill_group(group: int) -> None:
+    """Kill a guard's group, and first the descendants of its members, which may have left it."""
+    if not _HAS_GROUPS:
+        return
+    for pid in psutil.pids():
+        with suppress(OSError, psutil.Error):
+            if pid != group and os.getpgid(pid) == group:
+                _kill_descendants(psutil.Process(pid))
+    with suppress(OSError):
+        os.killpg(group, signal.SIGKILL)
+
+
+def _kill_descendants(parent: psutil.Process) -> None:
+    for process in parent.children(recursive=True):
+        with suppress(psutil.Error):
+            if __file__ not in process.cmdline():  # a descendant's own guard has work to do
+                process.kill()
+
+
+def _clear(folder: Path) -> None:
+    for process in psutil.process_iter():
+        with suppress(psutil.Error):
+            if any(Path(argument).parent == folder for argument in process.cmdline()):
+                process.kill()
+    shutil.rmtree(folder, ignore_errors=True)
+
+
+if __name__ == "__main__":
+    sys.stdin.read()
+    for name in sys.argv[1:]:
+        _clear(Path(name))
+    _kill_group(os.getpid())
