@@ -9,9 +9,9 @@ from pathlib import Path
 from kaladont import __version__
 from kaladont.errors import InputError
 from kaladont.files import write_file
-from kaladont.ladder.english import CORRECTIONS
 from kaladont.ladder.index import VERSION, Index
 from kaladont.words.datasets import cache_folder
+from kaladont.words.english import CORRECTIONS
 
 _KEPT = 32  # each edit of a list leaves an index behind
 

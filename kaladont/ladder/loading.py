@@ -8,12 +8,12 @@ from pathlib import Path
 
 from kaladont.errors import InputError
 from kaladont.ladder.cache import cached
-from kaladont.ladder.english import english
 from kaladont.ladder.flat import flat_words, is_flat
 from kaladont.ladder.index import SIGNATURE, Index, build_index
 from kaladont.ladder.letters import RULES
 from kaladont.ladder.rating import by_frequency, guess_language
 from kaladont.words.datasets import datasets
+from kaladont.words.english import lexicon
 from kaladont.words.formats import File, read_file
 from kaladont.words.formats.decoding import decode
 from kaladont.words.loading import load_words
@@ -60,7 +60,7 @@ def load_index(
         return build() if on_read else cached(recipe, name, build)
 
     if source is None:
-        return index("English", None, lambda: by_frequency(english()))
+        return index("English", None, lambda: by_frequency(lexicon().words))
     if not isinstance(source, str | os.PathLike):
         given = read_source(source, reading)
         return index("given", hashlib.sha256(given.lines).hexdigest(), lambda: given)

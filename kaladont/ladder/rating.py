@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from kaladont.ladder.english import english
 from kaladont.ladder.graph import Grade, WordGraph
+from kaladont.words.english import lexicon
 from kaladont.words.sources import check_language
 
 # Zipf frequencies in hundredths: 250 is once in three million words, and 350 ten times that.
@@ -35,9 +35,16 @@ def rated(graph: WordGraph, language: str | None) -> WordGraph:
     frequency = np.rint(100 * (np.log10(share) + 9)).astype(np.int64)
     grade = Grade.RARE + np.digitize(frequency, [COMMON, EVERYDAY])
     if language == "en":
-        ceiling = english()
-        grade = np.minimum(grade, [ceiling.get(word, Grade.RARE) for word in graph.words])
+        grade = np.minimum(grade, list(map(_highest_english_grade, graph.words)))
     return replace(graph, frequency=frequency, grade=grade)
+
+
+def _highest_english_grade(word: str) -> Grade:
+    known = lexicon()
+    if word in known.offensive:
+        return Grade.OFFENSIVE
+    is_name = word in known.names or word in known.also_names
+    return Grade.EVERYDAY if word in known.words and not is_name else Grade.RARE
 
 
 def _frequencies(language: str) -> Mapping[str, float]:
