@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from kaladont.errors import InputError
 from kaladont.inputs.headings import end_columns, find_header
+from kaladont.tables import files
 from kaladont.words.formats import File
 from kaladont.words.formats.decoding import decode
 from kaladont.words.formats.foreign import refuse_foreign
@@ -34,6 +35,12 @@ def read_graph(file: File, reading: Reading) -> "Table | None":
         from kaladont.inputs.workbook import read_sheet
 
         return read_sheet(file, reading)
+    from kaladont.inputs import formats
+
+    part = reading.part and str(reading.part)
+    opened = files.File(file.name, file.data, file.filename, reading.encoding, part)
+    if (found := formats.read_graph(opened, reading)) is not None:
+        return found
     head = head_of(file.data, reading.encoding)
     top = head.lstrip()
     if top.startswith("<") and (file.is_named(".graphml") or re.search(r"<(\w+:)?graphml\b", top)):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import zip_longest
 from typing import Any
 
 from kaladont.inputs.cells import NUMBER, cell_text, number_from
@@ -99,6 +100,26 @@ class Table:
     def noting(self, notice: str) -> "Table":
         """Return the table with one more remark for the summary."""
         return replace(self, how=f"{self.how}; {notice}")
+
+
+def text_table(
+    name: str,
+    how: str,
+    rows: Sequence[Sequence[str]],
+    headings: Sequence[str] = (),
+    lines: Sequence[int] | None = None,
+    *,
+    undirected: bool = False,
+) -> Table:
+    """Take rows of text that begin with their two ends. `headings` name the cells that follow."""
+    source, target, *rest = list(zip_longest(*rows, fillvalue="")) or ((), ())
+    columns = {
+        headings[at] if at < len(headings) else f"column {at + 3}": cells
+        for at, cells in enumerate(rest)
+    }
+    unit = "edge" if lines is None else "line"
+    table = Table(name, how, source, target, columns, undirected, unit=unit, places=lines)
+    return replace(table, is_text=True, in_tuple=tuple(columns))
 
 
 def unused_name(wanted: str, taken: Iterable[str]) -> str:

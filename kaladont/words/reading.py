@@ -31,7 +31,7 @@ class Reading:
     separator: str | None = None  # the text itself, or a name in SEPARATORS
     column: str | int | None = None  # a heading, a number from 1, or "all"
     header: bool | None = None
-    part: str | None = None  # a file in a zip, a sheet in a workbook, or a key in a JSON object
+    part: str | int | None = None  # a file in a zip, a sheet, a key in JSON, or a graph's number
     min_length: int | None = None
     letters_only: bool = False
     pattern: str | None = None

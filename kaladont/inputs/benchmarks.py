@@ -1,0 +1,161 @@
+"""The formats of benchmark collections, which number their nodes.
+
+A reader returns None for a file that only looked like its format.
+"""
+
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from kaladont.errors import InputError
+from kaladont.inputs.table import Table, text_table
+from kaladont.tables.files import File, check_count, choose_part, refusal
+
+_DIMACS_COLUMNS = {"max": ["capacity"], "min": ["low", "capacity", "cost"]}
+_GRAPH6_HEADER = r">>(?:graph|sparse)6<<"
+
+
+def read_dimacs(file: File) -> Table:
+    """Read `a` lines as arcs, and `e` lines, or PACE's bare pairs, as undirected edges."""
+    problem, rows, lines, kinds = [], [], [], set()
+    for line, cells in _numbered_rows(file.text, ("c", "#", "%")):
+        kind = "e" if cells[0].isdecimal() else cells.pop(0)
+        if kind == "p":
+            problem = cells
+        elif kind in ("a", "e") and len(cells) > 1:
+            kinds.add(kind)
+            rows.append(cells)
+            lines.append(line)
+        elif kind not in ("n", "v", "s", "t", "d", "x"):  # which describe nodes, or a generator
+            raise refusal(file.name, line, " ".join([kind, *cells]), "is not a line of DIMACS.")
+    if len(kinds) > 1:
+        raise InputError(f"{file.name} mixes directed and undirected edges. Make them one kind.")
+    headings = _DIMACS_COLUMNS.get(problem[0], ["weight"]) if problem else ["weight"]
+    table = text_table(file.name, "DIMACS", rows, headings, lines, undirected=kinds == {"e"})
+    if table.undirected:  # many colouring instances list each edge from both of its ends
+        table = _once_each(table) or table
+    if sizes := [int(cell) for cell in problem if cell.isdecimal() and len(cell) < 19]:
+        table = _with_nodes(table, sizes[0])
+    if sizes[1:] and sizes[1] not in (len(rows), len(table), 2 * len(rows)):
+        table = table.noting(f"its `p` line promises {sizes[1]:,} edges")
+    return table
+
+
+def read_metis(file: File) -> Table | None:
+    """Read a header of sizes, then the neighbours of node 1, 2 and so on, a line for each."""
+    lines = [line.split() for line in file.text.strip().split("\n") if not line.startswith("%")]
+    if not (header := lines and lines.pop(0)) or not re.fullmatch(
+        r"(?:\d{1,18} ){2,4}", " ".join([*header, ""])
+    ):
+        return None
+    nodes, edges, flags, constraints = map(int, [*header, *["0", "1"][len(header) - 2 :]])
+    has_sizes, has_node_weights, has_weights = (digit == "1" for digit in f"{flags:03}"[-3:])
+    first, step = has_sizes + has_node_weights * constraints, 1 + has_weights
+    if len(lines) > nodes or sum(len(cells[first:]) for cells in lines) != 2 * edges * step:
+        return None
+    rows = [
+        [str(node), *cells[at : at + step]]
+        for node, cells in enumerate(lines, 1)
+        for at in range(first, len(cells), step)
+    ]
+    table = _once_each(text_table(file.name, "METIS", rows, ["weight"], undirected=True))
+    return _with_nodes(table, nodes) if table else None
+
+
+def read_hcp(file: File) -> Table:
+    """Read a Hamiltonian cycle problem of TSPLIB, as a list of edges or of neighbours."""
+    top, _, data = file.text.partition("EDGE_DATA_SECTION")
+    if not data:
+        raise InputError(f"{file.name} is in TSPLIB's format, but only its type HCP lists edges.")
+    section = re.split("[A-Z]", data, maxsplit=1)[0].strip(" :")
+    runs = [run.split() for run in section.split("-1")]
+    if "ADJ_LIST" in top:
+        rows = [[run[0], other] for run in runs for other in run[1:]]
+    elif len(runs[0]) % 2:
+        raise InputError(f"{file.name} has an edge with one end. Is it cut short?")
+    else:
+        rows = [runs[0][at : at + 2] for at in range(0, len(runs[0]), 2)]
+    table = text_table(file.name, "TSPLIB", rows, undirected=True)
+    table = _once_each(table) or table
+    if size := re.search(r"DIMENSION\s*:?\s*(\d{1,18})", top):
+        table = _with_nodes(table, int(size[1]))
+    if "FIXED_EDGES" in data:
+        table = table.noting("its fixed edges are taken as ordinary ones")
+    return table
+
+
+def read_matrix_market(file: File) -> Table:
+    """Read each entry of a square matrix as an edge, which is undirected if the matrix is."""
+    from scipy.io import mminfo, mmread
+    from scipy.sparse import coo_array
+
+    data = b"%%" + file.utf8.lstrip(b"% \n")  # the Network Repository writes one sign
+    try:
+        height, width, entries, _, field, symmetry = mminfo(io.BytesIO(data))
+        check_count(max(height, entries), file.name)
+        matrix = coo_array(mmread(io.BytesIO(data + b"\n")))
+    except (ValueError, OverflowError) as error:
+        raise InputError(f"{file.name} is not valid Matrix Market: {error}") from None
+    if height != width or field == "complex":
+        raise InputError(f"{file.name} is no graph, whose matrix would be square and real.")
+    undirected = symmetry != "general"
+    kept = (matrix.row >= matrix.col) | (not undirected)
+    columns = [matrix.row + 1, matrix.col + 1, *([] if field == "pattern" else [matrix.data])]
+    rows = list(zip(*(map(str, column[kept].tolist()) for column in columns), strict=True))
+    table = text_table(file.name, "Matrix Market", rows, ["weight"], undirected=undirected)
+    return _with_nodes(table, height)
+
+
+def read_graph6(file: File) -> Table | None:
+    """Read one line of graph6 or sparse6. Its nodes count from 0, and the file's parts from 1."""
+    lines = re.sub(_GRAPH6_HEADER, "", file.text).split()
+    if not lines or not all(map(_is_graph6, lines)):
+        return None
+    import networkx as nx
+
+    part = choose_part(file, "graphs", [str(at + 1) for at in range(len(lines))])
+    line = lines[int(part) - 1]
+    check_count(_graph6_size(line.lstrip(":"))[0], file.name)
+    is_sparse = line.startswith(":")
+    graph = (nx.from_sparse6_bytes if is_sparse else nx.from_graph6_bytes)(line.encode())
+    rows = [(str(u), str(v)) for u, v in graph.edges()]
+    how = ("sparse6" if is_sparse else "graph6") + (f", graph {part}" if lines[1:] else "")
+    table = text_table(file.name, how, rows, undirected=True)
+    return replace(table, nodes={str(node): {} for node in graph})
+
+
+def _is_graph6(line: str) -> bool:
+    if not re.fullmatch(r":?(?:[?-}]|~[?-}][?-~]{2}|~~[?-~]{6})[?-~]*", line):
+        return False
+    nodes, rest = _graph6_size(line.lstrip(":"))
+    return line.startswith(":") or len(rest) == (nodes * (nodes - 1) // 2 + 5) // 6
+
+
+def _graph6_size(line: str) -> tuple[int, str]:
+    """Return the number of nodes, which takes one, three or six letters, and the rest."""
+    start, end = (2, 8) if line.startswith("~~") else (1, 4) if line.startswith("~") else (0, 1)
+    return int("".join(f"{ord(letter) - 63:06b}" for letter in line[start:end]), 2), line[end:]
+
+
+def _numbered_rows(text: str, comments: tuple[str, ...]) -> Iterator[tuple[int, list[str]]]:
+    for number, line in enumerate(text.split("\n"), 1):
+        if (cells := line.split()) and not cells[0].startswith(comments):
+            yield number, cells
+
+
+def _once_each(table: Table) -> Table | None:
+    """If every edge is listed from both of its ends, keep one of the two. Otherwise None."""
+    pairs: Sequence[tuple[str, str]] = list(zip(table.source, table.target, strict=True))  # type: ignore[arg-type]
+    times = Counter(pairs)
+    if any(times[v, u] != count for (u, v), count in times.items()):
+        return None
+    return table.take([row for row, (u, v) in enumerate(pairs) if (len(u), u) <= (len(v), v)])
+
+
+def _with_nodes(table: Table, count: int) -> Table:
+    """Add the nodes that the file declares, so that those without an edge are reported."""
+    check_count(count, table.name)
+    first = 0 if "0" in table.source or "0" in table.target else 1
+    return replace(table, nodes=dict.fromkeys(map(str, range(first, first + count)), {}))
