@@ -10,7 +10,7 @@ from kaladont.inputs import load
 from kaladont.words.reading import FORMATS, SEPARATORS, Reading
 
 
-def add_source(parser: ArgumentParser) -> None:
+def add_source(parser: ArgumentParser, *, weights: bool = True) -> None:
     """Add SOURCE, and the options for its rules and for reading it."""
     parser.add_argument(
         "source",
@@ -19,9 +19,10 @@ def add_source(parser: ArgumentParser) -> None:
         "wordfreq:LANG, overlaps:SOURCE or family:NAME:SIZE[:SEED]",
     )
     add_rules(parser)
-    add = parser.add_argument_group("weights and groups").add_argument
-    add("--weight", metavar="COLUMN", help="the column that gives each word or edge its weight")
-    add("--group", metavar="COLUMN", help="take at most one word or edge for each value of COLUMN")
+    if weights:
+        add = parser.add_argument_group("weights and groups").add_argument
+        add("--weight", metavar="COLUMN", help="the column that gives each its weight")
+        add("--group", metavar="COLUMN", help="take at most one for each value of COLUMN")
     add_reading(parser)
 
 

@@ -220,15 +220,15 @@ class EdgeList(Edges):
     def with_copies(self, copies: Ints) -> "EdgeList":
         edge = np.repeat(np.arange(len(copies)), copies)
         rows = [row for row, _ in self._walk(Steps(edge, edge < 0))]
-        return self._relabelled(self.table.take(rows))
+        return self.with_table(self.table.take(rows))
 
     def with_weights(self, weight: Column) -> "EdgeList":
-        return self._relabelled(self.table, weight=weight)
+        return self.with_table(self.table, weight=weight)
 
     def with_groups(self, group: Column) -> "EdgeList":
-        return self._relabelled(self.table, group=group)
+        return self.with_table(self.table, group=group)
 
-    def _relabelled(
+    def with_table(
         self, table: Table, weight: Column | None = None, group: Column | None = None
     ) -> "EdgeList":
         if weight is None and self.weights:

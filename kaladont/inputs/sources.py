@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 def read_any(source: Any, rules: Rules, reading: Reading) -> "WordList | Table":
     """Read a source, once."""
     name = os.fspath(source) if isinstance(source, str | os.PathLike) else None
-    if isinstance(source, Entries) or (name and name.startswith("wordfreq:")):
+    if isinstance(source, Entries) or (name and re.match("wordfreq:|english$", name)):
         return load_words(source, rules, reading)
     found: Table | Entries | Iterable[str]
     if name is None:

@@ -13,6 +13,7 @@ from kaladont.files import StrPath
 from kaladont.wording import did_you_mean
 from kaladont.words.cleaning import join_entries
 from kaladont.words.datasets import datasets, locate
+from kaladont.words.english import english_words
 from kaladont.words.formats import File, read_file
 from kaladont.words.limits import check_lengths, check_size, read_within_limits
 from kaladont.words.reading import Entries, Reading
@@ -28,6 +29,10 @@ def read_source(source: Source, reading: Reading) -> Entries:
         return _from_strings(source, "the list", "Python strings")
     if os.fspath(source).startswith("wordfreq:"):
         return _from_wordfreq(os.fspath(source), reading)
+    if source == "english" and not Path(source).is_file():
+        shares = english_words()
+        entries = _from_strings(shares, "english", "the en_US spelling dictionary")
+        return replace(entries, frequency=list(shares.values()))
     return read_file(open_source(source), reading)
 
 

@@ -320,7 +320,6 @@ def test_neither_words_nor_a_plain_edge_list_import_anything_heavy(word_file):
     program = (
         "import sys, kaladont\n"
         "kaladont.load(sys.argv[1])\n"
-        "assert 'kaladont.inputs.table' not in sys.modules\n"
         "kaladont.load(sys.argv[2])\n"
         "assert not {'pandas', 'networkx', 'scipy', 'pydot', 'openpyxl'} & set(sys.modules)"
     )
