@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from decimal import Decimal
 
 from kaladont.cli.options import add_json
-from kaladont.cli.output import live_progress, notice, print_json, print_table
+from kaladont.cli.output import check_outputs, live_progress, notice, print_json, print_table
 from kaladont.cli.question_options import add_question, question_from
 from kaladont.cli.source_options import add_source, words_from
 from kaladont.cli.strategy_options import add_strategy_options, strategy_options_from
@@ -16,6 +16,7 @@ from kaladont.lab.comparison import Comparison, Watcher, compare
 from kaladont.proof.checker import Rejected
 from kaladont.result import Result
 from kaladont.strategies import STRATEGIES
+from kaladont.wording import exact
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -25,6 +26,7 @@ def configure(parser: ArgumentParser) -> None:
         metavar="NAME",
         help=f"run only NAME (repeatable): {', '.join(STRATEGIES)}, or yours as ./file.py:Name",
     )
+    parser.add_argument("--figure", metavar="FILE", help="draw each gap and time: PNG, SVG or PDF")
     add_json(parser)
     add_source(parser)
     add_question(parser)
@@ -32,6 +34,11 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    if args.figure is not None:
+        from kaladont.figures import figure_format, save_figure  # imports matplotlib
+
+        check_outputs(args, args.figure)
+        figure_format(args.figure)
     options, words = strategy_options_from(args), words_from(args)
     try:
         with watching() as watch:
@@ -53,6 +60,8 @@ def run(args: Namespace) -> int:
     else:
         print(words.describe(), end="\n\n")
         print_runs(comparison)
+    if args.figure is not None:
+        save_figure(comparison.to_frame().figure(), args.figure)
     return 0 if any(result.chain for result in comparison.runs) else 1
 
 
@@ -63,6 +72,7 @@ def print_runs(comparison: Comparison) -> None:
             "length": result.length,
             **_objective(result),
             "gap": comparison.gap(result),
+            "by itself": comparison.own_value(result),
             "balanced": result.details.get("balanced"),
             "stranded": result.details.get("stranded"),
             "start": result.start,
@@ -74,10 +84,14 @@ def print_runs(comparison: Comparison) -> None:
     ]
     header = [name for name in rows[0] if any(row[name] is not None for row in rows)]
     print_table(header, [[_cell(row[name]) for name in header] for row in rows])
-    if comparison.bound:
+    if comparison.best and comparison.bound is not None:
         proved = any(r.proof is not None and r.bound == comparison.bound for r in comparison.runs)
         basis = "proof checked" if proved else "on the solver's word"
-        print(f"\nGaps are to the bound of {comparison.bound:,} ({basis}).")
+        print(f"\nGaps are to the bound of {exact(comparison.bound)} ({basis}).")
+    for result in comparison.runs:
+        if (own := comparison.own_value(result)) is not None:
+            loss = exact(result.value - own)
+            print(f"By itself {result.strategy} is {loss} behind the plain sweep, its fallback.")
 
 
 def _objective(result: Result) -> dict[str, Amount]:
@@ -87,7 +101,7 @@ def _objective(result: Result) -> dict[str, Amount]:
 
 
 def _cell(value: object) -> object:
-    return f"{value:,f}" if isinstance(value, Decimal) else value
+    return exact(value) if isinstance(value, Decimal) else value
 
 
 @contextmanager
@@ -107,7 +121,7 @@ def watching() -> Iterator[Watcher]:
                 if progress.disable:
                     notice(f"Running {name}")
             state = f"  best {value:,}" if value else ""
-            if bound:
+            if bound is not None:
                 state += f", bound {bound:,}"
             progress.update(tasks[name], description=name + state)
 

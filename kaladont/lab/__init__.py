@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
     from kaladont.graph.edges import Column
     from kaladont.graph.question import Question
+    from kaladont.lab.charts.gaps import ComparisonTable
     from kaladont.lab.comparison import Strategies
     from kaladont.lab.report import write_report
     from kaladont.lab.runner import run_study
@@ -30,9 +31,10 @@ def compare(
     group: "Column | None" = None,
     options: Mapping[str, Any] | None = None,
     time_limit: float = 60.0,
-) -> "pd.DataFrame":
+) -> "ComparisonTable":
     """Run strategies on anything that `load` takes, and return a table with a row for each.
 
+    The table is a DataFrame whose `figure()` draws each gap and time, as a notebook does below it.
     Strategies that cannot honour the question are left out, with the reason in the table's
     `attrs["skipped"]`. A bound that another's chain exceeds raises `Rejected`.
 

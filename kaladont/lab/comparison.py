@@ -19,9 +19,10 @@ from kaladont.result import Result
 from kaladont.solving import solve
 from kaladont.strategies import STRATEGIES, name_of, option_defaults, strategy_class, with_options
 from kaladont.strategies.interface import Strategy, unhonoured
+from kaladont.wording import option
 
 if TYPE_CHECKING:
-    import pandas as pd
+    from kaladont.lab.charts.gaps import ComparisonTable
 
 Watcher = Callable[[str, Any, Any], None]  # called with a strategy, its value and its bound
 # Names, functions, classes or objects. The keys of a mapping label them.
@@ -37,19 +38,38 @@ class Comparison:
     time_limit: float = 60.0
 
     @property
+    def rivals(self) -> list[Result]:
+        """The runs that answer the question as it was asked, and not a changed model of it."""
+        return [run for run in self.runs if not run.details.get("changed_model")]
+
+    @property
+    def best(self) -> Result | None:
+        """The rival with the best chain, if any found one."""
+        found = [run for run in self.rivals if run.length]
+        return max(found, key=lambda run: run.value, default=None)
+
+    @property
     def bound(self) -> Amount | None:
-        return min((run.bound for run in self.runs if run.bound is not None), default=None)
+        return min((run.bound for run in self.rivals if run.bound is not None), default=None)
 
     def gap(self, run: Result) -> Amount | None:
         """Return how far a run's chain falls short of the bound."""
-        return self.bound - run.value if self.bound is not None and run.chain else None
+        if self.bound is None or not run.length or run not in self.rivals:
+            return None
+        return self.bound - run.value
+
+    def own_value(self, run: Result) -> Any:
+        """Return what a method reached by itself, if it lost to the one that it falls back on."""
+        own = run.details.get("surcharged")
+        return own if own is not None and own < run.value else None
 
     def outcome(self, run: Result) -> str:
         """Return a run's status, saying whose word an optimum rests on, and if time ran out."""
         if run.interrupted:
             return "interrupted"
         stopped = timed_out(run.strategy, run.status, run.seconds, self.time_limit)
-        return outcome_of(run.status, certified=run.proof is not None, timed_out=stopped)
+        outcome = outcome_of(run.status, certified=run.proof is not None, timed_out=stopped)
+        return outcome if run in self.rivals else f"{outcome} for a changed model"
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -58,31 +78,34 @@ class Comparison:
             "skipped": dict(self.skipped),
         }
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> "ComparisonTable":
         """Return one row a strategy. Its `attrs["skipped"]` says which were left out, and why."""
-        import pandas as pd
+        from kaladont.lab.charts.gaps import ComparisonTable  # imports pandas and matplotlib
 
-        best = max(run.value for run in self.runs)
-        rows = [
-            {
-                "strategy": run.strategy,
-                "length": run.length,
-                "value": as_json(run.value),
-                "bound": as_json(run.bound),
-                "gap": as_json(self.gap(run)),
-                "shortfall": as_json(best - run.value),
-                "status": run.status,
-                "certified": run.proof is not None,
-                "outcome": self.outcome(run),
-                "seconds": run.seconds,
-                **milestones(plain(run.trace), float(best), self._horizon),
-                "time_to_proof": run.seconds if run.status in SETTLED else None,
-            }
-            for run in self.runs
-        ]
-        frame = pd.DataFrame(rows)
-        frame.attrs["skipped"] = dict(self.skipped)
-        return frame
+        table = ComparisonTable(list(map(self._row, self.runs)))
+        table.attrs["skipped"] = dict(self.skipped)
+        return table
+
+    def _row(self, run: Result) -> dict[str, Any]:
+        is_rival = run in self.rivals
+        best = (self.best or run).value if is_rival else run.value
+        # Having no chain counts as a value of 0, unless that would be as good as the best.
+        has_shortfall = is_rival and (run.length or best > 0 or not self.best)
+        return {
+            "strategy": run.strategy,
+            "length": run.length,
+            "value": as_json(run.value),
+            "bound": as_json(run.bound),
+            "gap": as_json(self.gap(run)),
+            "shortfall": as_json(best - run.value) if has_shortfall else None,
+            "status": run.status,
+            "certified": run.proof is not None,
+            "outcome": self.outcome(run),
+            "seconds": run.seconds,
+            **milestones(plain(run.trace), float(best), self._horizon),
+            "time_to_proof": run.seconds if run.status in SETTLED else None,
+            "own_value": self.own_value(run),
+        }
 
     @property
     def _horizon(self) -> float:
@@ -114,7 +137,7 @@ def compare(
     edges = load(words, weight=weight, group=group)
     graph, skipped = build_graph(edges, question), {}
     for name, strategy in strategies.items():
-        if refused := [f"--{feature}" for feature in unhonoured(strategy, graph)]:
+        if refused := list(map(option, unhonoured(strategy, graph))):
             skipped[name] = f"it cannot honour {' or '.join(refused)}"
     if len(skipped) == len(strategies):
         raise InputError("None of these strategies can honour the question. Add exact or ilp.")
@@ -132,14 +155,20 @@ def compare(
             result = replace(result, strategy=name)
         runs.append(result)
 
-    best = max(runs, key=lambda run: run.value)
-    for run in runs:
+    comparison = Comparison(tuple(runs), skipped, time_limit)
+    _check_bounds(comparison)
+    return comparison
+
+
+def _check_bounds(comparison: Comparison) -> None:
+    if not (best := comparison.best):
+        return
+    for run in comparison.rivals:
+        found = f"but {best.strategy} found a chain worth {best.value}"
+        if run.status == "infeasible":
+            raise Rejected(f"the {run.strategy} strategy said that there is no chain, {found}")
         if run.bound is not None and run.bound < best.value:
-            raise Rejected(
-                f"the {run.strategy} strategy gave a bound of {run.bound}, "
-                f"but {best.strategy} found a chain worth {best.value}"
-            )
-    return Comparison(tuple(runs), skipped, time_limit)
+            raise Rejected(f"the {run.strategy} strategy gave a bound of {run.bound}, {found}")
 
 
 def _labelled(given: Strategies) -> dict[str, Any]:
@@ -160,10 +189,10 @@ def _labelled(given: Strategies) -> dict[str, Any]:
 
 def _configured(kinds: Mapping[str, Any], options: Mapping[str, Any]) -> dict[str, Strategy]:
     shares = {
-        name: {option: options[option] for option in option_defaults(kind) if option in options}
+        name: {key: options[key] for key in option_defaults(kind) if key in options}
         for name, kind in kinds.items()
     }
-    for option in options:
-        if not any(option in share for share in shares.values()):
-            raise InputError(f"None of these strategies has an option {option!r}. Leave it out.")
+    for key in options:
+        if not any(key in share for share in shares.values()):
+            raise InputError(f"None of these strategies has an option {key!r}. Leave it out.")
     return {name: with_options(kinds[name], share, name) for name, share in shares.items()}

@@ -111,3 +111,29 @@ def test_any_option_of_a_built_in_strategy_can_be_set_by_name(cli, word_file):
     assert (
         "expected true or false" in cli("compare", word_file(WORDS), "--option", "splicing=2").err
     )
+
+
+def test_the_figure_names_each_strategy_and_a_bad_name_is_refused_first(cli, word_file, tmp_path):
+    arguments = "compare", word_file(WORDS), "--strategy", "balance", "--strategy", "exact"
+    assert cli(*arguments, "--figure", tmp_path / "gaps.svg").status == 0
+    figure = (tmp_path / "gaps.svg").read_text()
+    assert all(
+        text in figure for text in ("At the bound: exact", "balance", "0, certified optimal")
+    )
+    refused = cli(*arguments, "--figure", tmp_path / "gaps.txt")
+    assert (refused.status, "Running" in refused.err) == (2, False)
+
+
+def test_a_notebook_draws_the_table_but_not_a_part_of_it():
+    table = compare(WORDS, ["greedy", "balance"])
+    assert "<table" in table._repr_html_()
+    assert "<img" in table._repr_html_()
+    assert "<img" not in table[["strategy", "gap"]]._repr_html_()
+
+
+def test_a_method_that_lost_to_its_fallback_does_not_look_like_a_tie(cli, tmp_path):
+    both = "--strategy", "bridge-aware", "--strategy", "exact"
+    out = cli("compare", "croatian-counts", *both, "--figure", tmp_path / "gaps.svg").out
+    assert "26,546" in out
+    assert "By itself bridge-aware is 3 behind the plain sweep" in out
+    assert "6 (its fallback: 3)" in (tmp_path / "gaps.svg").read_text()
