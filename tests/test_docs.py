@@ -12,7 +12,8 @@ from pathlib import Path
 
 import pytest
 
-from kaladont.cli import COMMANDS, parse
+from kaladont.cli import parse
+from kaladont.cli.help import COMMANDS
 from kaladont.words import datasets
 
 ROOT = Path(__file__).parents[1]

@@ -97,8 +97,9 @@ def among_the_samples(monkeypatch, tmp_path):
 @released("commands")
 def test_a_released_command_has_its_flags(name, entry, cli, capsys):
     with pytest.raises(SystemExit):
-        cli(*name.split(), "--help")
-    assert set(entry) <= set(re.findall(r"--[a-z-]+", capsys.readouterr().out))
+        cli(*name.split(), "--help-all")
+    listed = re.findall(r"--[a-z-]+", capsys.readouterr().out)
+    assert set(entry) - set(listed) == set()
 
 
 @released("json")

@@ -8,85 +8,39 @@ cyclopts would add about a quarter to the time of solving the Croatian dictionar
 
 import argparse
 import gc
+import io
 import os
 import sys
 from collections.abc import Sequence
+from difflib import get_close_matches
 from importlib import import_module
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from kaladont import __version__
-from kaladont.cli.streams import prepare_streams
+from kaladont.cli.help import COMMANDS, Parser
 from kaladont.errors import InputError
-from kaladont.wording import on_command_line
-
-# The commands by purpose, as `--help` lists them.
-GROUPS = {
-    "find and prove": {
-        "solve": "find the longest chain in a word list or a graph, and prove it",
-        "verify": "check a chain, and a certificate that none is longer",
-        "optima": "count and list all the longest chains",
-        "cover": "find the cheapest walk that takes every edge",
-    },
-    "see the imbalance": {
-        "stats": "show a list's imbalance, and where its words go",
-        "plot": "draw a figure of a word list or a graph",
-        "explore": "write a page on which to explore the imbalance",
-    },
-    "run experiments": {
-        "reproduce": "recompute the published Croatian figures",
-        "compare": "run every strategy on one word list or graph",
-        "experiment": "run a study, or report on its log",
-        "generate": "write a hard graph of a known family",
-    },
-    "play": {
-        "game": "solve the two-player game, or play it",
-        "ladder": "solve, make and play word ladders",
-    },
-    "prepare data": {
-        "words": "show how a source is read, or write it out clean",
-        "data": "list and download the named word lists and graphs",
-    },
-}
-COMMANDS = {name: summary for group in GROUPS.values() for name, summary in group.items()}
-
-
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise InputError(f"{message[0].upper()}{message[1:]}. See `{self.prog} --help`.")
-
-
-def _overview() -> str:
-    """List the commands under their purposes, which argparse cannot do by itself."""
-    lines = ["The provably longest chain in any word list or graph."]
-    for purpose, commands in GROUPS.items():
-        lines += ["", f"{purpose}:"]
-        lines += [f"  {name:<12}{summary}" for name, summary in commands.items()]
-    return "\n".join(lines)
+from kaladont.wording import did_you_mean, on_command_line
 
 
 def parse(argv: Sequence[str]) -> argparse.Namespace:
     """Read a command line, without running it. Bad usage raises `InputError`."""
-    parser = _Parser(
-        prog="kaladont",
-        description=_overview(),
-        epilog="Every command has --help. Try: kaladont solve wordfreq:en",
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-        allow_abbrev=False,
-    )
+    parser = Parser(prog="kaladont")
     parser.add_argument("--version", action="version", version=f"kaladont {__version__}")
-    commands = parser.add_subparsers(
-        metavar="COMMAND", required=True, help="one of the commands above"
-    )
-    for name in COMMANDS:
-        command = commands.add_parser(name, allow_abbrev=False)
-        if name in argv[:1]:
-            module = import_module(f"kaladont.cli.{name}")
-            command.description = module.__doc__
-            command.set_defaults(run=getattr(module, "run", None), parser=command)
-            module.configure(command)
+    commands = parser.add_subparsers(prog="kaladont", metavar="COMMAND", required=True)
+    if argv and argv[0] in COMMANDS:
+        module = import_module(f"kaladont.cli.{argv[0]}")
+        command = commands.add_parser(argv[0], description=module.__doc__)
+        command.set_defaults(run=getattr(module, "run", None), parser=command)
+        module.configure(command)
+    elif argv and argv[0] not in parser.flags():
+        hint = did_you_mean(argv[0], COMMANDS) or " See `kaladont --help`."
+        raise InputError(f"There is no command named {argv[0]!r}.{hint}")
+
     args, unknown = parser.parse_known_args(argv or ["--help"])
     if unknown:
-        args.parser.error(f"unrecognised arguments: {' '.join(unknown)}")
+        near = get_close_matches(unknown[0], args.parser.flags(), n=1, cutoff=0.8)
+        hint = f" Did you mean {near[0]}?" if near else f" See `{args.parser.prog} --help-all`."
+        raise InputError(f"Unrecognised arguments: {' '.join(unknown)}.{hint}")
     return args
 
 
@@ -103,7 +57,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def run() -> NoReturn:
     """The entry point: `main`, with the manners of a process in a pipe or a terminal."""
-    prepare_streams()
+    _prepare_streams()
     # No linear algebra is done here, and starting its threads slows numpy's import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Millions of small tuples hold no cycles worth looking for every 700 allocations.
@@ -122,3 +76,39 @@ def run() -> NoReturn:
             print(f"kaladont: Input or output failed: {error}.", file=sys.stderr)
     gc.freeze()  # the process is ending: do not search its objects for cycles
     sys.exit(status)
+
+
+class _Expendable(io.FileIO):
+    """A file whose failures are ignored: no answer should be lost for want of a progress line."""
+
+    def write(self, data: Any) -> int:
+        try:
+            return super().write(data) or len(data)
+        except OSError:
+            return len(data)
+
+
+def _prepare_streams() -> None:
+    """Make both streams exist, write UTF-8 to all but a terminal, and let messages fail quietly."""
+    if sys.stdout is None:
+        # An answer that cannot be printed is an error, so this stand-in refuses to be written.
+        sys.stdout = io.TextIOWrapper(io.BufferedWriter(_stand_in(1, os.O_RDONLY)), "utf-8")
+    if sys.stderr is None:
+        sys.stderr = io.TextIOWrapper(_stand_in(2, os.O_WRONLY), "utf-8")
+    elif not sys.stderr.isatty() and sys.stderr is sys.__stderr__:
+        messages = io.BufferedWriter(_Expendable(2, "w", closefd=False))
+        sys.stderr = io.TextIOWrapper(messages, "utf-8", line_buffering=True)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
+
+
+def _stand_in(descriptor: int, mode: int) -> io.FileIO:
+    """Take a closed descriptor, which would otherwise go to the next file that is opened."""
+    null = os.open(os.devnull, mode)
+    if null != descriptor:
+        os.dup2(null, descriptor)
+        os.close(null)
+    os.set_inheritable(descriptor, True)
+    return io.FileIO(descriptor, "w", closefd=False)

@@ -1,4 +1,4 @@
-"""Printing. Answers go to standard output, everything else to standard error.
+"""Printing. Answers go to standard output; notices and progress go to standard error.
 
 rich is imported only by the functions that draw with it. Users' text is never read as markup.
 """
@@ -6,18 +6,24 @@ rich is imported only by the functions that draw with it. Users' text is never r
 import json
 import sys
 from argparse import Namespace
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from threading import Event, Thread
+from time import monotonic
 from typing import TYPE_CHECKING, Any, Literal
 
 from kaladont.errors import InputError
 from kaladont.files import check_writable
+from kaladont.graph.weights import Amount
 
 if TYPE_CHECKING:
     from rich.console import Console
     from rich.progress import Progress, ProgressColumn
 
 _GAP = 2  # spaces between two columns
+_SILENCE = 5  # seconds without news, after which a line of progress comes all the same
+_WORKING = "working"
 
 
 def print_json(answer: Mapping[str, Any]) -> None:
@@ -36,6 +42,49 @@ def notice(message: str) -> None:
 
 def arrows(ladder: Iterable[str]) -> str:
     return " -> ".join(ladder)
+
+
+class Ticker:
+    """Prints the state of some work when it changes, but not in the first `patience` seconds."""
+
+    def __init__(self, patience: float = 1) -> None:
+        self._began, self._patience = monotonic(), patience
+        self._shown, self._shown_at = _WORKING, 0.0
+
+    def show(self, state: str, detail: str = "") -> None:
+        """Report a state. A change in its `detail` is no news."""
+        seconds = monotonic() - self._began
+        is_due = state != self._shown or seconds - self._shown_at >= _SILENCE
+        if is_due and seconds >= self._patience:
+            self._shown, self._shown_at = state, seconds
+            notice(f"{seconds:5.1f} s  {state}{detail}")
+
+
+@contextmanager
+def ticking() -> Iterator[Callable[[Amount, Amount | None], None]]:
+    """Give a `progress` function for `solve`.
+
+    A thread does the printing, so lines also come while a large chain is ordered and checked.
+    """
+    state, done, ticker = _WORKING, Event(), Ticker()
+
+    def progress(value: Amount, bound: Amount | None) -> None:
+        nonlocal state
+        state = f"best {value:,}" if bound is None else f"best {value:,}, bound {bound:,}"
+        if value == bound:
+            state += "; ordering and checking the chain"
+
+    def show() -> None:
+        while not done.wait(1):
+            ticker.show(state)
+
+    thread = Thread(target=show, daemon=True)
+    thread.start()
+    try:
+        yield progress
+    finally:
+        done.set()
+        thread.join()
 
 
 def live_progress(*columns: "ProgressColumn") -> "Progress":

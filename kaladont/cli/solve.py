@@ -3,12 +3,10 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from kaladont.cli.options import add_json
-from kaladont.cli.output import check_outputs, print_json
-from kaladont.cli.question_options import add_question, question_from
+from kaladont.cli.options import add_json, add_question, question_from
+from kaladont.cli.output import check_outputs, print_json, ticking
 from kaladont.cli.source_options import add_source, words_from
 from kaladont.cli.strategy_options import add_strategy_options, strategy_options_from
-from kaladont.cli.ticker import ticking
 from kaladont.errors import InputError
 from kaladont.files import StrPath, write_files
 from kaladont.proof.checker import Rejected

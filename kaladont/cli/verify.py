@@ -2,9 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from kaladont.cli.options import add_json
+from kaladont.cli.options import add_json, add_question, question_from
 from kaladont.cli.output import print_json
-from kaladont.cli.question_options import add_question, question_from
 from kaladont.cli.source_options import add_source, words_from
 from kaladont.errors import InputError
 from kaladont.files import read_unicode

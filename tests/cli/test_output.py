@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from kaladont.cli import ticker
+from kaladont.cli import output
 from kaladont.cli.output import print_table
 
 
@@ -72,8 +72,8 @@ def test_a_closed_standard_output_is_a_message_and_files_are_still_written(word_
 
 
 def test_progress_is_shown_only_once_the_work_is_slow(capsys, monkeypatch):
-    monkeypatch.setattr(ticker, "monotonic", iter([0, 0.5, 2, 3, 4, 9]).__next__)
-    show = ticker.Ticker().show
+    monkeypatch.setattr(output, "monotonic", iter([0, 0.5, 2, 3, 4, 9]).__next__)
+    show = output.Ticker().show
     show("early")
     show("due")
     show("due", ", too soon")
