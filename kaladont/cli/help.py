@@ -80,14 +80,19 @@ _COMMON = {
 }
 
 # Options that a command has with the rest of their group, only to say why it cannot honour them.
-_REFUSED: dict[str, set[str]] = {}
+_REFUSED = {
+    "optima": {"--undirected"},
+    "cover": {"--group"},
+    "game solve": {"--weight", "--group"},
+    "game play": {"--weight", "--group"},
+}
 
 
 class Parser(argparse.ArgumentParser):
     """A parser with a short help and a full one, whose errors are `InputError`s."""
 
     def __init__(self, **settings: Any) -> None:
-        super().__init__(**settings, formatter_class=_Formatter, add_help=False, allow_abbrev=False)
+        super().__init__(**settings, add_help=False, allow_abbrev=False)
         self.add_argument("-h", "--help", action="help", help=argparse.SUPPRESS)
         self.add_argument("--help-all", action=_HelpAll, nargs=0, help=argparse.SUPPRESS)
 
@@ -108,7 +113,7 @@ class Parser(argparse.ArgumentParser):
         options = self._options(self._actions)
         shown = options if everything else [option for option in options if self._is_common(option)]
 
-        page = self.formatter_class(prog=f"{self.prog} [options]" if options else self.prog)
+        page = _Formatter(prog=f"{self.prog} [options]" if options else self.prog)
         page.add_usage(None, [option for option in options if option.required] + arguments, [])
         page.add_text(self.description)
         sections = {"arguments": arguments, "options": shown}
@@ -120,9 +125,11 @@ class Parser(argparse.ArgumentParser):
             page.start_section(title)
             page.add_arguments(actions)
             page.end_section()
-        page.add_text(self.epilog)
 
-        text = "\n  ".join([f"{page.format_help()}\nexamples:", *self.examples()]) + "\n"
+        text = page.format_help()
+        if self.epilog:
+            text += f"\n{self.epilog}\n"
+        text += "\nexamples:\n" + "".join(f"  {line}\n" for line in self.examples())
         if more := len(options) - len(shown):
             text += f"\n`{self.prog} --help-all` lists {counted(more, 'more option')}.\n"
         return text
@@ -148,7 +155,7 @@ class _Formatter(argparse.HelpFormatter):
 
 
 class _HelpAll(argparse.Action):
-    def __call__(self, parser: Any, *_: Any) -> NoReturn:  # type: ignore[override]
+    def __call__(self, parser: Any, *_: Any) -> NoReturn:
         print(parser.format_help(everything=True), end="")
         raise SystemExit
 

@@ -73,3 +73,14 @@ def test_a_slip_gets_advice(line, advice, cli):
     run = cli(*line.split())
     assert run.status == 2
     assert advice in run.err
+
+
+@pytest.mark.parametrize(
+    ("command", "option"),
+    [("optima", "--undirected"), ("cover", "--group 2"), ("game solve", "--weight 2")],
+)
+def test_an_option_that_a_command_refuses_is_not_listed(command, option, cli, word_file):
+    flag = option.split()[0]
+    run = cli(*command.split(), word_file(["kava,1", "vaza,2"]), *option.split())
+    assert (run.status, flag in run.err) == (2, True)
+    assert flag not in shown(command, "--help-all")
