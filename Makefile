@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
-STUDIES := $(basename $(notdir $(wildcard experiments/*.toml)))
+# A study is experiments/NAME.toml or experiments/NAME.py, with its finding in NAME.md.jinja.
+STUDIES := $(patsubst experiments/%.md.jinja,%,$(wildcard experiments/*.md.jinja))
 
 # OR-Tools has wheels for these only. With any other Python, pip would start compiling numpy.
 SUPPORTED := 3.11 3.12 3.13 3.14
@@ -9,6 +10,8 @@ LOWEST := .venv/lowest
 COMPILE := $(BIN)/python -c 'from kaladont.strategies.local_search import prepare; prepare()'
 
 .PHONY: run test test-lowest lint docs serve-docs benchmark results notebooks check-notebooks rerun-notebooks
+# Studies are timed, so no two may run at once.
+.NOTPARALLEL:
 
 run: .venv/installed-core
 	$(BIN)/kaladont reproduce
@@ -39,20 +42,29 @@ docs: .venv/installed-docs
 serve-docs: .venv/installed-docs
 	$(BIN)/mkdocs serve
 
+# PARTS="chains hard" runs only those.
 benchmark: .venv/installed-core
-	$(BIN)/python -m experiments.benchmark
+	$(BIN)/python -m experiments.benchmark $(PARTS)
 
-# Each study runs afresh beside its old results, which are replaced only once it has finished.
-results: .venv/installed-core
-	$(COMPILE)
-	for study in $(STUDIES); do \
-	    $(BIN)/kaladont experiment run experiments/$$study.toml --output .drafts/$$study && \
-	    $(BIN)/kaladont experiment report .drafts/$$study && \
-	    rm -rf results/$$study && mkdir -p results && mv .drafts/$$study results/ || exit 1; \
-	done
-	rmdir .drafts
-	$(BIN)/python -m experiments.games results/games
+# Each study runs afresh in .drafts/, and replaces its old results only once it has finished. After
+# an interruption, `make results` goes on where it stopped. STUDIES="ilp games" runs only those.
+results: $(STUDIES:%=.drafts/%.done) | .venv/installed-core
 	$(BIN)/python -m experiments.findings
+	rm -f $^
+	-rmdir .drafts
+
+KEEP_DRAFT = mkdir -p results && rm -rf results/$* && mv .drafts/$* results/ && touch $@
+
+.drafts/%.done: experiments/%.toml | .venv/installed-core
+	$(COMPILE)
+	$(BIN)/kaladont experiment run $< --output .drafts/$*
+	$(BIN)/kaladont experiment report .drafts/$*
+	$(KEEP_DRAFT)
+
+.drafts/%.done: experiments/%.py | .venv/installed-core
+	mkdir -p .drafts/$*
+	$(BIN)/python -m experiments.$* .drafts/$*
+	$(KEEP_DRAFT)
 
 notebooks: .venv/installed-notebooks
 	$(BIN)/jupyter lab notebooks
