@@ -6,11 +6,15 @@ Every function takes a source, a graph or a result, and solves first if it needs
 {'ka': 3, 'sa': -1, 'va': -1, 'za': -1}
 """
 
-from kaladont.analysis.endpoints import best_endpoints, endpoint_bounds
 from kaladont.analysis.export import to_graphml, to_networkx
-from kaladont.analysis.joint import joint_table
-from kaladont.analysis.keys import dead_endings, game_ending_words, key_table, letter_table
-from kaladont.analysis.missing import missing_words
+from kaladont.analysis.keys import (
+    dead_endings,
+    game_ending_words,
+    joint_table,
+    key_table,
+    letter_table,
+)
+from kaladont.analysis.pairs import best_endpoints, endpoint_bounds, missing_words
 from kaladont.analysis.structure import bridges, components, summary
 from kaladont.analysis.usage import chain_table, fates, key_story, key_usage, word_fates
 

@@ -1,4 +1,4 @@
-"""What each key begins and ends, and what that alone rules out."""
+"""What each key begins and ends, what that alone rules out, and how two lists differ in it."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from kaladont.analysis.subjects import Subject, as_graph, require_directed
-from kaladont.analysis.terms import terms_of
+from kaladont.analysis.subjects import Subject, as_graph, name_of, require_directed, terms_of
 from kaladont.arrays import Floats, Ints, Mask, sum_by
 from kaladont.graph.multigraph import Graph, allowed_copies
 from kaladont.wording import counted
@@ -101,7 +100,7 @@ def dead_endings(graph: Subject) -> pd.DataFrame:
     {'nt': 1}
     """
     graph = as_graph(graph)
-    dead = _is_dead(graph)
+    dead = is_dead(graph)
     words = key_table(graph).in_degree[dead].sort_values(ascending=False, kind="stable")
     return terms_of(graph).headed(words.to_frame("words"))
 
@@ -116,7 +115,7 @@ def game_ending_words(graph: Subject) -> pd.DataFrame:
     ['kalodont']
     """
     graph = as_graph(graph)
-    table = word_table(graph, _is_dead(graph)[graph.edges.suffix])
+    table = word_table(graph, is_dead(graph)[graph.edges.suffix])
     return terms_of(graph).headed(table.sort_values("suffix", kind="stable", ignore_index=True))
 
 
@@ -131,7 +130,7 @@ def letter_table(graph: Subject) -> pd.DataFrame:
     """
     graph = as_graph(graph)
     require_directed(graph, "Imbalance by letter")
-    pairs = [(*letters[:2], "", "")[:2] for letters in key_letters(graph)]
+    pairs = list(map(first_two, key_letters(graph)))
     table = key_table(graph)[["out_degree", "in_degree", "imbalance"]]
     table.index = pd.MultiIndex.from_tuples(pairs, names=["first", "second"])
     return table.groupby(level=["first", "second"]).sum()
@@ -141,6 +140,12 @@ def key_letters(graph: Graph) -> list[Sequence[str]]:
     """Return the letters of each key as its rules count them, or of each node's name."""
     language = graph.edges.language if isinstance(graph.edges, WordList) else Language()
     return list(map(language.letters, graph.keys))
+
+
+def first_two(letters: Sequence[str]) -> tuple[str, str]:
+    """Return a key's row and column in a heatmap. A letter that it lacks is empty."""
+    first, second, *_ = (*letters, "", "")
+    return first, second
 
 
 def extremes(graph: Graph, top: int) -> tuple[pd.Series, pd.Series]:
@@ -184,7 +189,68 @@ def following(graph: Graph, by_prefix: Ints) -> Ints:
     return by_prefix + sum_by(suffix, by_prefix[prefix], len(graph.keys))
 
 
-def _is_dead(graph: Graph) -> Mask:
+def is_dead(graph: Graph) -> Mask:
+    """Mark the dead endings."""
     require_directed(graph, "Finding dead endings")
     dead: Mask = (graph.in_degree > 0) & (following(graph, graph.out_degree) == 0)
     return dead
+
+
+def joint_table(first: Subject, second: Subject) -> pd.DataFrame:
+    """Return the keys of two lists, with those at which they differ most at the top.
+
+    Each list has the columns `out_degree`, `in_degree` and `imbalance`, which are 0 for a key that
+    it lacks, and `percent`: the imbalance for each 100 of its words, so that lists of any size can
+    be compared. Their names end in `_1` and `_2`. `difference` is `percent_1` less `percent_2`.
+
+    Args:
+        first: A word list or a graph in any form that `load` takes, a `Graph`, or a `Result`.
+        second: Another, in any of the same forms.
+
+    >>> joint_table(["kava", "kasa"], ["kava", "ruka"]).difference.to_dict()
+    {'ka': 100.0, 'ru': -50.0, 'sa': -50.0, 'va': 0.0}
+    """
+    graphs = as_graph(first), as_graph(second)
+    keys = pd.Index(sorted({*graphs[0].keys, *graphs[1].keys}), name=terms_of(graphs[0]).node)
+    sides = []
+    for number, graph in enumerate(graphs, 1):
+        require_directed(graph, "Comparing imbalance")
+        side = key_table(graph)[["out_degree", "in_degree", "imbalance"]]
+        side = side.reindex(keys, fill_value=0)
+        side["percent"] = 100 * side.imbalance / max(1, graph.count.sum())
+        sides.append(side.add_suffix(f"_{number}"))
+    table = pd.concat(sides, axis=1)
+    table["difference"] = table.percent_1 - table.percent_2
+    table = table.sort_values("difference", key=abs, ascending=False, kind="stable")
+    table.attrs["names"] = distinct_names(*graphs)
+    return table
+
+
+def distinct_names(*graphs: Graph) -> list[str]:
+    """Return the name of each source, numbered if two are the same."""
+    names = list(map(name_of, graphs))
+    if len(set(names)) == len(names):
+        return names
+    return [f"{name} ({number})" for number, name in enumerate(names, 1)]
+
+
+def largest_difference(table: pd.DataFrame) -> str:
+    """Say where the two lists of a `joint_table` differ most, in words that follow "the two"."""
+    first, second = table.attrs["names"]
+    row = table.iloc[0]
+    if not row.difference:
+        return f"have the same imbalance at every {table.index.name}"
+    return (
+        f'differ most at "{row.name}", whose imbalance is {percent(row.percent_1)} of {first} '
+        f"and {percent(row.percent_2)} of {second}"
+    )
+
+
+def percent(share: float) -> str:
+    """Return a signed percentage.
+
+    >>> percent(8.398), percent(-0.0123), percent(100), percent(0)
+    ('+8.4%', '−0.012%', '+100%', '0%')
+    """
+    short = round(share, 1) if abs(share) >= 1 else float(f"{share:.2g}")
+    return f"{short:+g}%".replace("-", "−") if share else "0%"

@@ -6,8 +6,6 @@ from typing import Any
 
 import pandas as pd
 
-from kaladont.analysis.confirming import may_bound
-from kaladont.analysis.endpoints import best_endpoints, endpoint_bounds
 from kaladont.analysis.keys import (
     dead_endings,
     extremes,
@@ -16,10 +14,14 @@ from kaladont.analysis.keys import (
     letter_table,
     word_table,
 )
-from kaladont.analysis.missing import missing_words
+from kaladont.analysis.pairs import best_endpoints, endpoint_bounds, may_bound, missing_words
 from kaladont.analysis.structure import bridges, components, summary, summary_numbers
-from kaladont.analysis.subjects import NotApplicable, Subject, as_graph, as_result, require_directed
-from kaladont.analysis.terms import terms_of
+from kaladont.analysis.subjects import (
+    NotApplicable,
+    as_result,
+    require_directed,
+    terms_of,
+)
 from kaladont.analysis.usage import (
     chain_table,
     edge_fates,
@@ -29,7 +31,7 @@ from kaladont.analysis.usage import (
     word_fates,
 )
 from kaladont.budget import Budget
-from kaladont.graph.weights import as_json
+from kaladont.graph.multigraph import Graph
 from kaladont.optimal_chains import Membership, membership
 from kaladont.result import Result
 
@@ -45,16 +47,10 @@ class Report:
     """
 
     def __init__(
-        self,
-        words: Subject,
-        top: int = 5,
-        time_limit: float = 60.0,
-        progress: Callable[[str], None] | None = None,
+        self, graph: Graph, top: int, time_limit: float, progress: Callable[[str], None]
     ) -> None:
-        self._budget, self._progress = Budget(time_limit), progress or (lambda _: None)
-        self.graph, self.top = as_graph(words), top
-        self._subject = words if isinstance(words, Result) else self.graph
-        self.terms = terms_of(self.graph)
+        self.graph, self.top, self.terms = graph, top, terms_of(graph)
+        self._budget, self._progress = Budget(time_limit), progress
 
     @cached_property
     def summary(self) -> dict[str, int]:
@@ -68,9 +64,7 @@ class Report:
     @cached_property
     def result(self) -> Result:
         self._progress("solving")
-        result = as_result(self._subject, self._budget.remaining)
-        self._budget.interrupted |= result.interrupted
-        return result
+        return as_result(self.graph, self._budget)
 
     def optima(self, *, briefly: bool = False) -> Membership:
         """Say which words are in all optimal chains, some or none. `briefly` leaves time over."""
@@ -131,13 +125,8 @@ class Report:
         }
 
     def _chain_facts(self) -> Facts:
-        result = self.result
-        return {
-            "length": result.length,
-            "value": as_json(result.value),
-            "bound": as_json(result.bound),
-            "status": result.status,
-        }
+        figures = self.result.to_dict()
+        return {name: figures[name] for name in ("length", "value", "bound", "status")}
 
     def _imbalance_facts(self) -> Facts:
         sources, sinks = extremes(self.graph, self.top)
@@ -154,21 +143,21 @@ class Report:
 
     def _endpoint_facts(self) -> Facts:
         result, endpoints = self.result, self.endpoints
-        proved = result.status == "optimal"
+        proved, others = result.status == "optimal", endpoints.attrs["others_at_most"]
         optimal = endpoints[endpoints.length.eq(result.length).fillna(False) & proved]
-        unsettled = [*endpoints.bound.drop(optimal.index).tolist(), _others(endpoints)]
+        unsettled = [*endpoints.bound.drop(optimal.index).tolist(), others]
         return {
             "optimal_ends": optimal[["start", "end"]].to_numpy().tolist(),
             "optimal_ends_complete": proved and max(unsettled) < result.length,
             "endpoints": endpoints.to_dict("records"),
-            "other_endpoints_at_most": _others(endpoints),
+            "other_endpoints_at_most": others,
         }
 
     def _missing_facts(self) -> Facts:
         for_words = {name: for_words for for_words, name in self.terms.names.items()}
         return {
             "missing_words": self.missing.rename(columns=for_words).to_dict("records"),
-            "other_missing_words_at_most": _others(self.missing),
+            "other_missing_words_at_most": self.missing.attrs["others_at_most"],
         }
 
 
@@ -188,7 +177,3 @@ TABLES: dict[str, Callable[[Report], pd.DataFrame]] = {
     "endpoints": lambda report: report.endpoints,
     "missing-words": lambda report: report.missing,
 }
-
-
-def _others(table: pd.DataFrame) -> int:
-    return int(table.attrs["others_at_most"])

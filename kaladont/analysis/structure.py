@@ -1,15 +1,20 @@
 """How the keys hang together: components, bridges, and the list in a few numbers."""
 
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+
 import numpy as np
 import pandas as pd
 from scipy.sparse import csgraph, csr_array, triu
 
 from kaladont.analysis.keys import dead_endings, key_index, key_table
-from kaladont.analysis.subjects import Subject, as_graph
-from kaladont.analysis.terms import terms_of
+from kaladont.analysis.subjects import Subject, as_graph, terms_of
 from kaladont.arrays import Ints, Mask, sum_by
 from kaladont.graph.multigraph import Graph
 from kaladont.graph.reach import strong_components, weak_components
+from kaladont.graph.weights import Weights
+from kaladont.inputs import load
+from kaladont.inputs.edge_list import EdgeList
 
 
 def summary(graph: Subject) -> pd.DataFrame:
@@ -97,6 +102,43 @@ def word_counts(graph: Graph) -> csr_array:
     return counts
 
 
+def counted_edges(
+    tail: Ints, head: Ints, copies: Ints, links: Ints, weights: Weights | None = None
+) -> EdgeList:
+    """Return a changed graph in a form that `solve` takes: some copies of each of these edges.
+
+    Nodes are numbers, `links` are as in `Graph`, and `weights` has one for each edge.
+
+    >>> len(counted_edges(np.array([0, 1]), np.array([1, 0]), np.array([3, 4]), np.empty((0, 2))))
+    7
+    """
+    scaled = np.ones_like(tail) if weights is None else weights.scaled
+    distinct, row = np.unique(np.stack([tail, head, scaled], axis=1), axis=0, return_inverse=True)
+    edges = load(list(map(tuple, distinct.tolist())))
+    assert isinstance(edges, EdgeList)
+    # A row for each copy would take far longer to label.
+    copies = sum_by(row.ravel(), copies, len(distinct))[edges.rows]
+    parts = {field.name: getattr(edges, field.name) for field in fields(edges)}
+    parts |= {"copies": copies, "rows": np.repeat(edges.rows, copies)}
+    if weights:
+        parts["weights"] = replace(weights, name="weight", scaled=distinct[edges.rows, 2])
+
+    onward: dict[str, list[str]] = {}
+    for suffix, prefix in links.tolist():
+        onward.setdefault(str(suffix), []).append(str(prefix))
+    return _LinkedEdges(**parts, links=onward)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class _LinkedEdges(EdgeList):
+    """An edge list with the one-way links of a word list's rules."""
+
+    links: Mapping[str, Sequence[str]]
+
+    def also_leads_to(self, key: str) -> Sequence[str]:
+        return self.links.get(key, ())
+
+
 def _adjacency(graph: Graph) -> csr_array:
     """Mark the pairs of keys joined by a word, or by a one-way link that some word can take."""
     suffix, prefix = graph.links.T
@@ -106,17 +148,20 @@ def _adjacency(graph: Graph) -> csr_array:
 
 
 def _is_bridge(size: int, a: Ints, b: Ints) -> Mask:
-    """Mark the bridges among the edges of a simple graph.
+    """Mark the bridges among the edges of a simple graph, by Pritchard and Thurimella's method.
 
-    Point the edges of a depth-first tree down and all others up. By Robbins's theorem, only the
-    bridges then join different strong components.
+    Each edge outside a spanning tree sends a random number round the cycle that it closes, added
+    by exclusive or. A bridge gets none of them. Any other edge gets 0 with a chance of 2^-63.
     """
-
     roots = np.unique(weak_components(size, a, b))  # strung together, so one search reaches all
     tail, head = np.append(a, roots[:-1]), np.append(b, roots[1:])
     joined = csr_array((np.ones(len(tail)), (tail, head)), shape=(size, size))
-    order, parent = csgraph.depth_first_order(joined, 0, directed=False)
-    rank = np.argsort(order)
-    forward = ((parent[b] == a) | (parent[a] == b)) == (rank[a] < rank[b])
-    strong = strong_components(size, np.where(forward, a, b), np.where(forward, b, a))
-    return np.asarray(strong[a] != strong[b], dtype=bool)
+    order, parent = csgraph.breadth_first_order(joined, 0, directed=False)
+    in_tree = (parent[a] == b) | (parent[b] == a)
+
+    numbers = np.random.default_rng(0).integers(2**63, size=len(a)) * ~in_tree
+    upward = np.zeros(size, dtype=np.int64)  # what goes from each node to its parent
+    np.bitwise_xor.at(upward, np.append(a, b), np.tile(numbers, 2))
+    for node in order[:0:-1].tolist():
+        upward[parent[node]] ^= upward[node]
+    return np.asarray(in_tree & (upward[np.where(parent[a] == b, a, b)] == 0))

@@ -14,8 +14,7 @@ from kaladont.analysis.keys import (
     leading_to,
     word_table,
 )
-from kaladont.analysis.subjects import Subject, as_result
-from kaladont.analysis.terms import WORDS, terms_of
+from kaladont.analysis.subjects import WORDS, Subject, as_result, terms_of
 from kaladont.arrays import Ints, Mask, sum_by
 from kaladont.graph.multigraph import Graph, allowed_copies
 from kaladont.result import Result

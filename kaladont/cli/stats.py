@@ -2,14 +2,12 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping, Sequence
-from decimal import Decimal
 from typing import Any
 
 from kaladont.analysis import joint_table, key_table, to_graphml, word_fates
-from kaladont.analysis.joint import largest_difference
-from kaladont.analysis.keys import find_key, key_limit
+from kaladont.analysis.keys import find_key, key_limit, largest_difference
 from kaladont.analysis.report import TABLES, Report
-from kaladont.analysis.terms import chain_name, sentence, terms_of
+from kaladont.analysis.subjects import chain_name, sentence, terms_of
 from kaladont.cli.analysis_options import add_sources, graphs_from
 from kaladont.cli.options import add_json, add_time_limit, positive
 from kaladont.cli.output import notice, print_file, print_json, print_table
@@ -19,7 +17,7 @@ from kaladont.files import StrPath, write_file, write_files
 from kaladont.graph.multigraph import Graph
 from kaladont.result import Result
 from kaladont.spreadsheet import to_csv
-from kaladont.wording import counted
+from kaladont.wording import counted, exact
 
 Facts = Mapping[str, Any]
 
@@ -195,12 +193,12 @@ def _print_some(title: str, items: Sequence[str], most: int) -> None:
 def _about_chain(result: Result) -> str:
     size = counted(result.length, terms_of(result.graph).edge)
     if result.graph.edges.weights:
-        size += f" of weight {Decimal(result.value):,f}"
+        size += f" of weight {exact(result.value)}"
     if result.status == "optimal":
         return f"{sentence(chain_name(result))} has {size}."
     if result.status == "infeasible":
         return "There is no chain."
-    bound = "" if result.bound is None else f" (bound {Decimal(result.bound):,f})"
+    bound = "" if result.bound is None else f" (bound {exact(result.bound)})"
     return f"The chain found has {size}, and is not proved optimal{bound}. Raise --time-limit."
 
 

@@ -45,8 +45,7 @@ def explore(
 
     budget, results = Budget(time_limit), list[Result]()
     for subject in subjects:
-        results.append(as_result(subject, budget.remaining / (len(subjects) - len(results))))
-        budget.interrupted |= results[-1].interrupted
+        results.append(as_result(subject, budget, 1 / (len(subjects) - len(results))))
     page = render(page_content(results))
     if output is not None:
         page.save(output)

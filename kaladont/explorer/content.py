@@ -7,9 +7,8 @@ import numpy as np
 import pandas as pd
 
 from kaladont import __version__
-from kaladont.analysis.joint import distinct_names
-from kaladont.analysis.keys import key_letters, key_table, letter_table
-from kaladont.analysis.terms import WORDS, name_of, terms_of
+from kaladont.analysis.keys import distinct_names, key_letters, key_table, letter_table
+from kaladont.analysis.subjects import WORDS, name_of, terms_of
 from kaladont.analysis.usage import edge_fates, key_usage
 from kaladont.arrays import Ints, sum_by
 from kaladont.explorer import wording

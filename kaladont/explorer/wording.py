@@ -2,9 +2,14 @@
 
 from collections.abc import Sequence
 
-from kaladont.analysis.joint import distinct_names, joint_table, largest_difference
-from kaladont.analysis.keys import key_limit, key_table
-from kaladont.analysis.terms import WORDS, chain_name, name_of, plays, sentence, terms_of
+from kaladont.analysis.keys import (
+    distinct_names,
+    joint_table,
+    key_limit,
+    key_table,
+    largest_difference,
+)
+from kaladont.analysis.subjects import WORDS, chain_name, name_of, plays, sentence, terms_of
 from kaladont.result import Result
 from kaladont.wording import counted
 

@@ -11,8 +11,7 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from kaladont.analysis.endpoints import ANALYSIS
-from kaladont.analysis.subjects import Subject, as_graph, as_result, require_plain
+from kaladont.analysis.subjects import Subject, as_graph, as_result, loaded
 from kaladont.budget import Budget
 from kaladont.errors import InputError, check_choice
 from kaladont.figures import figure_style, new_figure
@@ -23,9 +22,9 @@ from kaladont.plots.graph import SMALL, plot_graph
 from kaladont.plots.heatmap import plot_heatmap
 from kaladont.plots.imbalance import plot_imbalance
 from kaladont.plots.optima import plot_optima
-from kaladont.plots.parts import MOST_KEYS, check_top
+from kaladont.plots.panel import MOST_KEYS, check_top
 from kaladont.plots.usage import plot_usage
-from kaladont.result import Result
+from kaladont.wording import option
 
 __all__ = [
     "draw",
@@ -87,15 +86,11 @@ def draw(
     check_figure(kind, sources=1 if other is None else 2, top=top, size=size)
     plot, height = (KINDS | COMPARISONS)[kind]
     options: dict[str, Any] = {"top": top, "headline": headline}
-    budget, graph = Budget(time_limit), as_graph(words)
-    subject = words if isinstance(words, Result) else graph
-    if kind == "endpoints":
-        require_plain(graph, ANALYSIS)
-    if kind in ("usage", "endpoints") or (kind == "graph" and len(graph.edges) <= SMALL):
-        subject = as_result(subject, time_limit)
-        budget.interrupted = subject.interrupted
     if kind in ("endpoints", "optima"):
-        options["time_limit"] = budget.remaining
+        options["time_limit"] = time_limit
+    subject = loaded(words)
+    if kind == "usage" or (kind == "graph" and len(as_graph(subject).edges) <= SMALL):
+        subject = as_result(subject, Budget(time_limit))
     if other is not None:
         options["second"] = other
     with figure_style():
@@ -117,4 +112,6 @@ def check_figure(
         check_top(top, MOST_ENDS if kind == "endpoints" else MOST_KEYS)
     least, most = _SIDES
     if size is not None and not (len(size) == 2 and all(least <= side <= most for side in size)):
-        raise InputError(f"Give --size as a width and a height from {least} to {most:g} inches.")
+        raise InputError(
+            f"Give {option('size')} as a width and a height from {least} to {most:g} inches."
+        )

@@ -5,12 +5,10 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from kaladont.analysis.keys import key_table
-from kaladont.analysis.subjects import Subject, as_graph, require_directed
-from kaladont.analysis.terms import terms_of
+from kaladont.analysis.subjects import Subject, as_graph, require_directed, terms_of
 from kaladont.figures import GREY, INK, SINK_COLOUR, SOURCE_COLOUR
 from kaladont.graph.multigraph import Graph
-from kaladont.plots.panel import Panel
-from kaladont.plots.parts import around, balanced, settle, shown, write_if_free
+from kaladont.plots.panel import Panel, balanced, shown
 
 _CROWD = 5000  # more points than this would make a vector file slow to open
 _DIRECTIONS = [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1)]
@@ -96,9 +94,9 @@ def _name_outliers(panel: Panel, table: pd.DataFrame, top: int, radius: float) -
     x, y = zip(*points.index, strict=True)
     ax.scatter(x, y, (2 * radius) ** 2, "none", edgecolors=INK, lw=0.6)
 
-    settle(ax)
+    panel.settle()
     sharing = table.groupby(["out_degree", "in_degree"]).size()
-    taken = [around(ax, at, radius) for at in points.index]
+    taken = [panel.around(at, radius) for at in points.index]
     leader = {"arrowstyle": "-", "linewidth": 0.5, "shrinkA": 0, "shrinkB": radius}
     for at, keys in points.items():
         text = ", ".join(map(shown, keys[:3])) + ", …" * int(sharing[at] > len(keys[:3]))
@@ -107,4 +105,4 @@ def _name_outliers(panel: Panel, table: pd.DataFrame, top: int, radius: float) -
             for gap in (radius + 3, radius + 9, radius + 18, radius + 30)
             for x, y in _DIRECTIONS
         ]
-        write_if_free(ax, text, places, taken, arrowprops=leader, size=panel.font)
+        panel.write_if_free(text, places, taken, arrowprops=leader, size=panel.font)

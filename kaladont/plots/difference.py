@@ -4,12 +4,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from kaladont.analysis.joint import joint_table, largest_difference, percent
-from kaladont.analysis.subjects import Subject, as_graph
-from kaladont.analysis.terms import terms_of
+from kaladont.analysis.keys import joint_table, largest_difference, percent
+from kaladont.analysis.subjects import Subject, as_graph, terms_of
 from kaladont.figures import GREY, INK, PALE, SINK_COLOUR, SOURCE_COLOUR, printable
-from kaladont.plots.panel import Panel
-from kaladont.plots.parts import shown
+from kaladont.plots.panel import Panel, shown
 from kaladont.wording import counted
 
 

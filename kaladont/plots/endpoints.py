@@ -6,15 +6,22 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.patches import Rectangle
 
-from kaladont.analysis.endpoints import ANALYSIS, best_endpoints, endpoint_bounds
 from kaladont.analysis.keys import extremes
-from kaladont.analysis.subjects import Subject, as_graph, best_result, require_plain
-from kaladont.analysis.terms import chain_name, name_of, terms_of
+from kaladont.analysis.pairs import ENDPOINTS, best_endpoints, endpoint_bounds
+from kaladont.analysis.subjects import (
+    Subject,
+    as_graph,
+    best_result,
+    chain_name,
+    loaded,
+    name_of,
+    require_plain,
+    terms_of,
+)
 from kaladont.budget import Budget
 from kaladont.figures import CHAIN_COLOUR, INK
 from kaladont.graph.multigraph import Graph
-from kaladont.plots.panel import Panel
-from kaladont.plots.parts import caveat, shown, write
+from kaladont.plots.panel import Panel, shown
 from kaladont.result import Result
 from kaladont.wording import counted
 
@@ -48,9 +55,10 @@ def plot_endpoints(
     'end: the largest sinks, then the best ends'
     """
     panel, budget = Panel(ax, headline), Budget(time_limit)
-    top, graph = panel.top(top, usual=6, small=3, most=MOST_ENDS), as_graph(result)
-    require_plain(graph, ANALYSIS)
-    result = best_result(result if isinstance(result, Result) else graph, budget)
+    top, subject = panel.top(top, usual=6, small=3, most=MOST_ENDS), loaded(result)
+    graph = as_graph(subject)
+    require_plain(graph, ENDPOINTS)
+    result = best_result(subject, budget)
     best = best_endpoints(result, 1 if panel.is_small else _BEST, budget.remaining)
     sources, sinks = (list(side.index) for side in extremes(graph, top))
     starts = list(dict.fromkeys([*sources, *best.start]))
@@ -82,7 +90,7 @@ def plot_endpoints(
         "a plain number is solved, – has no chain."
     )
     finding = _finding(result, longest, 0 if panel.is_small else tried.to_numpy().max(initial=0))
-    panel.set_title(graph, finding, note, caveat(result))
+    panel.set_title(result, finding, note)
 
 
 def _draw_grid(panel: Panel, grid: pd.DataFrame, best: pd.DataFrame) -> float:
@@ -98,7 +106,7 @@ def _draw_grid(panel: Panel, grid: pd.DataFrame, best: pd.DataFrame) -> float:
     size = min(panel.font + 1, 1.45 * room, 43 * panel.height / len(grid))
     for (y, x), bound in np.ndenumerate(grid.to_numpy()):
         text = f"{bound:,}" if (grid.index[y], grid.columns[x]) in exact else f"≤{bound:,}"
-        write(panel.ax, text if bound else "–", (x, y), ha="center", size=size, color="black")
+        panel.write(text if bound else "–", (x, y), ha="center", size=size, color="black")
     return size
 
 

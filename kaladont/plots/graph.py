@@ -9,14 +9,11 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Circle, FancyArrowPatch
 
 from kaladont.analysis.structure import word_counts
-from kaladont.analysis.subjects import Subject, as_graph, as_result
-from kaladont.analysis.terms import WORDS, plays, terms_of
+from kaladont.analysis.subjects import WORDS, Subject, as_graph, as_result, plays, terms_of
 from kaladont.arrays import Floats, Ints
 from kaladont.figures import CHAIN_COLOUR, GREY, INK, PALE
 from kaladont.graph.multigraph import Graph
-from kaladont.plots.panel import Panel
-from kaladont.plots.parts import Point, around, caveat, settle, shown, write, write_if_free
-from kaladont.plots.scale import imbalance_scale
+from kaladont.plots.panel import Panel, Point, shown
 from kaladont.result import Result
 from kaladont.wording import counted
 
@@ -96,16 +93,16 @@ def _plot_whole(panel: Panel, result: Result, table: pd.DataFrame) -> None:
             ring.arrow(a, b, color=CHAIN_COLOUR, lw=width + 1, zorder=2)
         else:
             ring.arrow(a, b, color=GREY, alpha=0.6, lw=width)
-    panel.set_title(graph, plays(result), f"{ring.note} The chain is green.", caveat(result))
+    panel.set_title(result, plays(result), f"{ring.note} The chain is green.")
 
-    settle(ax)
-    taken = [around(ax, at, radius) for at, radius in zip(ring.place, ring.radius, strict=True)]
+    panel.settle()
+    taken = [panel.around(at, radius) for at, radius in zip(ring.place, ring.radius, strict=True)]
     for (a, b), numbers in steps.items():
         texts = [", ".join(map(str, numbers[:3])) + (", …" if len(numbers) > 3 else "")]
         if result.length <= _SPELLED and terms_of(graph) is WORDS:
             texts.insert(0, "\n".join(f"{n} {shown(result.chain[n - 1], 20)}" for n in numbers))
         places = [(ring.along(a, b, t), (0, 0)) for t in (0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8)]
-        any(write_if_free(ax, text, places, taken, zorder=4, size=panel.font) for text in texts)
+        any(panel.write_if_free(text, places, taken, zorder=4, size=panel.font) for text in texts)
 
 
 class _Ring:
@@ -122,7 +119,7 @@ class _Ring:
 
         colours: Any = PALE
         if not graph.question.undirected:
-            scale = imbalance_scale(panel, keys.imbalance.abs().max(), shrink=0.6, pad=0.01)
+            scale = panel.imbalance_scale(keys.imbalance.abs().max(), shrink=0.6, pad=0.01)
             colours = scale.to_rgba(keys.imbalance.to_numpy())
         x, y = self.place.T
         ax.scatter(x, y, (2 * self.radius) ** 2, colours, edgecolors=INK, lw=0.6, zorder=3)
@@ -130,14 +127,14 @@ class _Ring:
             label = shown(key, 8)
             if len(label) <= 4:
                 offset = at * (radius + panel.font * np.array([5 + 3 * len(label), 9]) / 8)
-                write(ax, label, at, offset, ha="center", size=panel.font)
+                panel.write(label, at, offset, ha="center", size=panel.font)
             else:  # set along the radius, so that neighbours keep clear
                 side = "left" if at[0] >= 0 else "right"
                 style = {
                     "rotation": np.degrees(turn) + 180 * (at[0] < 0),
                     "rotation_mode": "anchor",
                 }
-                write(ax, label, at, at * (radius + 4), ha=side, size=panel.font, **style)
+                panel.write(label, at, at * (radius + 4), ha=side, size=panel.font, **style)
         reach = 1.3 if keys.key.str.len().max() <= 4 else 1.45
         if panel.is_small:  # labels take more of a small ring's room
             reach **= 1.6

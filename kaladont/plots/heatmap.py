@@ -5,11 +5,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from kaladont.analysis.keys import key_letters, letter_table
-from kaladont.analysis.subjects import Subject, as_graph
-from kaladont.analysis.terms import terms_of
-from kaladont.plots.panel import Panel
-from kaladont.plots.parts import balanced, shown, signed, write
-from kaladont.plots.scale import imbalance_scale
+from kaladont.analysis.subjects import Subject, as_graph, terms_of
+from kaladont.plots.panel import Panel, balanced, shown, signed
 
 _CELL = 0.44  # inches: columns of this width leave room for numbers
 
@@ -41,7 +38,7 @@ def plot_heatmap(
     cells = table.imbalance.reindex(pd.MultiIndex.from_product([rows, columns]))
     grid = cells.unstack()
 
-    scale = imbalance_scale(panel, table.imbalance.abs().max(), shrink=0.8)
+    scale = panel.imbalance_scale(table.imbalance.abs().max(), shrink=0.8)
     ax.imshow(grid, aspect="auto", interpolation="nearest", cmap=scale.cmap).set_norm(scale.norm)
     size = min(panel.font, 60 * panel.height / len(rows))
     panel.set_keys(ax.yaxis, rows, size=size)
@@ -53,7 +50,7 @@ def plot_heatmap(
         for (first, second), value in grid.stack().dropna().items():
             at = columns.get_loc(second), rows.get_loc(first)
             ink = "white" if abs(np.asarray(scale.norm(value)) - 0.5) > 0.35 else "black"
-            write(ax, signed(value), at, ha="center", size=min(7, size), color=ink)
+            panel.write(signed(value), at, ha="center", size=min(7, size), color=ink)
 
     notes, left_out = [], ""
     if grid.isna().any(axis=None):

@@ -3,11 +3,9 @@
 from matplotlib.axes import Axes
 
 from kaladont.analysis.keys import extremes, key_limit, key_table
-from kaladont.analysis.subjects import Subject, as_graph
-from kaladont.analysis.terms import terms_of
+from kaladont.analysis.subjects import Subject, as_graph, terms_of
 from kaladont.figures import GREY, SINK_COLOUR, SOURCE_COLOUR
-from kaladont.plots.panel import Panel
-from kaladont.plots.parts import balanced, shown, signed, write
+from kaladont.plots.panel import Panel, balanced, shown, signed
 
 
 def plot_imbalance(
@@ -38,11 +36,11 @@ def plot_imbalance(
     size = panel.fit_rows(len(rows))
     for y, row in enumerate(rows.itertuples()):
         side, near, far = (1, "left", "right") if row.imbalance >= 0 else (-1, "right", "left")
-        write(ax, signed(row.imbalance), (row.imbalance, y), (3 * side, 0), ha=near, size=size)
+        panel.write(signed(row.imbalance), (row.imbalance, y), (3 * side, 0), ha=near, size=size)
         degrees = f"begins {row.out_degree:,}, ends {row.in_degree:,}"
         if panel.is_small:
             degrees = f"out {row.out_degree:,}, in {row.in_degree:,}"
-        write(ax, degrees, (0, y), (-4 * side, 0), ha=far, color=GREY, size=size)
+        panel.write(degrees, (0, y), (-4 * side, 0), ha=far, color=GREY, size=size)
 
     reach = (1.7 if panel.is_small else 1.3) * max(1, rows.imbalance.abs().max())
     panel.set_scale(-reach, reach, signed)

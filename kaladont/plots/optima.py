@@ -4,14 +4,18 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from kaladont.analysis.subjects import Subject, as_graph, as_result, require_directed
-from kaladont.analysis.terms import terms_of
+from kaladont.analysis.subjects import (
+    Subject,
+    as_graph,
+    as_result,
+    loaded,
+    require_directed,
+    terms_of,
+)
 from kaladont.budget import Budget
 from kaladont.figures import CHAIN_COLOUR, GREY, PALE, PALETTE, figure_style, new_figure
 from kaladont.optimal_chains import VERDICTS, Membership, Optima, membership
 from kaladont.plots.panel import Panel
-from kaladont.plots.parts import caveat, write
-from kaladont.result import Result
 from kaladont.wording import counted
 
 _COLOURS = dict(zip(VERDICTS, (CHAIN_COLOUR, PALETTE[4], PALE, GREY), strict=True))
@@ -74,7 +78,7 @@ def plot_optima(
             left = shares[:, :at].sum(axis=1)
             ax.barh(places, shares[:, at], 0.72, left, color=_COLOURS[verdict], label=label)
     for y in np.flatnonzero(totals).tolist():
-        write(ax, f"of {totals[y]:,.0f}", (100, y), (3, 0), size=size)
+        panel.write(f"of {totals[y]:,.0f}", (100, y), (3, 0), size=size)
 
     ax.set_xlim(0, 100)
     ax.xaxis.set_major_formatter("{x:.0f}%")
@@ -85,8 +89,7 @@ def plot_optima(
     note = f"The {len(keys)} {terms.node}s with the most {terms.edge}s not ruled out."
     if len(keys) == np.count_nonzero(begun):
         note = ""
-    doubt = caveat(table.result) if table.result.chain else ""
-    panel.set_title(graph, _finding(table), note, doubt)
+    panel.set_title(table.result, _finding(table), note)
 
 
 def _table(subject: Subject, time_limit: float) -> Membership:
@@ -94,10 +97,9 @@ def _table(subject: Subject, time_limit: float) -> Membership:
         return subject.membership
     if isinstance(subject, Membership):
         return subject
-    budget, graph = Budget(time_limit), as_graph(subject)
-    require_directed(graph, "The figure of optimal chains")
-    result = as_result(subject if isinstance(subject, Result) else graph, time_limit)
-    return membership(result, budget.remaining)
+    subject, budget = loaded(subject), Budget(time_limit)
+    require_directed(as_graph(subject), "The figure of optimal chains")
+    return membership(as_result(subject, budget), budget.remaining)
 
 
 def _finding(table: Membership) -> str:

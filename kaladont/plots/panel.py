@@ -1,20 +1,29 @@
-"""The Axes that a figure is given, and the type and wording that fit its size."""
+"""What the figures share: an Axes with type and wording that fit its size, and labels."""
 
 import textwrap
 from collections.abc import Callable, Iterable
 from typing import Any
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
-from matplotlib.ticker import MaxNLocator
-from matplotlib.transforms import ScaledTranslation
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import LinearSegmentedColormap, SymLogNorm
+from matplotlib.text import Annotation, Text
+from matplotlib.ticker import FuncFormatter, MaxNLocator
+from matplotlib.transforms import Bbox, ScaledTranslation
 
-from kaladont.analysis.terms import name_of, sentence, terms_of
-from kaladont.figures import GREY, INK, literal, printable
+from kaladont.analysis.subjects import as_graph, name_of, sentence, terms_of
+from kaladont.errors import InputError
+from kaladont.figures import GREY, INK, SINK_COLOUR, SOURCE_COLOUR, literal, printable
 from kaladont.graph.multigraph import Graph
-from kaladont.plots.parts import MOST_KEYS, check_top, shown, write
-from kaladont.wording import counted
+from kaladont.result import Result
+from kaladont.wording import counted, option
 
+Point = tuple[float, float]
+
+MOST_KEYS = 40  # more would not stay legible on a page
+_LONGEST = 12  # a count table's keys can be of any length
 _POINTS = 72  # in an inch
 _ROOMY = (4.4, 3.2)  # inches of Axes, below which a panel is small, like a column of a paper
 _SMALL_HEADLINE = 0.5  # inches that a headline takes from a small panel
@@ -58,9 +67,14 @@ class Panel:
         axis.set_ticks(range(len(labels)), labels, **literal(labels), **properties)
         axis.set_tick_params(length=0)
 
-    def set_title(self, graph: Graph, finding: str, note: str = "", caveat: str = "") -> None:
+    def set_title(
+        self, subject: Graph | Result, finding: str, note: str = "", caveat: str = ""
+    ) -> None:
         """State the finding, and under it the list, what is shown, and what must not be missed."""
+        graph = as_graph(subject)
         terms = terms_of(graph)
+        if isinstance(subject, Result) and subject.status not in ("optimal", "infeasible"):
+            caveat = "The chain is not proved optimal."
         sizes = f"{counted(len(graph.edges), terms.edge)} on {counted(len(graph.keys), terms.node)}"
         self.set_headline(sentence(finding), f"{name_of(graph)}: {sizes}.", note, caveat)
 
@@ -75,7 +89,7 @@ class Panel:
         lines = textwrap.wrap(below, max(1, int(17.5 * self.width)))
         place = {"xycoords": "axes fraction", "va": "bottom"}
         gap = self.font - 1
-        write(self.ax, "\n".join(lines), (0, 1), (0, gap), color=GREY, size=self.font, **place)
+        self.write("\n".join(lines), (0, 1), (0, gap), color=GREY, size=self.font, **place)
         pad = 2 * gap - 1 + 1.25 * self.font * len(lines)
         self.ax.set_title(title, loc="left", pad=pad, size=size, weight="bold", **literal([title]))
 
@@ -112,3 +126,85 @@ class Panel:
         """Run rows down the Axes, and return the size of type that fits in one."""
         self.ax.set_ylim(rows - 0.4, -0.6)
         return min(self.font, 0.75 * _POINTS * self.height / rows)
+
+    def write(self, text: str, at: Point, offset: Point = (0, 0), **properties: Any) -> Annotation:
+        """Write text, as it is, some points away from a place."""
+        defaults = {"size": 8, "va": "center", "textcoords": "offset points", **literal([text])}
+        return self.ax.annotate(text, at, offset, **defaults | properties)
+
+    def write_if_free(
+        self, text: str, places: Iterable[tuple[Point, Point]], taken: list[Bbox], **properties: Any
+    ) -> bool:
+        """Write text at the first place and offset where it covers nothing taken, if there is one."""
+        ground = {"boxstyle": "round,pad=0.1", "facecolor": "white", "linewidth": 0, "alpha": 0.85}
+        label = self.write(text, (0, 0), ha="center", bbox=ground, in_layout=False, **properties)
+        for at, offset in places:
+            label.xy, label.xyann = at, offset
+            label.get_window_extent()  # moves the text, but would count its leader line too
+            box = Text.get_window_extent(label).padded(self.ax.figure.dpi / 72)
+            anchor = self.ax.transData.transform(at)
+            leader = [
+                Bbox([xy, xy + 1]) for xy in np.linspace(anchor, box.corners().mean(axis=0), 9)
+            ]
+            in_the_way = [other for other in taken if not other.contains(*anchor)]
+            crosses = any(point.count_overlaps(in_the_way) for point in leader)
+            inside = all(self.ax.bbox.contains(*xy) for xy in box.corners())
+            if inside and not crosses and not box.count_overlaps(taken):
+                taken += [box, *leader[4:]]
+                return True
+        label.remove()
+        return False
+
+    def around(self, at: Point, points: float) -> Bbox:
+        """Return the square on the page that a marker of this radius takes."""
+        centre = self.ax.transData.transform(at)
+        return Bbox([centre, centre]).padded(points * self.ax.figure.dpi / 72)
+
+    def settle(self) -> None:
+        """Lay the figure out, so that what is measured next will stay where it is."""
+        self.ax.figure.figure.draw_without_rendering()
+
+    def imbalance_scale(self, largest: int, **bar: Any) -> ScalarMappable:
+        """Return colours from sinks to sources, logarithmic on each side, and draw their bar."""
+        largest = max(1, largest)
+        colours = LinearSegmentedColormap.from_list(
+            "imbalance", [SINK_COLOUR, "#EEEEEE", SOURCE_COLOUR]
+        )
+        scale = ScalarMappable(SymLogNorm(1, 0.3, vmin=-largest, vmax=largest), colours)
+        steps = (1,) if largest >= 30 else (1, 2, 5)
+        ticks = [m * 10**power for power in range(19) for m in steps if m * 10**power <= largest]
+        ticks = ticks[1:] if largest >= 100 else ticks  # 1 would crowd 0
+        if self.is_small and len(ticks) > 2:
+            ticks = ticks[::-2]
+        colour_bar = self.ax.figure.colorbar(
+            scale,
+            ax=self.ax,
+            ticks=[0, *ticks, *(-tick for tick in ticks)],
+            format=FuncFormatter(lambda value, _: signed(value)),
+            **bar,
+        )
+        colour_bar.minorticks_off()
+        self.fit_ticks(colour_bar.ax)
+        self.set_label(colour_bar.ax.yaxis, "imbalance", "sinks below 0, sources above")
+        return scale
+
+
+def check_top(top: int, most: int = MOST_KEYS) -> None:
+    if not 1 <= top <= most:
+        raise InputError(f"This figure has room for a {option('top')} from 1 to {most}, not {top}.")
+
+
+def shown(key: str, longest: int = _LONGEST) -> str:
+    """Return a key as a label, with its spaces visible, and without its middle if it is long."""
+    label = printable(key).replace("\n", r"\n").replace(" ", "␣")
+    half = longest // 2
+    return label if len(label) <= longest else f"{label[: half - 1]}…{label[-half:]}"
+
+
+def signed(number: float) -> str:
+    return f"{number:+,.0f}".replace("-", "−") if number else "0"
+
+
+def balanced(graph: Graph) -> str:
+    terms = terms_of(graph)
+    return f"every {terms.node} begins as many {terms.edge}s as it ends"

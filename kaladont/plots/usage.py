@@ -2,12 +2,10 @@
 
 from matplotlib.axes import Axes
 
-from kaladont.analysis.subjects import Subject, as_result
-from kaladont.analysis.terms import plays, terms_of
+from kaladont.analysis.subjects import Subject, as_result, plays, terms_of
 from kaladont.analysis.usage import key_usage
 from kaladont.figures import CHAIN_COLOUR, PALE
 from kaladont.plots.panel import Panel
-from kaladont.plots.parts import caveat, write
 
 
 def plot_usage(ax: Axes, result: Subject, top: int | None = None, *, headline: bool = True) -> None:
@@ -48,7 +46,7 @@ def plot_usage(ax: Axes, result: Subject, top: int | None = None, *, headline: b
         for y, (part, whole) in enumerate(zip(rows[used], rows[available], strict=True)):
             text = f"{part:,} of {whole:,}" if whole else "none"
             align = "left" if side > 0 else "right"
-            write(ax, text, (side * whole, y), (3 * side, 0), ha=align, size=size)
+            panel.write(text, (side * whole, y), (3 * side, 0), ha=align, size=size)
 
     reach = max(1, degrees.max(axis=None))
     if graph.question.undirected:
@@ -63,4 +61,4 @@ def plot_usage(ax: Axes, result: Subject, top: int | None = None, *, headline: b
     used_bars.set_label("in the chain")
     panel.legend_below(2)
     note = f"The {len(rows)} busiest {terms.node}s." if len(rows) < len(table) else ""
-    panel.set_title(graph, plays(result), note or f"Every {terms.node}.", caveat(result))
+    panel.set_title(result, plays(result), note or f"Every {terms.node}.")

@@ -5,7 +5,7 @@ from itertools import product
 import pytest
 
 from kaladont import InputError, Question, Rules, build_graph, load_words, solve
-from kaladont.analysis import best_endpoints, confirming, endpoint_bounds, endpoints, missing_words
+from kaladont.analysis import best_endpoints, endpoint_bounds, missing_words
 from tests.oracle import brute_force, random_words
 
 # Under the Korean rule, 례 also leads to 예 and 라 to 나, but not the other way round.
@@ -75,32 +75,25 @@ def test_without_time_pairs_keep_their_bounds_and_claim_no_length():
     assert table.bound[0] == 3
 
 
-def test_a_table_too_large_keeps_the_highest_bounds_and_counts_what_it_left_out(monkeypatch):
-    monkeypatch.setattr(endpoints, "_WHOLE_TABLE", 3)
-    monkeypatch.setattr(endpoints, "_SOME", 2)
-    table = endpoint_bounds(build_graph(load_words(["ab", "bc", "cd", "de"], Rules(overlap=1))))
-    assert table.to_dict("index") == {"a": {"d": 3, "e": 4}, "b": {"d": 2, "e": 3}}
-    assert table.attrs["left_out"] == 12
+def test_a_table_too_large_keeps_the_highest_bounds_and_counts_what_it_left_out():
+    apart = [(f"a{n}", f"b{n}") for n in range(1500)]
+    table = endpoint_bounds([*apart, ("x", "y"), ("y", "z")])
+    assert (table.shape, table.loc["x", "z"]) == ((100, 100), 2)
+    assert table.attrs["left_out"] == 1502**2 - 100**2
 
 
 def test_a_result_of_another_question_is_refused():
-    with pytest.raises(InputError, match="without a question"):
+    with pytest.raises(InputError, match="cannot handle end"):
         best_endpoints(solve(["kava", "vaza"], question=Question(end="va")))
 
 
-@pytest.mark.parametrize("seed", range(20))
-def test_a_huge_list_that_has_no_time_left_gets_plain_bounds_that_are_true(seed, monkeypatch):
-    _, result = instance(seed)
-    best_with_one_more = missing_words(result, top=1).length[0]
-    monkeypatch.setattr(confirming, "_FEW_KEYS", 0)
-
+def test_a_huge_list_that_has_no_time_left_gets_plain_bounds_that_are_true():
+    result = solve([(f"a{n}", f"b{n}") for n in range(10_001)])
     pairs, missing = best_endpoints(result, time_limit=0), missing_words(result, time_limit=0)
-    assert pairs.to_numpy().tolist() == [
-        [result.start, result.end, result.length, result.length, "optimal"]
-    ]
-    assert pairs.attrs["others_at_most"] == result.length
+    assert pairs.to_numpy().tolist() == [[result.start, result.end, 1, 1, "optimal"]]
+    assert pairs.attrs["others_at_most"] == 1
     assert missing.empty
-    assert missing.attrs["others_at_most"] >= best_with_one_more
+    assert missing.attrs["others_at_most"] == 3  # one more edge joins two of them
 
 
 def test_the_shiritori_suffix_n_is_not_taken_for_the_prefix():

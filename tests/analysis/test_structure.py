@@ -61,3 +61,8 @@ def test_a_one_way_link_revives_an_ending_and_joins_components_in_its_own_direct
 )
 def test_letters_add_up_the_keys_at_any_overlap(overlap, expected):
     assert letter_table(graph_of(["kava", "kasa"], overlap=overlap)).imbalance.to_dict() == expected
+
+
+def test_every_edge_of_a_star_is_a_bridge_but_those_of_a_triangle():
+    table = bridges([*((0, leaf) for leaf in range(1, 2001)), (1, 2)])
+    assert set(table.other_node) == set(map(str, range(3, 2001)))

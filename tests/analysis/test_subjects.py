@@ -48,10 +48,9 @@ def test_a_poor_chain_does_not_pass_for_the_best_of_its_ends():
     assert analysis.fates(poor).attrs["status"] == "feasible"
 
 
-def test_no_gain_is_claimed_over_a_chain_that_is_not_proved_optimal(monkeypatch):
-    monkeypatch.setattr(analysis.missing, "best_result", lambda result, _: result)
-    table = analysis.missing_words(solve(WORDS, "balance"), top=1)
-    assert (table.length[0], table.gain.isna()[0]) == (8, True)  # with "paka", all but one
+def test_no_gain_is_claimed_over_a_chain_that_is_not_proved_optimal():
+    table = analysis.missing_words(solve(WORDS, "balance"), top=1, time_limit=0)
+    assert table.gain.isna().all()
 
 
 @pytest.mark.parametrize("table", OF_PAIRS)

@@ -1,12 +1,11 @@
 import csv
 import io
 import re
-from dataclasses import replace
 
 import networkx as nx
 import pytest
 
-from kaladont.analysis import report, subjects
+from kaladont.analysis import report
 
 WORDS = ["kava", "kakva", "vaza", "zaka", "kalodont", "=1+ka", "[red]x", "kg"]
 
@@ -81,13 +80,11 @@ def test_files_are_written_beside_the_report(cli, word_file, tmp_path):
     assert nx.read_graphml(tmp_path / "graph.xml").edges["ka", "va"]["count"] == 2
 
 
-def test_a_chain_that_is_not_proved_optimal_is_not_called_the_longest(cli, word_file, monkeypatch):
-    solve = subjects.solve
-    monkeypatch.setattr(subjects, "solve", lambda *a, **k: replace(solve(*a, **k), bound=6))
-    path = word_file(WORDS)
-    assert "has 5 words, and is not proved optimal (bound 6)" in cli("stats", path).out
-    assert "not proved optimal" in cli("stats", path, "--table", "fates").err
-    facts = cli("stats", path, "--json").json
+def test_a_chain_that_is_not_proved_optimal_is_not_called_the_longest(cli):
+    stats = "stats", "family:grid:12", "--time-limit", 0
+    assert "and is not proved optimal (bound " in cli(*stats).out
+    assert "not proved optimal" in cli(*stats, "--table", "fates").err
+    facts = cli(*stats, "--json").json
     assert (facts["optimal_ends"], facts["optimal_ends_complete"]) == ([], False)
 
 

@@ -1,0 +1,353 @@
+"""Questions about every pair of keys: the best start and end, and the best word to add.
+
+One circulation bounds all the pairs at once. The most promising of them are then solved.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import takewhile
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from kaladont.analysis.keys import find_key
+from kaladont.analysis.structure import components, counted_edges, word_counts
+from kaladont.analysis.subjects import (
+    Subject,
+    as_graph,
+    as_result,
+    best_result,
+    loaded,
+    require_plain,
+    terms_of,
+)
+from kaladont.arrays import Ints, Mask, sum_by
+from kaladont.budget import Budget
+from kaladont.errors import check_number
+from kaladont.flow.chains import ChainNetwork
+from kaladont.flow.network import SINK, SOURCE, Network
+from kaladont.flow.paths import FAR
+from kaladont.flow.relaxation import heaviest_flow, residual_paths, split_loops
+from kaladont.graph.multigraph import Graph, build_graph
+from kaladont.graph.question import Question
+from kaladont.graph.reach import weak_components
+from kaladont.result import Result, status_of
+from kaladont.words.wordlist import WordList
+
+ENDPOINTS = "The search for the best starts and ends"
+
+_WHOLE_TABLE = 1500  # the most starts, or ends, for which every pair is tabulated
+_SOME = 100  # how many are kept of a larger number
+_TRIES_PER_ROW = 4  # bounds can be loose, so more pairs may be solved than are reported
+_FEW_KEYS = 20_000  # up to here, bounding takes too little time to be worth leaving out
+
+
+def endpoint_bounds(
+    graph: Subject, starts: Sequence[Any] | None = None, ends: Sequence[Any] | None = None
+) -> pd.DataFrame:
+    """Return an upper bound on the chain from each start (row) to each end (column).
+
+    0 means that there is no such chain. The default is every prefix and every suffix, or, of more
+    than 1,500, the 100 with the highest bounds; `attrs["left_out"]` counts the pairs omitted so.
+
+    Args:
+        graph: A word list or a graph in any form that `load` takes, a `Graph`, or a `Result`.
+        starts: The keys to have rows.
+        ends: The keys to have columns.
+
+    >>> endpoint_bounds(["kava", "vaza"]).to_numpy().tolist()
+    [[1, 2], [0, 1]]
+    """
+    graph = as_graph(graph)
+    require_plain(graph, ENDPOINTS)
+    bounds, keys = _EndBounds(graph), pd.Index(graph.keys)
+
+    def nodes(named: Sequence[Any] | None, degree: Ints) -> Ints:
+        if named is None:
+            return np.flatnonzero(degree)
+        return np.array([graph.node(find_key(graph, key)) for key in named], dtype=np.int64)
+
+    rows, columns = nodes(starts, graph.out_degree), nodes(ends, graph.in_degree)
+    pairs = len(rows) * len(columns)
+    if starts is None and len(rows) > _WHOLE_TABLE:
+        rows = rows[_highest(bounds.ceiling[rows])]
+    table = np.array([bounds.row(start)[columns] for start in rows], dtype=np.int64)
+    table = table.reshape(len(rows), len(columns))
+    if ends is None and len(columns) > _WHOLE_TABLE:
+        kept = _highest(table.max(axis=0, initial=0))
+        table, columns = table[:, kept], columns[kept]
+    frame = pd.DataFrame(table, keys[rows].rename("start"), keys[columns].rename("end"))
+    frame.attrs["left_out"] = pairs - table.size
+    return frame
+
+
+def best_endpoints(result: Subject, top: int = 5, time_limit: float = 60.0) -> pd.DataFrame:
+    """Return the starts and ends of the longest chains, found by their bounds and then solved.
+
+    A row's `length` is that of a validated chain, and is the best for its pair if its `status` is
+    "optimal". No pair that is left out has a chain longer than `attrs["others_at_most"]`.
+    A result that is not optimal is improved first.
+
+    Args:
+        result: A `Result`. A source or a `Graph` is solved first.
+        top: The number of rows.
+        time_limit: Seconds for all the solves together.
+
+    >>> best_endpoints(["kava", "vaza"], top=1).to_numpy().tolist()
+    [['ka', 'za', 2, 2, 'optimal']]
+    """
+    check_number("top", top, 1)
+    subject, budget = loaded(result), Budget(time_limit)
+    graph = as_graph(subject)
+    require_plain(graph, ENDPOINTS)
+    result = best_result(subject, budget)
+    most = len(graph.edges) if result.bound is None else int(result.bound)
+    bounds = _EndBounds(graph) if may_bound(graph, budget) else None
+    pairs, others = list[Row](), most
+    if bounds:
+        pairs, others = _most_promising(graph, bounds, top, budget)
+        pairs = [pair._replace(bound=min(pair.bound, most)) for pair in pairs]
+    if result.chain:  # its own pair is solved already
+        start, end = int(graph.prefix[result.trail[0]]), int(graph.suffix[result.trail[-1]])
+        own = _solved(Row(start, end, int(bounds.row(start)[end]) if bounds else most), result)
+        pairs = [own, *(pair for pair in pairs if pair[:2] != own[:2])]
+
+    def with_ends(pair: Row) -> Graph:
+        question = Question(start=graph.keys[pair.first], end=graph.keys[pair.second])
+        return build_graph(graph.edges, question)
+
+    table = _confirm(pairs, min(others, most), with_ends, top, budget)
+    keys = pd.Index(graph.keys)
+    table = table.assign(start=keys[table["first"]], end=keys[table["second"]])
+    table = table.sort_values(["length", "bound", "start", "end"], ascending=[0, 0, 1, 1])
+    return table[["start", "end", "length", "bound", "status"]].reset_index(drop=True)
+
+
+def missing_words(result: Subject, top: int = 5, time_limit: float = 60.0) -> pd.DataFrame:
+    """Return the prefixes and suffixes, among the list's keys, of the most useful word to add.
+
+    A chain through a new word is that word, and a flow from its suffix round to its prefix, so
+    residual distances bound it. The pairs with the highest bounds are solved again with the word
+    added. `gain` is the `length` found less that of the longest chain without the word, so a result
+    that is not optimal is improved first. If time ends before that chain is proved optimal, `gain`
+    is empty. The rest is as in `best_endpoints`.
+
+    Args:
+        result: A `Result`. A source or a `Graph` is solved first.
+        top: The number of rows.
+        time_limit: Seconds for all the solves together.
+
+    >>> missing_words(["kava", "kakva", "kapa"], top=1).to_numpy().tolist()
+    [['va', 'ka', 2, 3, 3, 'optimal']]
+    """
+    check_number("top", top, 1)
+    subject, budget = loaded(result), Budget(time_limit)
+    graph = as_graph(subject)
+    terms = terms_of(graph)
+    require_plain(graph, f"The search for a missing {terms.edge}")
+    result = best_result(subject, budget)
+    if may_bound(graph, budget):
+        pairs, others = _most_promising(graph, _NewWordBounds(result), top, budget)
+    else:  # a new word joins two chains at most
+        pairs, others = [], 1 + min(len(graph.edges), 2 * int(result.bound or len(graph.edges)))
+
+    def with_word(pair: Row) -> Graph:
+        ends = np.append(graph.prefix, pair.second), np.append(graph.suffix, pair.first)
+        return build_graph(counted_edges(*ends, np.append(graph.count, 1), graph.links))
+
+    table = _confirm(pairs, others, with_word, top, budget)
+    keys = pd.Index(graph.keys)
+    table = table.assign(prefix=keys[table["second"]], suffix=keys[table["first"]])
+    table["length"] = table.length.clip(lower=result.length)  # the old chain is still valid
+    table["gain"] = table.length - result.length
+    if result.status != "optimal":
+        table["gain"] = pd.array([None] * len(table), dtype="Int64")
+    return terms.headed(table[["prefix", "suffix", "gain", "length", "bound", "status"]])
+
+
+# Bounding.
+
+
+class Circulation:
+    """The circulation with the most words, on the solver's network with its loops split.
+
+    Any flow that also takes one unit from node u to node v is this circulation changed along
+    residual arcs, so it has at most `value - distance(u, v)` words. Flows may hold subtours: for
+    chains that is only a bound. The graph's question must be the plain one.
+
+    Without `open_ends`, the unit is a whole chain. With it, the unit leads from the suffix of a new
+    word round to its prefix, and may return from the end of a chain to its start on the way.
+
+    >>> from kaladont import build_graph, load
+    >>> circulation = Circulation(build_graph(load(["kava", "vaka", "vaza"])), open_ends=False)
+    >>> circulation.value, circulation.bounds_from(1).tolist()  # from "va" to "ka", "va" and "za"
+    (2, [1, 2, 3])
+    """
+
+    def __init__(self, graph: Graph, *, open_ends: bool) -> None:
+        chains = ChainNetwork(graph).network
+        split = split_loops(chains)
+        # The plain question has an arc from the source to each key, and one from each to the sink.
+        departure, arrival = chains.head[chains.tail == SOURCE], chains.tail[chains.head == SINK]
+        # A key with one-way links is crossed from its arrival to its departure, between two words.
+        # A chain starts after that crossing and ends before it, and a new word does the opposite.
+        start, end = (arrival, departure) if open_ends else (departure, arrival)
+        self._start: Ints = start
+        self._end: Ints = split.exit_of[end]
+
+        network = _circular(split.network, open_ends=open_ends)
+        flow = heaviest_flow(network, np.zeros(network.size, dtype=np.int64))
+        assert flow is not None  # nothing at all is a circulation
+        self.value = int(network.weight @ flow)
+        # A chain stays within one weak component, so the words of the others do not count.
+        is_open = network.upper > 0
+        part = weak_components(network.size, network.tail[is_open], network.head[is_open])
+        self._part_value = sum_by(part[network.tail], network.weight * flow, network.size)[part]
+        self._forward = residual_paths(network, flow)
+        self._backward = residual_paths(network, flow, reverse=True)
+
+    def bounds_from(self, key: int) -> Ints:
+        """Return the most words in a flow from one key to each key; at most 0 if there is none."""
+        node = int(self._start[key])
+        return int(self._part_value[node]) - self._forward.from_node(node)[self._end]
+
+    def bounds_to(self, keys: Mask) -> Ints:
+        """Return the most words in a flow from each key to any of the marked keys."""
+        distance = np.full(len(self._part_value), FAR)
+        distance[self._end[keys]] = 0
+        return np.subtract(self._part_value, self._backward.relax(distance))[self._start]
+
+
+def _circular(network: Network, *, open_ends: bool) -> Network:
+    """Close the arcs at the source and the sink, or keep them and lead the sink back round."""
+    upper = network.upper + (network.weight == 0)  # a new word may cross a link once more
+    upper[network.is_end] = 1 if open_ends else 0
+    return replace(
+        network,
+        tail=np.append(network.tail, SINK),
+        head=np.append(network.head, SOURCE),
+        weight=np.append(network.weight, 0),
+        tag=np.append(network.tag, 0),
+        lower=np.append(network.lower, 0),
+        upper=np.append(upper, 1),
+    )
+
+
+class _EndBounds:
+    """Bounds on the chain between two keys. Those that only an empty chain would meet are 0."""
+
+    def __init__(self, graph: Graph) -> None:
+        self._circulation = Circulation(graph, open_ends=False)
+        self._starts, self._ends = graph.out_degree > 0, graph.in_degree > 0
+        strong = components(graph).strong_component.to_numpy()
+        self._on_cycle = (np.bincount(strong)[strong] > 1) | (word_counts(graph).diagonal() > 0)
+        # For each start, a bound whatever the end.
+        self.ceiling = np.where(self._starts, self._circulation.bounds_to(self._ends), 0)
+
+    def row(self, start: int) -> Ints:
+        bound = self._circulation.bounds_from(start).clip(0) * self._ends * self._starts[start]
+        bound[start] *= self._on_cycle[start]
+        return np.asarray(bound, dtype=np.int64)
+
+
+class _NewWordBounds:
+    """Bounds on the chain with one more word, with a row for each suffix that it may have."""
+
+    def __init__(self, result: Result) -> None:
+        graph = result.graph
+        self._circulation = circulation = Circulation(graph, open_ends=True)
+        self._prefixes = _possible(graph, 0, graph.out_degree)
+        self._suffixes = _possible(graph, 1, graph.in_degree)
+        self._without = int(result.bound or circulation.value)  # for chains that skip the word
+        through = circulation.bounds_to(self._prefixes) + 1
+        self.ceiling = np.maximum(through, self._without) * self._suffixes
+
+    def row(self, suffix: int) -> Ints:
+        bound = np.maximum(self._circulation.bounds_from(suffix) + 1, self._without)
+        bound[suffix] = min(bound[suffix], self._without + 1)  # a loop adds only itself
+        return np.where(self._prefixes & self._suffixes[suffix], bound, 0)
+
+
+def _highest(bounds: Ints) -> Ints:
+    return np.sort(np.argsort(-bounds, kind="stable")[:_SOME])
+
+
+def _possible(graph: Graph, side: int, degree: Ints) -> Mask:
+    """Mark the keys that a word could have on one side: none begins with ん in shiritori."""
+    words = graph.edges
+    if not isinstance(words, WordList) or words.is_table or not words.language.overlap:
+        return np.ones(len(degree), dtype=bool)  # there is no rule to ask, or only a user's own
+    cuts = map(words.language.keys, graph.keys)
+    fits = [cut is not None and cut[side] == key for key, cut in zip(graph.keys, cuts, strict=True)]
+    return np.logical_or(fits, degree)
+
+
+# From bounds to solved rows.
+
+
+class Row(NamedTuple):
+    """A pair of keys. Until it is solved, it has only a bound."""
+
+    first: int
+    second: int
+    bound: int
+    length: int | None = None
+    status: str = "unsolved"
+
+
+def may_bound(graph: Graph, budget: Budget) -> bool:
+    """Say whether there is time to compute bounds."""
+    return len(graph.keys) <= _FEW_KEYS or not budget.expired
+
+
+def _most_promising(
+    graph: Graph, bounds: _EndBounds | _NewWordBounds, top: int, budget: Budget
+) -> tuple[list[Row], int]:
+    """Return the pairs with the highest bounds, and a bound on all the others.
+
+    No bound is above its row's ceiling, so only the highest rows need be computed. Between equal
+    bounds, pairs from a large source to a large sink come first.
+    """
+    imbalance, ceiling, most = graph.imbalance, bounds.ceiling, _TRIES_PER_ROW * top
+    firsts = np.lexsort((-imbalance, -ceiling))
+    later = takewhile(lambda _: may_bound(graph, budget), firsts[1:most])
+    table = np.array([bounds.row(firsts[0]), *map(bounds.row, later)])
+    row, second = np.nonzero(table > 0)
+    first, bound = firsts[row], table[row, second]
+    order = np.lexsort((imbalance[second] - imbalance[first], -bound))
+    pairs = [Row(int(first[at]), int(second[at]), int(bound[at])) for at in order[:most]]
+    others = np.concatenate([bound[order[most:]], ceiling[firsts[len(table) :]]])
+    return pairs, int(others.max(initial=0))
+
+
+def _confirm(
+    pairs: list[Row], others: int, problem: Callable[[Row], Graph], top: int, budget: Budget
+) -> pd.DataFrame:
+    """Solve pairs in order, until none of the rest can enter the `top` rows, and return those.
+
+    `attrs["others_at_most"]` bounds every pair that is not returned, and `attrs["interrupted"]`
+    says whether a Ctrl-C ended the solves.
+    """
+    rows = list(pairs)
+    for at, pair in enumerate(pairs):
+        as_good = sum(row.length is not None and row.length >= pair.bound for row in rows)
+        if as_good >= top or budget.expired:
+            break
+        if pair.length is None:
+            # One hard pair must not take the time of all the rest.
+            rows[at] = _solved(pair, as_result(problem(pair), budget, 1 / max(2, top - at)))
+
+    rows.sort(key=lambda row: (-(row.length or 0), -row.bound))
+    table = pd.DataFrame([row for row in rows[:top] if row.bound], columns=Row._fields)
+    table = table.astype({"first": int, "second": int, "bound": int, "length": "Int64"})
+    table.attrs["others_at_most"] = max([others, *(row.bound for row in rows[top:])])
+    table.attrs["interrupted"] = budget.interrupted
+    return table
+
+
+def _solved(pair: Row, result: Result) -> Row:
+    """Return a pair's row, given the result of solving it."""
+    bound = pair.bound if result.bound is None else min(pair.bound, int(result.bound))
+    length = result.length or None
+    return pair._replace(bound=bound, length=length, status=status_of(length, bound))
