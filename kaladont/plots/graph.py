@@ -72,7 +72,7 @@ def _plot_busiest(panel: Panel, graph: Graph, table: pd.DataFrame, top: int) -> 
 
 
 def _plot_whole(panel: Panel, result: Result, table: pd.DataFrame) -> None:
-    ax, graph = panel.ax, result.graph
+    graph = result.graph
     pairs = np.stack([graph.prefix[result.trail], graph.suffix[result.trail]], axis=1)
     edge, turned = result.steps
     walked = np.stack([graph.edges.prefix[edge], graph.edges.suffix[edge]], axis=1)

@@ -135,7 +135,7 @@ class Panel:
     def write_if_free(
         self, text: str, places: Iterable[tuple[Point, Point]], taken: list[Bbox], **properties: Any
     ) -> bool:
-        """Write text at the first place and offset where it covers nothing taken, if there is one."""
+        """Write text at the first place and offset where it covers nothing taken, if any."""
         ground = {"boxstyle": "round,pad=0.1", "facecolor": "white", "linewidth": 0, "alpha": 0.85}
         label = self.write(text, (0, 0), ha="center", bbox=ground, in_layout=False, **properties)
         for at, offset in places:
