@@ -4,9 +4,8 @@
 <Solution: 1 winning, 3 losing, 0 unknown>
 """
 
-from kaladont.game.killers import bar_killers
+from kaladont.game.arcs import bar_killers
 from kaladont.game.match import Match
-from kaladont.game.solution import Solution
-from kaladont.game.solving import solve_game
+from kaladont.game.solving import Solution, solve_game
 
 __all__ = ["Match", "Solution", "bar_killers", "solve_game"]

@@ -9,10 +9,10 @@ from kaladont.game.arcs import Arcs, grouped
 
 _SPARE = 2  # bits that an arc keeps for words whose partners have been played
 _TIGHTENINGS = 3
-_LARGEST = 2 * 10**9  # keys times bits: the masks of such a board take up to 500 MB
+MAX_SIZE = 2 * 10**9  # keys times bits: the masks of such a board take up to 500 MB
 
 
-class Stock(NamedTuple):
+class Reduced(NamedTuple):
     """The unplayed words without those that cancel, and a partner for each arc that lost some."""
 
     words: int
@@ -41,15 +41,15 @@ class Board:
         left, _ = self._cancel(count)
         self._room = [min(n, kept + _SPARE) for n, kept in zip(count.values(), left, strict=True)]
         # More words than any game can use change nothing. One more is for the move that is judged.
-        self._plenty = [most + 1 for most in self._most_played(self._room)]
+        self._useful = [most + 1 for most in self._most_played(self._room)]
         self.width = [
-            min(n, enough + 1) for n, enough in zip(self._room, self._plenty, strict=True)
+            min(n, enough + 1) for n, enough in zip(self._room, self._useful, strict=True)
         ]
         *self.first, self.bits = accumulate(self.width, initial=0)
 
     @property
     def too_large(self) -> bool:
-        return (len(self.keys) + 100) * self.bits > _LARGEST
+        return (len(self.keys) + 100) * self.bits > MAX_SIZE
 
     @cached_property
     def arc_at(self) -> list[int]:
@@ -85,24 +85,24 @@ class Board:
             words &= (1 << first[arc]) - 1
         return arcs
 
-    def stock(self, count: Mapping[int, int]) -> Stock | None:
-        """Return words, counted by their old arcs, as a stock; None if the board has no room."""
+    def reduce(self, count: Mapping[int, int]) -> Reduced | None:
+        """Cancel pairs among words that are counted by their old arcs; None if they do not fit."""
         if not count.keys() <= self.arc_number.keys():
             return None
         left, partner = self._cancel(count)
         if any(n + (arc in partner) > self._room[arc] for arc, n in enumerate(left)):
             return None
-        left = list(map(min, left, self._plenty))
+        left = list(map(min, left, self._useful))
         digits = ("0" * (width - n) + "1" * n for n, width in zip(left, self.width, strict=True))
-        return Stock(int("".join(reversed(list(digits))), 2), partner)
+        return Reduced(int("".join(reversed(list(digits))), 2), partner)
 
-    def after(self, stock: Stock, arc: int) -> int:
+    def after(self, reduced: Reduced, arc: int) -> int:
         """Return the words that count once a word of this arc is played."""
-        if stock.words & self.mask(arc):
-            return stock.words ^ self.last_word(stock.words, arc)
-        partner = stock.partner[arc]  # the word had been cancelled, so its partner is back
-        held = (stock.words & self.mask(partner)).bit_count()
-        return stock.words | 1 << (self.first[partner] + held)
+        if reduced.words & self.mask(arc):
+            return reduced.words ^ self.last_word(reduced.words, arc)
+        partner = reduced.partner[arc]  # the word had been cancelled, so its partner is back
+        held = (reduced.words & self.mask(partner)).bit_count()
+        return reduced.words | 1 << (self.first[partner] + held)
 
     def _cancelling_pairs(
         self, whole: Arcs, answered: Mapping[int, Sequence[int]]

@@ -1,6 +1,6 @@
 """Retrograde analysis inside the search: what one more played word decides.
 
-It is the rule of `endings.py` and one more: a key wins if all that is left to it is one loop.
+To the rule of `retrograde_analysis` it adds one: a key wins if its only word left is a loop.
 """
 
 from collections.abc import Iterable

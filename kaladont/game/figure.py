@@ -11,8 +11,8 @@ from matplotlib.patches import Patch
 
 from kaladont.errors import InputError
 from kaladont.figures import PALE, PALETTE, figure_style, printable
-from kaladont.game.endings import Outcome
-from kaladont.game.solution import Solution
+from kaladont.game.analysis import Outcome
+from kaladont.game.solving import Solution
 
 __all__ = ["plot_keys", "plot_shares"]
 

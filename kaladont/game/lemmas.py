@@ -1,7 +1,8 @@
 """What a proof rests on, so that it serves every position in which it holds.
 
 A proof uses few of the words: the winner's moves must be unplayed, and the loser must have no moves
-but those that it refutes. A table of such lemmas answers far more than a table of whole positions.
+but those that it refutes. A table of such lemmas answers far more than a transposition table of
+whole positions.
 """
 
 from collections import deque
@@ -54,9 +55,9 @@ def _before(board: Board, arc: int, lemma: Lemma) -> tuple[int, int]:
 
 
 @dataclass(slots=True)
-class _Branch:
+class _TrieNode:
     lemmas: list[Lemma] = field(default_factory=list)  # the last one used comes first
-    below: "dict[int, _Branch]" = field(default_factory=dict)
+    below: "dict[int, _TrieNode]" = field(default_factory=dict)
 
 
 class LemmaTable:
@@ -68,7 +69,7 @@ class LemmaTable:
     def __init__(self, keys: int, start: int, capacity: int) -> None:
         self.added = [0] * keys
         self._start, self._capacity, self._size = start, capacity, 0
-        self._roots = [_Branch() for _ in range(keys)]
+        self._roots = [_TrieNode() for _ in range(keys)]
         self._recent: list[deque[Lemma]] = [deque(maxlen=_RECENT) for _ in range(keys)]
 
     def __iter__(self) -> Iterator[tuple[int, Lemma]]:
@@ -109,7 +110,7 @@ class LemmaTable:
         branch = self._roots[key]
         for bit in _bits(self._start & (lemma.mask ^ lemma.needed)):
             if bit not in branch.below:
-                branch.below[bit] = _Branch()
+                branch.below[bit] = _TrieNode()
                 self._size += 1
             branch = branch.below[bit]
         branch.lemmas.insert(0, lemma)
@@ -120,7 +121,7 @@ class LemmaTable:
 
     def _keep_the_most_general(self) -> None:
         lemmas = list(self)
-        self._roots, self._size = [_Branch() for _ in self._roots], 0
+        self._roots, self._size = [_TrieNode() for _ in self._roots], 0
         for key, lemma in lemmas:
             if 2 * self._size >= self._capacity:
                 break

@@ -1,17 +1,18 @@
 """A game to be played, with a computer that chooses words and afterwards finds the mistake."""
 
+from collections.abc import Iterable
 from math import inf
 from random import Random
-from time import monotonic
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from kaladont.arrays import sum_by
+from kaladont.budget import Budget
 from kaladont.errors import InputError, check_number
-from kaladont.game.analysis import Analysis
+from kaladont.game.analysis import Analysis, Outcome, State, label, next_edge
 from kaladont.game.arcs import Arcs, game_graph
-from kaladont.game.endings import Outcome
 from kaladont.game.schedule import Schedule
-from kaladont.game.solving import check_time_limit
-from kaladont.game.state import State, label, next_edge
 
 FULL_STRENGTH = 10
 
@@ -44,6 +45,9 @@ class Review(NamedTuple):
 class Match:
     """Two players' game. `time_limit` is the seconds for one choice of a word, or one review.
 
+    If there is a `vocabulary`, the computer says only those words. Any word of the source may still
+    be played, and all verdicts are those of the game with every word.
+
     >>> match = Match(["jabuka", "kasa", "saka", "kalodont"])
     >>> match.play("jabuka"), match.hint()
     ('jabuka', Advice(word='kalodont', outcome='win'))
@@ -53,13 +57,23 @@ class Match:
     Mistake(turn=1, played='jabuka', better='kalodont')
     """
 
-    def __init__(self, source: Any, *, time_limit: float = 5.0, seed: int | None = None) -> None:
-        check_time_limit(time_limit)
+    def __init__(
+        self,
+        source: Any,
+        *,
+        time_limit: float = 5.0,
+        seed: int | None = None,
+        vocabulary: Iterable[str] | None = None,
+    ) -> None:
+        Budget(time_limit)  # refuses a bad limit before the game begins
         self.graph = game_graph(source)
         self._arcs, self._time_limit, self._random = Arcs.of(self.graph), time_limit, Random(seed)
         self._state = State(self.graph, self._arcs)
         self._latest: Analysis | None = None
         self._proved: dict[int, int] = {}  # an arc proved to win, by the words played before it
+        words = self.graph.edges.labels(slice(None))
+        known = set(words if vocabulary is None else vocabulary)
+        self._is_known = np.array([word in known for word in words])
 
     @property
     def words(self) -> list[str]:
@@ -70,6 +84,11 @@ class Match:
     def over(self) -> bool:
         """Whether the player to move has no word, and so has lost."""
         return not self._state.moves
+
+    @property
+    def computer_can_move(self) -> bool:
+        """Whether the computer's vocabulary has a word for the player to move."""
+        return bool(self._known_moves())
 
     @property
     def prefixes(self) -> list[str]:
@@ -92,29 +111,36 @@ class Match:
 
     def hint(self) -> Advice:
         """Return the best word that can be found for the player to move."""
-        edge, outcome = self._best()
-        return Advice(label(self.graph, edge), outcome)
-
-    def computer_move(self, strength: int = FULL_STRENGTH) -> str:
-        """Play the best word `strength` times in 10, and otherwise any word at random."""
-        check_number("strength", strength, 0, FULL_STRENGTH)
-        if self._random.randrange(FULL_STRENGTH) < strength:
-            return self._play(self._best()[0])
         self._refuse_if_over()
-        state = self._state
-        arc = self._random.choices(state.moves, [state.count[arc] for arc in state.moves])[0]
-        return self._play(self._random.choice(state.unplayed(arc)))
+        arc, outcome = self._best(self._state.moves)
+        return Advice(label(self.graph, self._choose_word(arc)), outcome)
+
+    def computer_move(self, strength: int = FULL_STRENGTH, *, answerable: bool = False) -> str:
+        """Play the best word `strength` times in 10, and otherwise any word at random.
+
+        With `answerable`, it is a word to which the computer knows an answer, if there is one.
+        """
+        check_number("strength", strength, 0, FULL_STRENGTH)
+        self._refuse_if_over()
+        moves = self._known_moves(answerable=answerable) or self._known_moves()
+        if not moves:
+            raise InputError("The computer's vocabulary has no word to play.")
+        if self._random.randrange(FULL_STRENGTH) < strength:
+            arc, _ = self._best(list(moves))
+        else:
+            (arc,) = self._random.choices(list(moves), list(moves.values()))
+        return self._play(self._choose_word(arc))
 
     def review(self) -> Review:
         """Find where the player to move, who has lost or given up, last threw away a win."""
         played, complete = self._state.played, True
-        deadline = monotonic() + self._time_limit
+        budget = Budget(self._time_limit)
         for turn in range(len(played), -1, -2):
-            if not complete and monotonic() >= deadline:
+            if not complete and budget.expired:
                 break
             state = self._after(played[:turn])
             # A second at least, so that a short time limit does not hide a plain mistake.
-            outcome = self._judge(state, max(deadline - monotonic(), 1.0) / 2)
+            outcome = self._judge(state, state.moves, max(budget.remaining, 1.0) / 2)
             if outcome == "win":
                 better = state.word(min(state.moves, key=state.analysis.rank))
                 word = label(self.graph, played[turn]) if turn < len(played) else None
@@ -129,21 +155,37 @@ class Match:
         self._state = self._after((*self._state.played, edge))
         return label(self.graph, edge)
 
-    def _best(self) -> tuple[int, Outcome]:
-        self._refuse_if_over()
+    def _known_moves(self, *, answerable: bool = False) -> dict[int, int]:
+        """Return the legal arcs that have words in the vocabulary, with the number of those."""
+        state, arcs = self._state, self._arcs
+        left = state.copies * self._is_known
+        count = sum_by(self.graph.arc_of_edge, left, len(state.count)).tolist()
+        moves = arcs.moves(count, state.key)
+        if answerable:
+            answers = arcs.answers(count)
+            moves = [arc for arc in moves if answers[arcs.suffix[arc]] > arcs.is_loop(arc)]
+        return {arc: count[arc] for arc in moves}
+
+    def _choose_word(self, arc: int) -> int:
+        """Return an unplayed edge of an arc at random, from the vocabulary if it has one."""
+        edges = self._state.unplayed(arc)
+        return self._random.choice([edge for edge in edges if self._is_known[edge]] or edges)
+
+    def _best(self, moves: list[int]) -> tuple[int, Outcome]:
         state, turn = self._state, len(self._state.played)
         # A win that was proved is never given up for lack of time. Its lemmas shorten the search.
         won = turn >= 2 and self._proved.get(turn - 2) == self.graph.arc_of_edge[state.played[-2]]
-        outcome = self._judge(state, inf if won else self._time_limit)
-        arc = min(self._random.sample(state.moves, len(state.moves)), key=state.analysis.rank)
-        if outcome == "win":
+        unlimited = won and moves == state.moves
+        outcome = self._judge(state, moves, inf if unlimited else self._time_limit)
+        arc = min(self._random.sample(moves, len(moves)), key=state.analysis.rank)
+        if state.analysis.move(arc).outcome == "win":
             self._proved[turn] = arc
-        return self._random.choice(state.unplayed(arc)), outcome
+        return arc, outcome
 
-    def _judge(self, state: State, seconds: float) -> Outcome:
+    def _judge(self, state: State, moves: list[int], seconds: float) -> Outcome:
         self._latest = state.analysis
         keys = [] if state.key is None else [state.key]
-        Schedule(state.analysis, keys, state.moves, first_win=True).run(seconds)
+        Schedule(state.analysis, keys, moves, Budget(seconds), first_win=True).run()
         return state.outcome()
 
     def _refuse_if_over(self) -> None:

@@ -1,22 +1,22 @@
 """Sharing the time among open keys and moves: in rounds, each twice as long as the last.
 
 Nobody knows beforehand which positions are easy. Short searches find those, and their lemmas make
-the long searches shorter.
+the long searches shorter. Several processes pass on their lemmas whenever a task ends.
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing
+from contextlib import ExitStack, suppress
 from math import inf
-from time import monotonic
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from kaladont.game.analysis import Analysis
-from kaladont.game.endings import UNKNOWN
+from kaladont.budget import Budget
+from kaladont.game.analysis import UNKNOWN, Analysis
 from kaladont.game.lemmas import Lemma
 from kaladont.game.search import Search, Task
 
 _FIRST_NODES = 8  # for a share of 1, in the first round that searches
-_ALONE = 1.0  # seconds of search before other processes are worth starting
+SERIAL_SECONDS = 1.0  # of search, before other processes are worth starting
+_POLL_SECONDS = 0.1  # between two looks at the clock, while they work
 
 
 class Progress(NamedTuple):
@@ -38,7 +38,9 @@ class Schedule:
         analysis: Analysis,
         keys: Iterable[int],
         moves: Iterable[int],
+        budget: Budget,
         *,
+        node_limit: float = inf,
         first_win: bool = False,
         progress: Callable[[Progress], None] | None = None,
     ) -> None:
@@ -46,30 +48,52 @@ class Schedule:
         self._keys, self._moves = list(keys), list(moves)
         self._one_position = len(self._keys) == 1
         self._stale = True  # whether those lists may hold something that is settled
-        self._deadline = self._node_limit = self._shown = 0.0
+        self._budget, self._node_limit, self._shown_at = budget, node_limit, budget.elapsed
 
-    def run(self, seconds: float, jobs: int = 1, node_limit: float = inf) -> None:
+    def run(self, jobs: int = 1) -> None:
         """Search until all is settled, the time is up, or the search has had its nodes."""
         search = self._analysis.search
         if search is None:
             return
-        began = self._shown = monotonic()
-        self._deadline, self._node_limit = began + seconds, node_limit
-        tasks = self._tasks(search)
+        serial, tasks = Budget(SERIAL_SECONDS), self._tasks(search)
         for task in tasks:
             if lemma := search.prove(task, self._at_limit):
                 self._settle(task, lemma)
-            if jobs > 1 and monotonic() - began >= _ALONE and not self._stop():
+            if jobs > 1 and serial.expired and not self._stop():
                 self._run_in_parallel(search, tasks, jobs)
                 jobs = 1  # if tasks are left, the processes have died
 
     def _run_in_parallel(self, search: Search, tasks: Iterator[Task], jobs: int) -> None:
-        from kaladont.game.workers import prove_in_parallel
+        """Hand out tasks, and gather lemmas and nodes in `search`.
 
-        with closing(prove_in_parallel(search, tasks, jobs, self._stop)) as results:
-            for task, lemma in results:
-                if lemma:
-                    self._settle(task, lemma)
+        The tasks of a process that dies, as one may when memory is short, are left to the others.
+        """
+        from multiprocessing.connection import wait
+
+        from kaladont.processes import worker  # with psutil, too slow to import for an easy game
+
+        with ExitStack() as stack:
+            pipes = [stack.enter_context(worker(_prove_tasks)) for _ in range(jobs)]
+            busy: dict[Any, Task | None] = dict.fromkeys(pipes)  # None while a process starts
+            unsent: dict[Any, list[tuple[int, Lemma]]] = {p: list(search.table) for p in pipes}
+            while busy and not self._stop():
+                pipe: Any
+                for pipe in wait(list(busy), _POLL_SECONDS):
+                    task = busy.pop(pipe)
+                    with suppress(EOFError, OSError):
+                        lemma, new_lemmas, nodes = pipe.recv()
+                        search.nodes += nodes
+                        for key, new in new_lemmas:
+                            search.table.add(key, new)
+                        for other in busy:
+                            unsent[other] += new_lemmas
+                        if task is None:
+                            pipe.send((search.board, search.start))
+                        elif lemma:
+                            self._settle(task, lemma)
+                        if task := next(tasks, None):
+                            pipe.send((task, unsent[pipe]))
+                            busy[pipe], unsent[pipe] = task, []
 
     def _tasks(self, search: Search) -> Iterator[Task]:
         analysis, nodes = self._analysis, 0
@@ -129,9 +153,21 @@ class Schedule:
         self._moves = [arc for arc in self._moves if analysis.move(arc) is UNKNOWN]
 
     def _at_limit(self) -> bool:
-        now, nodes = monotonic(), self._analysis.nodes
-        if self._progress and now - self._shown >= 1:
+        now, nodes = self._budget.elapsed, self._analysis.nodes
+        if self._progress and now - self._shown_at >= 1:
             self._drop_settled()
             self._progress(Progress(len(self._keys), len(self._moves), nodes))
-            self._shown = now
-        return now >= self._deadline or nodes >= self._node_limit
+            self._shown_at = now
+        return self._budget.expired or nodes >= self._node_limit
+
+
+def _prove_tasks(pipe: Any) -> None:
+    """In a worker: answer each task with its lemma, all that was learnt, and the nodes spent."""
+    pipe.send((None, [], 0))
+    search = Search(*pipe.recv())
+    while True:
+        task, new_lemmas = pipe.recv()
+        for key, new in new_lemmas:
+            search.table.add(key, new)
+        search.new_lemmas, search.nodes = [], 0
+        pipe.send((search.prove(task), search.new_lemmas, search.nodes))

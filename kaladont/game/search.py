@@ -13,10 +13,10 @@ from kaladont.game.board import Board
 from kaladont.game.deduction import Deductions, deduce
 from kaladont.game.lemmas import Lemma, LemmaTable, losing, winning
 
-_MEMORY = 400_000_000  # bytes for the tree, and as many for the lemmas
-_PATIENCE = 1.4  # stay with a move until it looks this many times harder than the next best
-_DECAY = 0.995  # of a move's record, at each new result
-_TRUST = 0.6  # the power to which a move's odds count in the first estimate
+MAX_BYTES = 400_000_000  # for the tree, and as many for the lemmas
+_SWITCH_FACTOR = 1.4  # the 1 + ε trick: leave a move once it looks this much harder than the next
+_HISTORY_DECAY = 0.995  # of a move's wins and losses, at each new result
+_HISTORY_WEIGHT = 0.6  # the power to which a move's odds count in the first estimate
 
 
 class Task(NamedTuple):
@@ -47,16 +47,16 @@ class _Node:
 
 
 class Search:
-    """Searches positions of one board. Lemmas and the moves' records last from one to the next.
+    """Searches positions of one board. Lemmas and the moves' history last from one to the next.
 
-    If `news` is a list, each new lemma is also appended to it, with its key.
+    If `new_lemmas` is a list, each new lemma is also appended to it, with its key.
     """
 
     def __init__(self, board: Board, start: int) -> None:
         self.board, self.start, self.nodes = board, start, 0
-        self._room = _MEMORY // (300 + board.bits // 4)
-        self.table = LemmaTable(len(board.keys), start, self._room)
-        self.news: list[tuple[int, Lemma]] | None = None
+        self._capacity = MAX_BYTES // (300 + board.bits // 4)
+        self.table = LemmaTable(len(board.keys), start, self._capacity)
+        self.new_lemmas: list[tuple[int, Lemma]] | None = None
         self._won = [0.0] * len(board.arcs)
         self._lost = [0.0] * len(board.arcs)
         self._at_start = deduce(board, start, start, Deductions(start), range(len(board.keys)))
@@ -73,7 +73,7 @@ class Search:
                 return deduce(board, words, live ^ played, known, changed)
         return deduce(board, words, words, Deductions(words), range(len(board.keys)))
 
-    def prove(self, task: Task, stop: Callable[[], bool]) -> Lemma | None:
+    def prove(self, task: Task, stop: Callable[[], bool] = lambda: False) -> Lemma | None:
         """Return a lemma for a position, or None if the nodes run out or `stop` says so first."""
         key, words = task.key, task.words
         if lemma := self.table.find(key, words):
@@ -103,11 +103,11 @@ class Search:
             # Limits are not tested on the way down, where only rounding could have broken one.
             within_limits = node.proof < proof_limit and node.disproof < disproof_limit
             if best and (descending or within_limits):
-                limit = min(proof_limit, second * _PATIENCE + 1)
+                limit = min(proof_limit, second * _SWITCH_FACTOR + 1)
                 path.append((best, disproof_limit - others, limit))
                 descending = True
             else:
-                if made > self._room:  # from here on, only the path is kept
+                if made > self._capacity:  # from here on, only the path is kept
                     node.children = None
                 path.pop()
                 descending = False
@@ -137,7 +137,7 @@ class Search:
         if node.known.decides(node.key):
             node.settle(wins=node.known.wins(node.key))
         else:
-            odds = ((self._lost[node.arc] + 1) / (self._won[node.arc] + 1)) ** _TRUST
+            odds = ((self._lost[node.arc] + 1) / (self._won[node.arc] + 1)) ** _HISTORY_WEIGHT
             node.proof = 1 / odds
             node.disproof = odds * (node.live & self.board.answers[node.key]).bit_count()
 
@@ -180,15 +180,15 @@ class Search:
 
     def _learn(self, key: int, lemma: Lemma) -> Lemma:
         self.table.add(key, lemma)
-        if self.news is not None:
-            self.news.append((key, lemma))
+        if self.new_lemmas is not None:
+            self.new_lemmas.append((key, lemma))
         return lemma
 
     def _solve(self, node: _Node, lemma: Lemma) -> None:
         node.lemma = lemma
         node.settle(wins=lemma.move is not None)
         if node.arc >= 0:
-            self._won[node.arc] *= _DECAY
-            self._lost[node.arc] *= _DECAY
-            record = self._won if lemma.move is None else self._lost
-            record[node.arc] += 1
+            self._won[node.arc] *= _HISTORY_DECAY
+            self._lost[node.arc] *= _HISTORY_DECAY
+            history = self._won if lemma.move is None else self._lost
+            history[node.arc] += 1

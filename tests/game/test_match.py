@@ -33,20 +33,29 @@ def test_full_strength_never_loses_a_won_position(opponent):
     assert won > 50
 
 
-def test_a_proved_win_is_kept_when_time_has_run_out():
-    searched = 0
-    for seed in range(150):
-        words = random_words(seed, most=18)
+def test_the_computer_keeps_to_its_vocabulary_and_plays_its_best_word():
+    for seed in range(100):
+        words, chance = random_words(seed), random.Random(seed)
+        known = set(chance.sample(words, len(words) // 2))
+        match = Match(loaded(words), seed=seed, vocabulary=known)
+        while not match.over:
+            key, left = position(words, match.words)
+            choices = known.intersection(answers(key, left))
+            assert match.computer_can_move == bool(choices)
+            if choices and len(match.words) % 2:
+                word = match.computer_move()
+                assert word in choices
+                assert word_wins(word, left) == any(word_wins(other, left) for other in choices)
+            else:
+                match.play(chance.choice(answers(key, left)))
+
+
+def test_an_answerable_word_has_an_answer_if_any_word_has():
+    for seed in range(100):
+        words = random_words(seed)
         match = Match(loaded(words), seed=seed)
-        if match.hint().outcome == "win":
-            match.computer_move()
-            match._time_limit = 0
-            while not match.over:
-                match.computer_move(strength=0)
-                left = without(words, *match.words)
-                assert word_wins(match.computer_move(), left)
-            searched += 1
-    assert searched > 50
+        match.computer_move(seed % 11, answerable=True)
+        assert match.over != any(answers(word[-1], without(words, word)) for word in words)
 
 
 def test_the_computer_wins_from_a_searched_croatian_key():

@@ -1,4 +1,5 @@
 import random
+import signal
 import tomllib
 from math import inf
 from pathlib import Path
@@ -7,7 +8,7 @@ import networkx as nx
 import pytest
 
 from kaladont import InputError, Rules, load
-from kaladont.game import board, lemmas, schedule, search, solve_game
+from kaladont.game import bar_killers, board, schedule, search, solve_game
 from tests.game.minimax import answers, loaded, random_words, wins, without, word_wins
 
 GAMES = tomllib.loads(Path(__file__).with_name("known_results.toml").read_text())["games"]
@@ -60,10 +61,9 @@ def test_a_game_in_progress_equals_minimax():
         assert_equals_minimax(solve_game(loaded(words), played), without(words, *played), key)
 
 
-@pytest.mark.parametrize("memory", [search._MEMORY, 3000])
+@pytest.mark.parametrize("memory", [search.MAX_BYTES, 3000])
 def test_longer_games_equal_minimax_however_little_is_remembered(memory, monkeypatch):
-    monkeypatch.setattr(search, "_MEMORY", memory)
-    monkeypatch.setattr(lemmas, "_RECENT", 1)
+    monkeypatch.setattr(search, "MAX_BYTES", memory)
     for seed in range(40):
         words = random_words(seed, most=20)
         assert_equals_minimax(solve_game(loaded(words)), without(words))
@@ -85,7 +85,7 @@ def test_opposite_words_do_not_cancel_across_a_one_way_link():
 
 
 def test_several_processes_give_the_same_verdicts(monkeypatch):
-    monkeypatch.setattr(schedule, "_ALONE", 0)
+    monkeypatch.setattr(schedule, "SERIAL_SECONDS", 0)
     words = next(
         words
         for words in (random_words(seed, most=20) for seed in range(1000))
@@ -104,17 +104,15 @@ def test_what_time_leaves_open_is_unknown_and_the_rest_is_right():
         assert set(hurried.words_that(outcome)) < set(solved.words_that(outcome))
 
 
-def test_ctrl_c_keeps_what_is_settled(monkeypatch):
-    def interrupt(*_):
-        raise KeyboardInterrupt
-
-    monkeypatch.setattr(search.Search, "prove", interrupt)
-    solution = solve_game("croatian-counts")
-    assert (solution.interrupted, solution.unknown) == (True, 129)
+def test_ctrl_c_keeps_what_is_settled():
+    words = bar_killers("croatian-counts", repeat=True)
+    solution = solve_game(words, progress=lambda _: signal.raise_signal(signal.SIGINT))
+    assert solution.interrupted
+    assert solution.unknown > 0
 
 
 def test_a_board_too_large_to_search_is_unknown(monkeypatch):
-    monkeypatch.setattr(board, "_LARGEST", 0)
+    monkeypatch.setattr(board, "MAX_SIZE", 0)
     solution = solve_game(["ab-cd", "cd-ef", "ef-ab", "gh-ij"])
     assert (solution.winning, solution.losing, solution.unknown) == (1, 1, 3)
 
