@@ -1,12 +1,14 @@
-"""The sequences that some interchangeable edges can form, counted and numbered."""
+"""The sequences that some interchangeable edges can form, counted and numbered.
+
+Counts have up to millions of digits, so they are FLINT's integers. Python's own divide too slowly.
+"""
 
 from collections.abc import Sequence
 from functools import cached_property
+from random import Random
 from typing import NamedTuple
 
 from flint import fmpq, fmpq_poly, fmpz
-
-from kaladont.optimal_chains.big_numbers import factorial
 
 
 class Item(NamedTuple):
@@ -109,3 +111,35 @@ def interleaved(left: list[int], right: list[int], rank: fmpz) -> list[int]:
             merged.append(right[-rights])
             ways, rank, rights = ways - left_first, rank - left_first, rights - 1
     return merged + left[len(left) - lefts :] + right[len(right) - rights :]
+
+
+def factorial(number: int) -> fmpz:
+    return fmpz(1).rising(number)
+
+
+def product(numbers: Sequence[fmpz]) -> fmpz:
+    """Multiply by halves, which keeps huge products fast."""
+    if len(numbers) <= 1:
+        return numbers[0] if numbers else fmpz(1)
+    return product(numbers[: len(numbers) // 2]) * product(numbers[len(numbers) // 2 :])
+
+
+def digits(number: int, bases: Sequence[fmpz]) -> list[fmpz]:
+    """Return a number's digits in a mixed radix, the lowest first.
+
+    >>> digits(7, [fmpz(2), fmpz(1), fmpz(5)])
+    [1, 0, 3]
+    """
+    found, rest = [], fmpz(number)
+    for base in bases:
+        rest, digit = divmod(rest, base)
+        found.append(digit)
+    return found
+
+
+def draw_in_proportion(numbers: Sequence[fmpz], random: Random) -> int:
+    """Return a position at random, with a chance in exact proportion to its number."""
+    rank, at = fmpz(random.randrange(int(sum(numbers, fmpz(0))))), 0
+    while rank >= numbers[at]:
+        rank, at = rank - numbers[at], at + 1
+    return at

@@ -1,17 +1,23 @@
-"""The number of optimal chains, or a lower bound on it."""
+"""Listing the optimal flows, and counting their chains: exactly, or as a lower bound."""
 
-from time import monotonic
+from collections.abc import Iterator
+from dataclasses import replace
+from random import Random
 from typing import NamedTuple
 
 import numpy as np
 from flint import fmpz
 
-from kaladont.arrays import Ints
+from kaladont.arrays import Ints, Mask
 from kaladont.budget import Budget
-from kaladont.optimal_chains.arborescences import count_arborescences, some_arborescences
+from kaladont.flow.subtours import Pieces
+from kaladont.optimal_chains.arrangements import draw_in_proportion
 from kaladont.optimal_chains.chains import Choices, FlowChains
+from kaladont.optimal_chains.euler_trails import arborescences_lower_bound, count_arborescences
 from kaladont.optimal_chains.evidence import Evidence
-from kaladont.optimal_chains.search import search
+from kaladont.optimal_chains.flows import Flows
+from kaladont.optimal_chains.narrowing import Narrowed, narrow
+from kaladont.optimal_chains.ties import random_ties
 
 _TRIAL = 1.5  # seconds of search before its size is judged, and of counting for a mere bound
 _HOPELESS = 100  # a search is given up if it looks this many times longer than the time left
@@ -34,38 +40,53 @@ class Census:
 
     def __init__(self, evidence: Evidence, known: Ints) -> None:
         self._evidence, self._known = evidence, known
-        self.choices = Choices(evidence.flows)
+        self._choices = Choices(evidence.flows)
         self._changes = [_Change((), ())]
         self._seen = set(self._changes)
-        self.counts: list[fmpz] = []  # of the first flows
+        self._counts: list[fmpz] = []  # of the first flows
         self.complete = self.exact = False
 
     def __len__(self) -> int:
         return len(self._changes)
 
-    def __contains__(self, flow: Ints) -> bool:
-        return self._change(flow) in self._seen
-
     @property
     def total(self) -> fmpz:
-        return sum(self.counts, fmpz(0)) + len(self) - len(self.counts)
+        return sum(self._counts, fmpz(0)) + len(self) - len(self._counts)
 
-    def chains(self, at: int) -> FlowChains:
-        """Return the chains of one of the flows."""
-        flow, change = self._known.copy(), self._changes[at]
-        flow[list(change.arcs)] = change.times
-        return FlowChains(self.choices, flow)
+    @property
+    def uniform(self) -> bool:
+        """Whether `random_chains` gives every optimal chain the same chance."""
+        return self.exact or (self.complete and len(self) == 1)
+
+    def all_chains(self, budget: Budget) -> Iterator[Ints]:
+        """Yield each optimal chain once. If flows are missing, search for them within a budget."""
+        for at in range(len(self)):
+            yield from self._chains(at)
+        if not self.complete:
+            for flow, _ in optimal_flows(self._evidence.flows, self._evidence.narrowed):
+                if flow is not None and self._change(flow) not in self._seen:
+                    yield from FlowChains(self._choices, flow)
+                if budget.expired:
+                    raise TimeoutError("The time ran out before all optimal chains were listed.")
+
+    def random_chains(self, random: Random) -> Iterator[Ints]:
+        """Draw optimal chains without end."""
+        while self.uniform:
+            at = draw_in_proportion(self._counts, random) if self.exact else 0
+            yield self._chains(at).draw(random)
+        for flow in random_ties(self._evidence.flows, self._known, random):
+            yield FlowChains(self._choices, flow).draw(random)
 
     def list_flows(self, budget: Budget) -> None:
         """Find all flows, unless the time runs out or plainly will."""
-        evidence, began = self._evidence, monotonic()
+        evidence = self._evidence
         if budget.expired:
             return
         evidence.narrow()
-        for flow, progress in search(evidence.flows, evidence.narrowed):
+        for flow, progress in optimal_flows(evidence.flows, evidence.narrowed):
             if flow is not None:
                 self._add(flow)
-            spent = monotonic() - began
+            spent = budget.elapsed
             hopeless = spent > _TRIAL and spent > _HOPELESS * progress * budget.remaining
             if progress < _ENDLESS or budget.expired or hopeless:
                 return
@@ -81,12 +102,17 @@ class Census:
         for at in range(len(self)):
             if at and budget.expired:
                 return
-            chains = self.chains(at)
+            chains = self._chains(at)
             trees = count_arborescences(chains.inner, chains.root, budget)
             if trees is None:
-                trees, exact = some_arborescences(chains.inner, chains.root), False
-            self.counts.append(chains.count(trees))
+                trees, exact = arborescences_lower_bound(chains.inner, chains.root), False
+            self._counts.append(chains.count(trees))
         self.exact = exact
+
+    def _chains(self, at: int) -> FlowChains:
+        flow, change = self._known.copy(), self._changes[at]
+        flow[list(change.arcs)] = change.times
+        return FlowChains(self._choices, flow)
 
     def _add(self, flow: Ints) -> None:
         if (change := self._change(flow)) not in self._seen:
@@ -97,3 +123,51 @@ class Census:
     def _change(self, flow: Ints) -> _Change:
         arcs = np.flatnonzero(flow != self._known)
         return _Change(tuple(arcs.tolist()), tuple(flow[arcs].tolist()))
+
+
+def optimal_flows(flows: Flows, root: Narrowed | None) -> Iterator[tuple[Ints | None, float]]:
+    """Find each optimal flow once: the stationary ones, then those within some limits.
+
+    Each node of the search yields its flow, if it has one, and a guess at the share of work done.
+    The search is depth first, and takes the two halves of a split in random order. Each half is
+    given half of its parent's share of the work, which makes Knuth's estimate of the tree's size.
+    """
+    for flow in flows.stationary():
+        yield flow, 1.0  # these need no search, so nothing speaks against going on
+    waiting, done, random = [(root, 1.0)] if root else [], 0.0, Random(0)
+    while waiting:
+        node, share = waiting.pop()
+        free = flows.is_inner & (node.network.lower < node.network.upper)
+        halves = _branch(flows, node, free, random) if free.any() else []
+        waiting += [(half, share / len(halves)) for half in halves]
+        yield None if free.any() else flows.completed(node.flow), done + share
+        if not halves:
+            done += share
+
+
+def _branch(flows: Flows, node: Narrowed, free: Mask, random: Random) -> list[Narrowed]:
+    network = node.network
+    arc, most = _branching_arc(node, free, random)
+    lower, upper = network.lower.copy(), network.upper.copy()
+    lower[arc], upper[arc] = most + 1, most
+    halves = [narrow(flows, replace(network, lower=lower))]
+    halves.append(narrow(flows, replace(network, upper=upper)))
+    random.shuffle(halves)
+    return [half for half in halves if half]
+
+
+def _branching_arc(node: Narrowed, free: Mask, random: Random) -> tuple[int, int]:
+    """Return an arc, and the most times that the lower half takes it. Subtours go first."""
+    network, flow = node.network, node.flow
+    pieces = Pieces(network, flow)
+    for subtour in pieces.subtours()[:1]:
+        tail_in, head_in = (pieces.label[end] == subtour for end in (network.tail, network.head))
+        for arcs in (tail_in & (flow > 0), tail_in != head_in):
+            if len(choices := np.flatnonzero(arcs & free & (network.lower == 0))):
+                return int(choices[0]), 0
+
+    # An arc between its limits may be fixed although it looks free; one at a limit seldom is.
+    at_limit = free & ((flow == network.lower) | (flow == network.upper))
+    choices = np.flatnonzero(at_limit if at_limit.any() else free)
+    arc = int(choices[random.randrange(len(choices))])
+    return arc, int(min(flow[arc], network.upper[arc] - 1))

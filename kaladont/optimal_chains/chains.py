@@ -14,10 +14,15 @@ from flint import fmpq, fmpz
 
 from kaladont.arrays import Ints, sum_by
 from kaladont.flow.network import FIRST_KEY, SINK
-from kaladont.optimal_chains.arborescences import Arcs
-from kaladont.optimal_chains.arrangements import Arrangements, Item, interleaved
-from kaladont.optimal_chains.big_numbers import digits, draw_in_proportion, product
-from kaladont.optimal_chains.euler_trails import all_trails, count_trails, random_trail
+from kaladont.optimal_chains.arrangements import (
+    Arrangements,
+    Item,
+    digits,
+    draw_in_proportion,
+    interleaved,
+    product,
+)
+from kaladont.optimal_chains.euler_trails import Arcs, all_trails, count_trails, random_trail
 from kaladont.optimal_chains.flows import Flows
 
 _MOVE = -1  # in a node's sequence of loops: the chain moves on, until its next visit
@@ -80,7 +85,8 @@ class FlowChains:
         )
 
         # Where loops are all there is, the arrangement with none of them is no chain.
-        self._least_rank = int(flows.is_bare(flow) and choices.of_loops(self.root).lengths[0] == 0)
+        may_be_empty = flows.is_only_loops(flow) and choices.of_loops(self.root).lengths[0] == 0
+        self._least_rank = int(may_be_empty)
 
     def count(self, arborescences: fmpz) -> fmpz:
         """Return the number of chains, given that of the arborescences of `inner` to `root`."""

@@ -36,22 +36,22 @@ class Evidence:
     def see(self, flow: Ints) -> bool:
         """Take in the flow of some optimal chains, and say whether it showed anything new."""
         flows = self.flows
-        fewest, utmost = flows.fewest(flow), flows.utmost(flow)
-        if flows.is_bare(flow) and np.count_nonzero(flows.most * utmost[self._arc]) == 1:
-            fewest = np.maximum(fewest, utmost > 0)  # a chain cannot leave out its only edge
-        news = (fewest < self.seen_low).any() or (utmost > self.seen_high).any()
+        fewest, most = flows.fewest_times(flow), flows.most_times(flow)
+        if flows.is_only_loops(flow) and np.count_nonzero(flows.most * most[self._arc]) == 1:
+            fewest = np.maximum(fewest, most > 0)  # a chain cannot leave out its only edge
+        news = (fewest < self.seen_low).any() or (most > self.seen_high).any()
         self.seen_low = np.minimum(self.seen_low, fewest)
-        self.seen_high = np.maximum(self.seen_high, utmost)
+        self.seen_high = np.maximum(self.seen_high, most)
         return bool(news)
 
-    def see_steps(self, safe: Narrowed) -> None:
+    def see_connected_ties(self, ties: Narrowed) -> None:
         """Take in limits within which every flow is an optimal chain.
 
         An arc that is free and at a limit lies on a residual cycle, so it can move by one.
         """
         plain = self.flows.chains.plain
         arcs = slice(len(plain))
-        flow, lower, upper = safe.flow[arcs], safe.network.lower[arcs], safe.network.upper[arcs]
+        flow, lower, upper = ties.flow[arcs], ties.network.lower[arcs], ties.network.upper[arcs]
         free = lower < upper
         self.seen_low[plain] = np.minimum(self.seen_low[plain], flow - (free & (flow == upper)))
         self.seen_high[plain] = np.maximum(self.seen_high[plain], flow + (free & (flow == lower)))
@@ -60,7 +60,7 @@ class Evidence:
         """Take in that no flow within `narrowed` takes an arc of the network fewer times."""
         lower = np.zeros_like(self.flows.network.lower)
         lower[carrier] = least
-        fewest = self.flows.fewest(np.min([lower, *self.stationary], axis=0))
+        fewest = self.flows.fewest_times(np.min([lower, *self.stationary], axis=0))
         self.low = np.maximum(self.low, fewest)
 
     def see_no_more(self) -> None:
@@ -85,8 +85,8 @@ class Evidence:
         if narrowed:
             lows.append(narrowed.network.lower)
             highs.append(narrowed.network.upper)
-        fewest, utmost = flows.fewest(np.min(lows, axis=0)), flows.utmost(np.max(highs, axis=0))
-        self.low, self.high = np.maximum(self.low, fewest), np.minimum(self.high, utmost)
+        self.low = np.maximum(self.low, flows.fewest_times(np.min(lows, axis=0)))
+        self.high = np.minimum(self.high, flows.most_times(np.max(highs, axis=0)))
         self.narrowed = narrowed
 
     @property
@@ -98,22 +98,22 @@ class Evidence:
         return ~self._named & (~self._optional | (self.high[self._arc] <= self.required))
 
     @property
-    def to_play(self) -> Mask:
+    def may_play(self) -> Mask:
         """The edges that no chain has been seen to play, though one might."""
         return self._optional & ~self.never & (self.seen_high[self._arc] <= self.required)
 
     @property
-    def to_spare(self) -> Mask:
+    def may_omit(self) -> Mask:
         """The edges that no chain has been seen to leave out, though one might."""
         return self._optional & ~self.always & (self.seen_low[self._arc] > self.others)
 
     @property
     def undecided(self) -> Mask:
-        return (self.to_play | self.to_spare) & ~self.always & ~self.never
+        return (self.may_play | self.may_omit) & ~self.always & ~self.never
 
-    def wishes(self) -> Ints:
+    def wanted_direction(self) -> Ints:
         """Return 1 for each arc that should be seen taken more, -1 for less, and otherwise 0."""
-        wishes = np.zeros_like(self.low)
-        wishes[self._arc[self.to_spare]] = -1
-        wishes[self._arc[self.to_play]] = 1
-        return wishes
+        direction = np.zeros_like(self.low)
+        direction[self._arc[self.may_omit]] = -1
+        direction[self._arc[self.may_play]] = 1
+        return direction

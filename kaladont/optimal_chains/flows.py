@@ -51,17 +51,17 @@ class Flows:
         if not len(network.tail):
             self.carrier[:] = -1
 
-    def fewest(self, flow: Ints) -> Ints:
+    def fewest_times(self, flow: Ints) -> Ints:
         """Return how often the chains of a flow take each of the graph's arcs, at the least."""
         optional = self.is_merged_loop & (self.graph.weight == 0)
-        return np.where(optional, self.arc_least, self.utmost(flow))
+        return np.where(optional, self.arc_least, self.most_times(flow))
 
-    def utmost(self, flow: Ints) -> Ints:
+    def most_times(self, flow: Ints) -> Ints:
         """Return how often the chains of a flow take each of the graph's arcs, at the most."""
         carried = np.append(flow, 0)[self.carrier]
         return np.where(self.is_merged_loop, carried * self.arc_most, carried)
 
-    def is_bare(self, flow: Ints) -> bool:
+    def is_only_loops(self, flow: Ints) -> bool:
         """Say whether the chains of a flow are nothing but merged loops."""
         return not self.first + self.last and not flow[self.is_inner].any()
 
@@ -103,7 +103,7 @@ class Flows:
             if network.weight[arc] >= self.value and network.admits(flow):
                 yield flow
 
-        for node in np.flatnonzero(self._is_station).tolist():
+        for node in np.flatnonzero(self._can_stay).tolist():
             visited = np.arange(network.size) == node
             found = self._with_ends(np.zeros_like(network.weight), visited, node, node)
             assert found is not None
@@ -115,7 +115,7 @@ class Flows:
         There may be as many of those as nodes, which is too many to keep.
         """
         two = list(islice(self.stationary(), 2))
-        all_loops = self.is_merged & self._is_station[self.network.tail]
+        all_loops = self.is_merged & self._can_stay[self.network.tail]
         return [*two, all_loops.astype(np.int64)] if len(two) == 2 else two
 
     def of_trail(self, trail: Ints) -> Ints:
@@ -135,7 +135,7 @@ class Flows:
         return flow if network.weight @ flow >= self.value and network.admits(flow) else None
 
     @cached_property
-    def _is_station(self) -> Mask:
+    def _can_stay(self) -> Mask:
         """The nodes at which a chain can stay, and still have the value and all required edges."""
         network, pinned = self.network, self.first + self.last
         loops = self._arc_at(self.is_merged, network.tail)

@@ -2,9 +2,8 @@
 
 import math
 from collections.abc import Iterator
-from decimal import Decimal
+from itertools import islice
 from random import Random
-from time import monotonic
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,17 +12,16 @@ from flint import fmpz
 from kaladont.arrays import Ints
 from kaladont.budget import Budget
 from kaladont.errors import InputError, check_number
-from kaladont.graph.edges import Steps
+from kaladont.graph.edges import Column, Steps
+from kaladont.graph.multigraph import build_graph
+from kaladont.graph.question import Question
 from kaladont.graph.weights import Amount, as_json
-from kaladont.optimal_chains.big_numbers import draw_in_proportion
+from kaladont.inputs import load
 from kaladont.optimal_chains.census import Census
-from kaladont.optimal_chains.chains import FlowChains
-from kaladont.optimal_chains.evidence import Evidence
-from kaladont.optimal_chains.search import search
-from kaladont.optimal_chains.ties import random_ties
-from kaladont.optimal_chains.verdicts import budget_for, gather, until_interrupted, verdicts
+from kaladont.optimal_chains.verdicts import budget_for, check_honoured, gather, verdicts
 from kaladont.result import Result
-from kaladont.wording import counted, phrased
+from kaladont.solving import solve
+from kaladont.wording import counted, exact, option
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -34,6 +32,37 @@ _JSON_DIGITS = 4300  # Python's own reader refuses a longer integer, and with it
 _LOG_DECIMALS = 6
 
 
+def optima(
+    source: Any,
+    question: Question | None = None,
+    *,
+    weight: Column | None = None,
+    group: Column | None = None,
+    time_limit: float = 60.0,
+) -> "Optima":
+    """Describe the optimal chains of anything that `solve` takes, or of a `Result`.
+
+    Args:
+        source: Anything that `solve` takes, or a `Result`.
+        question: Which chains count. It must be directed, and have no side constraints.
+        weight: A column, a mapping or a function that weighs each edge, as for `load`.
+        group: A column, a mapping or a function that gives each edge's group, as for `load`.
+        time_limit: Seconds for the solve, the table of edges and the count together.
+
+    >>> best = optima(["kava", "kakva", "vaza", "lomi"])
+    >>> best.count, best.membership.labels("always"), sorted(best.chains())
+    (2, ['vaza'], [('kakva', 'vaza'), ('kava', 'vaza')])
+    """
+    if isinstance(source, Result):
+        if (question, weight, group) != (None, None, None):
+            raise InputError("A result has its question, weights and groups. Give it alone.")
+        return Optima(source, time_limit)
+    edges = load(source, weight=weight, group=group)
+    check_honoured(build_graph(edges, question))
+    result = solve(edges, question=question, time_limit=time_limit)
+    return Optima(result, max(0.0, time_limit - result.seconds))
+
+
 class Optima:
     """The optimal chains of a result's question: which edges they play, and how many they are.
 
@@ -42,20 +71,18 @@ class Optima:
     """
 
     def __init__(self, result: Result, time_limit: float = 60.0) -> None:
-        began, budget = monotonic(), budget_for(result, time_limit)
+        budget = budget_for(result, time_limit)
         self.result = result
-        self._evidence = evidence = gather(result, budget.silent(_TABLE_SHARE * time_limit))
         self._census: Census | None = None
-        if evidence and result.status == "optimal":
-            self._known = evidence.flows.of_trail(result.trail)
-            self._census = Census(evidence, self._known)
-            with until_interrupted(budget):
+        with budget.stop_on_ctrl_c():
+            evidence = gather(result, budget.silent(_TABLE_SHARE * time_limit))
+            if evidence and result.status == "optimal":
+                self._census = Census(evidence, evidence.flows.of_trail(result.trail))
                 self._census.list_flows(budget.silent(_TABLE_SHARE * budget.remaining))
-            with until_interrupted(budget):
                 self._census.count_chains(budget)
         self.membership = verdicts(result, evidence)
         self.interrupted = budget.interrupted
-        self.seconds = result.seconds + monotonic() - began
+        self.seconds = result.seconds + budget.elapsed
 
     @property
     def value(self) -> Amount:
@@ -69,8 +96,8 @@ class Optima:
     @property
     def count(self) -> int | None:
         """The number of optimal chains, or None if only `at_least` is known."""
-        exact = self._census.exact if self._census else self.result.status == "infeasible"
-        return self.at_least if exact else None
+        is_exact = self._census.exact if self._census else self.result.status == "infeasible"
+        return self.at_least if is_exact else None
 
     @property
     def log10_at_least(self) -> float | None:
@@ -87,8 +114,7 @@ class Optima:
     @property
     def uniform(self) -> bool:
         """Whether `sample` gives every optimal chain the same chance."""
-        census = self._census
-        return census is not None and (census.exact or (census.complete and len(census) == 1))
+        return self._census is not None and self._census.uniform
 
     @property
     def distribution(self) -> str:
@@ -120,8 +146,7 @@ class Optima:
         """Return `chains` as positions in the source's edges."""
         if self.count == 0:
             return iter(())
-        groups = self._groups(*self._proved(), Budget(time_limit))
-        return (_forward(chain) for chains in groups for chain in chains)
+        return map(_forward, self._proved().all_chains(Budget(time_limit)))
 
     def sample_steps(self, size: int, seed: int = 0) -> Iterator[Steps]:
         """Return `sample` lazily, as positions in the source's edges."""
@@ -129,9 +154,7 @@ class Optima:
         check_number("seed", seed, 0)
         if self.count == 0:
             return iter(())
-        random = Random(int(seed))
-        groups = self._random_groups(*self._proved(), random)
-        return (_forward(next(groups).draw(random)) for _ in range(size))
+        return map(_forward, islice(self._proved().random_chains(Random(int(seed))), size))
 
     def to_dict(self) -> dict[str, Any]:
         """Return the figures that `--json` prints."""
@@ -139,7 +162,7 @@ class Optima:
         too_long = count is not None and count >= 10**_JSON_DIGITS
         return {
             "words": len(edges),
-            "read_as": phrased(edges.origin.how),
+            "read_as": edges.origin.how,
             "status": result.status,
             "value": as_json(result.value),
             "bound": as_json(result.bound),
@@ -169,7 +192,7 @@ class Optima:
         if self.interrupted:
             rows["status"] += " (interrupted)"
         if result.chain:
-            rows["value"] = f"{Decimal(result.value):,f}"
+            rows["value"] = exact(result.value)
         rows["chains"] = self.describe_count() + self._remark()
         for verdict, number in self.membership.tally().items():
             rows[verdict] = counted(number, edges.noun)
@@ -193,30 +216,13 @@ class Optima:
             remarks.append("rotations count as different chains")
         return f" ({'; '.join(remarks)})" if remarks else ""
 
-    def _proved(self) -> tuple[Census, Evidence]:
-        if self._census is None or self._evidence is None:
+    def _proved(self) -> Census:
+        if self._census is None:
             raise InputError(
                 "No chain is proved optimal, so there are none to list or draw. "
-                "Raise --time-limit, and solve with the exact strategy."
+                f"Raise {option('time_limit')}, and solve with the exact strategy."
             )
-        return self._census, self._evidence
-
-    def _groups(self, census: Census, evidence: Evidence, budget: Budget) -> Iterator[FlowChains]:
-        yield from map(census.chains, range(len(census)))
-        if not census.complete:
-            for flow, _ in search(evidence.flows, evidence.narrowed):
-                if flow is not None and flow not in census:
-                    yield FlowChains(census.choices, flow)
-                if budget.expired:
-                    raise TimeoutError("The time ran out before all optimal chains were listed.")
-
-    def _random_groups(
-        self, census: Census, evidence: Evidence, random: Random
-    ) -> Iterator[FlowChains]:
-        while self.uniform:
-            yield census.chains(draw_in_proportion(census.counts, random) if census.exact else 0)
-        for flow in random_ties(evidence.flows, self._known, random):
-            yield FlowChains(census.choices, flow)
+        return self._census
 
 
 def _forward(chain: Ints) -> Steps:

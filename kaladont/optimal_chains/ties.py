@@ -1,10 +1,11 @@
-"""Other flows of the same value, each for the price of one min-cost flow."""
+"""Other flows of the same value, each for the price of one min-cost flow or maximum flow."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from random import Random
 
 import numpy as np
+from ortools.graph.python.max_flow import SimpleMaxFlow
 
 from kaladont.arrays import Ints
 from kaladont.budget import Budget
@@ -33,7 +34,7 @@ def ties_around(
     return narrowed
 
 
-def safe_ties(flows: Flows, ties: Narrowed, known: Ints) -> Narrowed | None:
+def connected_ties(flows: Flows, ties: Narrowed, known: Ints) -> Narrowed | None:
     """Return limits within which every flow is a tie and a chain, unless there are groups.
 
     They hold enough of the known flow's arcs to join its nodes, and close all other nodes.
@@ -59,10 +60,10 @@ def safe_ties(flows: Flows, ties: Narrowed, known: Ints) -> Narrowed | None:
     return narrow(flows, replace(network, lower=lower, upper=upper))
 
 
-def best_tie(flows: Flows, ties: Narrowed, known: Ints, liking: Ints) -> Ints | None:
-    """Return a tie that is a chain and does well by `liking`, a second weight for each arc."""
-    arcs, split = len(liking), ties.split
-    split = replace(split, weight=np.pad(liking, (0, len(split.tail) - arcs)))
+def best_tie(flows: Flows, ties: Narrowed, known: Ints, secondary_weight: Ints) -> Ints | None:
+    """Return a tie that is a chain and does well by a secondary weight for each arc."""
+    arcs, split = len(secondary_weight), ties.split
+    split = replace(split, weight=np.pad(secondary_weight, (0, len(split.tail) - arcs)))
     network: Network | None = ties.network
     while network is not None:
         lower = np.append(network.lower, split.lower[arcs:])
@@ -81,8 +82,8 @@ def random_ties(flows: Flows, known: Ints, random: Random) -> Iterator[Ints]:
     ties = ties_around(flows, narrow(flows, flows.network), known, Budget())
     generator = np.random.RandomState(random.getrandbits(32))  # its stream never changes
     while True:
-        liking = generator.randint(-_COSTS, _COSTS + 1, len(known), dtype=np.int64)
-        tie = None if ties is None else best_tie(flows, ties, known, liking)
+        secondary_weight = generator.randint(-_COSTS, _COSTS + 1, len(known), dtype=np.int64)
+        tie = None if ties is None else best_tie(flows, ties, known, secondary_weight)
         yield known if tie is None else tie
 
 
@@ -110,3 +111,25 @@ def without_subtours(network: Network, flow: Ints, known: Ints) -> Network | Non
     if ((lower <= flow) & (flow <= upper)).all() or (lower > upper).any():
         return None
     return replace(network, lower=lower, upper=upper)
+
+
+def minimise_arc(network: Network, flow: Ints, arc: int) -> Ints:
+    """Return a flow with the same supplies that takes an arc as few times as the limits allow.
+
+    Whatever leaves the arc must go from its tail to its head another way, so this is a maximum
+    flow in the residual graph. An extra node feeds the tail with what the arc can give up.
+    """
+    lower, upper = network.lower, network.upper
+    free = np.flatnonzero(lower < upper)
+    free = free[free != arc]
+    tail, head = network.tail[free], network.balance_head[free]
+    solver, feeder = SimpleMaxFlow(), network.size
+    more = solver.add_arcs_with_capacity(tail, head, upper[free] - flow[free])
+    less = solver.add_arcs_with_capacity(head, tail, flow[free] - lower[free])
+    solver.add_arc_with_capacity(feeder, network.tail[arc], flow[arc] - lower[arc])
+    if solver.solve(feeder, network.balance_head[arc]) != solver.OPTIMAL:
+        raise RuntimeError("OR-Tools could not solve a maximum flow.")
+    flow = flow.copy()
+    flow[free] += solver.flows(more) - solver.flows(less)
+    flow[arc] -= solver.optimal_flow()
+    return flow

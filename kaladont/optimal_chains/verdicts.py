@@ -1,8 +1,9 @@
-"""Which edges are in every optimal chain, in some, or in none."""
+"""Which edges are in every optimal chain, in some, or in none.
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+Reduced costs decide most of them. The rest are tried by ties, and then by exact solves.
+"""
+
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,17 +11,26 @@ import numpy as np
 from kaladont.arrays import Ints, Mask
 from kaladont.budget import Budget
 from kaladont.errors import InputError, check_choice
-from kaladont.graph.multigraph import allowed_copies
+from kaladont.flow.relaxation import heaviest_flow
+from kaladont.graph.multigraph import Graph, allowed_copies
+from kaladont.graph.weights import MAX_TOTAL, MAX_WEIGHT
 from kaladont.optimal_chains.evidence import Evidence
 from kaladont.optimal_chains.flows import Flows
-from kaladont.optimal_chains.settling import settle
+from kaladont.optimal_chains.ties import best_tie, connected_ties, minimise_arc, ties_around
 from kaladont.result import Result
+from kaladont.strategies import make_strategy
+from kaladont.strategies.interface import Outcome
+from kaladont.wording import option
 
 if TYPE_CHECKING:
     import pandas as pd
 
 VERDICTS = ("always", "sometimes", "never", "undecided")
 ALWAYS, SOMETIMES, NEVER, UNDECIDED = range(len(VERDICTS))
+# What the flows here can express. A budget or a negative weight would undo their merging of loops.
+_HONOURED = {"objective", "start", "end", "closed", "first", "last", "require", "exclude", "simple"}
+_HONOURED |= {"weight", "group"}
+_SHARE = 0.5  # of the time left, for one solve
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -71,7 +81,7 @@ def membership(result: Result, time_limit: float = 60.0) -> Membership:
     """Say of each edge whether optimal chains play it always, sometimes or never.
 
     An edge is undecided if the time runs out or Ctrl-C comes first. If the result is not proved
-    optimal, only what reduced costs show is decided. Undirected questions raise an `InputError`.
+    optimal, only what reduced costs show is decided. The questions are those of `optima`.
 
     Args:
         result: A `Result` of `solve`.
@@ -85,34 +95,31 @@ def membership(result: Result, time_limit: float = 60.0) -> Membership:
     ['vaza']
     """
     budget = budget_for(result, time_limit)
-    return verdicts(result, gather(result, budget))
+    with budget.stop_on_ctrl_c():
+        return verdicts(result, gather(result, budget))
 
 
-def check_directed(undirected: bool) -> None:
-    if undirected:
-        raise InputError(
-            "Optimal chains can be counted and compared only where edges have a direction. "
-            "Leave out --undirected, or give a directed graph."
-        )
+def check_honoured(graph: Graph) -> None:
+    """Refuse a question whose optimal chains cannot be told from its flows."""
+    for feature in graph.features():
+        if feature == "undirected":
+            raise InputError(
+                "Optimal chains can be counted and compared only where edges have a direction. "
+                f"Leave out {option('undirected')}, or give a directed graph."
+            )
+        if feature not in _HONOURED:
+            what = "negative weights" if feature == "negative" else option(feature)
+            raise InputError(
+                f"Optimal chains cannot be counted or compared with {what}. `solve` finds one."
+            )
 
 
 def budget_for(result: Result, time_limit: float) -> Budget:
     """Return the time for work on a result. There is none if Ctrl-C ended its solve."""
-    check_directed(result.graph.question.undirected)
-    if not time_limit >= 0:
-        raise InputError(f"The time limit must be a number of seconds, not {time_limit}.")
+    check_honoured(result.graph)
     budget = Budget(time_limit)
     budget.interrupted = result.interrupted
     return budget
-
-
-@contextmanager
-def until_interrupted(budget: Budget) -> Iterator[None]:
-    """Let Ctrl-C end a budget and the work in hand, keeping what is known."""
-    try:
-        yield
-    except KeyboardInterrupt:
-        budget.interrupted = True
 
 
 def gather(result: Result, budget: Budget) -> Evidence | None:
@@ -125,8 +132,7 @@ def gather(result: Result, budget: Budget) -> Evidence | None:
         known = flows.of_trail(result.trail)
         for flow in (known, *evidence.stationary):
             evidence.see(flow)
-        with until_interrupted(budget):
-            settle(evidence, known, budget)
+        _Classifier(evidence, known, budget).run()
     return evidence
 
 
@@ -137,3 +143,158 @@ def verdicts(result: Result, evidence: Evidence | None) -> Membership:
         return Membership(result, np.where(never, NEVER, UNDECIDED))
     cases = [evidence.always, evidence.never, evidence.undecided]
     return Membership(result, np.select(cases, [ALWAYS, NEVER, UNDECIDED], SOMETIMES))
+
+
+class _Classifier:
+    """Adds to the evidence, by ever dearer methods, until all edges are decided or time is up."""
+
+    def __init__(self, evidence: Evidence, known: Ints, budget: Budget) -> None:
+        self._evidence, self._flows, self._budget = evidence, evidence.flows, budget
+        self._known, self._times = known, self._flows.most_times(known)
+        graph = self._flows.graph
+        pinned = graph.arc_of_edge[self._flows.first + self._flows.last]
+        self._pinned = np.bincount(pinned, minlength=len(graph.count))
+
+    def run(self) -> None:
+        evidence = self._evidence
+        self.explore_ties(self._known)
+        self.minimise_copies()
+        for direction in (1, -1):
+            while self.open and self.solve_for_any(direction):
+                pass
+        for edge in np.flatnonzero(evidence.undecided).tolist():
+            if not self.open:
+                return
+            if evidence.may_play[edge]:
+                self.solve_with(edge)
+            if self.open and evidence.may_omit[edge]:
+                self.solve_without(edge)
+
+    @property
+    def open(self) -> bool:
+        return not self._budget.expired and bool(self._evidence.undecided.any())
+
+    def explore_ties(self, known: Ints) -> None:
+        """See the ties of an optimal flow that move most arcs as wanted, until none moves one."""
+        evidence, flows = self._evidence, self._flows
+        if not self.open:
+            return
+        ties = ties_around(flows, evidence.narrowed, known, self._budget)
+        if ties is None:
+            return
+        if connected := connected_ties(flows, ties, known):
+            evidence.see_connected_ties(connected)
+        carried = flows.carrier >= 0
+        for sign in (1, -1):
+            while self.open:
+                secondary_weight = np.zeros_like(known)
+                secondary_weight[flows.carrier[carried & (evidence.wanted_direction() == sign)]] = (
+                    sign
+                )
+                tie = best_tie(flows, ties, known, secondary_weight)
+                if tie is None or not evidence.see(tie):
+                    break
+
+    def minimise_copies(self) -> None:
+        """For each edge with copies, find the flow within the limits that takes it least.
+
+        Such an edge is left out only if all its copies are, which no single step to a tie shows.
+        That flow bounds every optimal chain, and it is often one itself.
+        """
+        evidence, flows = self._evidence, self._flows
+        edges = np.flatnonzero(evidence.may_omit & (flows.most > 1)).tolist()
+        if evidence.narrowed is None or not edges:
+            return
+        split, arc_of = evidence.narrowed.split, flows.graph.arc_of_edge
+        heaviest = heaviest_flow(split)
+        assert heaviest is not None  # the limits were narrowed around one
+        for edge in edges:
+            if self._budget.expired:
+                return
+            arc = arc_of[edge]
+            carrier = int(flows.carrier[arc])
+            if carrier < 0 or evidence.seen_low[arc] <= evidence.others[edge]:
+                continue
+            flow = minimise_arc(split, heaviest, carrier)
+            evidence.see_limit(carrier, int(flow[carrier]))
+            if flow[carrier] <= evidence.others[edge]:
+                tie = flows.completed(flow[: len(flows.network.tail)])
+                if tie is not None:
+                    evidence.see(tie)
+
+    def solve_for_any(self, direction: int) -> bool:
+        """Find an optimal chain that moves any open arc in a direction, or prove that none does.
+
+        Each such arc gets a bonus, too small to outweigh one unit of the true weight. That needs
+        all known chains to stand alike on those arcs. Say whether a chain was found.
+        """
+        evidence, flows, graph = self._evidence, self._flows, self._flows.graph
+        asked = (evidence.wanted_direction() == direction) & (
+            evidence.seen_low == evidence.seen_high
+        )
+        asked &= self._pinned == 0
+        if direction > 0:
+            asked &= evidence.seen_low == evidence.low
+        else:
+            asked &= (evidence.seen_high == evidence.high) & (graph.weight > 0)
+        scale = 1 + int(evidence.high[asked].sum())
+        too_heavy = (
+            scale * int(graph.weight.max()) >= MAX_WEIGHT
+            or scale * (1 + int(graph.weight @ graph.count)) > MAX_TOTAL
+        )
+        if not asked.any() or too_heavy:
+            return False
+
+        bonus = direction * asked
+        baseline = scale * flows.value + int(bonus @ self._times)
+        perturbed = replace(self._within(evidence.high), weight=scale * graph.weight + bonus)
+        outcome = self._solve(perturbed, enough=baseline + 1)
+        if self._take(outcome):
+            return True
+        if outcome.bound is not None and outcome.bound <= baseline:
+            evidence.low[asked] = evidence.high[asked] = self._times[asked]
+            evidence.narrow()
+        return False
+
+    def solve_with(self, edge: int) -> None:
+        """Ask for an optimal chain that plays an edge."""
+        evidence, graph = self._evidence, self._within(self._evidence.high)
+        require = (*graph.question.require, *graph.edges.labels(np.array([edge])))
+        if self._has_none(replace(graph, question=replace(graph.question, require=require))):
+            evidence.high[graph.arc_of_edge[edge]] = evidence.required[edge]
+
+    def solve_without(self, edge: int) -> None:
+        """Ask for an optimal chain that leaves an edge out."""
+        evidence, arc = self._evidence, self._flows.graph.arc_of_edge[edge]
+        high = evidence.high.copy()
+        high[arc] = evidence.others[edge]
+        if self._has_none(self._within(high)):
+            evidence.low[arc] = evidence.others[edge] + 1
+
+    def _has_none(self, graph: Graph) -> bool:
+        """Say whether a narrower question is proved to have no chain of the optimal value."""
+        value = self._flows.value
+        if value == 0:  # then any chain will do, and a bound of 0 must mean that there is none
+            graph, value = replace(graph, weight=np.ones_like(graph.weight)), 1
+        outcome = self._solve(graph, enough=value)
+        self._take(outcome)
+        return outcome.bound is not None and outcome.bound < value
+
+    def _within(self, high: Ints) -> Graph:
+        graph = self._flows.graph
+        return replace(graph, count=np.minimum(graph.count, high + self._pinned))
+
+    def _solve(self, graph: Graph, enough: int) -> Outcome:
+        budget = self._budget.until(enough, _SHARE * self._budget.remaining)
+        return make_strategy("exact")(graph, budget)
+
+    def _take(self, outcome: Outcome) -> bool:
+        """See a solve's chain and its ties, if it is optimal. Say whether it was news."""
+        flows, trail = self._flows, np.asarray(outcome.trail, dtype=np.int64)
+        if not len(trail) or flows.graph.weight[trail].sum() != flows.value:
+            return False
+        flow = flows.of_trail(trail)
+        news = self._evidence.see(flow)
+        if news:
+            self.explore_ties(flow)
+        return news

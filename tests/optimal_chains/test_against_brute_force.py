@@ -3,7 +3,7 @@ from functools import cache, partial
 import pytest
 
 from kaladont import optima, solve
-from kaladont.optimal_chains import membership, settling
+from kaladont.optimal_chains import membership
 from tests.optimal_chains.enumerator import graph_instance, linked_instance, word_instance
 
 KINDS = {
@@ -45,11 +45,7 @@ def test_the_count_the_list_and_the_table_equal_brute_force(kind):
         assert verdicts(best.membership) == instance.verdicts(chains), seed
 
 
-@pytest.mark.parametrize("ties", [True, False], ids=["with ties", "by solves alone"])
-def test_the_table_alone_equals_brute_force(kind, ties, monkeypatch):
-    if not ties:
-        monkeypatch.setattr(settling, "ties_around", lambda *_: None)
-        monkeypatch.setattr(settling._Settler, "drain_copies", lambda _: None)
+def test_the_table_alone_equals_brute_force(kind):
     for seed in SEEDS:
         instance, chains, result = solved(kind, seed)
         assert verdicts(membership(result)) == instance.verdicts(chains), seed

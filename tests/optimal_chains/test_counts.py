@@ -5,14 +5,18 @@ from itertools import islice, pairwise, permutations, product
 
 import numpy as np
 import pytest
-from flint import fmpz
+from flint import fmpz, fmpz_mat
 from scipy.stats import chisquare
 
 from kaladont import Question, Rules, load, optima, solve, verify
 from kaladont.budget import Budget
-from kaladont.optimal_chains import arborescences
-from kaladont.optimal_chains.arborescences import Arcs, count_arborescences, some_arborescences
+from kaladont.optimal_chains import euler_trails
 from kaladont.optimal_chains.arrangements import Arrangements, Item
+from kaladont.optimal_chains.euler_trails import (
+    Arcs,
+    arborescences_lower_bound,
+    count_arborescences,
+)
 from tests.optimal_chains.enumerator import graph_instance, word_instance
 
 
@@ -60,23 +64,22 @@ def test_phage_lambda_comes_back_from_its_17_mers(dataset):
     assert chain[0][0] + "".join(edge[1][-1] for edge in chain) == genome
 
 
-@pytest.mark.parametrize("sparse", [-1, 4, 64], ids=["dense", "both", "sparse"])
-def test_arborescences_equal_the_determinant_and_its_bound_is_no_more(sparse, monkeypatch):
-    monkeypatch.setattr(arborescences, "_SPARSE", sparse)
+@pytest.mark.parametrize(("size", "steps"), [(9, 15), (14, 250)], ids=["sparse", "dense"])
+def test_arborescences_equal_the_determinant_and_its_bound_is_no_more(size, steps):
     for seed in range(30):
         rng = random.Random(seed)
-        walk = [*range(9), *rng.choices(range(9), k=rng.randrange(30)), 0]
+        walk = [*range(size), *rng.choices(range(size), k=rng.randrange(2 * steps)), 0]
         times = Counter(pairwise(walk))
         arcs = Arcs(*np.array([(*pair, n) for pair, n in times.items()]).T)
-        adjacency = np.zeros((9, 9))
+        adjacency = np.zeros((size, size), dtype=int)
         adjacency[arcs.tail, arcs.head] = arcs.times
-        determinant = round(np.linalg.det((np.diag(adjacency.sum(axis=1)) - adjacency)[1:, 1:]))
+        determinant = fmpz_mat((np.diag(adjacency.sum(axis=1)) - adjacency)[1:, 1:].tolist()).det()
         assert count_arborescences(arcs, 0, Budget()) == determinant
-        assert 1 <= some_arborescences(arcs, 0) <= determinant
+        assert 1 <= arborescences_lower_bound(arcs, 0) <= determinant
 
 
 def test_a_determinant_that_there_is_no_time_for_leaves_a_true_bound(monkeypatch):
-    monkeypatch.setattr(arborescences, "_MOST_DENSE", 0)
+    monkeypatch.setattr(euler_trails, "MAX_DENSE", 0)
     best = optima(de_bruijn(8))
     assert best.count is None
     assert 2**40 < best.at_least <= 2**128
