@@ -6,11 +6,9 @@
 (('cold', 'cord', 'card', 'ward', 'warm'), 2)
 """
 
-from kaladont.ladder.buckets import letter_graph
-from kaladont.ladder.game import Game, check_ladder
-from kaladont.ladder.links import load_links
+from kaladont.ladder.game import Game, check_ladder, make_puzzle
 from kaladont.ladder.loading import load_index
-from kaladont.ladder.puzzles import make_puzzle
+from kaladont.ladder.neighbours import letter_graph, load_links
 from kaladont.ladder.solving import Route, find_ladder
 from kaladont.ladder.stats import graph_stats
 

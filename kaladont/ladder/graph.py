@@ -1,5 +1,6 @@
-"""The undirected graph that ladders run on."""
+"""The undirected graph that ladders run on, and what a word's letters are."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
@@ -11,12 +12,16 @@ import numpy as np
 
 from kaladont.arrays import Ints, stable_order
 from kaladont.errors import InputError
-from kaladont.ladder.letters import letters, spell
-from kaladont.wording import did_you_mean
+from kaladont.wording import did_you_mean, option
+from kaladont.words.cleaning import clean
+from kaladont.words.keying import letters_are_characters
+from kaladont.words.rules import Rules
 
 Ladder = tuple[str, ...]
 # One step changes a letter; or may also add or remove one; or follows a given link.
 Move = Literal["change", "resize", "link"]
+RULES = Rules(overlap=1)  # so that the reader drops no word as too short
+_LANGUAGE = RULES.language()
 
 
 class Grade(IntEnum):
@@ -67,8 +72,8 @@ class WordGraph:
         """Return the row of a word as a user typed it."""
         word = spell(typed)
         if word not in self.rows:
-            polite = self.spelled(np.flatnonzero(self.grade > Grade.OFFENSIVE).tolist())
-            hint = did_you_mean(word, polite) or " Choose another word, or another list."
+            inoffensive = self.spelled(np.flatnonzero(self.grade > Grade.OFFENSIVE).tolist())
+            hint = did_you_mean(word, inoffensive) or " Choose another word, or another list."
             raise InputError(f"{word!r} is not in the word list ({self.name}).{hint}")
         return self.rows[word]
 
@@ -76,10 +81,11 @@ class WordGraph:
         """Return the rows of words that are meant for one ladder."""
         if self.move == "change":
             for one, other in pairwise(map(spell, typed)):
-                if (sizes := (len(letters(one)), len(letters(other))))[0] != sizes[1]:
+                sizes = len(letters(one)), len(letters(other))
+                if sizes[0] != sizes[1]:
                     raise InputError(
                         f"{one!r} and {other!r} have different lengths ({sizes[0]} and {sizes[1]} "
-                        "letters). Choose words of one length, or allow --add-remove."
+                        f"letters). Choose words of one length, or allow {option('add_remove')}."
                     )
         return list(map(self.row, typed))
 
@@ -134,3 +140,41 @@ def join(name: str, graphs: Sequence[WordGraph]) -> WordGraph:
         np.concatenate([graph.frequency for graph in graphs]),
         np.concatenate([graph.grade for graph in graphs]),
     )
+
+
+def spell(typed: str) -> str:
+    """Normalise a typed word as a list's entries are."""
+    return _LANGUAGE.spell(typed if typed.isalpha() else clean(typed.strip()))
+
+
+def letters(word: str) -> Sequence[str]:
+    """Split a word into letters. A combining mark stays with its letter."""
+    return _LANGUAGE.letters(word)
+
+
+def by_length(words: Iterable[str]) -> dict[int, list[str]]:
+    """Group words by their number of letters, keeping their order."""
+    words = list(words)
+    length = len if _are_plain("".join(words)) else _LANGUAGE.length
+    groups = defaultdict(list)
+    for word in words:
+        groups[length(word)].append(word)
+    return dict(sorted(groups.items()))
+
+
+def letter_matrix(words: Sequence[str]) -> Ints:
+    r"""Return a row for each word, all of one length, with a number for each letter.
+
+    >>> letter_matrix(["ab", "ax\u0301"]).tolist()
+    [[0, 1], [0, 2]]
+    """
+    if _are_plain(text := "".join(words)):
+        codes = np.frombuffer(text.encode("utf-32-le"), np.uint32).astype(np.int64)
+    else:
+        number: dict[str, int] = {}
+        codes = np.array([number.setdefault(c, len(number)) for w in words for c in letters(w)])
+    return codes.reshape(len(words), -1)
+
+
+def _are_plain(text: str) -> bool:
+    return letters_are_characters(_LANGUAGE, [text.encode()])

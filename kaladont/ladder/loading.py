@@ -1,25 +1,33 @@
-"""From a source to its index, by way of the cache."""
+"""From a source to its index, by way of the cache.
+
+A cached file's name is a hash of all that went into it, so none is ever stale.
+"""
 
 import hashlib
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
+from importlib.metadata import version
 from pathlib import Path
 
+from kaladont import __version__
 from kaladont.errors import InputError
-from kaladont.ladder.cache import cached
-from kaladont.ladder.flat import flat_words, is_flat
-from kaladont.ladder.index import SIGNATURE, Index, build_index
-from kaladont.ladder.letters import RULES
+from kaladont.files import write_file
+from kaladont.ladder.graph import RULES
+from kaladont.ladder.index import SIGNATURE, VERSION, Index, build_index, flat_words, is_flat
 from kaladont.ladder.rating import by_frequency, guess_language
-from kaladont.words.datasets import datasets
-from kaladont.words.english import lexicon
+from kaladont.wording import option
+from kaladont.words.datasets import cache_folder, datasets
+from kaladont.words.english import CORRECTIONS, lexicon
 from kaladont.words.formats import File, read_file
 from kaladont.words.formats.decoding import decode
 from kaladont.words.loading import load_words
 from kaladont.words.reading import Entries, Reading
 from kaladont.words.sources import Source, open_source, read_source
 from kaladont.words.wordlist import WordList
+
+_KEPT = 32  # each edit of a list leaves an index behind
 
 
 def load_index(
@@ -57,7 +65,7 @@ def load_index(
 
         excluded = reading.exclude_file and _content(reading.exclude_file)
         recipe = content, reading, excluded, language
-        return build() if on_read else cached(recipe, name, build)
+        return build() if on_read else _cached(recipe, name, build)
 
     if source is None:
         return index("English", None, lambda: by_frequency(lexicon().words))
@@ -65,6 +73,8 @@ def load_index(
         given = read_source(source, reading)
         return index("given", hashlib.sha256(given.lines).hexdigest(), lambda: given)
     name = os.fspath(source)
+    if name == "english" and not Path(name).is_file():
+        return index(name, name, lambda: name)
     if name.startswith("wordfreq:"):
         language = language or name.removeprefix("wordfreq:")
         return index(name, name, lambda: name)
@@ -73,7 +83,8 @@ def load_index(
     if not file.data.startswith(SIGNATURE):
         return index(file.name, _digest(file), lambda: _read(file, reading))
     if reading.has_filters or language:
-        raise InputError(f"{file.name} is a finished index. Leave out the filters and --language.")
+        unused = f"the filters and {option('language')}"
+        raise InputError(f"{file.name} is a finished index. Leave out {unused}.")
     return Index(file.data, file.name)
 
 
@@ -97,3 +108,25 @@ def _digest(file: File) -> object:
     affixes = [file.beside(file.filename[:stem] + end) for end in (".aff", ".AFF") if stem > 0]
     digests = [hashlib.sha256(data or b"").hexdigest() for data in (file.data, *affixes)]
     return digests, Path(file.filename).suffixes
+
+
+def _cached(recipe: object, name: str, build: Callable[[], Index]) -> Index:
+    """Return the index that a recipe's repr names, building it if it is absent or damaged."""
+    tools = __version__, version("wordfreq"), version("spylls"), CORRECTIONS.read_bytes()
+    key = hashlib.sha256(repr((recipe, tools)).encode()).hexdigest()[:32]
+    path = cache_folder() / "ladders" / f"{key}.v{VERSION}.index"
+    with suppress(OSError, InputError):
+        index = Index(path.read_bytes(), name)
+        index.cached_at = path
+        with suppress(OSError):
+            path.touch()
+        return index
+    index = build()
+    with suppress(OSError, InputError):  # a cache that cannot be written costs only time
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_file(path, index.data)
+        index.cached_at = path
+        by_use = sorted(path.parent.glob("*.v*.index"), key=os.path.getmtime)
+        for unused in by_use[:-_KEPT]:
+            unused.unlink()
+    return index

@@ -1,7 +1,14 @@
-"""All the shortest ladders between two words, found without listing them."""
+"""Searching for ladders: all the shortest ones at once, and longer ones one by one.
+
+A ladder of an exact number of steps is NP-hard to find, as that includes the Hamiltonian path. It
+is found depth first, and so is one through a given word.
+"""
 
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
+from kaladont.budget import Budget
 from kaladont.ladder.graph import WordGraph
 
 
@@ -61,3 +68,91 @@ def _layers(
         for at in reversed(range(len(levels) - 1)):
             levels[at] &= around(levels[at + 1])
     return sides[0] + sides[1][-2::-1]
+
+
+class _Bounds(NamedTuple):
+    """Distances that avoid the beginning of a ladder, and so bound all its continuations."""
+
+    to_end: dict[int, int]
+    to_via: dict[int, int]
+
+
+@dataclass
+class _Branch:
+    untried: Iterator[int]
+    bounds: _Bounds
+    since: int  # the work done when the branch began, or last measured its bounds
+
+
+class Detours:
+    """The ladders from start to end that pass `via`, which is the start if any will do."""
+
+    def __init__(
+        self, graph: WordGraph, start: int, via: int, end: int, avoid: Collection[int]
+    ) -> None:
+        self._graph, self._start, self._via, self._end = graph, start, via, end
+        self._usable = _usable(graph, start, end, avoid)
+        self._unusable = {n for row in self._usable for n in graph.neighbours[row]} - self._usable
+
+    def possible_steps(self) -> range:
+        """Return a range that holds every ladder's number of steps, empty only if there is none."""
+        if self._via not in self._usable:
+            return range(0)
+        from_via = self._graph.distances(self._via, self._unusable)
+        return range(from_via[self._start] + from_via[self._end], len(self._usable))
+
+    def of(self, steps: int, budget: Budget) -> Iterator[list[int]]:
+        """Yield each ladder of so many steps, trying common words first; or raise TimeoutError."""
+        path: dict[int, None] = {}  # in order, and quick to search
+        branches = [_Branch(iter([self._start]), self._measure(()), 0)]
+        work = 0
+        while branches:
+            if budget.expired:
+                raise TimeoutError
+            work += 1
+            branch, left = branches[-1], steps - len(path)
+            row = next((r for r in branch.untried if self._fits(r, left, path, branch)), None)
+            if row is None:
+                branches.pop()
+                if path:
+                    path.popitem()
+                    # A ladder can wall itself in. Fresh distances show that, and taking them only
+                    # after as much work as they cost keeps the overhead to a constant factor.
+                    if work - branches[-1].since > len(self._usable):
+                        branches[-1].bounds, branches[-1].since = self._measure(path), work
+            elif row == self._end:
+                yield [*path, row]
+            else:
+                path[row] = None
+                onward = sorted(self._graph.neighbours[row], key=lambda r: -self._graph.merit[r])
+                branches.append(_Branch(iter(onward), branch.bounds, work))
+
+    def _fits(self, row: int, left: int, path: Collection[int], branch: _Branch) -> bool:
+        """Say whether the end might be exactly `left` steps beyond this next word."""
+        to_end, to_via = branch.bounds
+        if row in path or row not in to_end or left >= len(to_end):
+            return False
+        if row == self._end:
+            return left == 0 and (self._via in path or self._via == row)
+        if self._via in path:
+            return to_end[row] <= left
+        return row in to_via and self._via in to_end and to_via[row] + to_end[self._via] <= left
+
+    def _measure(self, path: Collection[int]) -> _Bounds:
+        blocked = self._unusable.union(path)
+        to_via = (
+            {} if self._via in path else self._graph.distances(self._via, {*blocked, self._end})
+        )
+        return _Bounds(self._graph.distances(self._end, blocked), to_via)
+
+
+def _usable(graph: WordGraph, start: int, end: int, avoid: Collection[int]) -> set[int]:
+    """Return the words on some ladder: the biconnected component of an added edge start-end."""
+    import networkx as nx
+
+    island = graph.distances(start, avoid)
+    if start == end or end not in island:
+        return {start} & {end}
+    network = nx.Graph([(start, end)])
+    network.add_edges_from((a, b) for a in island for b in graph.neighbours[a] if a < b in island)
+    return next(set(block) for block in nx.biconnected_components(network) if {start, end} <= block)

@@ -1,13 +1,14 @@
 """From a question about two words to its answer."""
 
-import time
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
+from kaladont.budget import Budget
 from kaladont.errors import InputError
 from kaladont.ladder.graph import Ladder, WordGraph
-from kaladont.ladder.search import ShortestLadders
+from kaladont.ladder.search import Detours, ShortestLadders
+from kaladont.wording import option
 
 
 @dataclass(frozen=True)
@@ -22,8 +23,7 @@ class Route:
     def __post_init__(self) -> None:
         if self.steps is not None and self.steps < 0:
             raise InputError(f"The number of steps must be 0 or more, not {self.steps}.")
-        if not self.time_limit >= 0:
-            raise InputError(f"The time limit must be a number of seconds, not {self.time_limit}.")
+        Budget(self.time_limit)  # refuses a bad limit, even if no search will need it
         if isinstance(self.avoid, str):
             raise InputError(f"Give the words to avoid as a list, such as [{self.avoid!r}].")
 
@@ -70,8 +70,8 @@ def find_ladder(graph: WordGraph, start: str, end: str, route: Route | None = No
     first, via, last = graph.rows_of(start, start if route.via is None else route.via, end)
     avoid = graph.rows_among(route.avoid)
     if needed := avoid & {first, via, last}:
-        word = graph.words[min(needed)]
-        raise InputError(f"The ladder cannot both use and avoid {word!r}. Leave it out of --avoid.")
+        word, name = graph.words[min(needed)], option("avoid")
+        raise InputError(f"The ladder cannot both use and avoid {word!r}. Leave it out of {name}.")
 
     shortest = ShortestLadders(graph, first, last, avoid)
     if not shortest.count:
@@ -82,15 +82,13 @@ def find_ladder(graph: WordGraph, start: str, end: str, route: Route | None = No
             ladder = graph.spelled(next(iter(shortest)))
             return LadderResult(ladder, shortest.count, lambda: map(graph.spelled, shortest))
 
-    from kaladont.ladder.detours import Detours  # networkx is slow to import
-
     detours = Detours(graph, first, via, last, avoid)
-    deadline = time.monotonic() + route.time_limit
+    budget = Budget(route.time_limit)
     tries: Iterable[int] = detours.possible_steps()
     if route.steps is not None:
         tries = [route.steps] if route.steps in tries else []
     try:
-        found = next((rows for steps in tries for rows in detours.of(steps, deadline)), None)
+        found = next((rows for steps in tries for rows in detours.of(steps, budget)), None)
     except TimeoutError:
         return LadderResult(None, None)
     if found is None:
@@ -98,11 +96,11 @@ def find_ladder(graph: WordGraph, start: str, end: str, route: Route | None = No
 
     steps, count = len(found) - 1, shortest.count if via == first else None
     if route.steps is None:
-        found, count = _best_and_count(graph, found, detours.of(steps, deadline))
+        found, count = _best_and_count(graph, found, detours.of(steps, budget))
     return LadderResult(
         graph.spelled(found),
         count,
-        lambda: map(graph.spelled, detours.of(steps, time.monotonic() + route.time_limit)),
+        lambda: map(graph.spelled, detours.of(steps, Budget(route.time_limit))),
     )
 
 

@@ -124,3 +124,17 @@ def test_the_computer_can_open_and_killers_can_be_barred(play):
 
 def test_the_list_cannot_come_from_the_keyboard(cli):
     assert "Give the list as a file" in cli("game", "play", "-").err
+
+
+def test_the_computer_opens_with_a_word_that_can_be_answered(play):
+    run = play("/quit", options=["--computer-first"])
+    assert run.out.splitlines()[2] in ("Computer: kasa", "Computer: tuja")
+    assert "You gave up." in run.out
+
+
+def test_commonest_limits_the_computer_and_not_the_player(play):
+    run = play("saka", options=["--commonest", 2])
+    assert "Computer: kasa\n" in run.out
+    run = play("kapa", options=["--commonest", 2])
+    assert "The computer knows no word that begins with pa. You win." in run.out
+    assert run.status == 0

@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kaladont.ladder import Route, check_ladder, find_ladder, graph_stats, letter_graph
-from kaladont.ladder.buckets import with_resizing
 from kaladont.ladder.graph import Grade, WordGraph
+from kaladont.ladder.neighbours import with_resizing
 
 LETTERS = ["a", "_", "ж", "x\u0301", "😀"]
 spellings = st.sets(st.lists(st.sampled_from(LETTERS), min_size=1, max_size=3).map(tuple))

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from scipy.sparse.csgraph import shortest_path
 
-from kaladont.ladder import diameter, graph_stats, letter_graph
+from kaladont.ladder import graph_stats, letter_graph
 from kaladont.ladder.graph import unrated
 
 
@@ -20,10 +20,8 @@ def networks(seed):
     yield nx.disjoint_union_all([nx.gnm_random_graph(150, 500, seed), nx.path_graph(9 + seed)])
 
 
-@pytest.mark.parametrize("single_searches", [1, 12])
 @pytest.mark.parametrize("seed", range(3))
-def test_the_bounds_are_true_all_the_way_and_meet(seed, single_searches, monkeypatch):
-    monkeypatch.setattr(diameter, "_SINGLE_SEARCHES", single_searches)
+def test_the_bounds_are_true_all_the_way_and_meet(seed):
     for network in networks(seed):
         graph = unrated("", [f"{n:04}" for n in sorted(network)], np.array(network.edges).T)
         matrix = nx.to_scipy_sparse_array(network, sorted(network)).toarray()

@@ -1,6 +1,7 @@
 import pytest
 
-from kaladont.ladder import load_index
+from kaladont import Reading, load
+from kaladont.ladder import find_ladder, load_index
 from kaladont.ladder.graph import Grade
 
 
@@ -37,3 +38,11 @@ def test_a_list_in_another_language_is_not_rated_as_english():
     assert not load_index(words).graph().frequency.any()
     graph = load_index(words, language="sh").graph(4)
     assert graph.frequency[graph.row("kuća")] > graph.frequency[graph.row("kuka")] > 0
+
+
+def test_the_source_english_has_real_words_only():
+    words = set(load("english"))
+    assert {"apple", "robin", "colour", "baked"} <= words
+    assert words.isdisjoint(["john", "texas", "govt", "etc", "viii", "dont", "shit", "bitches"])
+    assert list(load("english", reading=Reading(commonest=3))) == ["and", "the", "to"]
+    assert find_ladder(load_index("english").graph(4), "cold", "warm").steps == 4

@@ -2,8 +2,8 @@ import pytest
 
 from kaladont import InputError
 from kaladont.ladder import Game, check_ladder, find_ladder, load_index, make_puzzle
+from kaladont.ladder.game import DIFFICULTIES
 from kaladont.ladder.graph import Grade
-from kaladont.ladder.puzzles import DIFFICULTIES
 
 
 @pytest.mark.parametrize("length", [3, 4, 5, 6])

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from kaladont import InputError, Reading
-from kaladont.ladder import buckets, find_ladder, load_index, loading
+from kaladont.ladder import find_ladder, load_index, neighbours
 from kaladont.ladder.graph import Grade
 
 FROZEN = Path(__file__).with_name("version-1.index")
@@ -17,11 +17,11 @@ def folder(tmp_path, monkeypatch):
     return tmp_path / "cache" / "ladders"
 
 
-def test_a_cached_list_is_not_read_again(folder, word_file, monkeypatch):
+def test_a_cached_list_is_not_indexed_again(folder, word_file):
     first = load_index(word_file(["cat", "cot", "lion"]))
-    monkeypatch.delattr(loading, "load_words")
-    assert load_index(word_file(["cat", "cot", "lion"])).data == first.data
     assert first.sizes == {3: 2, 4: 1}
+    first.cached_at.write_bytes(FROZEN.read_bytes())
+    assert load_index(word_file(["cat", "cot", "lion"])).data == FROZEN.read_bytes()
 
 
 def test_other_content_or_options_get_another_index(folder, word_file):
@@ -132,7 +132,7 @@ def test_a_count_table_is_refused(cli):
 
 
 def test_a_length_with_too_many_edges_spoils_no_other(folder, monkeypatch):
-    monkeypatch.setattr(buckets, "MAX_EDGES", 5)
+    monkeypatch.setattr(neighbours, "MAX_EDGES", 5)
     index = load_index([*"abcd", "cat", "cot"])
     assert index.graph(3).neighbours == [[1], [0]]
     with pytest.raises(InputError, match="too many"):

@@ -41,6 +41,7 @@ def test_no_ladder_is_an_answer_with_the_size_of_each_island(cli, small):
         ("solve cold cod", "different lengths (4 and 3"),
         ("solve cold warm --via old", "different lengths"),
         ("solve cold warm --avoid warm", "both use and avoid 'warm'"),
+        ("solve cold warm --via cord --via card", "--via once"),
         ("solve cold warm --steps -1", "0 or more"),
         ("solve cold warm --limit 0", "from 1 up"),
         ("solve cold warm --time-limit nan", "number of seconds, 0 or more"),

@@ -2,21 +2,21 @@
 
 from argparse import ArgumentParser
 
-from kaladont.cli.ladder import check, index, longest, play, puzzle, solve, stats
+from kaladont.cli.ladder import lists, play, solve
 from kaladont.cli.options import actions_of
 
 _ACTIONS = {
-    "solve": solve,
-    "longest": longest,
-    "stats": stats,
-    "index": index,
-    "puzzle": puzzle,
-    "check": check,
-    "play": play,
+    solve.solve: solve.configure_solve,
+    solve.longest: solve.configure_longest,
+    lists.stats: lists.configure_stats,
+    lists.index: lists.configure_index,
+    play.puzzle: play.configure_puzzle,
+    play.check: play.configure_check,
+    play.play: play.configure_play,
 }
 
 
 def configure(parser: ArgumentParser) -> None:
     add_action = actions_of(parser)
-    for name, module in _ACTIONS.items():
-        module.configure(add_action(name, module.__doc__ or "", module.run))
+    for run, configure_action in _ACTIONS.items():
+        configure_action(add_action(run.__name__, run.__doc__ or "", run))

@@ -1,27 +1,85 @@
-"""Play a ladder in the terminal, against par."""
+"""The actions for players: `puzzle`, `check` and `play`."""
 
+import random
 from argparse import ArgumentParser, Namespace
+from dataclasses import asdict
 
-from kaladont.cli.ladder.options import add_list, add_puzzle, graph_around, puzzle_from
-from kaladont.cli.output import arrows
+from kaladont.cli.ladder.options import (
+    add_list,
+    graph_around,
+    graph_of_length,
+    index_from,
+    refuse_length_with_other_moves,
+)
+from kaladont.cli.options import add_json, positive
+from kaladont.cli.output import arrows, print_json
 from kaladont.cli.terminal import Controls, take_keyboard, take_turn
 from kaladont.errors import InputError
-from kaladont.ladder import Game
+from kaladont.ladder import Game, check_ladder
+from kaladont.ladder.game import DIFFICULTIES, Puzzle, make_puzzle
+from kaladont.ladder.graph import WordGraph
 from kaladont.wording import counted
 
 _HELP = "Type the next word, or /hint, /undo or /quit (to give up)."
 
 
-def configure(parser: ArgumentParser) -> None:
+def configure_puzzle(parser: ArgumentParser) -> None:
+    parser.add_argument("--solution", action="store_true", help="show a solution too")
+    add_json(parser)
+    _add_puzzle(parser)
+    add_list(parser)
+
+
+def puzzle(args: Namespace) -> int:
+    """Set a solvable puzzle from common words."""
+    _, made, seed = _new_puzzle(args)
+    if args.json:
+        print_json(asdict(made) | {"seed": seed})
+        return 0
+    print(f"Turn {made.start} into {made.end} in {counted(made.par, 'step')} (seed {seed}).")
+    if args.solution:
+        print(arrows(made.solution))
+    return 0
+
+
+def configure_check(parser: ArgumentParser) -> None:
+    parser.add_argument("ladder", metavar="WORD", nargs="+", help="the ladder's words, in order")
+    add_json(parser)
+    add_list(parser)
+
+
+def check(args: Namespace) -> int:
+    """Judge a ladder, and compare it with the shortest."""
+    words = args.ladder if len(args.ladder) > 1 else _split(args.ladder[0])
+    if len(words) < 2:
+        raise InputError("A ladder to check needs two words or more, as in: cat cot dot dog.")
+    verdict = check_ladder(graph_around(args, words[0]), words)
+    if args.json:
+        print_json({"valid": verdict.valid} | asdict(verdict))
+    elif verdict.valid:
+        par = "none is shorter" if verdict.steps == verdict.par else f"par is {verdict.par}"
+        print(f"A valid ladder of {counted(verdict.steps, 'step')}; {par}.")
+    else:
+        print("Not a valid ladder:", *verdict.faults, sep="\n  ")
+    return 0 if verdict.valid else 1
+
+
+def _split(ladder: str) -> list[str]:
+    """Split a ladder given as one argument, as `solve` prints it or with commas or spaces."""
+    return ladder.split(next((mark for mark in ("->", ",") if mark in ladder), None))
+
+
+def configure_play(parser: ArgumentParser) -> None:
     parser.add_argument(
         "start", metavar="FROM", nargs="?", help="the first word (default: a new puzzle)"
     )
     parser.add_argument("end", metavar="TO", nargs="?", help="the last word")
-    add_puzzle(parser)
+    _add_puzzle(parser)
     add_list(parser)
 
 
-def run(args: Namespace) -> int:
+def play(args: Namespace) -> int:
+    """Play a ladder in the terminal, against par."""
     take_keyboard(args.words, args.links)
     game, origin = _new_game(args)
     controls = Controls(game.move, lambda: _hint(game), lambda: _undo(game), _HELP)
@@ -41,8 +99,8 @@ def run(args: Namespace) -> int:
 
 def _new_game(args: Namespace) -> tuple[Game, str]:
     if args.start is None:
-        graph, puzzle, seed = puzzle_from(args)
-        return Game(graph, puzzle.start, puzzle.end), f" (seed {seed})"
+        graph, made, seed = _new_puzzle(args)
+        return Game(graph, made.start, made.end), f" (seed {seed})"
     if args.end is None:
         raise InputError("Give both FROM and TO, or neither for a new puzzle.")
     if args.length or args.difficulty or args.steps or args.seed is not None:
@@ -57,3 +115,26 @@ def _hint(game: Game) -> str:
 
 def _undo(game: Game) -> str:
     return arrows(game.ladder) if game.undo() else "There is nothing to undo."
+
+
+def _add_puzzle(parser: ArgumentParser) -> None:
+    parser.add_argument("--length", type=positive, metavar="N", help="letters a word (default: 4)")
+    level = parser.add_mutually_exclusive_group()
+    pars = ", ".join(f"{name} {par[0]}-{par[-1]}" for name, par in DIFFICULTIES.items())
+    level.add_argument("--difficulty", choices=DIFFICULTIES, help=f"par: {pars} (default: medium)")
+    level.add_argument("--steps", type=positive, metavar="N", help="an exact par instead")
+    parser.add_argument(
+        "--seed", type=int, metavar="N", help="fix the random choices (default: new each time)"
+    )
+
+
+def _new_puzzle(args: Namespace) -> tuple[WordGraph, Puzzle, int]:
+    """Return the graph, a puzzle on it, and the seed that repeats the puzzle."""
+    refuse_length_with_other_moves(args)
+    index = index_from(args) if args.links is None else None
+    usual = max(index.sizes, key=index.sizes.__getitem__) if index and 4 not in index.sizes else 4
+    graph = graph_of_length(args, args.length or usual, index)
+    seed = random.randrange(10**6) if args.seed is None else args.seed
+    difficulty = args.steps or args.difficulty or "medium"
+    own_list = args.words is not None or args.links is not None
+    return graph, make_puzzle(graph, difficulty, seed, allow_rare=own_list), seed

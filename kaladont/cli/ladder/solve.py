@@ -1,12 +1,20 @@
-"""Find a shortest ladder between two words, and count the shortest ladders."""
+"""The actions that find ladders: `solve` and `longest`."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from typing import Any
 
-from kaladont.cli.ladder.options import add_list, graph_around
+import kaladont
+from kaladont.cli.ladder.options import (
+    add_list,
+    graph_around,
+    graph_of_length,
+    refuse_length_with_other_moves,
+)
 from kaladont.cli.options import add_json, add_time_limit, positive
 from kaladont.cli.output import arrows, check_outputs, notice, print_json
+from kaladont.cli.ticker import ticking
+from kaladont.errors import InputError
 from kaladont.ladder import Route, find_ladder
 from kaladont.ladder.graph import Ladder, WordGraph
 from kaladont.ladder.solving import LadderResult
@@ -15,31 +23,29 @@ from kaladont.wording import counted
 _LIMIT = 100
 
 
-def configure(parser: ArgumentParser) -> None:
+def configure_solve(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("start", metavar="FROM", help="the first word")
     add("end", metavar="TO", help="the last word")
-    add("--all", action="store_true", help="list every ladder that answers, up to the limit")
+    add("--all", action="store_true", help="list all such ladders, up to --limit")
     add("--limit", type=positive, metavar="N", help=f"list at most N (default: {_LIMIT})")
     add("--steps", type=int, metavar="N", help="take exactly N steps, repeating no word")
-    add("--via", metavar="WORD", help="pass through this word")
-    add(
-        "--avoid",
-        metavar="WORDS",
-        action="append",
-        default=[],
-        help="keep off WORD,WORD...",
-    )
-    add_time_limit(parser, "time to search for --steps and --via", Route.time_limit)
+    add("--via", metavar="WORD", action="append", default=[], help="pass through WORD")
+    add("--avoid", metavar="WORD", action="append", default=[], help="keep off WORD (repeatable)")
+    add_time_limit(parser, "time for --steps and --via", Route.time_limit)
     add("--figure", metavar="FILE", help="draw the search's levels as .png, .svg or .pdf")
     add_json(parser)
     add_list(parser)
 
 
-def run(args: Namespace) -> int:
+def solve(args: Namespace) -> int:
+    """Find a shortest ladder between two words, and count the shortest ladders."""
+    if len(args.via) > 1:
+        raise InputError("A ladder can be sent through only one word. Give --via once.")
     check_outputs(args, args.figure)
     graph = graph_around(args, args.start)
-    route = Route(args.steps, args.via, _avoided(graph, args.avoid), args.time_limit)
+    via = args.via[0] if args.via else None
+    route = Route(args.steps, via, _avoided(graph, args.avoid), args.time_limit)
     answer = find_ladder(graph, args.start, args.end, route)
     if args.figure is not None and answer.ladder:
         from kaladont.figures import save_figure
@@ -69,6 +75,7 @@ def run(args: Namespace) -> int:
 
 
 def _avoided(graph: WordGraph, given: list[str]) -> list[str]:
+    """Return the words to avoid. One --avoid may hold several, with commas between."""
     words = [w for text in given for w in ([text] if graph.rows_among([text]) else text.split(","))]
     for word in words:
         if word.strip() and not graph.rows_among([word]):
@@ -119,3 +126,42 @@ def _no_ladder(
         return f"No ladder exists {asked}. The shortest takes {counted(len(plain) - 1, 'step')}."
     sizes = (f"{word!r} is on an island of {counted(n, 'word')}" for word, n in islands.items())
     return f"No ladder exists {asked}: {', and '.join(sizes)}."
+
+
+def configure_longest(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("start", nargs="?", metavar="FROM", help="the first word (default: any)")
+    add("end", nargs="?", metavar="TO", help="the last word (default: any)")
+    add("--length", type=positive, metavar="N", help="letters a word, if no word is given")
+    add_time_limit(parser, "time for the search")
+    add_json(parser)
+    add_list(parser)
+
+
+def longest(args: Namespace) -> int:
+    """Find the longest ladder that repeats no word, and a bound on it."""
+    refuse_length_with_other_moves(args)
+    if args.length is None and args.start is not None:
+        graph = graph_around(args, args.start)
+    elif args.length is None and not args.add_remove and args.links is None:
+        raise InputError("Say how long the words are with --length, or give a first word.")
+    else:
+        graph = graph_of_length(args, args.length)
+    with ticking() as progress:  # only this action imports the solver
+        found = kaladont.longest_ladder(
+            graph, args.start, args.end, time_limit=args.time_limit, progress=progress
+        )
+    if args.json:
+        print_json({name: getattr(found, name) for name in ("ladder", "steps", "bound", "status")})
+    elif found.ladder:
+        print(arrows(found.ladder))
+        size = f"{counted(found.steps or 0, 'step')}, {counted(len(found.ladder), 'word')}"
+        if found.status == "optimal":
+            print(f"{size}. No ladder is longer.")
+        else:
+            print(f"{size}. No ladder has over {found.bound:,} steps. Raise --time-limit for more.")
+    elif found.status == "infeasible":
+        print(f"No ladder exists from {args.start!r} to {args.end!r}.")
+    else:
+        print("No ladder was found in time. Raise --time-limit to search further.")
+    return 0 if found.ladder else 1

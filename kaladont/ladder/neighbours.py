@@ -1,5 +1,10 @@
-"""Finding neighbours without comparing pairs: "pole" and "pale" meet in the bucket "p_le"."""
+"""Joining words: those that differ in a letter, or those that a file of links groups together.
 
+No pairs are compared: "pole" and "pale" meet in the bucket "p_le".
+"""
+
+import csv
+import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -7,8 +12,14 @@ import numpy as np
 
 from kaladont.arrays import Ints, ranges, run_starts, stable_order
 from kaladont.errors import InputError
-from kaladont.ladder.graph import WordGraph, join, unrated
-from kaladont.ladder.letters import by_length, letter_matrix, letters, spell
+from kaladont.files import StrPath
+from kaladont.ladder.graph import WordGraph, by_length, join, letter_matrix, letters, spell, unrated
+from kaladont.ladder.rating import guess_language, rated
+from kaladont.wording import option
+from kaladont.words.formats import File
+from kaladont.words.formats.decoding import decode
+from kaladont.words.reading import Reading
+from kaladont.words.sources import open_source
 
 # A bucket of n words makes n (n - 1) / 2 edges, and all one-letter words share a bucket.
 MAX_EDGES = 10_000_000
@@ -96,3 +107,50 @@ def _one_letter_less(word: str) -> Iterable[str]:
     at = 0
     for letter in letters(word):
         yield word[:at] + word[(at := at + len(letter)) :]
+
+
+def load_links(
+    source: StrPath | Iterable[Iterable[str]],
+    reading: Reading | None = None,
+    language: str | None = None,
+) -> WordGraph:
+    """Link every two words of each group, both ways. A file has one group a line.
+
+    Args:
+        source: A file, or the groups themselves.
+        reading: How a file is read and filtered. By default its content decides.
+        language: The wordfreq code, such as "en", that says which words are common.
+
+    >>> load_links([("shut", "close"), ("close", "near", "nigh")])
+    <WordGraph given: 4 words, 4 edges>
+    """
+    name = "given"
+    if isinstance(source, str | os.PathLike):
+        file = open_source(source)
+        name, source = file.name, _read_groups(file, reading or Reading())
+    groups = [set(map(spell, group)) - {""} for group in source]
+    if all(len(group) < 2 for group in groups):
+        raise InputError(f"There are no links in {name}. Give two or more words a line.")
+    words = sorted(set().union(*groups))
+    rows = {word: row for row, word in enumerate(words)}
+    members = np.array([(at, rows[word]) for at, group in enumerate(groups) for word in group])
+    graph = unrated(name, words, pairs_within(*members.T), move="link")
+    return rated(graph, language or guess_language(words))
+
+
+def _read_groups(file: File, reading: Reading) -> list[list[str]]:
+    if reading != Reading(encoding=reading.encoding):
+        raise InputError(
+            f"Of the reading options and filters, links take only {option('encoding')}."
+        )
+    lines = decode(file.data, file.name, reading.encoding).data.decode().split("\n")
+    try:
+        return [_split(line) for line in map(str.strip, lines) if not line.startswith("#")]
+    except csv.Error as error:
+        raise InputError(f"Cannot read {file.name} as groups of words: {error}.") from None
+
+
+def _split(line: str) -> list[str]:
+    """Split at tabs, commas or semicolons, so that phrases stay whole; failing those, at spaces."""
+    delimiter = next((mark for mark in "\t,;" if mark in line), " ")
+    return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))

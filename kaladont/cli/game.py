@@ -1,0 +1,221 @@
+"""The two-player game: each word answers the last, and whoever cannot answer loses."""
+
+import os
+from argparse import ArgumentParser, Namespace
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from kaladont.cli.options import actions_of, add_json, add_time_limit, positive
+from kaladont.cli.output import arrows, check_outputs, notice, print_file, print_json
+from kaladont.cli.source_options import add_source, words_from
+from kaladont.cli.terminal import Controls, take_keyboard, take_turn
+from kaladont.cli.ticker import Ticker
+from kaladont.errors import InputError
+from kaladont.files import write_file
+from kaladont.game import Match, Solution, bar_killers, solve_game
+from kaladont.game.match import FULL_STRENGTH, Review
+from kaladont.game.schedule import Progress
+from kaladont.graph.edges import Edges
+from kaladont.spreadsheet import to_csv
+from kaladont.wording import counted
+
+_TABLES = {"keys": Solution.key_table, "words": Solution.word_table}
+_SHORT_GAME = 4  # words
+_HELP = "Type a word, or /hint, /undo or /quit (to give up). Whoever cannot answer loses."
+_HINTS = {
+    "win": "Try {}: it wins.",
+    "lose": "Try {}, though every word loses against perfect play.",
+    "unknown": "Try {}. No win was found in time, and no refutation of this.",
+}
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_action = actions_of(parser)
+    solve = add_action("solve", "Say who wins from every key, and with which word.", _solve)
+    add = solve.add_argument
+    after = "the words played so far: judge that game"
+    add("--after", action="extend", nargs="+", default=[], metavar="WORD", help=after)
+    add("--top", type=positive, default=10, metavar="N", help="examples of each kind (default: 10)")
+    add("--table", choices=_TABLES, metavar="NAME", help="print only a table, as CSV: keys, words")
+    add("--csv", metavar="FILE", help="write the table (keys; with --after, words)")
+    jobs = min(2, os.cpu_count() or 1)
+    add("--jobs", type=positive, default=jobs, metavar="N", help=f"processes (default: {jobs})")
+    add_time_limit(solve, "time for the search")
+    add_json(solve)
+
+    play = add_action("play", "Play against the computer in the terminal.", _play)
+    add = play.add_argument
+    add(
+        "--strength",
+        type=int,
+        choices=range(FULL_STRENGTH + 1),
+        default=FULL_STRENGTH,
+        metavar="N",
+        help="it plays its best word N times in 10 (default: 10)",
+    )
+    add("--computer-first", action="store_true", help="let the computer say the first word")
+    add("--seed", type=int, metavar="N", help="fix the random choices (default: new each time)")
+    add_time_limit(play, "time for one move or hint", 5)
+
+    for action in solve, play:
+        add = action.add_mutually_exclusive_group().add_argument
+        add("--bar-killers", action="store_true", help="drop the words that no other word answers")
+        add("--bar-all-killers", action="store_true", help="do so again, until none is left")
+        add_source(action, weights=False)
+
+
+class _Words(NamedTuple):
+    """The list as it was read, and as it is played: without killers, if those are barred."""
+
+    read: Edges
+    allowed: Edges
+
+    @classmethod
+    def of(cls, read: Edges, args: Namespace) -> "_Words":
+        if args.bar_killers or args.bar_all_killers:
+            return cls(read, bar_killers(read, repeat=args.bar_all_killers))
+        return cls(read, read)
+
+    @property
+    def barred(self) -> int:
+        return len(self.read) - len(self.allowed)
+
+    def describe(self) -> str:
+        if self.allowed is self.read:
+            return self.read.describe()
+        barred = counted(self.barred, f"killer {self.read.noun}")
+        return f"{self.read.describe()}\nBarred {barred}, which leaves {len(self.allowed):,}."
+
+    def check_allowed(self, typed: str) -> None:
+        """Refuse a word that is barred, or not in the list."""
+        (word,) = self.read.labels(np.array([self.read.position(typed)]))
+        if self.allowed.find(word) is None:
+            raise InputError(
+                f"{word!r} is barred as a killer: no {self.read.noun} in play answers it."
+            )
+
+
+def _solve(args: Namespace) -> int:
+    if args.table and args.json:
+        raise InputError("--table gives CSV, not JSON. Leave out one of the two.")
+    check_outputs(args, args.csv)
+    words = _Words.of(words_from(args), args)
+    for typed in args.after:
+        words.check_allowed(typed)
+    show = partial(_show, Ticker())
+    solution = solve_game(
+        words.allowed, args.after, time_limit=args.time_limit, jobs=args.jobs, progress=show
+    )
+
+    table = _TABLES[args.table or ("words" if args.after else "keys")]
+    if args.csv is not None:
+        write_file(args.csv, to_csv(table(solution)))
+    if args.json:
+        print_json({"words": len(words.allowed), "barred": words.barred, **solution.to_dict()})
+    elif not args.table:
+        print(words.describe(), solution.summary(args.top), sep="\n")
+    elif args.csv is None:
+        print_file(to_csv(table(solution)).encode())
+    if solution.words_that("unknown", 1) or (solution.unknown and not args.after):
+        notice(_why_unknown(solution))
+    return 0
+
+
+def _why_unknown(solution: Solution) -> str:
+    if solution.state.analysis.too_large:
+        return "What the dead endings leave open is too large to search, and stays unknown."
+    if solution.interrupted:
+        return "Interrupted: what was not settled is unknown."
+    return "Time ran out: what was not settled is unknown. Raise --time-limit for more."
+
+
+def _show(ticker: Ticker, progress: Progress) -> None:
+    state = f"{counted(progress.open_keys, 'key')} and {counted(progress.open_moves, 'move')} open"
+    ticker.show(state, f", {progress.nodes:,} positions searched")
+
+
+def _play(args: Namespace) -> int:
+    take_keyboard(args.source, args.exclude_file)
+    # The program keeps to the commonest words, as in every command, but the player need not.
+    words = _Words.of(words_from(Namespace(**vars(args) | {"commonest": None})), args)
+    vocabulary = None if args.commonest is None else words_from(args).labels(slice(None))
+    match = Match(words.allowed, time_limit=args.time_limit, seed=args.seed, vocabulary=vocabulary)
+    noun = words.read.noun
+    print(words.describe())
+    if vocabulary:
+        print(f"The computer keeps to the {len(vocabulary):,} commonest. You may use them all.")
+    print(_HELP)
+
+    move, hint, undo = partial(_move, match, words), partial(_hint, match), partial(_undo, match)
+    computers_turn = 0 if args.computer_first else 1
+    while not match.over:
+        turn = len(match.words)
+        if turn % 2 != computers_turn:
+            prompt = f"[{turn + 1}] {_wanted(match) or 'any ' + noun}> "
+            if not take_turn(prompt, Controls(move, hint, undo, _HELP)):
+                break
+        elif match.computer_can_move or not turn:
+            print(f"Computer: {match.computer_move(args.strength, answerable=not turn)}")
+        else:
+            break
+
+    won = len(match.words) % 2 == computers_turn
+    if match.over:
+        ending = "You win" if won else "The computer wins"
+        print(f"No {noun} is left that begins with {_wanted(match)}. {ending}.")
+    elif won:
+        print(f"The computer knows no {noun} that begins with {_wanted(match)}. You win.")
+    else:
+        print("You gave up.")
+    if match.words:
+        print(f"{counted(len(match.words), noun)}: {arrows(match.words)}")
+        print(_lesson(match.review(), "The computer" if won else "You"))
+    if match.over and len(match.words) <= _SHORT_GAME and not args.bar_all_killers:
+        print(f"For a longer game, bar the {noun}s that have no answer: add --bar-all-killers.")
+    return 0 if won else 1
+
+
+def _wanted(match: Match) -> str:
+    return " or ".join(match.prefixes)
+
+
+def _move(match: Match, words: _Words, typed: str) -> str | None:
+    try:
+        words.check_allowed(typed)
+        match.play(typed)
+    except InputError as refusal:
+        return str(refusal)
+    return None
+
+
+def _hint(match: Match) -> str:
+    advice = match.hint()
+    return _HINTS[advice.outcome].format(advice.word)
+
+
+def _undo(match: Match) -> str:
+    """Take back the computer's word and the player's before it."""
+    if not match.undo(2):
+        return "There is nothing to undo."
+    return arrows(match.words) or "Back at the start."
+
+
+def _lesson(review: Review, loser: str) -> str:
+    mistake = review.mistake
+    if mistake is None and review.complete:
+        return f"{loser} never had a win: the other side made no mistake."
+    if mistake is None:
+        return "Where the game was lost is unknown. Raise --time-limit to look further."
+    if mistake.played is None:
+        return f"{loser} could still have won, with {mistake.better}."
+    if review.complete:
+        return (
+            f"{loser} lost the game at turn {mistake.turn}, with {mistake.played}: "
+            f"{mistake.better} would have won."
+        )
+    return (
+        f"{loser} last had a proved win at turn {mistake.turn}, with {mistake.better}. "
+        "Time ran out on the later turns."
+    )
