@@ -8,10 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from kaladont.cli.options import actions_of, add_json, add_time_limit, positive
-from kaladont.cli.output import arrows, check_outputs, notice, print_file, print_json
+from kaladont.cli.output import Ticker, arrows, check_outputs, notice, print_file, print_json
 from kaladont.cli.source_options import add_source, words_from
 from kaladont.cli.terminal import Controls, take_keyboard, take_turn
-from kaladont.cli.ticker import Ticker
 from kaladont.errors import InputError
 from kaladont.files import write_file
 from kaladont.game import Match, Solution, bar_killers, solve_game
@@ -58,12 +57,13 @@ def configure(parser: ArgumentParser) -> None:
     add("--computer-first", action="store_true", help="let the computer say the first word")
     add("--seed", type=int, metavar="N", help="fix the random choices (default: new each time)")
     add_time_limit(play, "time for one move or hint", 5)
+    play.epilog = "--commonest limits the computer's words only. You may play any word of SOURCE."
 
     for action in solve, play:
         add = action.add_mutually_exclusive_group().add_argument
         add("--bar-killers", action="store_true", help="drop the words that no other word answers")
         add("--bar-all-killers", action="store_true", help="do so again, until none is left")
-        add_source(action, weights=False)
+        add_source(action)
 
 
 class _Words(NamedTuple):

@@ -4,9 +4,8 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from kaladont.cli.options import add_json, add_time_limit, positive
+from kaladont.cli.options import add_json, add_question, add_time_limit, positive, question_from
 from kaladont.cli.output import check_outputs, notice, print_json
-from kaladont.cli.question_options import add_question, question_from
 from kaladont.cli.source_options import add_source, words_from
 from kaladont.errors import InputError, check_number
 from kaladont.files import StrPath, write_files
@@ -22,7 +21,7 @@ def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--list", type=positive, metavar="N", help="print up to N different optimal chains")
     add("--sample", type=positive, metavar="N", help="print N optimal chains drawn at random")
-    add("--seed", type=int, metavar="N", help="the seed for --sample (default: 0)")
+    add("--seed", type=int, metavar="N", help="fix the random choices of --sample (default: 0)")
     add("--csv", metavar="FILE", help="write each word's verdict: always, sometimes or never")
     add("--figure", metavar="FILE", help="draw the verdicts, as .png, .svg or .pdf")
     add_json(parser)

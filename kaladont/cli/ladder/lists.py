@@ -11,8 +11,7 @@ from kaladont.cli.ladder.options import (
     refuse_length_with_other_moves,
 )
 from kaladont.cli.options import add_json, add_time_limit, positive
-from kaladont.cli.output import check_outputs, print_json
-from kaladont.cli.ticker import Ticker
+from kaladont.cli.output import Ticker, check_outputs, print_json
 from kaladont.errors import InputError
 from kaladont.files import write_file
 from kaladont.ladder import graph_stats

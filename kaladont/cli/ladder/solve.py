@@ -12,8 +12,7 @@ from kaladont.cli.ladder.options import (
     refuse_length_with_other_moves,
 )
 from kaladont.cli.options import add_json, add_time_limit, positive
-from kaladont.cli.output import arrows, check_outputs, notice, print_json
-from kaladont.cli.ticker import ticking
+from kaladont.cli.output import arrows, check_outputs, notice, print_json, ticking
 from kaladont.errors import InputError
 from kaladont.ladder import Route, find_ladder
 from kaladont.ladder.graph import Ladder, WordGraph
