@@ -52,7 +52,7 @@ def configure(parser: ArgumentParser) -> None:
         choices=range(FULL_STRENGTH + 1),
         default=FULL_STRENGTH,
         metavar="N",
-        help="it plays its best word N times in 10 (default: 10)",
+        help="play the best word N times in 10 (default: 10)",
     )
     add("--computer-first", action="store_true", help="let the computer say the first word")
     add("--seed", type=int, metavar="N", help="fix the random choices (default: new each time)")
@@ -157,7 +157,9 @@ def _play(args: Namespace) -> int:
             if not take_turn(prompt, Controls(move, hint, undo, _HELP)):
                 break
         elif match.computer_can_move or not turn:
-            print(f"Computer: {match.computer_move(args.strength, answerable=not turn)}")
+            # Where killers are barred, a word that only rare words answer is as good as one.
+            answerable = not turn or bool(vocabulary and words.barred)
+            print(f"Computer: {match.computer_move(args.strength, answerable=answerable)}")
         else:
             break
 
