@@ -285,7 +285,10 @@ class _Classifier:
         return replace(graph, count=np.minimum(graph.count, high + self._pinned))
 
     def _solve(self, graph: Graph, enough: int) -> Outcome:
-        budget = self._budget.until(enough, _SHARE * self._budget.remaining)
+        def stop_early(value: int, _: int | None) -> None:
+            budget.interrupted = value >= enough or self._budget.interrupted
+
+        budget = Budget(_SHARE * self._budget.remaining, stop_early)
         return make_strategy("exact")(graph, budget)
 
     def _take(self, outcome: Outcome) -> bool:
