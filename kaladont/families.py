@@ -4,6 +4,7 @@ docs/hard-instances.md says what makes each one hard. Known answers rest on the 
 the order in which a family draws its random numbers must never change.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from itertools import product
 from random import Random
@@ -24,7 +25,7 @@ class Instance(NamedTuple):
     """A generated edge list or word list, and the question that its family is meant for.
 
     An edge list has a `header` and `rows`, with nodes as strings and weights as integers. A word
-    list has `words` instead.
+    list has `words` instead. `start` and `end` are the nodes that a path must join, if any.
     """
 
     header: tuple[str, ...] = ()
@@ -33,6 +34,8 @@ class Instance(NamedTuple):
     words: tuple[str, ...] = ()
     simple: bool = False
     closed: bool = False
+    start: str | None = None
+    end: str | None = None
 
     def __repr__(self) -> str:
         kind = "words" if self.words else "edges"
@@ -71,7 +74,8 @@ def generate(name: str, size: int, seed: int = 1) -> Instance:
     header = ("source", "target", "weight") if family.weighted else ("source", "target")
     if name.endswith(SPLIT):
         return Instance(header, _split_nodes(made), closed=family.closed)
-    return Instance(header, tuple(made), family.undirected, (), family.simple, family.closed)
+    ends = ("1", str(size**2)) if family.between_corners else (None, None)
+    return Instance(header, tuple(made), family.undirected, (), family.simple, family.closed, *ends)
 
 
 def islands(count: int, rng: Random, keys_each: int = ISLAND_KEYS) -> list[str]:
@@ -141,6 +145,36 @@ def _petersen(size: int, _: Random) -> list[Row]:
     return _simple_graph(rim + spokes + star)
 
 
+def _maze(size: int, rng: Random) -> list[Row]:
+    """Block cells at random, again and again, until the first cell and the last are joined."""
+    number = {cell: at for at, cell in enumerate(product(range(size), repeat=2), 1)}
+    pairs = [(number[one], number[other]) for one, other in _neighbouring_cells(size)]
+    while True:
+        blocked = set(rng.sample(range(2, size**2), round(0.3 * size * size)))
+        edges = list(filter(blocked.isdisjoint, pairs))
+        if size**2 in _reached(1, edges):
+            return _simple_graph(edges)
+
+
+def _reached(start: int, edges: list[tuple[int, int]]) -> set[int]:
+    """Return the nodes joined to one. `graph.reach` would bring numpy into `generate --help`."""
+    neighbours = defaultdict(set)
+    for one, other in edges:
+        neighbours[one].add(other)
+        neighbours[other].add(one)
+    reached, waiting = {start}, [start]
+    while waiting:
+        found = neighbours[waiting.pop()] - reached
+        reached |= found
+        waiting += found
+    return reached
+
+
+def _divisors(size: int, _: Random) -> list[Row]:
+    numbers = range(1, size + 1)
+    return _simple_graph((a, multiple) for a in numbers for multiple in range(2 * a, size + 1, a))
+
+
 def _neighbouring_cells(size: int) -> Iterable[tuple[_Cell, _Cell]]:
     for x, y in product(range(size), repeat=2):
         if x + 1 < size:
@@ -180,6 +214,7 @@ class Family(NamedTuple):
     simple: bool = False
     closed: bool = False
     words: bool = False
+    between_corners: bool = False  # the path is to run from node 1 to node SIZE x SIZE
 
 
 def _paths(summary: str, make: Callable[[int, Random], list[Row]], least: int, most: int) -> Family:
@@ -203,6 +238,10 @@ FAMILIES = {
     "petersen": _paths(
         "the generalised Petersen graph GP(SIZE, 2)", _petersen, 3, 2_000_000
     )._replace(closed=True),
+    "maze": _paths(
+        "SIZE x SIZE cells less 30% of them, corner to corner", _maze, 2, 1_000
+    )._replace(between_corners=True),
+    "divisors": _paths("1 to SIZE, joined where one divides the other", _divisors, 2, 300_000),
     "islands": Family(
         "words in SIZE clusters, with few words between the clusters",
         _islands,
@@ -212,4 +251,4 @@ FAMILIES = {
     ),
 }
 
-NAMES = (*FAMILIES, *(name + SPLIT for name, family in FAMILIES.items() if family.simple))
+NAMES = (*FAMILIES, *(name + SPLIT for name in ("cubic", "sparse", "holes", "petersen")))

@@ -23,6 +23,10 @@ HASHES = {
     ("holes", 7, 3): "5cb52afbef0db863",
     ("petersen", 35, 1): "db619f363ce3f219",
     ("petersen", 7, 3): "e5c31888cc4ea8b6",
+    ("maze", 40, 2): "5d0140d0033a4f07",
+    ("maze", 7, 3): "a106e3d8a5502e3d",
+    ("divisors", 200, 1): "a07a464c9ee14fef",
+    ("divisors", 7, 3): "9f869d81dbe1de8b",
     ("islands", 20, 1): "4ece3df14b64dce6",
     ("islands", 7, 3): "93d1141a4a32b260",
 }
@@ -70,6 +74,11 @@ def test_a_written_file_comes_with_the_options_of_its_question(cli, tmp_path):
     run = cli("generate", "petersen", 5, "--output", path)
     assert path.read_text() == generate("petersen", 5).text()
     assert run.err == f"Wrote 15 edges to {path}. Solve it with --undirected --simple --closed.\n"
+
+
+def test_a_maze_is_asked_from_corner_to_corner(cli, tmp_path):
+    run = cli("generate", "maze", 5, "--output", tmp_path / "maze.csv")
+    assert run.err.endswith("Solve it with --undirected --simple --start 1 --end 25.\n")
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """Write a seeded graph or word list on which the longest chain is hard to find or to prove."""
 
-from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from argparse import ArgumentParser, Namespace
 
 from kaladont.cli.output import check_outputs, notice, print_file
 from kaladont.families import FAMILIES, NAMES, SPLIT, Instance, generate
@@ -15,9 +15,8 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--output", metavar="FILE", help="write here, not to standard output")
     lines = [f"  {name:10}{family.summary}" for name, family in FAMILIES.items()]
     splits = ", ".join(name for name in NAMES if name.endswith(SPLIT))
-    lines += ["", "The simple-path families as plain directed graphs:", f"  {splits}"]
+    lines += ["", "Simple-path families as plain directed graphs:", f"  {splits}"]
     parser.epilog = "\n".join(["families:", *lines])
-    parser.formatter_class = RawDescriptionHelpFormatter
 
 
 def run(args: Namespace) -> int:
@@ -40,6 +39,7 @@ def _summary(instance: Instance, path: str) -> str:
         "--undirected": instance.undirected,
         "--simple": instance.simple,
         "--closed": instance.closed,
+        f"--start {instance.start} --end {instance.end}": instance.start,
     }
     flags = " ".join(flag for flag, wanted in options.items() if wanted)
     advice = f" Solve it with {flags}." if flags else ""
