@@ -9,13 +9,15 @@ strings. There the remaining words are searched from hundreds at a time, with on
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from math import inf
 from typing import NamedTuple
 
 import numpy as np
 
-from kaladont.arrays import Ints, stable_order
+from kaladont.arrays import Ints, distinct, members, stable_order
 from kaladont.budget import Budget
+from kaladont.graph.reach import weak_components
 from kaladont.ladder.graph import WordGraph
 
 _SINGLE_SEARCHES = 12  # on one component, before searching from many words at once
@@ -70,14 +72,15 @@ def graph_stats(
     (2, 3, 3, ('cat', 'dog'))
     """
     budget = Budget(inf if time_limit is None else time_limit)
-    components = _components(graph)
+    label = weak_components(len(graph), *graph.edges)
+    components = sorted(members(label, distinct(label)), key=len, reverse=True)
     for diameter in _bound_diameter(graph, components):
         if on_progress:
             on_progress(diameter)
         if budget.expired:
             break
     pair = diameter.pair
-    words, edges, sizes = len(graph), graph.edges.shape[1], [len(x.rows) for x in components]
+    words, edges, sizes = len(graph), graph.edges.shape[1], list(map(len, components))
     return Stats(
         words=words,
         edges=edges,
@@ -91,45 +94,22 @@ def graph_stats(
     )
 
 
-class _Component:
-    """A connected component, as a search from its first word found it."""
-
-    def __init__(self, distances: dict[int, int]) -> None:
-        self.rows = sorted(distances)
-        self.first_search = distances
-        self.bound = min(len(self.rows) - 1, 2 * max(distances.values()))
-
-
-def _components(graph: WordGraph) -> list[_Component]:
-    """Return the connected components, largest first."""
-    components, seen = [], set[int]()
-    for row in range(len(graph)):
-        if row not in seen:
-            components.append(_Component(graph.distances(row)))
-            seen.update(components[-1].rows)
-    return sorted(components, key=lambda component: len(component.rows), reverse=True)
-
-
-def _bound_diameter(graph: WordGraph, components: list[_Component]) -> Iterator[Diameter]:
-    """Yield ever closer bounds on the diameter. In the last they meet."""
+def _bound_diameter(graph: WordGraph, components: list[Ints]) -> Iterator[Diameter]:
+    """Yield ever closer bounds, from the largest component down. In the last they meet."""
     known = Diameter(0, 0, None, 0)
-    later = np.maximum.accumulate([0, *(component.bound for component in reversed(components))])[
-        -2::-1
-    ]
-    for component, bound_of_later in zip(components, later.tolist(), strict=True):
-        if component.bound > known.steps:
-            narrowing = _bound_component(graph, component, known)
-            for known in narrowing:
-                yield known._replace(bound=max(known.bound, bound_of_later))
+    for rows, smaller in pairwise([*components, np.arange(0)]):
+        if len(rows) - 1 <= known.steps:
+            break
+        bounds = _bound_component(graph, rows.tolist(), known)
+        for known in bounds:
+            yield known._replace(bound=max(known.bound, len(smaller) - 1))
     yield known
 
 
-def _bound_component(
-    graph: WordGraph, component: _Component, known: Diameter
-) -> Iterator[Diameter]:
-    rows, record, pair = component.rows, known.steps, known.pair
+def _bound_component(graph: WordGraph, rows: list[int], known: Diameter) -> Iterator[Diameter]:
+    record, pair = known.steps, known.pair
     lower = np.zeros(len(rows), dtype=np.int64)
-    upper = lower + component.bound
+    upper = lower + len(rows) - 1
     searches, batches = 0, None
     while upper.max() > record:
         if searches < _SINGLE_SEARCHES or record > _DEEPEST_BATCH or len(rows) < 100:
@@ -137,7 +117,7 @@ def _bound_component(
                 at = int(np.where(lower < upper, lower, len(rows)).argmin())
             else:
                 at = int(upper.argmax())
-            distances = graph.distances(rows[at]) if searches else component.first_search
+            distances = graph.distances(rows[at])
             distance = np.array([distances[row] for row in rows])
             steps, other = int(distance.max()), int(distance.argmax())
             lower = np.maximum(lower, np.maximum(distance, steps - distance))
