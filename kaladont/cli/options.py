@@ -59,7 +59,7 @@ def add_question(parser: ArgumentParser) -> None:
 
 
 def question_from(args: Namespace) -> Question:
-    return Question(**{name: getattr(args, name) for name in vars(Question())})
+    return Question(**{name: getattr(args, name) for name in vars(Question()) if name in args})
 
 
 def positive(text: str) -> int:
