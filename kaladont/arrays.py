@@ -1,7 +1,7 @@
 """Array types, and the few array idioms that numpy lacks."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +9,25 @@ from numpy.typing import NDArray
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
+
+
+class Terms(NamedTuple):
+    """The terms of a sparse matrix with a column for each arc."""
+
+    row: Ints
+    arc: Ints
+    factor: Ints
+
+    @classmethod
+    def none(cls) -> "Terms":
+        return cls(*np.zeros((3, 0), dtype=np.int64))
+
+    def on(self, arcs: Ints) -> "Terms":
+        """Keep the columns of some arcs, and number them in the order given."""
+        place = np.full(1 + max(self.arc.max(initial=0), arcs.max(initial=0)), -1)
+        place[arcs] = np.arange(len(arcs))
+        kept = place[self.arc] >= 0
+        return Terms(self.row[kept], place[self.arc[kept]], self.factor[kept])
 
 
 def ranges(start: Ints, length: Ints) -> Ints:

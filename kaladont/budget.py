@@ -4,6 +4,7 @@ import math
 import signal
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from numbers import Real
 from threading import Event, current_thread, main_thread
 from time import monotonic
 
@@ -21,8 +22,9 @@ class Budget:
     """
 
     def __init__(self, seconds: float = math.inf, progress: Progress | None = None) -> None:
-        if not seconds >= 0:
-            raise InputError(f"The time limit must be a number of seconds, not {seconds}.")
+        is_number = isinstance(seconds, Real)
+        if not (is_number and seconds >= 0):
+            raise InputError(f"The time limit must be a number of seconds, not {seconds!r}.")
         self.warm_start: Walk | None = None
         self._began = monotonic()
         self._deadline = self._began + seconds
@@ -47,6 +49,17 @@ class Budget:
         part._interruption = self._interruption
         return part
 
+    def until(self, enough: int, seconds: float = math.inf) -> "Budget":
+        """Return a `silent` budget that also ends once a value of `enough` is reported."""
+
+        def end_if_enough(value: int, _: int | None) -> None:
+            if value >= enough:
+                part._deadline = -math.inf
+
+        part = self.silent(seconds)
+        part._progress = end_if_enough
+        return part
+
     @property
     def remaining(self) -> float:
         """Seconds left; none after Ctrl-C."""
@@ -62,7 +75,10 @@ class Budget:
         return self.remaining == 0
 
     def report(self, value: int, bound: int | None = None) -> None:
-        """Tell of the best value so far (0 without a chain), and a bound, as sums of `weight`."""
+        """Tell of the best value so far and a bound, as sums of `weight`.
+
+        Without a chain the value is `Graph.floor`, which is 0 unless a weight is negative.
+        """
         if self._progress:
             self._progress(value, bound)
 

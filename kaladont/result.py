@@ -12,7 +12,7 @@ from kaladont.graph.multigraph import Graph
 from kaladont.graph.weights import Amount, as_json
 from kaladont.proof.certificate import format_certificate
 from kaladont.trace import Point
-from kaladont.wording import counted, phrased
+from kaladont.wording import counted, exact, phrased
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -88,13 +88,20 @@ class Result:
     def status(self) -> Status:
         return status_of(self.value if self.length else None, self.bound)
 
+    @property
+    def verdict(self) -> str:
+        """The status as it is printed: only `claimed` if it rests on a bound without a proof."""
+        is_claimed = self.proof is None and self.status in ("optimal", "infeasible")
+        verdict = f"claimed {self.status}" if is_claimed else self.status
+        return f"{verdict} for a changed model" if self.details.get("changed_model") else verdict
+
     @cached_property
     def certificate(self) -> str | None:
         """The text that proves `bound` to the checker, if the strategy gave a proof."""
         if self.proof is None or self.bound is None:
             return None
-        if not self.length and self.bound == 0 and not self.graph.weight.all():
-            return format_certificate(self.graph, None, self.proof)  # 0 would leave weightless ones
+        if not self.length and self.bound == 0 and (self.graph.weight <= 0).any():
+            return format_certificate(self.graph, None, self.proof)  # 0 would leave lighter ones
         scaled = Decimal(self.bound).scaleb(self.graph.decimals)
         return format_certificate(self.graph, int(scaled), self.proof)
 
@@ -156,17 +163,17 @@ class Result:
             if self.graph.question.objective == "letters":
                 rows["length"] += f", {counted(int(self.value), 'letter')}"
             if edges.weights:
-                rows["value"] = f"{Decimal(self.value):,f}"
+                rows["value"] = exact(self.value)
         if self.bound is not None and self.status != "infeasible":
             basis = "on the solver's word" if self.proof is None else "proof checked"
-            rows["bound"] = f"{Decimal(self.bound):,f} ({basis})"
-        rows["status"] = self.status
+            rows["bound"] = f"{exact(self.bound)} ({basis})"
+        rows["status"] = self.verdict
         if self.interrupted:
             rows["status"] += " (interrupted)"
         if self.length:
             rows["chain"] = self._outline()
         for name, figure in self.details.items():
-            if isinstance(figure, int | float | str):
+            if isinstance(figure, int | float | str) and name != "changed_model":
                 text = f"{figure:,}" if type(figure) is int else str(figure)
                 rows.setdefault(name.replace("_", " "), text)
         return rows | {"time": f"{self.seconds:.2f} s"}

@@ -13,6 +13,7 @@ import numpy as np
 from kaladont.arrays import Ints
 from kaladont.budget import Budget
 from kaladont.errors import InputError
+from kaladont.flow.obstacles import why_no_chain
 from kaladont.graph.edges import Column, Steps
 from kaladont.graph.multigraph import Graph, build_graph
 from kaladont.graph.question import Question
@@ -24,6 +25,7 @@ from kaladont.result import Result, status_of
 from kaladont.strategies import make_strategy, name_of
 from kaladont.strategies.interface import Outcome, Strategy, unhonoured
 from kaladont.trace import Trace
+from kaladont.wording import option
 
 
 def solve(
@@ -61,22 +63,24 @@ def solve(
     trace = Trace()
 
     def report(value: int, bound: int | None) -> None:
-        best, most = graph.amount(value), None if bound is None else graph.amount(bound)
-        trace.note(best or None, most)
+        best = graph.amount(value) if value > graph.floor else None
+        most = None if bound is None else graph.amount(bound)
+        trace.note(best, most)
         if progress:
-            progress(best, most)
+            progress(graph.amount(0) if best is None else best, most)
 
     budget = Budget(time_limit, report)
     with budget.stop_on_ctrl_c():
         graph = build_graph(edges, question)
         for feature in unhonoured(strategy, graph):
-            raise InputError(f"The {name} strategy cannot honour --{feature}. Use exact or ilp.")
+            what = "negative weights" if feature == "negative" else option(feature)
+            raise InputError(f"The {name} strategy cannot honour {what}. Use exact or ilp.")
         if warm_start is not None:
             budget.warm_start = _warm_walk(graph, warm_start)
         try:
             answer = _validated(graph, _no_worse(graph, strategy(graph, budget), budget.warm_start))
-            if answer.bound == 0 and not len(answer.trail) and not graph.weight.all():
-                answer = _weightless_chain(graph, strategy, answer, budget)
+            if not len(answer.trail) and (graph.weight <= 0).any():
+                answer = _settle_by_counting(graph, strategy, answer, budget)
         except Rejected as fault:
             raise Rejected(f"the {name} strategy gave a wrong answer: {fault}") from None
 
@@ -84,8 +88,6 @@ def solve(
     bound = None if answer.bound is None else graph.amount(answer.bound)
     details = dict(answer.details)
     if status_of(value, bound) == "infeasible":
-        from kaladont.flow.obstacles import why_no_chain
-
         details["reason"] = why_no_chain(graph)
     return Result(
         graph=graph,
@@ -139,7 +141,7 @@ def _validated(graph: Graph, outcome: Outcome) -> _Validated:
     if outcome.bound is None:
         return _Validated(trail, steps, None, None, outcome.details)
     value, bound = int(graph.weight[trail].sum()), int(outcome.bound)
-    if value > bound:
+    if len(trail) and value > bound:
         raise Rejected(
             f"its chain is worth {graph.amount(value)}, "
             f"more than its bound of {graph.amount(bound)}"
@@ -169,14 +171,19 @@ def _steps(graph: Graph, trail: Ints) -> Steps:
     )
 
 
-def _weightless_chain(
+def _settle_by_counting(
     graph: Graph, strategy: Strategy, answer: _Validated, budget: Budget
 ) -> _Validated:
-    """Tell whether a bound of 0 leaves a chain of weight 0, or none, by counting edges."""
-    unweighted = graph.unweighted()
-    found = _validated(unweighted, strategy(unweighted, budget.silent()))
-    if len(found.trail):
-        return answer._replace(trail=graph.arc_of_edge[found.steps.edge], steps=found.steps)
-    if found.bound == 0:
-        return found
-    return answer._replace(bound=None, proof=None)
+    """Tell whether there is a chain at all, where one need not weigh more than 0.
+
+    A result with no chain and a bound of 0 says that there is none, so only a count of edges may
+    give that bound here.
+    """
+    if answer.bound is not None and answer.bound <= graph.floor:
+        unweighted = graph.unweighted()
+        found = _validated(unweighted, strategy(unweighted, budget.silent()))
+        if len(found.trail):
+            return answer._replace(trail=graph.arc_of_edge[found.steps.edge], steps=found.steps)
+        if found.bound == 0:
+            return found
+    return answer._replace(bound=None, proof=None) if answer.bound in (0, graph.floor) else answer

@@ -68,18 +68,35 @@ def random_question(seed, words, overlap=1):
     return Question(**{name: value for name, value in options.items() if rng.random() < 0.22})
 
 
-def best_value(words, question, weight=None, group=None):
+def best_value(words, question, weight=None, group=None, columns=None):
     """Return the weight of the best chain at overlap 1 under every option, or None without one.
 
-    `weight` and `group` map each word to its weight and to a list of its groups.
+    `weight` and `group` map each word to its weight and to a list of its groups, and `columns`
+    each name of a column to its numbers by word.
     """
     q = question
-    words = [word for word in words if word not in q.exclude]
+    words = [w for w in words if w not in q.exclude and not {w[0], w[-1]} & set(q.avoid)]
     groups = [set(group[word]) if group else set() for word in words]
     worth = [weight[w] if weight else len(w) if q.objective == "letters" else 1 for w in words]
 
     def ways(word):
         return {(word[0], word[-1]), (word[-1], word[0])} if q.undirected else {(word[0], word[-1])}
+
+    def total(name, played):
+        if name in ("words", "letters"):
+            return sum(len(words[at]) if name == "letters" else 1 for at in played)
+        return sum({"weight": weight, **(columns or {})}[name][words[at]] for at in played)
+
+    def keeps_side_constraints(played):
+        keys = {key for at in played for key in (words[at][0], words[at][-1])}
+        return (
+            all(total(name, played) <= most for name, most in q.at_most.items())
+            and all(total(name, played) >= least for name, least in q.at_least.items())
+            and set(q.via) <= keys
+        )
+
+    def is_used_up(at, played):
+        return any(sum(name in groups[e] for e in played) >= q.per_group for name in groups[at])
 
     @cache
     def best(start, here, last, used, visited):
@@ -90,10 +107,11 @@ def best_value(words, question, weight=None, group=None):
             and q.last in (None, words[last])
             and (here == start if q.closed else not returned)
             and set(q.require) <= {words[at] for at in played}
+            and keeps_side_constraints(played)
         )
         values = [sum(worth[at] for at in played)] if fits else []
         for at, word in enumerate(words):
-            if returned or at in played or any(groups[at] & groups[other] for other in played):
+            if returned or at in played or is_used_up(at, played):
                 continue
             for a, b in ways(word):
                 if a == here and b not in visited:
@@ -142,5 +160,37 @@ def random_problem(seed, most=9, weights=None):
         group = {
             word: rng.sample("pqrstu", rng.choice([0, 1, 1, 2])) for word in sorted(set(words))
         }
+    edges = load(words, Rules(overlap=1, keep_duplicates=True), weight=weight, group=group)
+    return Problem(words, edges, question, best_value(words, question, weight, group))
+
+
+def random_side_problem(seed, most=8, weights=None):
+    """Return a problem that mixes budgets, negative weights, groups and keys with all the rest."""
+    rng = random.Random(f"side {seed}")
+    words = random_words(seed, most, duplicates=seed % 3 == 0)
+    distinct, keys = sorted(set(words)), sorted({key for w in words for key in (w[0], w[-1])})
+    question = random_question(seed, words) if rng.random() < 0.6 else Question()
+    options = {"undirected": rng.random() < 0.5, "simple": rng.random() < 0.3}
+    weight = group = None
+    if weights := weights or rng.choice([None, "small", "small", "small", "zero", "decimal"]):
+        negative = rng.choice([0, 0.4, 1])
+        signs = {word: -1 if rng.random() < negative else 1 for word in distinct}
+        weight = {word: signs[word] * WEIGHTS[weights](rng) for word in distinct}
+        options["objective"] = "words"
+    if rng.random() < 0.35:
+        group = {word: rng.sample("pqr", rng.choice([0, 1, 1, 2])) for word in distinct}
+        options["per_group"] = rng.randint(1, 3)
+
+    def limits(chance):
+        some = rng.sample(words, rng.randint(1, len(words)) // 2 + (len(words) < 2))
+        sums = {"words": len(some), "letters": sum(map(len, some)) + rng.choice([0, 0.5])}
+        if weight:
+            sums["weight"] = sum(map(weight.get, some))
+        return {name: value for name, value in sums.items() if rng.random() < chance}
+
+    options |= {"at_most": limits(0.35), "at_least": limits(0.12)}
+    options["via"] = rng.choices(keys, k=rng.choice([0, 0, 0, 1, 2]))
+    options["avoid"] = rng.choices(keys, k=rng.random() < 0.15)
+    question = replace(question, **options)
     edges = load(words, Rules(overlap=1, keep_duplicates=True), weight=weight, group=group)
     return Problem(words, edges, question, best_value(words, question, weight, group))

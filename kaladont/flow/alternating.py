@@ -39,7 +39,7 @@ def join_by_alternating_cycles(
         if not hopeful:
             break
         piece = cycles.random.choice(hopeful)
-        is_played = (pieces.weight[pieces.label] > 0) | (pieces.label == SOURCE)
+        is_played = np.isin(pieces.label, [SOURCE, *subtours])
         changed = cycles.flip(pieces, piece, is_played & (pieces.label != piece), most_loss=0)
         if changed is not None and len(changed.subtours()) <= len(subtours):
             pieces = changed

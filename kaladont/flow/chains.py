@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kaladont.arrays import Ints, Mask, distinct, ranges, sum_by
+from kaladont.arrays import Ints, Mask, Terms, distinct, ranges, sum_by
 from kaladont.flow.ends import Ends
-from kaladont.flow.network import FIRST_KEY, SINK, SOURCE, VISITS, Network, Terms
+from kaladont.flow.network import FIRST_KEY, SINK, SOURCE, VISITS, Network
 from kaladont.graph.euler import euler_trail
 from kaladont.graph.multigraph import Graph
+from kaladont.graph.side import SideConstraints
 
 
 class _Block(NamedTuple):
@@ -67,7 +68,7 @@ class ChainNetwork:
             return
         if question.undirected:
             network = self._network([*blocks, _visits(network)])
-        self.network = replace(network, groups=self._groups(network))
+        self.network = replace(network, groups=self._groups(network), side=self._side(network))
 
     def trail(self, flow: Ints) -> Ints:
         """Return the graph's arcs, in playing order, for a flow. Subtours are left out."""
@@ -137,7 +138,9 @@ class ChainNetwork:
         tail, head, weight, tag, lower, upper = (np.concatenate(c, dtype=np.int64) for c in columns)
         question = self._graph.question
         kind = self._ends.ring, question.undirected, question.simple
-        return Network(self._size, tail, head, weight, tag, lower, upper, *kind)
+        return Network(
+            self._size, tail, head, weight, tag, lower, upper, *kind, floor=self._graph.floor
+        )
 
     def _number_nodes(self) -> None:
         """Give each key a node that edges leave, and one at which they arrive.
@@ -177,9 +180,9 @@ class ChainNetwork:
                 copies = graph.edges.copies[graph.edges.position(label)]
                 count[graph.arc(label)] -= min(times, copies)
             if used_up := {name for label in pinned for name in graph.groups_of(graph.arc(label))}:
-                for arc in np.flatnonzero(graph.tag).tolist():
+                for arc in np.flatnonzero(graph.is_grouped).tolist():
                     count[arc] *= used_up.isdisjoint(graph.groups_of(arc))
-        return np.where(graph.tag > 0, np.minimum(count, 1), count), lower
+        return np.where(graph.is_grouped, np.minimum(count, 1), count), lower
 
     def _merged_loops(self, lower: Ints) -> _Block:
         graph, loops = self._graph, self._loops
@@ -236,6 +239,23 @@ class ChainNetwork:
         row = np.repeat(np.arange(len(rows)), [len(arcs) for arcs in rows])
         arcs = np.array([arc for arcs in rows for arc in arcs], dtype=np.int64)
         return Terms(row.astype(np.int64), arcs, np.ones_like(arcs))
+
+    def _side(self, network: Network) -> SideConstraints:
+        """Return the side constraints, less what the edges on the end arcs take of them."""
+        graph, ends = self._graph, self._ends
+        side = graph.side.on(self.plain)
+        pinned = [arc for arc in (ends.first, ends.last) if arc is not None]
+        if not side or not pinned or network.simple:
+            return side
+        side = replace(side, most=graph.side.slack(np.bincount(pinned, minlength=len(graph.count))))
+        if not ends.alone:
+            return side
+        # The edge that is the whole chain is paid for as the first and as the last, but taken once.
+        row, _, amount = graph.side.amounts.on(np.array(pinned[:1]))
+        (alone,) = np.flatnonzero((network.tail == SOURCE) & (network.head == SINK))
+        refund = Terms(row, np.full_like(row, alone), -amount)
+        amounts = Terms(*map(np.append, side.amounts, refund))
+        return replace(side, amounts=amounts)
 
 
 def _visits(network: Network) -> _Block:

@@ -17,8 +17,8 @@ class Core:
 
     A node that no arc enters can only begin a chain, so only the best way through it matters: it
     is folded into the arcs out of the source. That uncovers more such nodes, and likewise at the
-    sink. At long overlaps nine nodes in ten go. The ends of required and of grouped arcs stay, and
-    an undirected network is its own core.
+    sink. At long overlaps nine nodes in ten go. The ends of required and of tagged arcs stay. A
+    network that is undirected or has side constraints is its own core.
 
     The checker folds the same nodes, so proofs speak of the core, by the numbers in `nodes`.
 
@@ -31,7 +31,7 @@ class Core:
 
     def __init__(self, full: Network) -> None:
         self._full = full
-        if full.undirected:
+        if full.undirected or full.side:
             self.network, self.nodes = full, np.arange(full.size)
             return
 
@@ -81,7 +81,7 @@ class Core:
     def fold(self, flow: Ints) -> Ints:
         """Return a chain of the core that weighs at least as much as one of the full network."""
         full = self._full
-        if full.undirected:
+        if self.network is full:
             return flow
         # The chain enters the core, and leaves it, by the only arcs that are not the core's own.
         outer = flow > 0
@@ -95,7 +95,7 @@ class Core:
     def unfold(self, flow: Ints) -> Ints:
         """Return the flow in the full network for one that is a chain in the core."""
         full, core = self._full, self.network
-        if full.undirected:
+        if self.network is full:
             return flow
         start = end = int(self.nodes[core.head[(core.tail == SOURCE) & (flow > 0)][0]])
         if start == SINK:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from kaladont.arrays import Ints
-from kaladont.graph.multigraph import Graph
+from kaladont.graph.multigraph import Graph, allowed_copies
 
 
 class Ends:
@@ -30,7 +30,9 @@ class Ends:
             arrival, departure = np.concatenate([graph.links, np.stack([keys, keys], axis=1)]).T
             meet = np.isin(arrival, ends) & np.isin(departure, starts)
             starts, ends = np.unique(departure[meet]), np.unique(arrival[meet])
-        if not len(starts) or not len(ends) or question.named_words() & set(question.exclude):
+        named = [graph.edges.position(label) for label in question.named_words()]
+        is_barred = named and not allowed_copies(graph.edges, question)[named].all()
+        if not len(starts) or not len(ends) or is_barred:
             starts = ends = starts[:0]
 
         self.alone = False

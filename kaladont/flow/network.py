@@ -5,35 +5,26 @@ docs/proof.md defines this network. `chains.py` builds it, and the checker build
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
-from kaladont.arrays import Floats, Ints, Mask, sum_by
+from kaladont.arrays import Floats, Ints, Mask, Terms, sum_by
+from kaladont.graph.side import SideConstraints
+
+__all__ = ["FIRST_KEY", "SINK", "SOURCE", "VISITS", "Network", "Terms"]
 
 SOURCE, SINK = 0, 1
 FIRST_KEY = 2  # node k of the graph is node FIRST_KEY + k
 VISITS = -1  # the tag of the arc that counts a node's visits, in an undirected network
 
 
-class Terms(NamedTuple):
-    """The terms of a sparse matrix with a column for each arc."""
-
-    row: Ints
-    arc: Ints
-    factor: Ints
-
-
-def _no_groups() -> Terms:
-    return Terms(*np.zeros((3, 0), dtype=np.int64))
-
-
 @dataclass(frozen=True, eq=False)
 class Network:
     """Arcs that a trail takes between `lower` and `upper` times, earning `weight` each time.
 
-    A *flow* says how often each arc is taken. It is a chain if it keeps the limits, the `balance`
-    and the `groups`, and all its arcs are joined to SOURCE. Pieces that are not are *subtours*.
+    A *flow* says how often each arc is taken. It is a chain if it keeps the limits, the `balance`,
+    the `groups` and the `side` constraints, and all its arcs are joined to SOURCE. Pieces that are
+    not are *subtours*.
 
     - All untagged loops at a node are one arc, taken at most once: a chain that visits the node
       may as well take them all. In a `simple` network they are ordinary arcs, or absent.
@@ -56,7 +47,9 @@ class Network:
     ring: bool = False
     undirected: bool = False
     simple: bool = False
-    groups: Terms = field(default_factory=_no_groups)  # at most one arc of each row is taken
+    groups: Terms = field(default_factory=Terms.none)  # at most one arc of each row is taken
+    side: SideConstraints = field(default_factory=SideConstraints)
+    floor: int = 0  # the value of no chain, as in `Graph`
 
     @cached_property
     def is_visit(self) -> Mask:
@@ -79,9 +72,9 @@ class Network:
 
     @cached_property
     def typical_weight(self) -> int:
-        """The median of the open arcs' positive weights, or 1 if there are none."""
-        positive = np.sort(self.weight[(self.upper > 0) & (self.weight > 0)])
-        return int(positive[len(positive) // 2]) if len(positive) else 1
+        """The median size of the open arcs' weights that are not 0, or 1 if there are none."""
+        sizes = np.sort(abs(self.weight[(self.upper > 0) & (self.weight != 0)]))
+        return int(sizes[len(sizes) // 2]) if len(sizes) else 1
 
     @cached_property
     def balance_head(self) -> Ints:
@@ -122,12 +115,13 @@ class Network:
         )
 
     def admits(self, flow: Ints) -> bool:
-        """Say whether a flow keeps the limits, the balance and the groups. It may have subtours."""
+        """Say whether a flow keeps every constraint but one: it may have subtours."""
         if (flow < self.lower).any() or (flow > self.upper).any():
             return False
         row, arc, factor = self.balance()
         balanced = (sum_by(row, factor * flow[arc], self.size) == self.supply).all()
-        return bool(balanced and (self.group_uses(flow) <= 1).all())
+        keeps_rows = (self.group_uses(flow) <= 1).all() and (self.side.slack(flow) >= 0).all()
+        return bool(balanced and keeps_rows)
 
     def group_uses(self, flow: Ints | Floats) -> Floats:
         """Return how many arcs of each group a flow takes."""

@@ -5,8 +5,8 @@ from itertools import combinations
 
 import numpy as np
 
-from kaladont.flow.paths import FAR, Distances
 from kaladont.graph.multigraph import Graph
+from kaladont.graph.reach import reachable
 
 
 def why_no_chain(graph: Graph) -> str:
@@ -31,6 +31,11 @@ def _contradictions(graph: Graph) -> Iterator[str]:
     question = graph.question
     for label in sorted(question.named_words() & set(question.exclude)):
         yield f"{label!r} is both asked for and excluded"
+    for key in sorted({question.start, question.end, *question.via} & set(question.avoid)):
+        yield f"{key!r} is both asked for and avoided"
+    for name in sorted(question.at_most.keys() & question.at_least.keys()):
+        if question.at_least[name] > question.at_most[name]:
+            yield f"the least {name} allowed is more than the most"
     if not graph.count.any():
         yield f"every {graph.edges.noun} is excluded"
     for one, other in combinations(sorted(question.named_words()), 2):
@@ -64,10 +69,11 @@ def _missing_paths(graph: Graph) -> Iterator[str]:
     head = np.concatenate([graph.suffix[playable], graph.links[:, 1]])
     if question.undirected:
         tail, head = np.append(tail, head), np.append(head, tail)
-    paths = Distances(len(graph.keys), tail, head, np.zeros_like(tail))
 
     def leads(a: str | None, b: str | None) -> bool:
-        return a is None or b is None or paths.from_node(graph.node(a))[graph.node(b)] < FAR
+        if a is None or b is None:
+            return True
+        return bool(reachable(len(graph.keys), tail, head, [graph.node(a)])[graph.node(b)])
 
     start, end, none_lead = question.start, question.end, f"no {graph.edges.noun}s lead"
     if not question.undirected:
@@ -78,6 +84,11 @@ def _missing_paths(graph: Graph) -> Iterator[str]:
             yield f"a chain from {start!r} to {end!r} is not closed"
     elif not leads(start, end):
         yield f"{none_lead} from {start!r} to {end!r}"
+    for key in question.via:
+        if not leads(start, key):
+            yield f"{none_lead} from {start!r} to {key!r}"
+        if not leads(key, end):
+            yield f"{none_lead} from {key!r} to {end!r}"
     for label in sorted(question.named_words()):
         prefix, suffix = _keys(graph, label)
         if not leads(start, prefix):

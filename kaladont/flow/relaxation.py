@@ -1,4 +1,4 @@
-"""The relaxation of a directed network that forgets connectivity and groups: one min-cost flow."""
+"""The relaxation of a directed network that keeps only limits and balance: one min-cost flow."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -102,6 +102,31 @@ def potentials(network: Network, flow: Ints) -> Ints:
     # Starting from one node keeps the wave narrow; the nodes that it misses may start anywhere.
     potential = distances.from_node(SINK)
     return distances.relax(np.where(potential == FAR, 0, potential))
+
+
+class Limits(NamedTuple):
+    """How often each arc must and may be taken."""
+
+    lower: Ints
+    upper: Ints
+
+
+def fixed_by_prices(limits: Limits, price: Ints, slack: int) -> Limits:
+    """Reduced-cost fixing: return the limits of the flows that lose at most `slack` of a bound.
+
+    Each unit by which an arc leaves its better limit loses its price. A negative slack crosses the
+    limits of every arc that has a price.
+
+    >>> limits = Limits(np.array([0, 0]), np.array([5, 5]))
+    >>> [side.tolist() for side in fixed_by_prices(limits, np.array([2, -3]), slack=4)]
+    [[3, 0], [5, 1]]
+    """
+    lower, upper = limits
+    leeway = np.clip(slack // np.maximum(abs(price), 1), -1, upper).astype(np.int64)
+    return Limits(
+        np.where(price > 0, np.maximum(lower, upper - leeway), lower),
+        np.where(price < 0, np.minimum(upper, lower + leeway), upper),
+    )
 
 
 def _shortfall_potentials(network: Network) -> Ints:

@@ -38,8 +38,8 @@ def splice_subtours(
     pieces = Pieces(network, flow)
     if not len(pieces.subtours()):
         return pieces.trail()
-    positive = network.weight[network.weight > 0]
-    typical = float(np.median(positive)) if len(positive) else 1
+    sizes = abs(network.weight[network.weight != 0])
+    typical = float(np.median(sizes)) if len(sizes) else 1
     guide = np.multiply(network.weight if price is None else price, _STEPS_PER_LOSS / typical)
     if network.undirected:
         from kaladont.flow.alternating import join_by_alternating_cycles

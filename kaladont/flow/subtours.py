@@ -65,8 +65,8 @@ class Pieces:
         return np.where(self.label[self._network.tail] == SOURCE, self.flow, 0)
 
     def subtours(self) -> Ints:
-        """Return the label of each subtour that has weight or a required arc, the best first."""
-        labels = np.flatnonzero(self.weight + self.required)
+        """Return the label of each subtour that gains or has a required arc, the best first."""
+        labels = np.flatnonzero((self.weight > 0) | (self.required > 0))
         labels = labels[labels != SOURCE]
         best_first: Ints = labels[np.lexsort((-self.weight[labels], -self.required[labels]))]
         return best_first

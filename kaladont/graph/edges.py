@@ -15,7 +15,7 @@ from kaladont.errors import InputError
 from kaladont.files import StrPath
 from kaladont.graph.groups import Groups
 from kaladont.graph.weights import Weights
-from kaladont.wording import counted, phrased
+from kaladont.wording import counted, option, phrased
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 # Where weights or groups come from: a column's name, or a mapping or function of the edges.
 Column = str | int | Mapping[Any, Any] | Callable[..., Any]
+
+STREET_OPTIONS = ("one_way", "largest_component", "start_near")  # which no strategy sees
 
 
 @dataclass(frozen=True)
@@ -115,7 +117,15 @@ class Edges(ABC):
 
     def lengths(self) -> Ints:
         """Return the number of letters in each edge."""
-        raise InputError(f"The edges of {self.origin.name} have no letters to count. Use --weight.")
+        name, advice = self.origin.name, option("weight")
+        raise InputError(f"The edges of {name} have no letters to count. Use {advice}.")
+
+    def arranged_for(self, question: Any) -> tuple["Edges", Any]:
+        """Apply the options that change the graph itself. Return it, and the other options."""
+        for name in STREET_OPTIONS:
+            if name in question.options():
+                raise InputError(f"{option(name)} needs a graph, and {self.origin.name} is words.")
+        return self, question
 
     def node_object(self, node: int) -> Hashable:
         """Return a node as the source gave it, with its type."""

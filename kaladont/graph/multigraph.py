@@ -1,18 +1,20 @@
 """The multigraph that strategies see: interchangeable edges are one arc with a count."""
 
 from bisect import bisect_left
-from collections import Counter
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from kaladont.arrays import Ints, run_starts, stable_order, sum_by
+from kaladont.arrays import Ints, Mask, run_starts, stable_order, sum_by
 from kaladont.errors import InputError
 from kaladont.graph.edges import Edges
 from kaladont.graph.question import Question
+from kaladont.graph.side import SideConstraints, has_negative_weights, side_constraints, touching
 from kaladont.graph.weights import Amount, amount
+from kaladont.wording import option
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -24,7 +26,8 @@ class Graph:
     counted, so a count may be zero. In an undirected graph the prefix is the lower of the two ends.
 
     An edge that shares a group with another is an arc of its own, whose `tag` is its position
-    plus 1. All other arcs have the tag 0.
+    plus 1. Other edges that count in `side` constraints are one arc only if they count alike, and
+    are tagged by the first such edge. All other arcs have the tag 0.
 
     Each row (a, b) of `links` lets a chain that has arrived at a go on from b. Only rules with
     one-way sound changes have any.
@@ -40,6 +43,7 @@ class Graph:
     links: Ints
     members: Ints  # positions in `edges`, arc by arc
     first_member: Ints  # where each arc begins in `members`
+    side: SideConstraints = field(default_factory=SideConstraints)
 
     def __repr__(self) -> str:
         return f"<Graph: {len(self.keys):,} {self.edges.node_noun}s, {len(self.count):,} arcs>"
@@ -83,13 +87,26 @@ class Graph:
         return amount(int(total), self.decimals)
 
     def features(self) -> list[str]:
-        """Return all that a strategy must honour here: question options, `weight` and `group`."""
+        """Return all that a strategy must honour: options, `weight`, `negative` and `group`."""
         features = list(self.question.options())
         if self.edges.weights:
             features.append("weight")
+        if has_negative_weights(self.edges):
+            features.append("negative")
         if self.edges.groups:
             features.append("group")
         return features
+
+    @cached_property
+    def floor(self) -> int:
+        """The value of no chain: 0, or less than any chain weighs if some weights are negative."""
+        losses = self.weight.clip(max=0)
+        return int(losses @ self.count) - 1 if losses.any() else 0
+
+    @cached_property
+    def is_grouped(self) -> Mask:
+        """The arcs whose edge shares a group of which a chain may take only one."""
+        return _shares_a_group(self.edges, self.question)[self.members[self.first_member]]
 
     def node(self, key: str) -> int:
         """Return the number of one of `keys`."""
@@ -102,11 +119,19 @@ class Graph:
     def groups_of(self, arc: int) -> tuple[str, ...]:
         """Return the groups of an arc that shares one with another edge."""
         groups = self.edges.groups
-        return groups.of_edge[self.tag[arc] - 1] if groups and self.tag[arc] else ()
+        return groups.of_edge[self.tag[arc] - 1] if groups and self.is_grouped[arc] else ()
 
     def unweighted(self) -> "Graph":
         """Return the graph of the same edges and question in which every edge weighs 1."""
         return _gather(self.edges, self.question, None)
+
+    def by_edge(self) -> "Graph":
+        """Return the graph in which each distinct edge is an arc, tagged with its position plus 1.
+
+        Its network merges no loops and folds no fringes, so a model of it takes any further row.
+        """
+        weight = self.weight[self.arc_of_edge]
+        return _gather(self.edges, self.question, weight, np.arange(len(weight)) + 1)
 
     @cached_property
     def arc_of_edge(self) -> Ints:
@@ -129,21 +154,27 @@ def build_graph(words: Edges, question: Question | None = None) -> Graph:
     >>> graph.keys, graph.count.tolist(), graph.imbalance.tolist()
     (('ka', 'va', 'za'), [2, 1], [2, -1, -1])
     """
-    question = (question or Question()).spelled_for(words)
+    words, question = words.arranged_for(question or Question())
+    question = question.spelled_for(words)
     return _gather(words, question, _weights(words, question))
 
 
-def _gather(edges: Edges, question: Question, weight: Ints | None) -> Graph:
+def _gather(
+    edges: Edges, question: Question, weight: Ints | None, tag: Ints | None = None
+) -> Graph:
     prefix, suffix, links = edges.prefix, edges.suffix, _links(edges)
     if len(links) and (question.undirected or question.simple):
         raise InputError(
-            "These rules let one key lead to another, which --undirected and --simple cannot "
-            "follow. Leave those out, or turn the links off with --setting."
+            f"These rules let one key lead to another, which {option('undirected')} and "
+            f"{option('simple')} cannot follow. Leave those out, or turn the links off with "
+            f"{option('setting')}."
         )
     if question.undirected:
         prefix, suffix = np.minimum(prefix, suffix), np.maximum(prefix, suffix)
 
-    tag = _tags(edges)
+    side = side_constraints(edges, question)
+    if tag is None and (side or edges.groups):
+        tag = _tags(edges, question, side)
     pair = prefix * len(edges.keys) + suffix
     columns = [column for column in (tag, weight, pair) if column is not None]
     members = stable_order(pair) if len(columns) == 1 else np.lexsort(columns)
@@ -161,6 +192,7 @@ def _gather(edges: Edges, question: Question, weight: Ints | None) -> Graph:
         links,
         members,
         first_member,
+        side.on(one),
     )
 
 
@@ -168,6 +200,8 @@ def allowed_copies(edges: Edges, question: Question) -> Ints:
     """Return how often each edge may be taken."""
     copies = edges.copies.copy()
     copies[[edges.position(label) for label in question.exclude]] = 0
+    if question.avoid:
+        copies[touching(edges, list(question.avoid))] = 0
     return copies
 
 
@@ -177,15 +211,27 @@ def _weights(edges: Edges, question: Question) -> Ints | None:
     return edges.weights.scaled if edges.weights else None
 
 
-def _tags(edges: Edges) -> Ints | None:
-    if not edges.groups:
-        return None
+def _shares_a_group(edges: Edges, question: Question) -> Mask:
+    if not edges.groups or question.per_group > 1:  # then each group is a side constraint
+        return np.zeros(len(edges.copies), dtype=bool)
     size: Counter[str] = Counter()
     for names, copies in zip(edges.groups.of_edge, edges.copies.tolist(), strict=True):
         for name in names:
             size[name] += copies
-    shares = [any(size[name] > 1 for name in names) for names in edges.groups.of_edge]
-    return np.where(shares, np.arange(len(shares)) + 1, 0)
+    return np.array([any(size[name] > 1 for name in names) for names in edges.groups.of_edge])
+
+
+def _tags(edges: Edges, question: Question, side: SideConstraints) -> Ints:
+    shares = _shares_a_group(edges, question)
+    tag = np.where(shares, np.arange(len(shares)) + 1, 0)
+    amounts = defaultdict(list)
+    for row, edge, value in zip(*(part.tolist() for part in side.amounts), strict=True):
+        amounts[edge].append((row, value))
+    first_with: dict[Any, int] = {}
+    for edge in sorted(amounts):
+        if not shares[edge]:
+            tag[edge] = first_with.setdefault(tuple(amounts[edge]), edge + 1)
+    return tag
 
 
 def _links(edges: Edges) -> Ints:

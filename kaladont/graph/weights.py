@@ -66,24 +66,23 @@ def exact_weights(
     >>> weights = exact_weights([2, "0.25", 0.1], "km", lambda at: f"line {at + 2}")
     >>> weights.scaled.tolist(), weights.decimals
     ([200, 25, 10], 2)
-    >>> exact_weights([2, -1], "km", lambda at: f"line {at + 2}")
+    >>> exact_weights([2, "far"], "km", lambda at: f"line {at + 2}")
     Traceback (most recent call last):
-    kaladont.errors.InputError: line 3: the weight -1 is negative. Give weights from 0 to 10^12.
+    kaladont.errors.InputError: line 3: the weight 'far' is not a number (column 'km').
     """
-    numbers = [_number(value) for value in values]
+    numbers = [exact_number(value) for value in values]
     for at, number in enumerate(numbers):
-        if number is None or not 0 <= number <= MAX_WEIGHT:
-            fault = _fault(values[at], number)
-            raise InputError(f"{place(at)}: {fault}. Give weights from 0 to 10^12.")
+        if number is None or abs(number) > MAX_WEIGHT:
+            raise InputError(f"{place(at)}: {_fault(values[at], number)} (column {name!r}).")
     known = [number for number in numbers if number is not None]
     times = [1] * len(known) if copies is None else copies.tolist()
 
     with localcontext(prec=_PRECISION):
-        total = sum(number * n for number, n in zip(known, times, strict=True))
+        total = sum(abs(number) * n for number, n in zip(known, times, strict=True))
         if total > MAX_TOTAL:
             raise InputError("The weights add up to more than 10^18. Give them in a larger unit.")
         needed = max(map(_decimals, set(known)), default=0)
-        decimals = _kept_decimals(needed, max(known, default=0), total)
+        decimals = _kept_decimals(needed, max(map(abs, known), default=0), total)
         unit = 10**decimals
         scaled = np.array([round(number * unit) for number in known], dtype=np.int64)
     return Weights(name, scaled, decimals, rounded=decimals < needed)
@@ -105,7 +104,7 @@ def _decimals(number: Amount) -> int:
     return max(0, -int(number.normalize().as_tuple().exponent))
 
 
-def _number(value: object) -> Amount | None:
+def exact_number(value: object) -> Amount | None:
     """Return the number that a value shows, so 0.1 is a tenth, or None if it shows none."""
     if type(value) is int:
         return value
@@ -128,4 +127,4 @@ def _fault(value: object, number: Amount | None) -> str:
         return "the weight is missing"
     if number is None:
         return f"the weight {text[:40]!r} is not a number"
-    return f"the weight {text[:40]} is {'negative' if number < 0 else 'too large'}"
+    return f"the weight {text[:40]} is too large, being beyond ±10^12"

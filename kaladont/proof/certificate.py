@@ -1,12 +1,12 @@
 """Writing a certificate. docs/proof.md specifies the format; checker.py reads it."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any
 
 from kaladont.graph.multigraph import Graph
-
-MAGIC = "kaladont-certificate 2"
+from kaladont.graph.side import has_negative_weights, summed_columns
+from kaladont.proof.checker import needs_version_3
 
 
 def subject(graph: Graph) -> dict[str, Any]:
@@ -22,11 +22,16 @@ def question_of(graph: Graph) -> dict[str, Any]:
         question |= {"weight": edges.weights.name, "decimals": edges.weights.decimals}
     if edges.groups:
         question["group"] = edges.groups.name
+    if columns := summed_columns(edges, graph.question):
+        question["columns"] = {name: column.decimals for name, column in columns.items()}
+    if has_negative_weights(edges):
+        question["negative"] = True
     return question
 
 
-def format_certificate(graph: Graph, bound: int | None, steps: Iterable[str]) -> str:
+def format_certificate(graph: Graph, bound: int | None, steps: Sequence[str]) -> str:
     """Return a certificate for a bound on sums of `Graph.weight`; None says there is no chain."""
     claim = subject(graph) | {"bound": bound}
     lines = [f"{name} {json.dumps(value, sort_keys=True)}" for name, value in claim.items()]
-    return "\n".join([MAGIC, *lines, *steps, ""])
+    version = 3 if needs_version_3(question_of(graph), steps) else 2  # the oldest that will do
+    return "\n".join([f"kaladont-certificate {version}", *lines, *steps, ""])

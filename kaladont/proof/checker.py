@@ -7,10 +7,13 @@ the list. A certificate only suggests which sums to take; whatever it suggests, 
 bounds. Anything that is not understood is refused. Rules other than Kaladont's need the file that
 defines them. docs/proof.md gives the formats and the argument at length.
 
-There are five parts: the claim, the list, the chain, the network and the proof. `check`, at the
-end, runs them in that order. Start there, and then read `Proof.price`, which is the heart of it.
-A claim about a plain word list and no options needs about half of the file: it reads no table, its
-network has no twins, tags or visits, and its proof is often just `cut` steps and one `close`.
+The parts, in the order in which to read them:
+
+1. The kernel bounds an integer program by weak duality. It knows nothing of graphs.
+2. The cuts are inequalities that every trail keeps, one function each.
+3. The proof makes a network such a program, and follows a certificate's steps.
+4. The claim, 5. the list and 6. the chain are read and checked.
+7. The network turns the question into a trail from a source to a sink. `check` runs it all.
 
 >>> words = "ab\\nbc\\nxy\\n"
 >>> certificate = f'''kaladont-certificate 2
@@ -23,17 +26,21 @@ network has no twins, tags or visits, and its proof is often just `cut` steps an
 'The chain is worth 2, and none is better.'
 """
 
+from __future__ import annotations
+
 import csv
 import hashlib
 import io
 import json
+import math
 import re
 import runpy
 import sys
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cached_property, lru_cache, partial
+from fractions import Fraction
+from functools import cached_property, lru_cache, partial, partialmethod
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -51,19 +58,496 @@ def require(condition: object, fault: str) -> None:
         raise Rejected(fault)
 
 
-def quoted(text: str) -> str:
-    """Return text for a message, cut to a line's worth."""
-    return repr(text if len(text) <= 60 else text[:57] + "...")
+# 1. The kernel -----------------------------------------------------------------------------------
+
+Terms = list[tuple[int, int]]  # variables, each with a factor
+
+# A variable's weight, then the two equations that it is in, each followed by its factor there.
+Column = tuple[int, int, int, int, int]
 
 
-def check_size(text: str, what: str) -> None:
-    require(len(text) <= MAX_BYTES, f"the {what} is over the limit of {MAX_BYTES:,} bytes")
-    require(text.count("\n") <= MAX_LINES, f"the {what} is over the limit of {MAX_LINES:,} lines")
+class Row(NamedTuple):
+    """An inequality that every solution keeps: constant + sum of factor * x >= 0.
+
+    The terms are worked out when they are needed, so a row takes no more memory than its text.
+    """
+
+    constant: int
+    terms: Callable[[], Terms]
 
 
-# 1. The claim ------------------------------------------------------------------------------------
+class Kernel:
+    """Shows that no solution of an integer program weighs more than `bound`.
 
-VERSIONS = {"kaladont-certificate 1": 1, "kaladont-certificate 2": 2}
+    A solution gives each variable a whole number x within its limits. It keeps each equation,
+    whose right side is its `supply` or else 0, and each row in `cuts`.
+
+    A *case* is a set of tighter limits. The invariant: a solution that weighs more than the bound
+    lies in the current case or in a waiting one. So if no case is left, there is no such solution.
+    """
+
+    def __init__(
+        self,
+        columns: list[Column],
+        lower: list[int],
+        upper: list[int],
+        supply: Mapping[int, int],
+        bound: int,
+    ) -> None:
+        self.columns, self.supply, self.bound = columns, supply, bound
+        self.cuts: list[Row] = []
+        # There is one copy of the limits, and a log by which changes are undone. A waiting case is
+        # a length of that log, and a function that makes its changes and says if it may hold any.
+        self.lower, self.upper = lower.copy(), upper.copy()
+        self.log: list[tuple[int, int, int]] = []
+        self.waiting: list[tuple[int, Callable[[], bool]]] = []
+        self.is_open = True
+
+    def price(
+        self, scale: int, potential: Sequence[int], multipliers: Mapping[int, int]
+    ) -> tuple[int, dict[int, int]]:
+        """Bound the case by weak duality. Return the slack over `bound + 1`, and the prices.
+
+        Take `scale` times a solution's weight. Add each equation's potential times (right side -
+        left side), which is 0, and each cut times its multiplier, which is not negative. The result
+        is a constant plus a price times x for each variable, and is largest with each x at its
+        better limit. With scale 0, a negative slack shows that the case has no solution at all.
+        """
+        require(min([scale, *multipliers.values()]) >= 0, "has a negative scale or multiplier")
+        lower, upper = self.lower, self.upper
+        total = sum(supply * potential[equation] for equation, supply in self.supply.items())
+        prices = {
+            x: scale * weight - factor * potential[one] - other_factor * potential[other]
+            for x, (weight, one, factor, other, other_factor) in enumerate(self.columns)
+            if upper[x] or lower[x]  # the others are 0
+        }
+        for number, multiplier in multipliers.items():
+            cut = self.cuts[number]
+            total += multiplier * cut.constant
+            for x, factor in cut.terms():
+                if x in prices:
+                    prices[x] += multiplier * factor
+        total += sum(price * (upper[x] if price > 0 else lower[x]) for x, price in prices.items())
+        return total - scale * (self.bound + 1), prices
+
+    def fix(self, slack: int, prices: Mapping[int, int]) -> None:
+        """Reduced-cost fixing.
+
+        Each unit by which a variable leaves its better limit takes its price off the total. A
+        solution that reaches `bound + 1` can lose only the slack.
+        """
+        for x, price in prices.items():
+            lower, upper = self.lower[x], self.upper[x]
+            if price > 0:
+                self.tighten(x, upper - slack // price, upper)
+            elif price < 0:
+                self.tighten(x, lower, lower + slack // -price)
+
+    def tighten(self, x: int, lower: int, upper: int) -> bool:
+        """Tighten a variable's limits. The case stays open, even if they cross."""
+        if lower > self.lower[x] or upper < self.upper[x]:
+            self.log.append((x, self.lower[x], self.upper[x]))
+            self.lower[x] = max(self.lower[x], lower)
+            self.upper[x] = min(self.upper[x], upper)
+        return True
+
+    def remove(self, variables: Iterable[int]) -> bool:
+        """Fix some variables at 0. Return False if one of them cannot be 0."""
+        for x in variables:
+            if self.lower[x]:
+                return False
+            self.tighten(x, 0, 0)
+        return True
+
+    def split(self, first: Callable[[], bool], second: Callable[[], bool]) -> None:
+        """Replace the current case by two that cover it."""
+        self.waiting += [(len(self.log), second), (len(self.log), first)]
+        self.next_case()
+
+    def next_case(self) -> None:
+        """Leave the current case, and enter the next waiting one that is not plainly empty."""
+        self.is_open = False
+        while self.waiting and not self.is_open:
+            length, enter = self.waiting.pop()
+            while len(self.log) > length:
+                x, lower, upper = self.log.pop()
+                self.lower[x], self.upper[x] = lower, upper
+            self.is_open = enter()
+
+
+# 2. The cuts -------------------------------------------------------------------------------------
+
+SOURCE, SINK, FIRST_KEY = 0, 1, 2
+VISITS = -1  # the tag of the arc that counts a node's visits, in an undirected network
+
+# Tail, head, weight and tag. A plain tuple, because there may be millions. The tag is 0, or tells
+# apart edges that differ in their groups or side constraints: see `tags`.
+Arc = tuple[int, int, int, int]
+Neighbours = Mapping[int, list[tuple[int, int]]]  # by node: arcs, each with its other end
+
+
+class Network:
+    """Arcs with limits, in which every chain has a trail from SOURCE to SINK of no less weight.
+
+    So a bound on the trails is a bound on the chains. A trail takes each arc at least `lower` times
+    (0 if not given) and at most `upper` times, takes at most one arc of any of the `groups`, and
+    keeps the `side` constraints. In a `ring` it is closed, and the arc from SOURCE only *marks* one
+    of its nodes. Part 7 builds the network. Parts 2 and 3 know an arc by its place in `arcs`.
+    """
+
+    def __init__(self, size: int, upper: dict[Arc, int], question: Question) -> None:
+        self.size, self.upper, self.lower = size, upper, Counter[Arc]()
+        self.groups: dict[Arc, set[Any]] = defaultdict(set)
+        self.side: list[tuple[dict[Arc, int], int]] = []  # amounts by arc, and their largest sum
+        self.undirected, self.simple = question.undirected, question.simple
+        self.ring = question.is_ring()
+        self.two_ends_at_source = self.undirected and question.has_free_ends() and not self.ring
+        self.border = lru_cache(maxsize=8)(self.find_border)  # cuts in a row often share one
+
+    @cached_property
+    def arcs(self) -> list[Arc]:
+        return list(self.upper)
+
+    @cached_property
+    def capacity(self) -> list[int]:
+        return list(self.upper.values())
+
+    @cached_property
+    def required(self) -> list[int]:
+        return [self.lower.get(arc, 0) for arc in self.arcs]
+
+    @cached_property
+    def place(self) -> dict[tuple[int, ...], int]:
+        return {arc: place for place, arc in enumerate(self.arcs)}
+
+    @cached_property
+    def supply(self) -> dict[int, int]:
+        """What the balance of a trail comes to at the source and the sink. Elsewhere it is 0."""
+        if not self.undirected:
+            return {SOURCE: 1, SINK: -1}
+        return {SOURCE: 2, SINK: 0} if self.two_ends_at_source else {SOURCE: 1, SINK: 1}
+
+    @cached_property
+    def entries(self) -> Neighbours:
+        return self.neighbours(at_head=True)
+
+    @cached_property
+    def exits(self) -> Neighbours:
+        return self.entries if self.undirected else self.neighbours(at_head=False)
+
+    def neighbours(self, at_head: bool) -> Neighbours:
+        found = defaultdict(list)
+        for arc, (tail, head, _, _) in enumerate(self.arcs):
+            if at_head or self.undirected:
+                found[head].append((arc, tail))
+            if not at_head or self.undirected:
+                found[tail].append((arc, head))
+        return found
+
+    def find_border(self, inside: frozenset[int]) -> list[int]:
+        """Return the arcs by which a trail can enter a set of nodes."""
+        return [arc for node in inside for arc, other in self.entries[node] if other not in inside]
+
+    def touching(self, nodes: set[int]) -> list[int]:
+        return [arc for arc, (t, h, _, _) in enumerate(self.arcs) if t in nodes or h in nodes]
+
+    def is_mark(self, arc: int) -> bool:
+        return self.ring and self.arcs[arc][0] == SOURCE
+
+    def supply_of(self, nodes: Iterable[int]) -> int:
+        return sum(self.supply.get(node, 0) for node in nodes)
+
+    def share_a_group(self, arcs: Iterable[int]) -> bool:
+        groups = [self.groups.get(self.arcs[arc], set()) for arc in arcs]
+        return bool(groups and set.intersection(*groups))
+
+    def arc(self, name: str) -> int:
+        """Read a step's name for an arc: `TAIL,HEAD,WEIGHT` or `TAIL,HEAD,WEIGHT,TAG`."""
+        numbers = tuple(map(int, name.split(",")))
+        return self.place[(*numbers, 0) if len(numbers) == 3 else numbers]
+
+    def nodes(self, names: Iterable[str]) -> frozenset[int]:
+        """Read a step's names for some nodes, none of which may be the source."""
+        nodes = frozenset(map(index, names))
+        require(SOURCE < min(nodes) <= max(nodes) < self.size, "names a wrong node")
+        return nodes
+
+
+def index(text: str) -> int:
+    require(text.isdecimal(), "is malformed")
+    return int(text)
+
+
+# Each function below takes the fields of one step, and returns a row that holds for every trail
+# that weighs more than the bound. x(a) is how often the trail takes arc a.
+
+
+def connectivity_cut(network: Network, fields: list[str], bound: int) -> Row:
+    """`cut ARC:SHARE ... NODE ...`: to take an arc at these nodes, a trail must enter them.
+
+    If it does, the sum of share times x is still at most `most`, its value at full capacity.
+    An undirected trail then crosses the border twice, unless it is a ring marked inside.
+    """
+    inside = network.nodes(field for field in fields if ":" not in field)
+    pairs = (field.split(":") for field in fields if ":" in field)
+    shares = {network.arc(name): int(share) for name, share in pairs}
+    for arc, share in shares.items():
+        tail, head, _, _ = network.arcs[arc]
+        is_inside = tail in inside or (network.undirected and head in inside)
+        require(share >= 0 and is_inside, "is no cut")
+    require(not (network.undirected and SINK in inside), "is no cut")
+    most = sum(share * network.capacity[arc] for arc, share in shares.items())
+    crossings = 2 if network.undirected else 1
+
+    def terms() -> Terms:
+        border = network.border(inside)
+        entering = [(a, crossings * most if network.is_mark(a) else most) for a in border]
+        return entering + [(arc, -crossings * share) for arc, share in shares.items()]
+
+    return Row(0, terms)
+
+
+def entering_cut(network: Network, fields: list[str], bound: int) -> Row:
+    """`enter ARC NODE ...`: this arc at these nodes is required, so a trail does enter them."""
+    arc, inside = network.arc(fields[0]), network.nodes(fields[1:])
+    is_inside = not inside.isdisjoint(network.arcs[arc][:2])
+    require(network.required[arc] and is_inside and SINK not in inside, "is no cut")
+    crossings = 2 if network.undirected else 1
+
+    def terms() -> Terms:
+        return [(a, crossings if network.is_mark(a) else 1) for a in network.border(inside)]
+
+    return Row(-crossings, terms)
+
+
+def bypass_cut(network: Network, fields: list[str], bound: int) -> Row:
+    """`bypass ARC GATE NODE ...`: a simple trail cannot come and go by one gate.
+
+    So to take an arc of capacity 1 at these nodes, an undirected one crosses their border
+    somewhere else too, unless it is a ring that is marked at the gate.
+    """
+    arc, inside = network.arc(fields[0]), network.nodes(fields[2:])
+    (gate,) = network.nodes(fields[1:2])
+    is_inside = network.arcs[arc][0] in inside and network.capacity[arc] == 1
+    require(network.undirected and network.simple and is_inside, "is no cut")
+    require(gate != SINK and not inside & {gate, SINK}, "is no cut")
+
+    def terms() -> Terms:
+        elsewhere = [a for a in network.border(inside) if gate not in network.arcs[a][:2]]
+        marks = filter(network.is_mark, network.border(frozenset([gate])))
+        return [(arc, -1), *((a, 1) for a in [*elsewhere, *marks])]
+
+    return Row(0, terms)
+
+
+def parity_cut(network: Network, fields: list[str], bound: int) -> Row:
+    """`parity ARC ... NODE ...`: a trail crosses a border, in and out, an even number of times.
+
+    (An odd number, if just one of its ends is inside.) Suppose that the listed border arcs were
+    full, and the others at their lower limits. If that number has the wrong parity, a trail
+    differs from it somewhere: the sum of (capacity - x) and of (x - lower) is at least 1. Arcs of
+    one group may be listed together as `ARC+ARC`, and are then full when one of them is taken.
+    """
+    inside = frozenset(index(field) for field in fields if "," not in field)
+    bundles = {frozenset(map(network.arc, field.split("+"))) for field in fields if "," in field}
+    full = {arc for bundle in bundles for arc in bundle}
+    require(len(full) == sum(map(len, bundles)), "lists an arc twice")
+    require(all(len(arcs) == 1 or network.share_a_group(arcs) for arcs in bundles), "is no cut")
+
+    def terms() -> Terms:
+        crossing = network.border(inside)
+        if not network.undirected:
+            leaving = (a for node in inside for a, b in network.exits[node] if b not in inside)
+            crossing = [*crossing, *leaving]
+        return [(a, -1 if a in full else 1) for a in crossing if not network.is_mark(a)]
+
+    border = {arc for arc, _ in terms()}
+    at_capacity = sum(network.capacity[min(arcs)] if len(arcs) == 1 else 1 for arcs in bundles)
+    at_lower = sum(network.required[arc] for arc in border - full)
+    ends_inside = 0 if network.ring else network.supply_of(inside)
+    require(full <= border and (at_capacity + at_lower + ends_inside) % 2 == 1, "is no cut")
+    return Row(at_capacity - at_lower - 1, terms)
+
+
+def colour_cut(network: Network, fields: list[str], bound: int) -> Row:
+    """`colour LEAST NODE ...`: a trail's weight, plus x on the odd arcs, has a known parity.
+
+    An arc is odd if its weight and the number of its ends among these nodes add up to an odd
+    number. By the nodes' balances, that sum has the parity of their supply. So if LEAST has the
+    other parity, the sum is at least LEAST + 1 for every trail that beats the bound.
+    """
+    least, coloured = int(fields[0]), frozenset(map(index, fields[1:]))
+    require(least <= bound + 1 and (least + network.supply_of(coloured)) % 2, "is no cut")
+
+    def terms() -> Terms:
+        factors = []
+        for arc, (tail, head, weight, _) in enumerate(network.arcs):
+            ends = (tail in coloured) + ((SINK if network.is_mark(arc) else head) in coloured)
+            factors.append((arc, weight + (weight + ends) % 2))
+        return factors
+
+    return Row(-least - 1, terms)
+
+
+def group_cut(network: Network, fields: list[str], bound: int) -> Row:
+    """`group ARC ...`: these arcs are in one group, so a trail takes at most one of them."""
+    arcs = set(map(network.arc, fields))
+    require(network.share_a_group(arcs), "names arcs that share no group")
+    return Row(1, lambda: [(arc, -1) for arc in arcs])
+
+
+def side_cut(network: Network, fields: list[str], bound: int) -> Row:
+    """`side NUMBER`: one of the question's side constraints, counting from 0."""
+    (number,) = fields
+    amounts, most = network.side[index(number)]
+    return Row(most, lambda: [(network.place[arc], -amount) for arc, amount in amounts.items()])
+
+
+# 3. The proof ------------------------------------------------------------------------------------
+
+# Each kind of step is a method of `Proof`. Here is the version of certificate that brought it.
+STEPS = {
+    **dict.fromkeys(["cut", "bypass", "parity", "colour", "group"], 1),
+    **dict.fromkeys(["close", "narrow", "branch", "around", "through"], 1),
+    **dict.fromkeys(["enter", "side"], 3),
+}
+
+
+class Proof(Kernel):
+    """Follows the steps of a proof that no trail of a network weighs more than `bound`.
+
+    There is a variable for each arc, and an equation for each node: its balance is its supply. A
+    directed balance is out-flow less in-flow, and an undirected one is degree less twice the
+    visits. A ring's edges balance by themselves, so its mark counts as going to the sink.
+    """
+
+    def __init__(self, network: Network, bound: int) -> None:
+        self.network, self.arcs = network, network.arcs
+        ring, at_head = network.ring, 1 if network.undirected else -1
+        columns = [
+            (weight, tail, -1, head, -1)
+            if tag == VISITS
+            else (weight, tail, 1, SINK if ring and tail == SOURCE else head, at_head)
+            for tail, head, weight, tag in self.arcs
+        ]
+        super().__init__(columns, network.required, network.capacity, network.supply, bound)
+        self.may_turn = ring  # whether the case still lets a ring start anywhere
+
+    def follow(self, steps: Iterable[str]) -> None:
+        for number, step in enumerate(steps, 1):
+            try:
+                kind, *fields = step.split()
+                require(self.is_open, "comes after the end of the proof")
+                require(kind in STEPS, "is of no known kind")
+                require(max(map(len, step.split())) <= 2 * MAX_DIGITS, "has too long a number")
+                getattr(self, kind)(fields)
+            except Rejected as fault:
+                raise Rejected(f"step {number} {fault}") from None
+            except (ValueError, LookupError):
+                raise Rejected(f"step {number} is malformed, or names what is not there") from None
+        require(not self.is_open, "the proof leaves a case open")
+
+    def next_case(self) -> None:
+        self.may_turn = False
+        super().next_case()
+
+    # Steps that define the next cut.
+
+    def define(self, derive: Callable[[Network, list[str], int], Row], fields: list[str]) -> None:
+        self.cuts.append(derive(self.network, fields, self.bound))
+
+    cut = partialmethod(define, connectivity_cut)
+    enter = partialmethod(define, entering_cut)
+    bypass = partialmethod(define, bypass_cut)
+    parity = partialmethod(define, parity_cut)
+    colour = partialmethod(define, colour_cut)
+    group = partialmethod(define, group_cut)
+    side = partialmethod(define, side_cut)
+
+    # Steps that bound the current case.
+
+    def close(self, fields: list[str]) -> None:
+        """`close SCALE TERM ...`: no trail in this case reaches `bound + 1`."""
+        slack, _ = self.price(*self.dual(fields))
+        require(slack < 0, "does not rule out a better chain")
+        self.next_case()
+
+    def narrow(self, fields: list[str]) -> None:
+        """`narrow SCALE TERM ...`: a trail that reaches `bound + 1` keeps to tighter limits."""
+        self.may_turn = False
+        self.fix(*self.price(*self.dual(fields)))
+
+    def dual(self, fields: list[str]) -> tuple[int, list[int], dict[int, int]]:
+        """Read a scale, and terms that are a `NODE:POTENTIAL` or a `cCUT:MULTIPLIER`."""
+        potential, multipliers = [0] * self.network.size, {}
+        for name, value in (field.split(":") for field in fields[1:]):
+            if name.startswith("c"):
+                multipliers[index(name[1:])] = int(value)
+            else:
+                potential[index(name)] = int(value)
+        return int(fields[0]), potential, multipliers
+
+    # Steps that split the current case in two.
+
+    def branch(self, fields: list[str]) -> None:
+        """`branch ARC MOST`: a trail takes the arc at most so often, or more often."""
+        name, number = fields
+        arc, most = self.network.arc(name), int(number)
+        at_most = partial(self.tighten, arc, 0, most)
+        self.split(at_most, partial(self.tighten, arc, most + 1, self.network.capacity[arc]))
+
+    def around(self, fields: list[str]) -> None:
+        """`around NODE`: a trail keeps to what leads to or from the node, or avoids its component.
+
+        One that touches the node's strong component comes from what leads there, and goes on to
+        what can be reached from there.
+        """
+        network = self.network
+        (node,) = network.nodes(fields)
+        require(node != SINK, "does not apply")
+
+        def related() -> bool:
+            onward, back = self.reach(node, network.exits), self.reach(node, network.entries)
+            arcs = enumerate(self.arcs)
+            return self.remove(a for a, (t, h, _, _) in arcs if t not in onward and h not in back)
+
+        def apart() -> bool:
+            inside = self.reach(node, network.exits) & self.reach(node, network.entries)
+            return self.remove(network.touching(inside))
+
+        self.split(related, apart)
+
+    def through(self, fields: list[str]) -> None:
+        """`through NODE`: a ring that visits the node may as well start there, or it avoids it."""
+        network = self.network
+        (node,) = network.nodes(fields)
+        mark = network.place[SOURCE, node, 0, 0]
+        require(self.may_turn and node != SINK and self.upper[mark], "does not apply")
+
+        def visits() -> bool:
+            self.tighten(mark, 1, 1)
+            return self.remove(arc for arc, _ in network.exits[SOURCE] if arc != mark)
+
+        def avoids() -> bool:
+            self.may_turn = self.remove(network.touching({node}))
+            return self.may_turn
+
+        self.split(visits, avoids)
+
+    def reach(self, node: int, neighbours: Neighbours) -> set[int]:
+        """Return the nodes that open arcs lead to from a node, avoiding source and sink."""
+        found, seen, upper = [node], {node, SOURCE, SINK}, self.upper
+        for here in found:  # which grows on the way
+            for arc, other in neighbours[here]:
+                if other not in seen and upper[arc]:
+                    seen.add(other)
+                    found.append(other)
+        return set(found)
+
+
+# 4. The claim ------------------------------------------------------------------------------------
+
+VERSIONS = {f"kaladont-certificate {version}": version for version in (1, 2, 3)}
 PLAIN_RULES = {
     "name": "kaladont",
     "overlap": 2,
@@ -72,6 +556,16 @@ PLAIN_RULES = {
     "fold_marks": False,
     "settings": {},
 }
+
+
+def quoted(text: str) -> str:
+    """Return text for a message, cut to a line's worth."""
+    return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+def check_size(text: str, what: str) -> None:
+    require(len(text) <= MAX_BYTES, f"the {what} is over the limit of {MAX_BYTES:,} bytes")
+    require(text.count("\n") <= MAX_LINES, f"the {what} is over the limit of {MAX_LINES:,} lines")
 
 
 def is_text(value: object) -> bool:
@@ -84,6 +578,10 @@ def is_texts(value: object) -> bool:
 
 def is_text_map(value: object) -> bool:
     return type(value) is dict and all(type(text) is str for text in value.values())
+
+
+def is_decimals(value: object) -> bool:
+    return type(value) is int and 0 <= value <= MAX_DIGITS
 
 
 # Every field that a claim may have, with a test of its value.
@@ -105,7 +603,15 @@ QUESTION_2: Fields = {
     **QUESTION_1,
     **dict.fromkeys(["undirected", "simple"], lambda value: value is True),
     **dict.fromkeys(["weight", "group"], is_text),
-    "decimals": lambda value: type(value) is int and 0 <= value <= MAX_DIGITS,
+    "decimals": is_decimals,
+}
+QUESTION_3: Fields = {
+    **QUESTION_2,
+    **dict.fromkeys(["at_most", "at_least"], is_text_map),
+    **dict.fromkeys(["via", "avoid"], is_texts),
+    "columns": lambda value: type(value) is dict and all(map(is_decimals, value.values())),
+    "per_group": lambda value: type(value) is int and value > 1,
+    "negative": lambda value: value is True,
 }
 
 
@@ -125,6 +631,13 @@ class Question(NamedTuple):
     weight: str | None = None  # the column of weights, which are rounded to `decimals`
     decimals: int = 0
     group: str | None = None  # the column of groups
+    per_group: int = 1
+    at_most: Mapping[str, str] = {}  # limits on the sum of `words`, `edges`, `letters` or a column
+    at_least: Mapping[str, str] = {}
+    columns: Mapping[str, int] = {}  # the decimals of each such column
+    via: Sequence[str] = ()  # keys
+    avoid: Sequence[str] = ()
+    negative: bool = False  # whether a weight may be
 
     def pinned(self) -> list[str]:
         """Return the first edge and the last, so far as they are given."""
@@ -163,13 +676,22 @@ def parse(certificate: str) -> tuple[Claim, list[str]]:
     if version == 1 or claim.rules is not None:
         check_fields("rules", claim.rules, RULES_1 if version == 1 else RULES_2)
         require(claim.rules.keys() >= RULES_1.keys(), "the rules are incomplete")
-    check_fields("question", claim.question, QUESTION_1 if version == 1 else QUESTION_2)
+    check_fields("question", claim.question, [QUESTION_1, QUESTION_2, QUESTION_3][version - 1])
     given = claim.question.keys()
     require(("weight" in given) == ("decimals" in given), "weights need their decimals")
     require(not given >= {"weight", "objective"}, "the question has two objectives")
-    is_count = type(claim.bound) is int and 0 <= claim.bound < 10**MAX_DIGITS
-    require(is_count or (version == 2 and claim.bound is None), "the bound is not a count")
+    least = -(10**MAX_DIGITS) if "negative" in given else 0
+    is_count = type(claim.bound) is int and least <= claim.bound < 10**MAX_DIGITS
+    require(is_count or (version > 1 and claim.bound is None), "the bound is not a count")
+    require(version == 3 or not needs_version_3(claim.question, lines[5:]), "a step is too new")
     return claim, lines[5:]
+
+
+def needs_version_3(question: Mapping[str, Any], steps: Iterable[str]) -> bool:
+    kinds = {step.split(maxsplit=1)[0] for step in steps}
+    has_directed_parity = "parity" in kinds and "undirected" not in question
+    has_new_step = has_directed_parity or any(STEPS.get(kind) == 3 for kind in kinds)
+    return has_new_step or not question.keys() <= QUESTION_2.keys()
 
 
 def no_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -184,7 +706,11 @@ def check_fields(part: str, given: Any, known: Fields) -> None:
         require(understood, f"{quoted(json.dumps({name: value}))} in the {part} is not understood")
 
 
-# 2. The list -------------------------------------------------------------------------------------
+# 5. The list -------------------------------------------------------------------------------------
+
+
+KEPT_DIGITS = 6  # of a column's largest number, at least, if any of its numbers is rounded
+FINEST = 30  # decimals, to which any number may be rounded
 
 
 class Edges(NamedTuple):
@@ -195,6 +721,8 @@ class Edges(NamedTuple):
     weight_of: Callable[[str], int]
     groups: Mapping[str, Sequence[str]]  # by label, for the edges that have any
     also_leads_to: Callable[[str], Sequence[str]]  # other keys to go on from, by a one-way link
+    numbers: Mapping[str, Callable[[str], int]] = {}  # by name: `letters`, or a column
+    rounded: Mapping[str, int] = {}  # by column: how far rounding can move a sum, in its last unit
 
 
 class Kaladont:
@@ -257,17 +785,30 @@ def csv_cells(label: str) -> list[str]:
     return next(csv.reader([label], strict=True)) if '"' in label else label.split(",")
 
 
-def scaled(text: str, decimals: int) -> int:
-    """Return a weight in units of its last kept decimal. A half rounds to the even side.
+def scaled(text: str, decimals: int) -> Fraction:
+    """Return a number in units of its last kept decimal.
 
-    >>> scaled("26.1", 2), scaled("0.125", 2), scaled("1e3", 0)
-    (2610, 12, 1000)
+    >>> str(scaled("26.1", 2)), str(scaled("-0.125", 2)), str(scaled("1e3", 0))
+    ('2610', '-25/2', '1000')
     """
-    from fractions import Fraction
+    plain = re.fullmatch(r"(?a)[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?", text)
+    require(plain, f"{quoted(text)} is not a plain number")
+    return Fraction(text) * Fraction(10) ** decimals
 
-    plain = re.fullmatch(r"(?a)\+?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?", text)
-    require(plain, f"the weight {quoted(text)} is not a plain number from 0 up")
-    return round(Fraction(text) * Fraction(10) ** decimals)
+
+def read_column(
+    cells: Mapping[str, str], decimals: int, copies: Mapping[str, int]
+) -> tuple[dict[str, int], int]:
+    """Round each edge's number, a half to the even side. Return them, and the sum of the changes.
+
+    The certificate chooses the decimals, so it may round away only what is far below the largest.
+    """
+    exact = {label: scaled(text, decimals) for label, text in cells.items()}
+    whole = {label: round(number) for label, number in exact.items()}
+    moved = math.ceil(sum(abs(exact[label] - n) * copies[label] for label, n in whole.items()))
+    is_fine = not moved or decimals >= FINEST or max(map(abs, whole.values())) >= 10**KEPT_DIGITS
+    require(is_fine, f"rounding to {decimals} decimals could hide a better chain")
+    return whole, moved
 
 
 def read_words(text: str, language: Any, keep_duplicates: bool) -> Edges:
@@ -305,11 +846,16 @@ def read_table(text: str, question: Question, language: Any, rules: Any) -> Edge
     if rules is not None:
         needed = ["word", "prefix", "suffix"] if given_keys else ["word"]
         require(header[: len(needed)] == needed, f"the table must begin with {','.join(needed)}")
-    for name in filter(None, (question.weight, question.group)):
+    decimals = dict(question.columns)
+    if question.weight:
+        decimals[question.weight] = question.decimals
+        agree = question.columns.get(question.weight, question.decimals) == question.decimals
+        require(agree, "the claim rounds its weights in two ways")
+    for name in filter(None, (*decimals, question.group)):
         require(header.count(name) == 1, f"the table has no single column {quoted(name)}")
 
     keys: dict[str, Sequence[str]] = {}
-    weights: dict[str, int] = {}
+    cells: dict[str, dict[str, str]] = {name: {} for name in decimals}
     listed: Counter[tuple[str, str]] = Counter()  # rows, by label and group
     for row in rows:
         if rules is None:
@@ -320,10 +866,11 @@ def read_table(text: str, question: Question, language: Any, rules: Any) -> Edge
         if ends is None:
             continue
         require(len(ends) == 2 and all(ends), f"{quoted(label)} lacks a key")
-        weight = 1
-        if question.weight:
-            weight = scaled(row[header.index(question.weight)], question.decimals)
-        agrees = (keys.setdefault(label, ends), weights.setdefault(label, weight)) == (ends, weight)
+        agrees = keys.setdefault(label, ends) == ends
+        for name, column in cells.items():
+            cell = row[header.index(name)]
+            first = column.setdefault(label, cell)
+            agrees &= first == cell or scaled(first, 0) == scaled(cell, 0)
         require(agrees, f"the rows of {quoted(label)} disagree")
         listed[label, row[header.index(question.group)] if question.group else ""] += 1
 
@@ -332,15 +879,22 @@ def read_table(text: str, question: Question, language: Any, rules: Any) -> Edge
         copies[label] = max(copies[label], count) if not rules or rules["keep_duplicates"] else 1
         if group:
             groups[label].append(group)
+    numbers: dict[str, Callable[[str], int]] = {}
+    rounded = {}
+    for name, column in cells.items():
+        whole, rounded[name] = read_column(column, decimals[name], copies)
+        numbers[name] = whole.__getitem__
+    weight_of = numbers[question.weight] if question.weight else lambda _: 1
     links = language.also_leads_to if rules else lambda _: ()
-    return Edges(copies, keys.__getitem__, weights.__getitem__, dict(groups), links)
+    return Edges(copies, keys.__getitem__, weight_of, dict(groups), links, numbers, rounded)
 
 
 def read_list(text: str, claim: Claim, language: Any) -> Edges:
     """Read the list in the form that the claim implies, and check that it is the claim's."""
     rules, question = claim.rules, Question(**claim.question)
     has_letters = rules is not None
-    if rules is None or "keys_from" in rules or question.weight or question.group:
+    has_columns = question.weight or question.group or question.columns
+    if rules is None or "keys_from" in rules or has_columns:
         edges = read_table(text, question, language, rules)
     elif text.startswith("prefix,suffix,count\n"):
         require(rules | {"keep_case": False} == PLAIN_RULES, "a count table takes no rules")
@@ -356,6 +910,7 @@ def read_list(text: str, claim: Claim, language: Any) -> Edges:
     columns: dict[str, list[Any]] = {}
     if question.weight:
         columns["weight"] = list(map(edges.weight_of, labels))
+        require(question.negative or min(columns["weight"]) >= 0, "a weight is negative")
     if question.group:
         columns["groups"] = [edges.groups.get(label, []) for label in labels]
     if rules and "keys_from" in rules:
@@ -365,13 +920,52 @@ def read_list(text: str, claim: Claim, language: Any) -> Edges:
     same = hashlib.sha256(content.encode()).hexdigest() == claim.list
     require(same, "this is another list, or not a plain one such as `kaladont words` writes")
 
+    if has_letters:
+        edges = edges._replace(numbers={"letters": language.length, **edges.numbers})
     if question.objective == "letters":
         require(has_letters, "this list has no letters to count")
         edges = edges._replace(weight_of=language.length)
     return edges
 
 
-# 3. The chain ------------------------------------------------------------------------------------
+class SideConstraint(NamedTuple):
+    """The amounts of a chain's edges add up to at most `most`. If not, it has this `fault`."""
+
+    amounts: dict[str, int]  # by label, where they are not 0
+    most: int
+    fault: str
+
+
+def side_constraints(edges: Edges, question: Question) -> list[SideConstraint]:
+    """Return the question's side constraints, in the order in which steps number them."""
+    found, labels = [], edges.copies
+    for sign, words, limits in (1, "more", question.at_most), (-1, "less", question.at_least):
+        for name, limit in sorted(limits.items()):
+            counts_edges = name in ("words", "edges") and name not in question.columns
+            is_known = counts_edges or name in {"letters", *question.columns} & set(edges.numbers)
+            require(is_known, f"the list has no {quoted(name)} to add up")
+            values = {label: 1 if counts_edges else edges.numbers[name](label) for label in labels}
+            amounts = {label: sign * value for label, value in values.items() if value}
+            most = math.floor(sign * scaled(limit, question.columns.get(name, 0)))
+            found.append(SideConstraint(amounts, most, f"has {words} than {limit} {name}"))
+    for key in sorted(question.via):
+        touching = {label: -1 for label in labels if key in edges.keys_of(label)}
+        found.append(SideConstraint(touching, -1, f"does not pass {quoted(key)}"))
+    if question.negative:  # or the trail of no edges, which weighs 0, could be the best
+        found.append(SideConstraint(dict.fromkeys(labels, -1), -1, "is empty"))
+    if question.per_group > 1:
+        members = defaultdict(list)
+        for label, groups in edges.groups.items():
+            for group in groups:
+                members[group].append(label)
+        for group, its in sorted(members.items()):
+            if sum(edges.copies[label] for label in its) > question.per_group:
+                fault = f"uses the group {quoted(group)} more than {question.per_group} times"
+                found.append(SideConstraint(dict.fromkeys(its, 1), question.per_group, fault))
+    return found
+
+
+# 6. The chain ------------------------------------------------------------------------------------
 
 
 def read_chain(text: str, edges: Edges, language: Any, question: Question) -> list[str]:
@@ -417,12 +1011,19 @@ def check_chain(lines: Sequence[str], edges: Edges, question: Question) -> str:
             fault = "has already been played" if label in left else "is not in the list"
             fault = "is excluded" if label in question.exclude else fault
             raise Rejected(f"line {line}: {quoted(label)} {fault}")
-    if edges.groups:
+    if edges.groups and question.per_group == 1:
         uses = Counter(group for label in chain for group in edges.groups.get(label, ()))
         for group, times in uses.items():
             require(times == 1, f"the group {quoted(group)} is used {times} times")
     for label in question.require:
         require(label in chain, f"the required {quoted(label)} is missing")
+    for key in question.avoid:
+        require(all(key not in edges.keys_of(e) for e in chain), f"the chain passes {quoted(key)}")
+    side = side_constraints(edges, question)
+    played = Counter(chain if side else ())
+    for amounts, most, fault in side:
+        total = sum(amount * played[label] for label, amount in amounts.items())
+        require(total <= most, f"the chain {fault}")
 
     # An undirected chain may take its first edge either way, which settles all the others.
     faults = []
@@ -468,34 +1069,75 @@ def check_ends(chain: Sequence[str], walk: Sequence[str], edges: Edges, question
             require(times == 1, f"the chain visits {quoted(key)} {times} times")
 
 
-# 4. The network ----------------------------------------------------------------------------------
+# 7. The network ----------------------------------------------------------------------------------
 
-SOURCE, SINK, FIRST_KEY = 0, 1, 2
-VISITS = -1  # the tag of the arc that counts a node's visits, in an undirected network
-
-# Tail, head, weight and tag. A plain tuple, because there may be millions. The tag is 0, or tells
-# apart the edges that share a group: see `tags`.
-Arc = tuple[int, int, int, int]
-ByNode = list[int | None]
+Weights = dict[int, int]  # of an arc at each of some nodes
 
 
-def present(weights: ByNode) -> list[tuple[int, int]]:
-    return [(node, weight) for node, weight in enumerate(weights) if weight is not None]
+def build_network(
+    edges: Edges, keys: Sequence[str], question: Question, counts: dict[Arc, int] | None = None
+) -> Network:
+    """Return a question's network. Each call below is one numbered rule of docs/proof.md.
+
+    A caller that has the result of `count_arcs` already may give it as `counts`, to be used up.
+    """
+    side = side_constraints(edges, question)
+    if question.per_group > 1:  # they are among the side constraints
+        edges = edges._replace(groups={})
+    nodes = Nodes(edges, keys, question, tags(edges, side))
+    counts = counts or count_arcs(edges, keys, nodes.tag)
+    network = Network(nodes.size, edge_arcs(counts, nodes), question)
+    limit_edges(network, nodes, edges, question)
+    is_possible = all(n <= network.upper.get(arc, 0) for arc, n in network.lower.items())
+    loops = {} if question.simple else merge_loops(network)
+    starts, ends = allowed_ends(edges, keys, question)
+    opening: Weights = {}  # from the source
+    closing: Weights = {}  # to the sink
+    if is_possible and starts and ends:
+        opening, closing = end_arcs(network, nodes, edges, question, starts, ends)
+    if not question.undirected and not side:
+        fold_fringes(network, opening, loops, closing)
+
+    most = 2 if network.two_ends_at_source and not question.simple else 1
+    network.upper.update({(SOURCE, node, weight, 0): most for node, weight in opening.items()})
+    network.upper.update({(node, SINK, weight, 0): 1 for node, weight in closing.items()})
+    network.upper.update({(node, node, weight, 0): 1 for node, weight in loops.items()})
+    if question.undirected:
+        add_visits(network)
+    add_side_constraints(network, side, nodes.tag, question)
+    return network
 
 
-def tags(edges: Edges) -> dict[str, int]:
-    """Give each edge that shares a group its place in the sorted list, counting from 1."""
+def sharing_a_group(edges: Edges) -> set[str]:
     size: Counter[str] = Counter()
     for label, groups in edges.groups.items():
         size.update(dict.fromkeys(groups, edges.copies[label]))
-    shared = {label for label, groups in edges.groups.items() if any(size[g] > 1 for g in groups)}
-    labels = sorted(edges.copies) if shared else []
-    return {label: place for place, label in enumerate(labels, 1) if label in shared}
+    return {label for label, groups in edges.groups.items() if any(size[g] > 1 for g in groups)}
 
 
-def count_arcs(edges: Edges, keys: Sequence[str]) -> dict[Arc, int]:
+def tags(edges: Edges, side: Sequence[SideConstraint]) -> dict[str, int]:
+    """Tag the edges that their ends and weight do not describe, by places in the sorted list.
+
+    One that shares a group has its own place, counting from 1. Any other that has amounts in side
+    constraints has the first place of such an edge with the same amounts.
+    """
+    shared, amounts = sharing_a_group(edges), defaultdict(list)
+    for number, constraint in enumerate(side):
+        for label, amount in constraint.amounts.items():
+            amounts[label].append((number, amount))
+
+    tag, first_with = {}, dict[Any, int]()
+    for place, label in enumerate(sorted(edges.copies) if shared or side else [], 1):
+        if label in shared:
+            tag[label] = place
+        elif label in amounts:
+            tag[label] = first_with.setdefault(tuple(amounts[label]), place)
+    return tag
+
+
+def count_arcs(edges: Edges, keys: Sequence[str], tag: Mapping[str, int]) -> dict[Arc, int]:
     """Count the edges by prefix, suffix, weight and tag. The keys are nodes 2, 3, ..."""
-    node, tag = {key: number for number, key in enumerate(keys, FIRST_KEY)}, tags(edges)
+    node = {key: number for number, key in enumerate(keys, FIRST_KEY)}
     counts: Counter[Arc] = Counter()
     for label, copies in edges.copies.items():
         tail, head = edges.keys_of(label)
@@ -503,630 +1145,241 @@ def count_arcs(edges: Edges, keys: Sequence[str]) -> dict[Arc, int]:
     return dict(counts)
 
 
-class Network:
-    """Arcs with limits, in which every chain has a trail from SOURCE to SINK of no less weight.
+class Nodes:
+    """Each key has a node to depart from, and a twin to arrive at if passages must be counted.
 
-    So a bound on the trails is a bound on the chains. A trail takes each arc at least `lower` times
-    (0 if not given) and at most `upper` times, and at most one arc of any of the `groups`. Each
-    method below is one numbered rule of docs/proof.md.
+    That is so for every key of a directed simple chain, and for keys with one-way links.
     """
 
     def __init__(
-        self, edges: Edges, keys: Sequence[str], counts: dict[Arc, int], question: Question
+        self, edges: Edges, keys: Sequence[str], question: Question, tag: dict[str, int]
     ) -> None:
-        self.edges, self.keys, self.question = edges, keys, question
-        self.ring, self.undirected = question.is_ring(), question.undirected
-        self.two_ends_at_source = self.undirected and question.has_free_ends() and not self.ring
-        self.upper, self.lower = counts, Counter[Arc]()
-        self.tag = tags(edges)
-        self.groups: dict[Arc, set[Any]] = defaultdict(set)
-        self.number_nodes()
-        # These arcs are kept by node until the end: the weight of each, or None.
-        self.opening: ByNode = [None] * self.size  # from the source
-        self.closing: ByNode = [None] * self.size  # to the sink
-        self.loops: ByNode = [None] * self.size
-
-        self.limit_edges()
-        starts, ends = self.allowed_ends()
-        possible = all(n <= self.upper.get(arc, 0) for arc, n in self.lower.items())
-        self.merge_loops()
-        if possible and starts and ends:
-            self.add_ends(starts, ends)
-        if not self.undirected:
-            self.fold_fringes()
-
-        most = 2 if self.two_ends_at_source and not question.simple else 1
-        self.upper.update({(SOURCE, node, w, 0): most for node, w in present(self.opening)})
-        self.upper.update({(node, SINK, w, 0): 1 for node, w in present(self.closing)})
-        self.upper.update({(node, node, w, 0): 1 for node, w in present(self.loops)})
-        if self.undirected:
-            self.add_visits()
-
-    def number_nodes(self) -> None:
-        """Give each key a node to depart from, and a twin to arrive at if passages must be counted.
-
-        That is so for every key of a directed simple chain, and for keys with one-way links.
-        """
-        keys, question, counts = self.keys, self.question, self.upper
+        self.edges, self.keys, self.question, self.tag = edges, keys, question, tag
         self.departure = self.arrival = {key: node for node, key in enumerate(keys, FIRST_KEY)}
-        for key in (question.start, question.end):
-            require(
-                key is None or key in self.departure, f"the list has no key {quoted(key or '')}"
-            )
-        links = [(a, b) for a in keys for b in self.edges.also_leads_to(a) if b in self.departure]
-        require(not links or not (self.undirected or question.simple), "these rules link one way")
-        twins = sorted({key for link in links for key in link})
-        if question.simple and not self.undirected:
-            twins = list(keys)
-        self.size = FIRST_KEY + len(keys) + len(twins)
-
-        if self.undirected:
-            self.upper = {}
-            for (tail, head, weight, tag), n in counts.items():
-                arc = min(tail, head), max(tail, head), weight, tag
-                self.upper[arc] = self.upper.get(arc, 0) + n
-        elif twins:
+        for key in filter(None, (question.start, question.end, *question.via, *question.avoid)):
+            require(key in self.departure, f"the list has no key {quoted(key)}")
+        self.links = [(a, b) for a in keys for b in edges.also_leads_to(a) if b in self.departure]
+        is_plain = not (question.undirected or question.simple)
+        require(is_plain or not self.links, "these rules link one way")
+        self.twins = sorted({key for link in self.links for key in link})
+        if question.simple and not question.undirected:
+            self.twins = list(keys)
+        self.size = FIRST_KEY + len(keys) + len(self.twins)
+        if self.twins:
             numbers = range(FIRST_KEY + len(keys), self.size)
-            self.arrival = self.departure | dict(zip(twins, numbers, strict=True))
-            self.upper = {
-                (tail, self.arrival[keys[head - FIRST_KEY]], weight, tag): n
-                for (tail, head, weight, tag), n in counts.items()
-            }
-            passages = 1 if question.simple else sum(counts.values())
-            for a, b in [*links, *zip(twins, twins, strict=True)]:
-                self.upper[self.arrival[a], self.departure[b], 0, 0] = passages
+            self.arrival = self.departure | dict(zip(self.twins, numbers, strict=True))
 
     def arc_of(self, label: str) -> Arc:
         require(label in self.edges.copies, f"the list has no {quoted(label)}")
         prefix, suffix = self.edges.keys_of(label)
         tail, head = self.departure[prefix], self.arrival[suffix]
-        if self.undirected:
+        if self.question.undirected:
             tail, head = min(tail, head), max(tail, head)
         return tail, head, self.edges.weight_of(label), self.tag.get(label, 0)
 
     def is_loop(self, arc: Arc) -> bool:
         return arc[0] == arc[1] or arc[1] - arc[0] == len(self.keys)  # the second has twins
 
-    def limit_edges(self) -> None:
-        """Say how often each edge's arc may and must be taken."""
-        question, edges, upper = self.question, self.edges, self.upper
-        pinned, used_up = question.pinned(), set[str]()
-        for label in set(question.exclude):
-            upper[self.arc_of(label)] -= edges.copies[label]
-        if question.simple:
-            # Only one edge leaves the start of a simple chain: to require it is to put it first.
-            self.lower.update(map(self.arc_of, {*question.require, *pinned}))
-            if question.closed and len(set(pinned)) < len(pinned):
-                arc = self.arc_of(pinned[0])
-                self.lower[arc] += 0 if self.is_loop(arc) else 1  # there and back
-            for arc, n in upper.items():
-                if self.is_loop(arc):
-                    upper[arc] = min(n, 1 if question.closed else 0)
-                else:
-                    upper[arc] = min(n, 2 if question.closed and self.undirected else 1)
-        else:
-            # The first and last edges move onto the arcs at the source and the sink.
-            self.lower.update(map(self.arc_of, set(question.require) - set(pinned)))
-            for label, times in Counter(pinned).items():
-                upper[self.arc_of(label)] -= min(times, edges.copies[label])
-                used_up.update(edges.groups.get(label, ()))
-        for label in self.tag:
-            arc = self.arc_of(label)
-            self.groups[arc].update(edges.groups[label])
-            upper[arc] = min(upper[arc], 1 if used_up.isdisjoint(edges.groups[label]) else 0)
-        for arc in [arc for arc, n in upper.items() if n <= 0]:
-            del upper[arc]
 
-    def merge_loops(self) -> None:
-        """Credit a trail with all of a node's untagged loops for taking one arc."""
-        if self.question.simple:
-            return
-        weights, required = Counter[int](), set[int]()
-        for arc in [arc for arc in self.upper if arc[0] == arc[1] and arc[3] == 0]:
-            weights[arc[0]] += arc[2] * self.upper.pop(arc)
-            if self.lower.pop(arc, 0):
-                required.add(arc[0])
-        for node, weight in weights.items():
-            self.loops[node] = weight
-            if node in required:
-                self.lower[node, node, weight, 0] = 1
+def edge_arcs(counts: dict[Arc, int], nodes: Nodes) -> dict[Arc, int]:
+    """Lead the edges to the twins, and add the passages. Or, if undirected, from the lower end."""
+    if nodes.question.undirected:
+        upper: dict[Arc, int] = {}
+        for (tail, head, weight, tag), n in counts.items():
+            arc = min(tail, head), max(tail, head), weight, tag
+            upper[arc] = upper.get(arc, 0) + n
+        return upper
+    if not nodes.twins:
+        return counts
+    upper = {
+        (tail, nodes.arrival[nodes.keys[head - FIRST_KEY]], weight, tag): n
+        for (tail, head, weight, tag), n in counts.items()
+    }
+    passages = 1 if nodes.question.simple else sum(counts.values())
+    for a, b in [*nodes.links, *zip(nodes.twins, nodes.twins, strict=True)]:
+        upper[nodes.arrival[a], nodes.departure[b], 0, 0] = passages
+    return upper
 
-    def ways(self, label: str) -> dict[str, str]:
-        """Return, for each key from which an edge can be walked, the key at which it arrives."""
-        prefix, suffix = self.edges.keys_of(label)
-        return {prefix: suffix, suffix: prefix} if self.undirected else {prefix: suffix}
 
-    def allowed_ends(self) -> tuple[list[str], list[str]]:
-        """Return the keys at which a chain may start, and those at which it may end."""
-        question, edges = self.question, self.edges
-        if set(question.exclude) & {*question.require, *question.pinned()}:
-            return [], []
-        starts = list(self.ways(question.first) if question.first else self.keys)
-        ends = list(self.ways(question.last).values() if question.last else self.keys)
-        if question.start:
-            starts = [key for key in starts if key == question.start]
-        if question.end:
-            ends = [key for key in ends if key == question.end]
-        if question.closed:
-            allowed = set(starts)
-            meet = [(e, s) for e in ends for s in (e, *edges.also_leads_to(e)) if s in allowed]
-            starts, ends = [s for _, s in meet], [e for e, _ in meet]
-        return starts, ends
+def limit_edges(network: Network, nodes: Nodes, edges: Edges, question: Question) -> None:
+    """Say how often each edge's arc may and must be taken."""
+    lower, upper, pinned = network.lower, network.upper, question.pinned()
+    used_up = set[str]()  # groups
+    for label in excluded(edges, question):
+        upper[nodes.arc_of(label)] -= edges.copies[label]
+    if question.simple:
+        # Only one edge leaves the start of a simple chain: to require it is to put it first.
+        lower.update(map(nodes.arc_of, {*question.require, *pinned}))
+        if question.closed and len(set(pinned)) < len(pinned):
+            arc = nodes.arc_of(pinned[0])
+            lower[arc] += 0 if nodes.is_loop(arc) else 1  # there and back
+        for arc, n in upper.items():
+            if nodes.is_loop(arc):
+                upper[arc] = min(n, 1 if question.closed else 0)
+            else:
+                upper[arc] = min(n, 2 if question.closed and question.undirected else 1)
+    else:
+        # The first and last edges move onto the arcs at the source and the sink.
+        lower.update(map(nodes.arc_of, set(question.require) - set(pinned)))
+        for label, times in Counter(pinned).items():
+            upper[nodes.arc_of(label)] -= min(times, edges.copies[label])
+            used_up.update(edges.groups.get(label, ()))
+    for label in sharing_a_group(edges):
+        arc = nodes.arc_of(label)
+        network.groups[arc].update(edges.groups[label])
+        upper[arc] = min(upper[arc], 1 if used_up.isdisjoint(edges.groups[label]) else 0)
+    for arc in [arc for arc, n in upper.items() if n <= 0]:
+        del upper[arc]
 
-    def add_ends(self, starts: list[str], ends: list[str]) -> None:
-        """Join the source to where a chain may start, and the sink to where it may end."""
-        if self.ring or self.two_ends_at_source:
-            for key in starts:
-                self.opening[self.departure[key]] = 0
-        elif self.question.simple:  # its two ends are visits too
-            for key in starts:
-                self.opening[self.arrival[key]] = 0
-            for key in ends:
-                self.closing[self.departure[key]] = 0
-        else:
-            self.add_ends_with_edges(starts, ends)
 
-    def add_ends_with_edges(self, starts: list[str], ends: list[str]) -> None:
-        """Add the end arcs, each with the weight of the first or last edge if there is one."""
-        edges, departure, arrival = self.edges, self.departure, self.arrival
-        first, last, closed = self.question.first, self.question.last, self.question.closed
-        if first and first == last:  # the edge may be the whole chain
-            for start, end in self.ways(first).items():
-                closes = start in (end, *edges.also_leads_to(end))
-                if start in starts and end in ends and (closes or not closed):
-                    self.opening[SINK] = edges.weight_of(first)
-            if edges.copies[first] < 2:
-                return
-        if first and last and set(edges.groups.get(first, ())) & set(edges.groups.get(last, ())):
-            return
+def excluded(edges: Edges, question: Question) -> set[str]:
+    """Return the edges that the question excludes, by name or by a key to avoid."""
+    avoid = set(question.avoid)
+    at_avoided = (e for e in edges.copies if not avoid.isdisjoint(edges.keys_of(e)))
+    return {*question.exclude, *(at_avoided if avoid else ())}
 
-        # For each start, the node to go on from, and for each end, the node to come to.
-        after, before, first_weight, last_weight = departure, arrival, 0, 0
-        if first:
-            after = {a: arrival[b] for a, b in self.ways(first).items()}
-            first_weight = edges.weight_of(first)
-        if last:
-            before = {b: departure[a] for a, b in self.ways(last).items()}
-            last_weight = edges.weight_of(last)
-        for key in starts:
-            self.opening[after[key]] = first_weight
-        for key in ends:
-            self.closing[before[key]] = last_weight
-        if closed and self.undirected:  # to start at one key is to end at no other
-            for start, end in [(s, e) for s in starts for e in ends if s != e]:
-                self.groups[SOURCE, after[start], first_weight, 0].add((start, end))
-                self.groups[before[end], SINK, last_weight, 0].add((start, end))
 
-    def add_visits(self) -> None:
-        """Give each node of an undirected network an arc that counts half its degree."""
-        degree = [0] * self.size
-        for (tail, head, _, _), n in self.upper.items():
-            degree[tail] += n
-            degree[SINK if self.ring and tail == SOURCE else head] += n
-        for node in range(FIRST_KEY, self.size):
-            self.upper[node, node, 0, VISITS] = 1 if self.question.simple else degree[node] // 2
+def merge_loops(network: Network) -> Weights:
+    """Take out each node's untagged loops. One arc of their total weight will stand for them."""
+    loops, required = Counter[int](), set[int]()
+    for arc in [arc for arc in network.upper if arc[0] == arc[1] and arc[3] == 0]:
+        loops[arc[0]] += arc[2] * network.upper.pop(arc)
+        if network.lower.pop(arc, 0):
+            required.add(arc[0])
+    network.lower.update((node, node, loops[node], 0) for node in required)
+    return loops
 
-    def fold_fringes(self) -> None:
-        """Replace the nodes that no arc enters, or that none leaves, by heavier end arcs.
 
-        A node that no arc enters can only begin a chain, so only the best way through it matters.
-        Removing it uncovers more such nodes. The ends of required and tagged arcs stay.
-        """
-        fixed = [*self.lower, *(arc for arc in self.groups if arc in self.upper)]
-        kept = {SOURCE, SINK, *(node for arc in fixed for node in arc[:2])}
-        self.fold(kept, forward=True)
-        self.fold(kept, forward=False)
+def ways(edges: Edges, label: str, undirected: bool) -> dict[str, str]:
+    """Return, for each key from which an edge can be walked, the key at which it arrives."""
+    prefix, suffix = edges.keys_of(label)
+    return {prefix: suffix, suffix: prefix} if undirected else {prefix: suffix}
 
-    def fold(self, kept: set[int], forward: bool) -> None:
-        """Fold nodes into the source, or backwards into the sink."""
-        tail, head = (0, 1) if forward else (1, 0)
-        near, far = (self.opening, self.closing) if forward else (self.closing, self.opening)
-        loops, ring = self.loops, self.ring
-        leaving, entering = defaultdict(list), [0] * self.size
-        for arc in self.upper:
+
+def allowed_ends(
+    edges: Edges, keys: Sequence[str], question: Question
+) -> tuple[list[str], list[str]]:
+    """Return the keys at which a chain may start, and those at which it may end."""
+    if excluded(edges, question) & {*question.require, *question.pinned()}:
+        return [], []
+    first, last, undirected = question.first, question.last, question.undirected
+    starts = list(ways(edges, first, undirected) if first else keys)
+    ends = list(ways(edges, last, undirected).values() if last else keys)
+    if question.start:
+        starts = [key for key in starts if key == question.start]
+    if question.end:
+        ends = [key for key in ends if key == question.end]
+    if question.closed:
+        allowed = set(starts)
+        meet = [(e, s) for e in ends for s in (e, *edges.also_leads_to(e)) if s in allowed]
+        starts, ends = [s for _, s in meet], [e for e, _ in meet]
+    return starts, ends
+
+
+def end_arcs(
+    network: Network,
+    nodes: Nodes,
+    edges: Edges,
+    question: Question,
+    starts: list[str],
+    ends: list[str],
+) -> tuple[Weights, Weights]:
+    """Return the arcs from the source and those to the sink, with any first and last edge."""
+    departure, arrival = nodes.departure, nodes.arrival
+    if network.ring or network.two_ends_at_source:
+        return {departure[key]: 0 for key in starts}, {}
+    if question.simple:  # its two ends are visits too
+        return {arrival[key]: 0 for key in starts}, {departure[key]: 0 for key in ends}
+
+    first, last, undirected = question.first, question.last, question.undirected
+    alone = {}
+    if first and first == last:  # the edge may be the whole chain
+        for start, end in ways(edges, first, undirected).items():
+            closes = start in (end, *edges.also_leads_to(end))
+            if start in starts and end in ends and (closes or not question.closed):
+                alone = {SINK: edges.weight_of(first)}
+        if edges.copies[first] < 2:
+            return alone, {}
+    if first and last and set(edges.groups.get(first, ())) & set(edges.groups.get(last, ())):
+        return alone, {}
+
+    # For each start, the node to go on from, and for each end, the node to come to.
+    after, before, first_weight, last_weight = departure, arrival, 0, 0
+    if first:
+        after = {a: arrival[b] for a, b in ways(edges, first, undirected).items()}
+        first_weight = edges.weight_of(first)
+    if last:
+        before = {b: departure[a] for a, b in ways(edges, last, undirected).items()}
+        last_weight = edges.weight_of(last)
+    if question.closed and undirected:  # to start at one key is to end at no other
+        for start, end in [(s, e) for s in starts for e in ends if s != e]:
+            network.groups[SOURCE, after[start], first_weight, 0].add((start, end))
+            network.groups[before[end], SINK, last_weight, 0].add((start, end))
+    opening = {after[key]: first_weight for key in starts}
+    return alone | opening, {before[key]: last_weight for key in ends}
+
+
+def fold_fringes(network: Network, opening: Weights, loops: Weights, closing: Weights) -> None:
+    """Replace the nodes that no arc enters, or that none leaves, by heavier end arcs.
+
+    A node that no arc enters can only begin a chain, so only the best way through it matters.
+    Removing it uncovers more such nodes. The ends of required and grouped arcs stay.
+    """
+    upper, ring = network.upper, network.ring
+    fixed = [*network.lower, *(arc for arc in network.groups if arc in upper)]
+    kept = {SOURCE, SINK, *(node for arc in fixed for node in arc[:2])}
+    wholes = [opening.pop(SINK)] if SINK in opening else []  # chains within the folded nodes
+
+    # First into the source, and then backwards into the sink.
+    for tail, head, near, far in (0, 1, opening, closing), (1, 0, closing, opening):
+        leaving, entering = defaultdict(list), [0] * network.size
+        for arc in upper:
             leaving[arc[tail]].append(arc)
             entering[arc[head]] += 1
-
-        wholes = [self.opening[SINK]]  # the weights of chains that stay within the folded nodes
         ready = [node for node, n in enumerate(entering) if not n and node not in kept]
         for node in ready:  # which grows on the way
-            before, loop, after = near[node], loops[node] or 0, far[node]
-            near[node] = loops[node] = far[node] = None
+            before, loop, after = near.pop(node, None), loops.pop(node, 0), far.pop(node, None)
             if ring and 0 in (before, after):  # it could never return here, so it has only the loop
                 wholes.append(loop)
             elif before is not None and after is not None:
                 wholes.append(before + loop + after)
             for arc in leaving.pop(node, ()):
-                del self.upper[arc]
+                del upper[arc]
                 other = arc[head]
                 if before is not None and not ring:
-                    weight, known = before + loop + arc[2], near[other]
-                    if known is None or weight > known:
-                        near[other] = weight
+                    near[other] = max(before + loop + arc[2], near.get(other, 0))
                 entering[other] -= 1
                 if not entering[other] and other not in kept:
                     ready.append(other)
-        self.opening[SINK] = max((w for w in wholes if w is not None), default=None)
-
-
-# 5. The proof ------------------------------------------------------------------------------------
-
-
-Steps = Mapping[int, list[tuple[int, int]]]  # by node: arcs, each with its other end
-Terms = list[tuple[int, int]]  # arcs, each with a factor
-
-
-class Cut(NamedTuple):
-    """A sum that no trail makes negative: a constant, plus each term's factor times x(arc).
-
-    Here x(a) is how often the trail takes arc a. The terms are worked out when they are needed, so
-    a cut takes no more memory than its text.
-    """
-
-    constant: int
-    terms: Callable[[], Terms]
-
-
-class Proof:
-    """Follows the steps of a proof that no trail weighs more than `bound`.
-
-    A *case* is a set of limits on the arcs. The invariant: a trail that weighs more than the bound
-    lies in the current case or in a waiting one. So if none is left, there is no such trail.
-
-    Arcs are known by number here. There is one copy of the limits, with a log of the changes, and a
-    waiting case is a length to which the log is undone and a function that then makes its changes.
-    """
-
-    def __init__(self, network: Network, bound: int) -> None:
-        self.network, self.bound = network, bound
-        self.arcs = list(network.upper)
-        self.capacity = list(network.upper.values())  # the limits of the whole network
-        self.required = [0] * len(self.arcs)
-        if network.lower:
-            self.required = [network.lower[arc] for arc in self.arcs]
-        self.lower, self.upper = self.required.copy(), self.capacity.copy()
-        self.log: list[tuple[int, int, int]] = []  # an arc, and its limits before
-        self.waiting: list[tuple[int, Callable[[], bool]]] = []
-        self.cuts: list[Cut] = []
-        self.border = lru_cache(maxsize=8)(self.find_border)  # cuts in a row often share one
-        self.is_open = True
-        self.may_turn = network.ring  # whether the case still lets a ring start anywhere
-
-    def follow(self, steps: Iterable[str]) -> None:
-        rules = {
-            "cut": self.cut,
-            "bypass": self.bypass,
-            "parity": self.parity,
-            "colour": self.colour,
-            "group": self.group,
-            "close": self.close,
-            "narrow": self.narrow,
-            "branch": self.branch,
-            "around": self.around,
-            "through": self.through,
-        }
-        for number, step in enumerate(steps, 1):
-            try:
-                kind, *fields = step.split()
-                require(self.is_open, "comes after the end of the proof")
-                require(kind in rules, "is of no known kind")
-                require(max(map(len, step.split())) <= 2 * MAX_DIGITS, "has too long a number")
-                rules[kind](fields)
-            except Rejected as fault:
-                raise Rejected(f"step {number} {fault}") from None
-            except (ValueError, LookupError):
-                raise Rejected(f"step {number} is malformed, or names what is not there") from None
-        require(not self.is_open, "the proof leaves a case open")
-
-    # Steps that define the next cut.
-
-    def cut(self, fields: list[str]) -> None:
-        """`cut ARC:SHARE ... NODE ...`: to take an arc at these nodes, a trail must enter them.
-
-        If it does, the sum of share times x is still at most `most`, its value at full capacity.
-        An undirected trail then crosses the border twice, unless it is a ring marked inside.
-        """
-        inside = self.nodes(field for field in fields if ":" not in field)
-        pairs = (field.split(":") for field in fields if ":" in field)
-        shares = {self.arc(name): int(share) for name, share in pairs}
-        undirected = self.network.undirected
-        for arc, share in shares.items():
-            tail, head, _, _ = self.arcs[arc]
-            require(share >= 0 and (tail in inside or (undirected and head in inside)), "is no cut")
-        require(not (undirected and SINK in inside), "is no cut")
-        most = sum(share * self.capacity[arc] for arc, share in shares.items())
-        k = 2 if undirected else 1
-
-        def terms() -> Terms:
-            entering = [(a, k * most if self.is_mark(a) else most) for a in self.border(inside)]
-            return entering + [(arc, -k * share) for arc, share in shares.items()]
-
-        self.cuts.append(Cut(0, terms))
-
-    def bypass(self, fields: list[str]) -> None:
-        """`bypass ARC GATE NODE ...`: a simple trail cannot come and go by one gate.
-
-        So to take an arc of capacity 1 at these nodes, an undirected one crosses their border
-        somewhere else too, unless it is a ring that is marked at the gate.
-        """
-        arc, (gate,), inside = self.arc(fields[0]), self.nodes(fields[1:2]), self.nodes(fields[2:])
-        applies = self.network.undirected and self.network.question.simple
-        is_inside = self.arcs[arc][0] in inside and self.capacity[arc] == 1
-        require(applies and is_inside and gate != SINK and not inside & {gate, SINK}, "is no cut")
-
-        def terms() -> Terms:
-            elsewhere = [a for a in self.border(inside) if gate not in self.arcs[a][:2]]
-            marks = filter(self.is_mark, self.border(frozenset([gate])))
-            return [(arc, -1), *((a, 1) for a in [*elsewhere, *marks])]
-
-        self.cuts.append(Cut(0, terms))
-
-    def parity(self, fields: list[str]) -> None:
-        """`parity ARC ... NODE ...`: an undirected trail crosses a border an even number of times.
-
-        (An odd number, if just one of its ends is inside.) Suppose that the listed border arcs were
-        full, and the others at their lower limits. If that number has the wrong parity, a trail
-        differs from it somewhere: the sum of (capacity - x) and of (x - lower) is at least 1.
-        """
-        inside = frozenset(index(field) for field in fields if "," not in field)
-        full = {self.arc(field) for field in fields if "," in field}
-
-        def terms() -> Terms:
-            return [(a, -1 if a in full else 1) for a in self.border(inside) if not self.is_mark(a)]
-
-        border = {arc for arc, _ in terms()}
-        at_capacity = sum(self.capacity[arc] for arc in full)
-        at_lower = sum(self.required[arc] for arc in border - full)
-        ends_inside = 0 if self.network.ring else self.supply_of(inside)
-        is_wrong = (at_capacity + at_lower + ends_inside) % 2 == 1
-        require(self.network.undirected and full <= border and is_wrong, "is no cut")
-        self.cuts.append(Cut(at_capacity - at_lower - 1, terms))
-
-    def colour(self, fields: list[str]) -> None:
-        """`colour LEAST NODE ...`: a trail's weight, plus x on the odd arcs, has a known parity.
-
-        An arc is odd if its weight and the number of its ends among these nodes add up to an odd
-        number. By the nodes' balances, that sum has the parity of their supply. So if LEAST has the
-        other parity, the sum is at least LEAST + 1 for every trail that beats the bound.
-        """
-        least, coloured = int(fields[0]), frozenset(map(index, fields[1:]))
-        require(least <= self.bound + 1 and (least + self.supply_of(coloured)) % 2, "is no cut")
-
-        def terms() -> Terms:
-            factors = []
-            for arc, (tail, head, weight, _) in enumerate(self.arcs):
-                ends = (tail in coloured) + ((SINK if self.is_mark(arc) else head) in coloured)
-                factors.append((arc, weight + (weight + ends) % 2))
-            return factors
-
-        self.cuts.append(Cut(-least - 1, terms))
-
-    def group(self, fields: list[str]) -> None:
-        """`group ARC ...`: these arcs are in one group, so a trail takes at most one of them."""
-        arcs = set(map(self.arc, fields))
-        groups = [self.network.groups.get(self.arcs[arc], set()) for arc in arcs]
-        require(groups and set.intersection(*groups), "names arcs that share no group")
-        self.cuts.append(Cut(1, lambda: [(arc, -1) for arc in arcs]))
-
-    # Steps that bound the current case.
-
-    def close(self, fields: list[str]) -> None:
-        """`close SCALE TERM ...`: no trail in this case reaches `bound + 1`."""
-        slack, _ = self.price(fields)
-        require(slack < 0, "does not rule out a better chain")
-        self.next_case()
-
-    def narrow(self, fields: list[str]) -> None:
-        """`narrow SCALE TERM ...`: reduced-cost fixing.
-
-        Each unit by which a trail leaves an arc's better limit takes that arc's price off the
-        total. A trail that reaches `bound + 1` can lose only the slack.
-        """
-        slack, prices = self.price(fields)
-        self.may_turn = False
-        for arc, price in prices.items():
-            lower, upper = self.lower[arc], self.upper[arc]
-            if price > 0:
-                self.limit(arc, upper - slack // price, upper)
-            elif price < 0:
-                self.limit(arc, lower, lower + slack // -price)
-
-    def price(self, fields: list[str]) -> tuple[int, dict[int, int]]:
-        """Bound the case by weak duality. Return the slack over `bound + 1`, and the arcs' prices.
-
-        Take `scale` times a trail's weight. Add each node's potential times (supply - balance),
-        which is 0, and each cut times its multiplier, which is not negative. The result is a
-        constant plus a price times x for each arc, and is largest with each x at its better limit.
-        With scale 0, a negative slack shows that the case has no trail at all.
-        """
-        scale, potential, multipliers = int(fields[0]), [0] * self.network.size, {}
-        for name, value in (field.split(":") for field in fields[1:]):
-            if name.startswith("c"):
-                multipliers[index(name[1:])] = int(value)
-            else:
-                potential[index(name)] = int(value)
-        require(min([scale, *multipliers.values()]) >= 0, "has a negative scale or multiplier")
-
-        prices = self.balance_prices(scale, potential)
-        total = sum(supply * potential[node] for node, supply in self.supply.items())
-        for number, multiplier in multipliers.items():
-            cut = self.cuts[number]
-            total += multiplier * cut.constant
-            for arc, factor in cut.terms():
-                if arc in prices:
-                    prices[arc] += multiplier * factor
-
-        lower, upper = self.lower, self.upper
-        total += sum(p * (upper[arc] if p > 0 else lower[arc]) for arc, p in prices.items())
-        return total - scale * (self.bound + 1), prices
-
-    def balance_prices(self, scale: int, potential: list[int]) -> dict[int, int]:
-        """Return each open arc's scaled weight, less its share in the balances at its two ends.
-
-        A directed balance is out-flow less in-flow, and an undirected one is degree less twice the
-        visits. A ring's edges balance by themselves, so its mark counts as going to the sink.
-        """
-        ring, undirected = self.network.ring, self.network.undirected
-        prices, lower, upper = {}, self.lower, self.upper
-        for arc, (tail, head, weight, tag) in enumerate(self.arcs):
-            if upper[arc] or lower[arc]:
-                at_head = potential[SINK if ring and tail == SOURCE else head]
-                if not undirected:
-                    prices[arc] = scale * weight - potential[tail] + at_head
-                elif tag == VISITS:
-                    prices[arc] = 2 * at_head
-                else:
-                    prices[arc] = scale * weight - potential[tail] - at_head
-        return prices
-
-    # Steps that split the current case in two.
-
-    def branch(self, fields: list[str]) -> None:
-        """`branch ARC MOST`: a trail takes the arc at most so often, or more often."""
-        name, number = fields
-        arc, most = self.arc(name), int(number)
-        at_most = partial(self.limit, arc, 0, most)
-        self.split(at_most, partial(self.limit, arc, most + 1, self.capacity[arc]))
-
-    def around(self, fields: list[str]) -> None:
-        """`around NODE`: a trail keeps to what leads to or from the node, or avoids its component.
-
-        One that touches the node's strong component comes from what leads there, and goes on to
-        what can be reached from there.
-        """
-        (node,) = self.nodes(fields)
-        require(node != SINK, "does not apply")
-
-        def related() -> bool:
-            onward, back = self.reach(node, self.exits), self.reach(node, self.entries)
-            arcs = enumerate(self.arcs)
-            return self.remove(a for a, (t, h, _, _) in arcs if t not in onward and h not in back)
-
-        def apart() -> bool:
-            inside = self.reach(node, self.exits) & self.reach(node, self.entries)
-            return self.remove(self.touching(inside))
-
-        self.split(related, apart)
-
-    def through(self, fields: list[str]) -> None:
-        """`through NODE`: a ring that visits the node may as well start there, or it avoids it."""
-        (node,) = self.nodes(fields)
-        mark = self.arc(f"{SOURCE},{node},0")
-        require(self.may_turn and node != SINK and self.upper[mark], "does not apply")
-
-        def visits() -> bool:
-            self.limit(mark, 1, 1)
-            return self.remove(arc for arc, _ in self.exits[SOURCE] if arc != mark)
-
-        def avoids() -> bool:
-            self.may_turn = True
-            return self.remove(self.touching({node}))
-
-        self.split(visits, avoids)
-
-    # The cases.
-
-    def split(self, first: Callable[[], bool], second: Callable[[], bool]) -> None:
-        self.waiting += [(len(self.log), second), (len(self.log), first)]
-        self.next_case()
-
-    def next_case(self) -> None:
-        """Leave the current case, and enter the next waiting one that is not plainly empty."""
-        self.is_open = False
-        while self.waiting and not self.is_open:
-            length, enter = self.waiting.pop()
-            while len(self.log) > length:
-                arc, lower, upper = self.log.pop()
-                self.lower[arc], self.upper[arc] = lower, upper
-            self.may_turn = False
-            self.is_open = enter()
-
-    def limit(self, arc: int, lower: int, upper: int) -> bool:
-        """Tighten an arc's limits. The case stays open, even if they cross."""
-        if lower > self.lower[arc] or upper < self.upper[arc]:
-            self.log.append((arc, self.lower[arc], self.upper[arc]))
-            self.lower[arc] = max(self.lower[arc], lower)
-            self.upper[arc] = min(self.upper[arc], upper)
-        return True
-
-    def remove(self, arcs: Iterable[int]) -> bool:
-        """Close some arcs. Return False if one of them is required."""
-        for arc in arcs:
-            if self.lower[arc]:
-                return False
-            self.limit(arc, 0, 0)
-        return True
-
-    # Looking things up.
-
-    def arc(self, name: str) -> int:
-        """Return the number of the arc `TAIL,HEAD,WEIGHT` or `TAIL,HEAD,WEIGHT,TAG`."""
-        numbers = tuple(map(int, name.split(",")))
-        return self.number[(*numbers, 0) if len(numbers) == 3 else numbers]
-
-    def nodes(self, names: Iterable[str]) -> frozenset[int]:
-        nodes = frozenset(map(index, names))
-        require(SOURCE < min(nodes) <= max(nodes) < self.network.size, "names a wrong node")
-        return nodes
-
-    def is_mark(self, arc: int) -> bool:
-        return self.network.ring and self.arcs[arc][0] == SOURCE
-
-    def supply_of(self, nodes: Iterable[int]) -> int:
-        return sum(self.supply.get(node, 0) for node in nodes)
-
-    def find_border(self, inside: frozenset[int]) -> list[int]:
-        """Return the arcs by which a trail can enter a set of nodes."""
-        return [arc for node in inside for arc, other in self.entries[node] if other not in inside]
-
-    def touching(self, nodes: set[int]) -> list[int]:
-        return [arc for arc, (t, h, _, _) in enumerate(self.arcs) if t in nodes or h in nodes]
-
-    def reach(self, node: int, steps: Steps) -> set[int]:
-        """Return the nodes that open arcs lead to from a node, avoiding source and sink."""
-        found, seen, upper = [node], {node, SOURCE, SINK}, self.upper
-        for here in found:  # which grows on the way
-            for arc, other in steps[here]:
-                if other not in seen and upper[arc]:
-                    seen.add(other)
-                    found.append(other)
-        return set(found)
-
-    @cached_property
-    def number(self) -> dict[tuple[int, ...], int]:
-        return {arc: number for number, arc in enumerate(self.arcs)}
-
-    @cached_property
-    def entries(self) -> Steps:
-        entries = defaultdict(list)
-        for arc, (tail, head, _, _) in enumerate(self.arcs):
-            entries[head].append((arc, tail))
-            if self.network.undirected:
-                entries[tail].append((arc, head))
-        return entries
-
-    @cached_property
-    def exits(self) -> Steps:
-        exits = defaultdict(list)
-        for head, entries in self.entries.items():
-            for arc, tail in entries:
-                exits[tail].append((arc, head))
-        return exits
-
-    @cached_property
-    def supply(self) -> dict[int, int]:
-        """What the balance of a trail comes to at the source and the sink. Elsewhere it is 0."""
-        network = self.network
-        if not network.undirected:
-            return {SOURCE: 1, SINK: -1}
-        if network.two_ends_at_source:
-            return {SOURCE: 2, SINK: 0}
-        return {SOURCE: 1, SINK: 1}
-
-
-def index(text: str) -> int:
-    require(text.isdecimal(), "is malformed")
-    return int(text)
+    if wholes:
+        opening[SINK] = max(wholes)
+
+
+def add_visits(network: Network) -> None:
+    """Give each node of an undirected network an arc that counts half its degree."""
+    degree = [0] * network.size
+    for (tail, head, _, _), n in network.upper.items():
+        degree[tail] += n
+        degree[SINK if network.ring and tail == SOURCE else head] += n
+    for node in range(FIRST_KEY, network.size):
+        network.upper[node, node, 0, VISITS] = 1 if network.simple else degree[node] // 2
+
+
+def add_side_constraints(
+    network: Network, side: Sequence[SideConstraint], tag: Mapping[str, int], question: Question
+) -> None:
+    """Give each arc the amounts of its edges, and pay first for the edges on the end arcs."""
+    arcs_with = defaultdict(list)
+    for arc in network.upper if side else ():
+        arcs_with[arc[3]].append(arc)
+    alone = [arc for arc in arcs_with[0] if arc[:2] == (SOURCE, SINK)]
+    on_end_arcs = [] if question.simple else question.pinned()
+    for amounts, most, _ in side:
+        by_tag = {tag[label]: amount for label, amount in amounts.items()}
+        by_arc = {arc: amount for t, amount in by_tag.items() for arc in arcs_with[t]}
+        for arc in alone:  # its edge is paid for as the first and as the last, but taken once
+            by_arc[arc] = -amounts.get(on_end_arcs[0], 0)
+        network.side.append((by_arc, most - sum(amounts.get(label, 0) for label in on_end_arcs)))
 
 
 # All together ------------------------------------------------------------------------------------
@@ -1149,18 +1402,31 @@ def check(list_text: str, chain_text: str, certificate: str, languages: str | No
         check_chain(chain, edges, question)
         value = sum(map(edges.weight_of, filter(None, chain)))
         require(value == claim.bound, f"the chain is worth {value}, but the bound is {claim.bound}")
-        whole, part = divmod(value, 10**question.decimals)
-        worth = f"{whole}.{part:0{question.decimals}}" if question.decimals else whole
-        verdict = f"The chain is worth {worth}, and none is better"
+        verdict = f"The chain is worth {decimal(value, question.decimals)}, and none is better"
+        if hidden := edges.rounded.get(question.weight or ""):
+            verdict += f" by more than {decimal(hidden, question.decimals)}, from rounded weights"
     else:  # where every edge weighs something, a bound of 0 leaves no chain
         if claim.bound is None:
             edges = edges._replace(weight_of=lambda _: 1)
-        require(not claim.bound and all(map(edges.weight_of, edges.copies)), "the chain is empty")
+        weighs = all(edges.weight_of(label) > 0 for label in edges.copies)
+        require(not claim.bound and weighs, "the chain is empty")
         verdict = "No chain exists"
 
     keys = sorted({key for label in edges.copies for key in edges.keys_of(label)})
-    Proof(Network(edges, keys, count_arcs(edges, keys), question), claim.bound or 0).follow(steps)
+    Proof(build_network(edges, keys, question), claim.bound or 0).follow(steps)
+    for name, decimals in question.columns.items():
+        if moved := edges.rounded[name]:
+            verdict += (
+                f". Rounding moves a sum of {quoted(name)} by up to {decimal(moved, decimals)}"
+            )
     return f"{verdict}.\nrules: {json.dumps(claim.rules)}\nquestion: {json.dumps(claim.question)}"
+
+
+def decimal(number: int, decimals: int) -> str:
+    """Write a number that counts units of its last decimal."""
+    whole, part = divmod(abs(number), 10**decimals)
+    sign = "-" if number < 0 else ""
+    return f"{sign}{whole}.{part:0{decimals}}" if decimals else f"{sign}{whole}"
 
 
 def read_file(name: str) -> str:
@@ -1173,7 +1439,7 @@ def read_file(name: str) -> str:
 
 if __name__ == "__main__":
     if len(sys.argv) not in (4, 5):
-        print(__doc__.split("\n\nThere are")[0], file=sys.stderr)
+        print(__doc__.split("\n\nThe parts")[0], file=sys.stderr)
         sys.exit(2)
     try:
         list_text, chain_text, certificate = map(read_file, sys.argv[1:4])

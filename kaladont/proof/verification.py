@@ -1,6 +1,6 @@
 """Running the checker on loaded edges, from any format and under any rules."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,6 +9,7 @@ from kaladont.arrays import Ints
 from kaladont.graph.edges import Column
 from kaladont.graph.multigraph import Graph, build_graph
 from kaladont.graph.question import Question
+from kaladont.graph.side import summed_columns
 from kaladont.graph.steps import Walk
 from kaladont.graph.weights import Amount
 from kaladont.inputs import load
@@ -113,23 +114,35 @@ def checker_network(graph: Graph) -> checker.Network:
     named = question.named_words() | set(question.exclude)
     copies = {label: int(edges.copies[edges.position(label)]) for label in named}
     claimed = checker.Question(**question_of(graph))
-    return checker.Network(_edges(graph, copies), graph.keys, counts, claimed)
+    return checker.build_network(_edges(graph, copies, whole=True), graph.keys, claimed, counts)
 
 
-def _edges(graph: Graph, copies: Mapping[str, int]) -> checker.Edges:
-    """Return the checker's view. Without groups, it needs the copies of named edges only."""
-    edges, groups = graph.edges, {}
-    if edges.groups:
-        labels = edges.labels(slice(None))
-        copies = dict(zip(labels, edges.copies.tolist(), strict=True))
-        groups = dict(zip(labels, edges.groups.of_edge, strict=True))
-    position = {label: at for at, label in enumerate(groups)}
+def _edges(graph: Graph, copies: Mapping[str, int], *, whole: bool = False) -> checker.Edges:
+    """Return the checker's view of the edges in `copies`.
+
+    A `whole` network with groups, side constraints or avoided keys needs every edge instead.
+    """
+    edges, position = graph.edges, dict[str, int]()
+    if edges.groups or graph.side or graph.question.avoid:
+        position = {label: at for at, label in enumerate(edges.labels(slice(None)))}
+        if whole:
+            copies = dict(zip(position, edges.copies.tolist(), strict=True))
+
+    def by_label(values: Ints) -> Callable[[str], int]:
+        return lambda label: int(values[position[label]])
 
     def weight_of(label: str) -> int:
         at = position[label] if position else edges.position(label)
         return int(graph.weight[graph.arc_of_edge[at]])
 
-    return checker.Edges(copies, edges.keys_of, weight_of, groups, edges.also_leads_to)
+    groups = {}
+    if edges.groups:
+        groups = {e: edges.groups.of_edge[at] for e, at in position.items() if e in copies}
+    columns = summed_columns(edges, graph.question)
+    numbers = {name: by_label(column.scaled) for name, column in columns.items()}
+    if "letters" in {*graph.question.at_most, *graph.question.at_least} - set(columns):
+        numbers["letters"] = by_label(edges.lengths())
+    return checker.Edges(copies, edges.keys_of, weight_of, groups, edges.also_leads_to, numbers)
 
 
 def _arcs(graph: Graph, labels: Sequence[str]) -> Ints:

@@ -7,9 +7,8 @@ from typing import Any, Protocol
 from kaladont.arrays import Ints
 from kaladont.budget import Budget
 from kaladont.graph.multigraph import Graph
-from kaladont.graph.question import Question
 
-__all__ = ["EVERYTHING", "Budget", "Outcome", "Strategy", "unhonoured"]
+__all__ = ["EVERYTHING", "SIDE_CONSTRAINTS", "Budget", "Outcome", "Strategy", "unhonoured"]
 
 
 @dataclass(frozen=True)
@@ -17,9 +16,9 @@ class Outcome:
     """A strategy's answer. Nothing in it is believed until `solve` has checked it.
 
     `trail` is the graph's arcs in playing order, empty if no chain was found. `bound` is a sum of
-    `Graph.weight` that no chain exceeds; with no chain, 0 says that there is none, or none that
-    weighs anything. `proof` is the steps of a certificate for
-    that bound. `details` holds figures, or lists of rows of figures, that JSON can carry.
+    `Graph.weight` that no chain exceeds. With no chain, a bound of `Graph.floor`, which is usually
+    0, says that there is none, or none that weighs anything. `proof` is the steps of a certificate
+    for the bound. `details` holds figures, or lists of rows of figures, that JSON can carry.
     """
 
     trail: Ints | Sequence[int]
@@ -32,13 +31,20 @@ class Strategy(Protocol):
     """Any function or callable object of this shape.
 
     It is asked only the default question, unless it has an attribute `honours` that names the
-    fields of `Question` which it can handle, and "weight" and "group" if it can handle those.
+    fields of `Question` which it can handle, and those of "weight", "negative" (weights) and
+    "group".
     """
 
     def __call__(self, graph: Graph, budget: Budget, /) -> Outcome: ...
 
 
-EVERYTHING = (*vars(Question()), "weight", "group")  # the `honours` of an exact strategy
+# What a strategy honours if it keeps a network's limits, balance and groups.
+EVERYTHING = (
+    *("objective", "start", "end", "closed", "first", "last", "require", "exclude"),
+    *("undirected", "simple", "weight", "group"),
+)
+# And what it honours besides if it keeps `Graph.side`, and takes `Graph.floor` for no chain.
+SIDE_CONSTRAINTS = ("at_most", "at_least", "per_group", "via", "avoid", "negative")
 
 
 def unhonoured(strategy: Strategy, graph: Graph) -> list[str]:

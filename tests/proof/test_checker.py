@@ -13,7 +13,7 @@ import pytest
 
 from kaladont import Question, Rejected, Rules, load_words, solve, verify
 from kaladont.proof import checker
-from kaladont.strategies.exact import division
+from kaladont.strategies.exact import decomposition
 from tests.islands import islands
 from tests.oracle import brute_force, random_question, random_words
 
@@ -67,7 +67,7 @@ def branching():
 
 
 def test_no_garbled_proof_shows_a_bound_below_the_optimum(monkeypatch):
-    monkeypatch.setattr(division, "_LARGE", 1)
+    monkeypatch.setattr(decomposition, "_LARGE", 1)
     for seed in range(150):
         rng, strings = random.Random(seed), random_words(seed)
         words, question = load_words(strings, LAST_LETTER), random_question(seed, strings)

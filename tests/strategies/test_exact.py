@@ -4,7 +4,7 @@ import signal
 import pytest
 
 from kaladont import Question, Rules, load_words, solve, verify
-from kaladont.strategies.exact import division
+from kaladont.strategies.exact import decomposition
 from kaladont.strategies.exact.tree import Tree
 from tests.islands import OPTIMA, islands
 from tests.oracle import brute_force, random_question, random_words
@@ -15,7 +15,9 @@ LAST_LETTER = Rules(overlap=1, keep_duplicates=True)
 @pytest.mark.parametrize("block", range(4))
 def test_exact_equals_brute_force_under_any_question(block, monkeypatch):
     if block % 2:
-        monkeypatch.setattr(division, "_LARGE", 1)  # so that tiny strays are divided around too
+        monkeypatch.setattr(
+            decomposition, "_LARGE", 1
+        )  # so that tiny strays are divided around too
     for seed in range(block * 250, (block + 1) * 250):
         words = random_words(seed, duplicates=seed % 3 == 0)
         question = random_question(seed, words)
@@ -73,7 +75,7 @@ def test_a_list_in_two_scripts_is_as_good_as_the_better_of_them(closed):
 
 def test_a_large_stray_that_the_trail_could_visit_is_cut_away_in_few_rounds(monkeypatch):
     latin, cyrillic = two_scripts()
-    monkeypatch.setattr(division, "_DEPTH", 0)
+    monkeypatch.setattr(decomposition, "_DEPTH", 0)
     rounds = []
     result = solve(load_words(latin + cyrillic, LAST_LETTER), progress=lambda *a: rounds.append(a))
     assert result.status == "optimal"

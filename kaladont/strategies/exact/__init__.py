@@ -4,10 +4,10 @@ Longest trail is NP-hard: balance is a flow, but connectivity is not. Each stage
 one before leaves a gap between the incumbent and the bound.
 
 1. One min-cost flow, with its subtours spliced in, settles most dictionaries (`tree`).
-2. Components divide the problem, and bound it (`division`).
+2. Components divide the problem, and bound it (`decomposition`).
 3. Branch and cut (`search`) adds the cuts of `connectivity` and `parity` to a linear `program`.
 
-Every bound is a `dual` that has been priced in exact integers, and `steps` writes those down.
+Every bound is a `dual` that has been priced in exact integers, for the `proof_writer`.
 """
 
 import math
@@ -20,12 +20,16 @@ from kaladont.flow.core import Core
 from kaladont.flow.network import SOURCE
 from kaladont.graph.multigraph import Graph
 from kaladont.graph.weights import as_json
-from kaladont.strategies.exact.division import first_cases, part_large_subtours
-from kaladont.strategies.exact.incumbent import Incumbent
+from kaladont.strategies.exact.decomposition import (
+    bound_by_components,
+    first_cases,
+    part_large_subtours,
+)
+from kaladont.strategies.exact.incumbent import ExactIncumbent
 from kaladont.strategies.exact.options import Switches
-from kaladont.strategies.exact.steps import NO_START, ProofWriter
+from kaladont.strategies.exact.proof_writer import NO_START, ProofWriter
 from kaladont.strategies.exact.tree import Tree
-from kaladont.strategies.interface import EVERYTHING, Outcome
+from kaladont.strategies.interface import EVERYTHING, SIDE_CONSTRAINTS, Outcome
 
 if TYPE_CHECKING:
     from kaladont.strategies.exact.search import Search
@@ -53,17 +57,17 @@ class Exact(Switches):
     (5, 3, 3)
     """
 
-    honours: ClassVar = EVERYTHING
+    honours: ClassVar = (*EVERYTHING, *SIDE_CONSTRAINTS)
 
     def __call__(self, graph: Graph, budget: Budget) -> Outcome:
         chains = ChainNetwork(graph)
         core = Core(chains.network)
         if not (core.network.tail == SOURCE).any():
-            return Outcome([], 0, NO_START)
+            return Outcome([], graph.floor, NO_START)
 
-        incumbent = Incumbent(core.network, self, budget)
+        incumbent = ExactIncumbent(core.network, self, budget)
         if budget.warm_start:
-            incumbent.offer(core.fold(chains.flow(*budget.warm_start)))
+            incumbent.offer_flow(core.fold(chains.flow(*budget.warm_start)))
         run = _Run(incumbent, self, budget)
         details = {}
         if not graph.question.undirected:
@@ -85,26 +89,23 @@ class _Run:
     The later stages import their modules only when they begin, since HiGHS and scipy load slowly.
     """
 
-    def __init__(self, incumbent: Incumbent, switches: Switches, budget: Budget) -> None:
+    def __init__(self, incumbent: ExactIncumbent, switches: Switches, budget: Budget) -> None:
         self._switches, self._budget = switches, budget
         self.incumbent = incumbent
-        self.plan = first_cases(incumbent.whole, incumbent)
-        self.incumbent.on_change = self._report
+        self.plan = first_cases(incumbent.network, incumbent)
         self._time_limit, self._has_hurried = budget.remaining, False
         self._programs, self._next_search, self._effort = 0, _FIRST_PROGRAMS, _FIRST_EFFORT
-        if incumbent.flow is None and self.bound():
+        if incumbent.flow is None and self.bound() > incumbent.value:
             incumbent.search_locally(effort=0)
         self._report()
 
     def bound(self) -> int:
-        return max((tree.bound() for tree in self._trees()), default=0)
+        return max((tree.bound() for tree in self._trees()), default=self.incumbent.value)
 
     def use_structure(self) -> None:
         """Bound by components where subtours hold most of the flow, or else part large ones."""
         far_apart = [t for t in self._open_trees() if t.bound() > _FAR_APART * self.incumbent.value]
         for tree in far_apart:
-            from kaladont.strategies.exact.structure import bound_by_components
-
             bound_by_components(tree)
             self._report()
         if far_apart and self.bound() > _FAR_APART * self.incumbent.value:
@@ -130,7 +131,7 @@ class _Run:
         self._report()
         self._programs += 1
         incumbent, budget = self.incumbent, self._budget
-        wide = max(_WIDE_EDGES * incumbent.whole.typical_weight, _WIDE_SHARE * incumbent.value)
+        wide = max(_WIDE_EDGES * incumbent.network.typical_weight, _WIDE_SHARE * incumbent.value)
         if self.bound() - incumbent.value <= wide or budget.expired:
             return
         if budget.remaining < _LATE * self._time_limit and not self._has_hurried:
@@ -150,4 +151,5 @@ class _Run:
         return [] if self._budget.expired else [tree for tree in self._trees() if tree.is_open]
 
     def _report(self) -> None:
-        self._budget.report(self.incumbent.value, self.bound())
+        self.incumbent.bound = self.bound()
+        self._budget.report(self.incumbent.value, self.incumbent.bound)

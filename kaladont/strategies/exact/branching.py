@@ -14,9 +14,8 @@ from typing import NamedTuple
 import numpy as np
 
 from kaladont.arrays import Floats
-from kaladont.strategies.exact.dual import Limits
-from kaladont.strategies.exact.highs import EPSILON
-from kaladont.strategies.exact.program import Program
+from kaladont.flow.relaxation import Limits
+from kaladont.strategies.exact.program import EPSILON, Program
 
 _PROBES = 6  # untried arcs to try for each branching
 _LEAST_LOSS = 0.01  # keeps a child that loses nothing from hiding what the other loses

@@ -2,6 +2,9 @@
 
 A node is *needed* to the extent of the fullest arc at it. If a maximum flow from the source brings
 less than that, the nodes on its side of the minimum cut give a violated cut.
+
+Those cuts let half a visit go into a pocket and come out by the same node. An undirected simple
+chain cannot do that, which is what a *bypass* cut says.
 """
 
 import numpy as np
@@ -9,10 +12,18 @@ from ortools.graph.python.max_flow import SimpleMaxFlow
 
 from kaladont.arrays import Floats, Ints, ranges, stable_order
 from kaladont.budget import Budget
+from kaladont.flow.cut_nodes import pockets
 from kaladont.flow.network import SINK, SOURCE, Network
 from kaladont.graph.reach import strong_components
-from kaladont.strategies.exact.cuts import Borders, Cut, connectivity_cut, shares_from
-from kaladont.strategies.exact.highs import EPSILON
+from kaladont.strategies.exact.cuts import (
+    Borders,
+    Cut,
+    bypass_cut,
+    connectivity_cut,
+    entering_cut,
+    shares_from,
+)
+from kaladont.strategies.exact.program import EPSILON
 
 _UNIT = 1 << 20  # a flow of one, in the integers that the max-flow solver takes
 _VIOLATION = 0.02  # cuts that are violated by less cost more time than they save
@@ -24,20 +35,26 @@ _RETURNS = 2  # how often a subtour may come back before it gets a dense cut
 class ConnectivitySeparator:
     """Finds violated connectivity cuts in one case of a network, remembering past subtours."""
 
-    def __init__(self, whole: Network, case: Network, price: Floats) -> None:
+    def __init__(self, network: Network, case: Network, price: Floats) -> None:
         """Take the network, the case, and the prices that the first dual puts on the arcs."""
-        self._whole, self._case, self._borders = whole, case, Borders(whole)
+        self._network, self._subproblem, self._borders = network, case, Borders(network)
         self._shares = shares_from(np.where(case.upper > 0, price, 0))
         live = (case.upper > 0) & ~case.is_end
         tail, head = case.tail[live], case.head[live]
         if case.undirected:
             tail, head = np.append(tail, head), np.append(head, tail)
         self._component = strong_components(case.size, tail, head)
+        # A required arc at each node, or -1. Only version 3 of the certificate has a cut for them.
+        self._required_at = np.full(network.size, -1)
+        if network.side:
+            required = np.flatnonzero(network.lower)
+            self._required_at[network.tail[required]] = required
+            self._required_at[network.head[required]] = required
         self._times_cut_off = np.zeros(case.size, dtype=np.int64)
 
     def violated_cuts(self, flow: Floats, budget: Budget) -> list[Cut]:
         """Return cuts that the flow violates; for a whole flow with subtours, at least one."""
-        network = self._case
+        network = self._subproblem
         used = np.flatnonzero((flow > EPSILON) & ~network.is_end)
         used = used[stable_order(network.tail[used])]
         degree = np.bincount(network.tail[used], minlength=network.size)
@@ -61,7 +78,7 @@ class ConnectivitySeparator:
         return cuts
 
     def _cut_off_sets(self, flow: Floats, used: Ints, budget: Budget) -> list[Ints]:
-        network = self._case
+        network = self._subproblem
         tail, head, amount = self._support(flow)
 
         # A violated cut is seldom crossed by an arc that carries a whole unit, and in a directed
@@ -76,7 +93,8 @@ class ConnectivitySeparator:
         )
         root = int(shrunk[SOURCE])
         need = np.zeros(network.size)
-        np.maximum.at(need, shrunk[network.tail[used]], flow[used] / self._whole.upper[used])
+        np.maximum.at(need, shrunk[network.tail[used]], flow[used] / self._network.upper[used])
+        need[shrunk[self._required_at >= 0]] = 1
         need *= 2 if network.undirected else 1
         need[root] = 0
 
@@ -106,7 +124,7 @@ class ConnectivitySeparator:
 
     def _support(self, flow: Floats) -> tuple[Ints, Ints, Floats]:
         """Return the arcs along which a flow reaches out from the source, and their amounts."""
-        network = self._case
+        network = self._subproblem
         arcs = np.flatnonzero((flow > EPSILON) & (network.tail != network.head))
         tail, head, amount = network.tail[arcs], network.head[arcs], flow[arcs]
         if not network.undirected:
@@ -117,22 +135,53 @@ class ConnectivitySeparator:
         return np.append(tail, head), np.append(head, tail), np.tile(amount, 2)
 
     def _cuts_for(self, inside: Ints, flow: Floats, arcs: Ints) -> list[Cut]:
-        whole, border = self._whole, self._borders.of(inside)
+        network, border = self._network, self._borders.of(inside)
+        if (required := self._required_at[inside].max()) >= 0:
+            cut = entering_cut(network, inside, border, np.array([required]))
+            return [cut] if cut.slack(flow) < -EPSILON else []
 
         # A cut for one arc is as strong as can be; among equals, a small capacity is best.
-        fullness = (flow[arcs] / whole.upper[arcs]).round(6)
+        fullness = (flow[arcs] / network.upper[arcs]).round(6)
         number = min(_CUTS_PER_SET, 1 + _TERMS_PER_SET // (len(border) + 1))
-        if whole.undirected and whole.simple:  # an edge is never fuller than a visit to its end
+        if network.undirected and network.simple:  # an edge is never fuller than a visit to its end
             number = 1
-        singles = arcs[np.lexsort((~whole.is_visit[arcs], whole.upper[arcs], -fullness))[:number]]
+        singles = arcs[
+            np.lexsort((~network.is_visit[arcs], network.upper[arcs], -fullness))[:number]
+        ]
         choices = [(arc, np.ones_like(arc)) for arc in singles[:, None]]
 
         # But a large subtour may just give up a few arcs. Its weight lies in those with a positive
         # price, so one cut that weighs them by price takes it all. That row is dense, so it waits.
-        if np.median(self._times_cut_off[whole.tail[arcs]]) > _RETURNS:
-            paid = np.flatnonzero(np.isin(whole.tail, inside) & (self._shares > 0))
+        if np.median(self._times_cut_off[network.tail[arcs]]) > _RETURNS:
+            paid = np.flatnonzero(np.isin(network.tail, inside) & (self._shares > 0))
             if len(paid) > number:
                 choices.append((paid, self._shares[paid]))
 
-        cuts = [connectivity_cut(whole, inside, border, *choice) for choice in choices]
+        cuts = [connectivity_cut(network, inside, border, *choice) for choice in choices]
         return [cut for cut in cuts if cut.slack(flow) < -EPSILON * cut.shares.sum()]
+
+
+class BypassSeparator:
+    """Finds violated bypass cuts among the pockets of a flow's support."""
+
+    def __init__(self, network: Network) -> None:
+        self._network, self._borders = network, Borders(network)
+        self._edges = np.flatnonzero((network.tail != network.head) & ~network.is_end)
+        self._visit_at = np.zeros(network.size, dtype=np.int64)
+        self._visit_at[network.tail[network.is_visit]] = np.flatnonzero(network.is_visit)
+
+    def violated_cuts(self, flow: Floats) -> list[Cut]:
+        network, visits = self._network, flow[self._visit_at]
+        ends = np.flatnonzero(network.is_end)
+        at_end = np.bincount(np.maximum(network.tail, network.head)[ends], flow[ends], network.size)
+        edges = self._edges[flow[self._edges] > EPSILON]
+        violated = {}  # pockets lie within each other, so keep the innermost for each node
+        for pocket in pockets(network.size, network.tail[edges], network.head[edges]):
+            fullest = pocket.nodes[visits[pocket.nodes].argmax()]
+            if visits[fullest] > at_end[pocket.nodes].sum() + _VIOLATION:
+                violated[fullest] = pocket
+        cuts = (
+            bypass_cut(network, gate, inside, self._borders.of(inside), self._visit_at[fullest])
+            for fullest, (gate, inside) in violated.items()
+        )
+        return [cut for cut in cuts if cut.slack(flow) < -_VIOLATION]

@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from kaladont.arrays import Floats, Ints, Mask, ranges, stable_order
-from kaladont.flow.network import Network, Terms
+from kaladont.arrays import Floats, Ints, Mask, Terms, members, ranges, stable_order
+from kaladont.flow.network import Network
 from kaladont.flow.relaxation import merged_loops
 
 _LARGEST_SHARE = 1000  # larger ones would make the linear program ill-conditioned
@@ -22,10 +22,12 @@ class Cut(NamedTuple):
     constant: int
     arcs: Ints
     factors: Ints
-    kind: Literal["cut", "bypass", "parity", "colour", "group"]
+    kind: Literal["cut", "enter", "bypass", "parity", "colour", "group", "side"]
     listed: Ints  # the arcs that its step names
     shares: Ints = _NOTHING  # of those arcs, in a connectivity cut
     inside: Ints = _NOTHING  # the nodes that its step names
+    partners: Ints = _NOTHING  # of the listed arcs in a parity cut: the opposite arc, or -1
+    number: int = 0  # of a side constraint
 
     def slack(self, flow: Floats) -> float:
         return float(self.constant + self.factors @ flow[self.arcs])
@@ -60,17 +62,24 @@ class Borders:
         return self._arcs[places]
 
 
-def connectivity_cut(whole: Network, inside: Ints, border: Ints, arcs: Ints, shares: Ints) -> Cut:
+def connectivity_cut(network: Network, inside: Ints, border: Ints, arcs: Ints, shares: Ints) -> Cut:
     """To take `arcs`, which touch the nodes `inside`, a trail must come in across the `border`.
 
     With `most` for the left side at full capacity, `shares @ x[arcs] <= most * x[border].sum()`.
     An undirected trail crosses the border twice, unless it is a ring that is marked inside.
     """
-    most = int(shares @ whole.upper[arcs])
-    crossings = 2 if whole.undirected else 1
-    on_border = most * np.where(whole.is_mark[border], crossings, 1)
+    most = int(shares @ network.upper[arcs])
+    crossings = 2 if network.undirected else 1
+    on_border = most * np.where(network.is_mark[border], crossings, 1)
     factors = np.concatenate([-crossings * shares, on_border])
     return Cut(0, np.concatenate([arcs, border]), factors, "cut", arcs, shares, inside)
+
+
+def entering_cut(network: Network, inside: Ints, border: Ints, required: Ints) -> Cut:
+    """A `required` arc touches the nodes `inside`, so a trail does come in across the `border`."""
+    crossings = 2 if network.undirected else 1
+    factors = np.where(network.is_mark[border], crossings, 1)
+    return Cut(-crossings, border, factors, "enter", required, inside=inside)
 
 
 def shares_from(price: Floats) -> Ints:
@@ -83,27 +92,16 @@ def shares_from(price: Floats) -> Ints:
     return np.asarray(np.rint(price.clip(0) * (_LARGEST_SHARE / largest)), dtype=np.int64)
 
 
-def bypass_cut(whole: Network, gate: int, inside: Ints, border: Ints, visit: int) -> Cut:
+def bypass_cut(network: Network, gate: int, inside: Ints, border: Ints, visit: int) -> Cut:
     """To make a `visit` inside, a simple chain must cross the border elsewhere than at the `gate`.
 
     It crosses twice, and cannot come and go by one node, unless it is a ring that is marked there.
     """
-    others = border[(whole.tail[border] != gate) & (whole.head[border] != gate)]
-    if whole.ring:
-        others = np.append(others, np.flatnonzero(whole.is_mark & (whole.head == gate)))
+    others = border[(network.tail[border] != gate) & (network.head[border] != gate)]
+    if network.ring:
+        others = np.append(others, np.flatnonzero(network.is_mark & (network.head == gate)))
     arcs, factors = np.append(visit, others), np.append(-1, np.ones_like(others))
     return Cut(0, arcs, factors, "bypass", arcs[:1], inside=np.append(gate, inside))
-
-
-def parity_cut(whole: Network, inside: Ints, full: Ints, others: Ints) -> Cut:
-    """An undirected trail cannot have the `full` arcs of a border at capacity and the `others` at
-    their lower limits, if that would cross the border an odd number of times.
-
-    These are the blossom inequalities of matching, and the odd-cut inequalities of T-joins.
-    """
-    constant = int(whole.upper[full].sum() - whole.lower[others].sum()) - 1
-    factors = np.repeat([-1, 1], [len(full), len(others)])
-    return Cut(constant, np.concatenate([full, others]), factors, "parity", full, inside=inside)
 
 
 def group_cuts(network: Network) -> list[Cut]:
@@ -111,6 +109,16 @@ def group_cuts(network: Network) -> list[Cut]:
     row, arc, _ = network.groups
     members = np.split(arc, np.flatnonzero(np.diff(row)) + 1) if len(arc) else []
     return [Cut(1, arcs, -np.ones_like(arcs), "group", arcs) for arcs in members]
+
+
+def side_cuts(network: Network) -> list[Cut]:
+    """Return the question's side constraints, which are in the proof as cuts."""
+    row, arc, amount = network.side.amounts
+    rows = members(row, np.arange(len(network.side)))
+    return [
+        Cut(int(most), arc[terms], -amount[terms], "side", _NOTHING, number=number)
+        for number, (terms, most) in enumerate(zip(rows, network.side.most, strict=True))
+    ]
 
 
 def loop_cuts(network: Network) -> list[Cut]:

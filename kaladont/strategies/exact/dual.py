@@ -14,17 +14,10 @@ import numpy as np
 
 from kaladont.arrays import Floats, Ints, sum_by
 from kaladont.flow.network import SINK, SOURCE, Network
-from kaladont.flow.relaxation import Split
+from kaladont.flow.relaxation import Limits, Split, fixed_by_prices
 from kaladont.strategies.exact.cuts import Cut, cut_rows
 
 _LARGEST = 2.0**62  # sums that may pass this are done in Python's own integers
-
-
-class Limits(NamedTuple):
-    """How often each arc may be taken at one node of the search."""
-
-    lower: Ints
-    upper: Ints
 
 
 class Priced(NamedTuple):
@@ -33,22 +26,23 @@ class Priced(NamedTuple):
     scale: int
     constant: int
     price: Ints
+    floor: int = 0  # the network's
 
     def total(self, limits: Limits) -> int:
         best = np.where(self.price > 0, limits.upper, limits.lower)
         return self.constant + int(self.price @ best)
 
     def bound(self, limits: Limits) -> int | None:
-        """Return the bound proved within these limits, if any; 0 if they admit no chain.
+        """Return the bound proved within these limits, if any; `floor` if they admit no chain.
 
         >>> priced = Priced(scale=2, constant=3, price=np.array([2, -1]))
         >>> priced.bound(Limits(lower=np.array([0, 0]), upper=np.array([4, 4])))
         5
         """
         total = self.total(limits)
-        if total < 0:
-            return 0
-        return total // self.scale if self.scale else None
+        if self.scale:
+            return max(self.floor, total // self.scale)
+        return self.floor if total < 0 else None
 
     def per_unit(self) -> Floats:
         """Return the prices at their true size, roughly."""
@@ -57,13 +51,7 @@ class Priced(NamedTuple):
     def narrow(self, limits: Limits, cutoff: int) -> Limits:
         """Reduced-cost fixing: return the limits that every trail heavier than `cutoff` keeps."""
         slack = self.total(limits) - self.scale * (cutoff + 1)
-        leeway = slack // np.maximum(abs(self.price), 1)
-        leeway = np.clip(leeway, -1, limits.upper).astype(np.int64)
-        lower, upper = limits
-        return Limits(
-            np.where(self.price > 0, np.maximum(lower, upper - leeway), lower),
-            np.where(self.price < 0, np.minimum(upper, lower + leeway), upper),
-        )
+        return fixed_by_prices(limits, self.price, slack)
 
 
 @dataclass(frozen=True)
@@ -82,7 +70,7 @@ class Dual:
         row, arc, factor = cut_rows(used)
         sizes = np.array(list(self.multipliers.values()), dtype=float)
         largest = (
-            self.scale * float(network.weight.max(initial=1))
+            self.scale * float(abs(network.weight).max(initial=1))
             + 2 * float(abs(self.potential).max())
             + np.bincount(arc, sizes[row] * abs(factor)).max(initial=0)
         )
@@ -98,7 +86,7 @@ class Dual:
         constant += sum(
             m * cut.constant for m, cut in zip(self.multipliers.values(), used, strict=True)
         )
-        return Priced(self.scale, constant, price)
+        return Priced(self.scale, constant, price, network.floor)
 
     def from_cuts(self, network: Network, cuts: Sequence[Cut]) -> Floats:
         """Return roughly the part of each arc's price that comes from the cuts, at true size."""

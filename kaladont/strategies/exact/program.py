@@ -9,15 +9,49 @@ from typing import Any, NamedTuple
 
 import highspy
 import numpy as np
+from scipy.sparse import coo_array, csgraph
 
-from kaladont.arrays import Floats, Ints
+from kaladont.arrays import Floats, Ints, Terms, sum_by
 from kaladont.budget import Budget
-from kaladont.flow.network import Network, Terms
-from kaladont.flow.relaxation import Relaxation, Split
-from kaladont.strategies.exact.basis import flow_basis
+from kaladont.flow.min_cost import min_cost_flow
+from kaladont.flow.network import Network
+from kaladont.flow.relaxation import Limits, Relaxation, Split
 from kaladont.strategies.exact.cuts import Cut, cut_rows
-from kaladont.strategies.exact.dual import Dual, Limits, rounded, unsplit
-from kaladont.strategies.exact.highs import EPSILON, Status, add_rows, cost_unit, new_highs
+from kaladont.strategies.exact.dual import Dual, rounded, unsplit
+
+EPSILON = 1e-6  # differences below this are floating-point noise
+LARGEST_COST = 1 << 15  # from about a million, HiGHS fails on these programs
+Status = highspy.HighsModelStatus
+
+
+def new_highs(lower: Ints, upper: Ints, cost: Floats, budget: Budget) -> Any:
+    """Return a silent solver that minimises over these columns, and stops with the budget."""
+    highs: Any = highspy.Highs()  # type: ignore[no-untyped-call]
+    highs.setOptionValue("output_flag", False)
+    highs.cbSimplexInterrupt.subscribe(lambda event: event.interrupt(budget.expired))
+    highs.addVars(len(cost), lower, upper)
+    highs.changeColsCost(len(cost), np.arange(len(cost)), cost)
+    return highs
+
+
+def add_rows(highs: Any, terms: Terms, lower: Ints, upper: Ints | None = None) -> None:
+    """Add rows between two limits. Without `upper`, they have none."""
+    shape = len(lower), highs.getNumCol()
+    rows = coo_array((terms.factor, (terms.row, terms.arc)), shape=shape).tocsr()
+    rows.eliminate_zeros()
+    most = np.full(len(lower), np.inf) if upper is None else upper
+    status = highs.addRows(len(lower), lower, most, rows.nnz, rows.indptr, rows.indices, rows.data)
+    assert status != highspy.HighsStatus.kError
+
+
+def cost_unit(largest: int) -> int:
+    """Return the power of two by which costs must be divided to suit HiGHS.
+
+    >>> cost_unit(99), cost_unit(10**6)
+    (1, 32)
+    """
+    return 1 << (largest // LARGEST_COST).bit_length()
+
 
 # Every denominator up to 16 divides the first, so most duals round without loss and print short.
 _SCALES = (720_720, 720_720 << 10)
@@ -51,6 +85,11 @@ class Program:
         self._limits = Limits(network.lower, network.upper)
         self.rows = np.zeros(0, dtype=np.int64)  # positions in `cuts`
         self._idle = np.zeros(0, dtype=np.int64)  # solutions since each last had a multiplier
+
+        # The error in a side constraint's multiplier is multiplied by its amounts.
+        amounts = abs(network.side.amounts.factor)
+        finest = [_SCALES[-1] << int(amounts.max()).bit_length()] if len(amounts) else []
+        self._scales = [*_SCALES, *finest]
 
         self._split = start.split if start else Split(network, np.arange(network.size))
         columns, balance = self._split.network, self._balance()
@@ -120,7 +159,7 @@ class Program:
 
     def duals(self, solution: Solution) -> Iterator[Dual]:
         """Yield a solution's duals, rounded to whole numbers ever more finely."""
-        return (self._dual(solution, scale) for scale in _SCALES)
+        return (self._dual(solution, scale) for scale in self._scales)
 
     def _value(self) -> float:
         return self._offset - self.unit * float(self._highs.getObjectiveValue())
@@ -154,3 +193,48 @@ class Program:
             solution.rows[used].tolist(), (multiplier[used] // common).tolist(), strict=True
         )
         return Dual(dual.scale, dual.potential, {**dual.multipliers, **dict(of_cuts)})
+
+
+_LOWER, _BASIC, _UPPER = range(3)  # as HiGHS numbers them
+_RANDOM_COSTS = 1 << 16  # enough different ones that a tie between two cycles is unlikely
+
+
+def flow_basis(network: Network, flow: Ints, price: Ints) -> highspy.HighsBasis:
+    """Return a spanning forest of arcs priced at zero, with every other arc at a limit."""
+    flow, size = _vertex(network, flow), network.size
+    between = (network.lower < flow) & (flow < network.upper)
+    tight = np.flatnonzero((price == 0) & ~network.is_loop & (network.lower < network.upper))
+    tight = tight[np.argsort(~between[tight], kind="stable")]  # arcs off their limits go first
+    ends = np.sort([network.tail[tight], network.head[tight]], axis=0)
+    rank = np.unique(ends[0] * size + ends[1], return_index=True)[1]
+    graph = coo_array((rank + 1.0, ends[:, rank].astype(np.int32)), shape=(size, size))
+    forest = csgraph.minimum_spanning_tree(graph)
+
+    arcs = np.where(flow > network.lower, _UPPER, _LOWER)
+    arcs[tight[forest.data.astype(np.int64) - 1]] = _BASIC
+    nodes = np.full(size, _LOWER)
+    tree = csgraph.connected_components(forest, directed=False)[1]
+    nodes[np.unique(tree, return_index=True)[1]] = _BASIC  # a root for each tree
+
+    status = np.array([highspy.HighsBasisStatus(code) for code in range(3)], dtype=object)
+    basis = highspy.HighsBasis()
+    basis.col_status, basis.row_status = status[arcs].tolist(), status[nodes].tolist()
+    return basis
+
+
+def _vertex(network: Network, flow: Ints) -> Ints:
+    """Return an equally good flow in which the arcs that are off their limits form no cycle.
+
+    Those arcs are all priced at zero, so they may be rearranged at will, and under random costs
+    the best arrangement is almost surely a vertex.
+    """
+    loose = np.flatnonzero((network.lower < flow) & (flow < network.upper))
+    tail, head, lower = network.tail[loose], network.head[loose], network.lower[loose]
+    above = flow[loose] - lower
+    supply = sum_by(tail, above, network.size) - sum_by(head, above, network.size)
+    cost = np.random.RandomState(0).randint(1, _RANDOM_COSTS, len(loose))
+    moved = min_cost_flow(tail, head, network.upper[loose] - lower, cost, supply)
+    assert moved is not None
+    flow = flow.copy()
+    flow[loose] = lower + moved
+    return flow

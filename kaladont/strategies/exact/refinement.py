@@ -10,12 +10,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from kaladont.arrays import Floats, Ints
+from kaladont.arrays import Floats, Ints, Terms
 from kaladont.budget import Budget
-from kaladont.flow.network import Network, Terms
+from kaladont.flow.network import Network
+from kaladont.flow.relaxation import Limits
 from kaladont.strategies.exact.cuts import Cut, cut_rows
-from kaladont.strategies.exact.dual import Dual, Limits, rounded
-from kaladont.strategies.exact.highs import LARGEST_COST, Status, add_rows, new_highs
+from kaladont.strategies.exact.dual import Dual, rounded
+from kaladont.strategies.exact.program import LARGEST_COST, Status, add_rows, new_highs
 
 _GAIN = 1 << 18  # by how much a round shrinks the unit: HiGHS's error is well under 1 / 8 of one
 _SCALE = 720_720 << 10

@@ -9,11 +9,10 @@ import numpy as np
 from kaladont.arrays import Floats, Ints
 from kaladont.budget import Budget
 from kaladont.flow.network import Network
-from kaladont.flow.relaxation import heaviest_flow, split_loops
+from kaladont.flow.relaxation import Limits, heaviest_flow, split_loops
 from kaladont.strategies.exact.cuts import Cut, cut_rows
-from kaladont.strategies.exact.dual import Limits
-from kaladont.strategies.exact.highs import EPSILON, add_rows, cost_unit, new_highs
-from kaladont.strategies.exact.incumbent import Incumbent
+from kaladont.strategies.exact.incumbent import ExactIncumbent
+from kaladont.strategies.exact.program import EPSILON, add_rows, cost_unit, new_highs
 
 _MOST_NODES = 10  # of the integer program's own search
 _NEARNESS = 0.3  # the bonus for keeping the whole incumbent, well under a unit of weight
@@ -29,7 +28,7 @@ def round_by_flow(network: Network, flow: Floats) -> Ints | None:
 
 
 def round_by_program(
-    incumbent: Incumbent,
+    incumbent: ExactIncumbent,
     flow: Floats,
     price: Floats,
     cuts: Sequence[Cut],
@@ -42,11 +41,11 @@ def round_by_program(
     more whose price shows that they are as good. Among equal flows it prefers the one nearest to
     the incumbent, which has few subtours.
     """
-    network = incumbent.whole
+    network = incumbent.network
     bonus = np.zeros(len(flow))
     if incumbent.flow is not None:
         bonus = (incumbent.flow > 0) * _NEARNESS / incumbent.flow.sum()
-    unit = cost_unit(int(network.weight.max()))
+    unit = cost_unit(int(abs(network.weight).max()))
     lower, upper = _neighbourhood(incumbent, flow, price, rng)
     highs = new_highs(lower, upper, -(network.weight / unit + bonus), budget)
     add_rows(highs, network.balance(), network.supply, network.supply)
@@ -65,10 +64,10 @@ def round_by_program(
 
 
 def _neighbourhood(
-    incumbent: Incumbent, flow: Floats, price: Floats, rng: np.random.Generator
+    incumbent: ExactIncumbent, flow: Floats, price: Floats, rng: np.random.Generator
 ) -> Limits:
     """Return limits near a flow. HiGHS can overrun any time limit on many wide ones."""
-    network = incumbent.whole
+    network = incumbent.network
     below = np.floor(flow + EPSILON).astype(np.int64)
     above = np.ceil(flow - EPSILON).astype(np.int64)
     as_good = np.flatnonzero((below == above) & (abs(price) < EPSILON) & ~network.is_visit)

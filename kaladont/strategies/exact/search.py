@@ -8,21 +8,24 @@ import numpy as np
 
 from kaladont.arrays import Floats, Ints
 from kaladont.budget import Budget
+from kaladont.flow.relaxation import Limits
 from kaladont.strategies.exact.branching import Branching
-from kaladont.strategies.exact.bypass import BypassSeparator
-from kaladont.strategies.exact.colouring import colour_cuts, two_colouring
-from kaladont.strategies.exact.connectivity import ConnectivitySeparator
-from kaladont.strategies.exact.cuts import Cut, group_cuts
-from kaladont.strategies.exact.dual import Limits
-from kaladont.strategies.exact.highs import EPSILON
+from kaladont.strategies.exact.connectivity import BypassSeparator, ConnectivitySeparator
+from kaladont.strategies.exact.cuts import Cut, group_cuts, side_cuts
 from kaladont.strategies.exact.options import Switches
-from kaladont.strategies.exact.parity import ParitySeparator
-from kaladont.strategies.exact.program import Program, Solution
+from kaladont.strategies.exact.parity import (
+    ParitySeparator,
+    colour_cuts,
+    needs_parity_cuts,
+    two_colouring,
+)
+from kaladont.strategies.exact.program import EPSILON, Program, Solution
 from kaladont.strategies.exact.refinement import noise, refine
 from kaladont.strategies.exact.rounding import round_by_flow, round_by_program
 from kaladont.strategies.exact.tree import SearchNode, Tree
 
 _STALLED = 0.01  # a round of cuts that lowers the bound by less than this many edges has stalled
+_SIDE_TOLERANCE = 1e-5
 _BACK_OFF = 6  # by how much the interval between two attempts at a chain grows
 _STALLS_AT_ROOT, _STALLS_BELOW = 10, 2  # stalled rounds, after which it is time to branch
 
@@ -34,18 +37,21 @@ class Search:
         self, tree: Tree, switches: Switches, budget: Budget, pause: Callable[[], None]
     ) -> None:
         self._tree, self._budget, self._pause = tree, budget, pause
-        self._incumbent, whole = tree.incumbent, tree.incumbent.whole
-        self._program = Program(tree.case, tree.cuts, tree.relaxation, budget)
-        self._connectivity = ConnectivitySeparator(whole, tree.case, tree.price)
-        self._parity = ParitySeparator(whole) if whole.undirected and switches.parity_cuts else None
-        is_path = whole.undirected and whole.simple
-        self._bypass = BypassSeparator(whole) if is_path and switches.structure else None
+        self._incumbent, network = tree.incumbent, tree.incumbent.network
+        self._program = Program(tree.subproblem, tree.cuts, tree.relaxation, budget)
+        self._connectivity = ConnectivitySeparator(network, tree.subproblem, tree.price)
+        self._parity = None
+        if switches.parity_cuts and needs_parity_cuts(network):
+            self._parity = ParitySeparator(network)
+        is_path = network.undirected and network.simple
+        self._bypass = BypassSeparator(network) if is_path and switches.structure else None
         has_parity = switches.parity_cuts and self._program.unit == 1
-        self._colour = two_colouring(whole) if has_parity else None
-        self._groups = group_cuts(whole)
+        self._colour = two_colouring(network) if has_parity else None
+        self._groups = group_cuts(network)
+        self._side = side_cuts(network)
         self._branching = Branching(self._program, strong=switches.strong_branching)
         self._narrowed = (-1, tree.limits)  # with the value of the incumbent that narrowed them
-        self._edge_weight = whole.typical_weight
+        self._edge_weight = network.typical_weight
         tree.is_narrowed = switches.narrowing
         self._from_roundings: list[Cut] = []
         self._rng = np.random.default_rng(0)
@@ -106,20 +112,20 @@ class Search:
             self._pause()
             if solution.flow is None or not self._is_open(node):
                 break
-            is_whole = _is_whole(solution.flow)
+            is_integral = _is_integral(solution.flow)
             if previous - solution.value < _STALLED * self._edge_weight:
                 stalls += 1
-                if is_root and not is_whole:
+                if is_root and not is_integral:
                     self._seek_chain(solution.flow, node)
             previous = solution.value
             if not self._is_open(node):
                 break
-            if stalls >= (_STALLS_AT_ROOT if is_root else _STALLS_BELOW) and not is_whole:
+            if stalls >= (_STALLS_AT_ROOT if is_root else _STALLS_BELOW) and not is_integral:
                 return solution
             cuts = self._violated_cuts(solution.flow)
             if not cuts:
-                return None if is_whole else solution
-            if not is_whole:  # a whole flow is cut off for good, so that the loop must end
+                return None if is_integral else solution
+            if not is_integral:  # a whole flow is cut off for good, so that the loop must end
                 self._program.retire_idle_cuts()
             self._program.add_cuts(cuts)
         return None
@@ -133,34 +139,38 @@ class Search:
             return None
         for dual in program.duals(solution):
             bound = tree.tighten(node, dual, limits)
-            if bound is not None and bound <= max(0, solution.value + EPSILON):
+            if bound is not None and bound <= max(tree.subproblem.floor, solution.value + EPSILON):
                 break
         if solution.flow is None:
             return solution
-        if _is_whole(solution.flow):
+        if _is_integral(solution.flow):
             self._seek_chain(solution.flow, node)
 
         too_close_to_tell = solution.value - self._incumbent.value < noise(program.unit) - 1
         if too_close_to_tell and self._is_open(node):
             rows, unit = solution.rows, program.unit
-            if finer := refine(tree.case, tree.cuts, rows, limits, dual, unit, self._budget):
+            if finer := refine(tree.subproblem, tree.cuts, rows, limits, dual, unit, self._budget):
                 flow, dual = finer
                 tree.tighten(node, dual, limits)
-                if _is_whole(flow):
+                if _is_integral(flow):
                     self._seek_chain(flow, node)
                 return solution._replace(flow=flow)
         return solution
 
     def _violated_cuts(self, flow: Floats) -> list[Cut]:
-        overfull = np.flatnonzero(self._tree.case.group_uses(flow) > 1 + EPSILON)
+        overfull = np.flatnonzero(self._tree.subproblem.group_uses(flow) > 1 + EPSILON)
         cuts = [self._groups[at] for at in overfull]
+        overspent = np.flatnonzero(self._tree.subproblem.side.slack(flow) < -_SIDE_TOLERANCE)
+        cuts += [self._side[at] for at in overspent]
+        if len(overspent) and self._programs == 1:  # the flow may move far, so other cuts can wait
+            return cuts
         if self._parity:
             cuts += self._parity.violated_cuts(flow, self._budget)
         if self._bypass:
             cuts += self._bypass.violated_cuts(flow)
         cuts += self._connectivity.violated_cuts(flow, self._budget)
         if self._colour is not None:
-            wanted = colour_cuts(self._incumbent.whole, self._colour, self._incumbent.value + 1)
+            wanted = colour_cuts(self._incumbent.network, self._colour, self._incumbent.value + 1)
             cuts += [cut for cut in wanted if cut.slack(flow) < -EPSILON]
         return cuts
 
@@ -174,46 +184,46 @@ class Search:
         if not self._is_open(node):
             return
         if self._programs < self._next_attempt:
-            if _is_whole(flow):
-                incumbent.offer(_as_whole(flow), splice=False)
+            if _is_integral(flow):
+                incumbent.offer_flow(_as_integral(flow), splice=False)
             return
         price = self._prices(node)
-        if _is_whole(flow):
-            incumbent.offer(_as_whole(flow), price)
-        elif incumbent.whole.undirected or self._groups:
+        if _is_integral(flow):
+            incumbent.offer_flow(_as_integral(flow), price)
+        elif incumbent.network.undirected or self._groups or self._side:
             self._round_by_programs(flow, price, node)
-        elif (whole := round_by_flow(incumbent.whole, flow)) is not None:
-            incumbent.offer(whole, price)
+        elif (whole := round_by_flow(incumbent.network, flow)) is not None:
+            incumbent.offer_flow(whole, price)
         self._interval = 1 if incumbent.value > before else _BACK_OFF * self._interval
         self._next_attempt = self._programs + self._interval
 
     def _round_by_programs(self, flow: Floats, price: Floats, node: SearchNode) -> None:
         """Round again and again while that succeeds, cutting off each subtour that comes."""
-        incumbent, before = self._incumbent, -1
-        tight = self._groups + [self._tree.cuts[at] for at in node.dual.multipliers]
+        incumbent, before = self._incumbent, self._incumbent.value - 1
+        tight = self._groups + self._side + [self._tree.cuts[at] for at in node.dual.multipliers]
         while before < incumbent.value < node.bound and not self._budget.expired:
             before, cuts = incumbent.value, tight + self._from_roundings
             whole = round_by_program(incumbent, flow, price, cuts, self._rng, self._budget)
-            if whole is not None and incumbent.whole.weight @ whole > before:
-                incumbent.offer(whole, price)
+            if whole is not None and incumbent.network.weight @ whole > before:
+                incumbent.offer_flow(whole, price)
                 subtours = self._connectivity.violated_cuts(whole.astype(float), self._budget)
                 self._from_roundings += subtours
 
     def _prices(self, node: SearchNode) -> Floats:
         """Return the prices that guide splicing: a directed flow's own, or else the latest."""
-        if self._tree.flow is not None and not self._groups:
+        if self._tree.flow is not None and not self._groups and not self._side:
             return self._tree.price
-        return node.dual.priced(self._tree.case, self._tree.cuts).per_unit()
+        return node.dual.priced(self._tree.subproblem, self._tree.cuts).per_unit()
 
     def _importance(self, node: SearchNode) -> Floats:
         """Return how much the cuts lean on each arc: those decide which parts are reached."""
-        from_cuts = node.dual.from_cuts(self._tree.case, self._tree.cuts)
+        from_cuts = node.dual.from_cuts(self._tree.subproblem, self._tree.cuts)
         return np.asarray(from_cuts.clip(0) / self._edge_weight)
 
 
-def _is_whole(flow: Floats) -> bool:
+def _is_integral(flow: Floats) -> bool:
     return bool(abs(flow - np.rint(flow)).max() < EPSILON)
 
 
-def _as_whole(flow: Floats) -> Ints:
+def _as_integral(flow: Floats) -> Ints:
     return np.asarray(np.rint(flow), dtype=np.int64)

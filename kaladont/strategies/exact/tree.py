@@ -9,10 +9,10 @@ import numpy as np
 
 from kaladont.arrays import Ints
 from kaladont.flow.network import SINK, Network
-from kaladont.flow.relaxation import Relaxation, relax
+from kaladont.flow.relaxation import Limits, Relaxation, relax
 from kaladont.strategies.exact.cuts import Cut, loop_cuts
-from kaladont.strategies.exact.dual import Dual, Limits, unsplit
-from kaladont.strategies.exact.incumbent import Incumbent
+from kaladont.strategies.exact.dual import Dual, unsplit
+from kaladont.strategies.exact.incumbent import ExactIncumbent
 
 
 @dataclass(eq=False)
@@ -52,8 +52,8 @@ class Tree:
     A directed root is bounded by a min-cost flow, which is also offered as a chain.
     """
 
-    def __init__(self, case: Network, incumbent: Incumbent) -> None:
-        self.case, self.incumbent = case, incumbent
+    def __init__(self, case: Network, incumbent: ExactIncumbent) -> None:
+        self.subproblem, self.incumbent = case, incumbent
         self.limits = Limits(case.lower, case.upper)
         self.relaxation: Relaxation | None = None
         self.cuts: list[Cut] = []
@@ -74,14 +74,14 @@ class Tree:
         self._leaves = [self._entry(self.root)]  # a heap by bound, which `bound` brings up to date
         self.price = priced.per_unit()
         if self.flow is not None and self.root.bound > incumbent.value:
-            incumbent.offer(self.flow, self.price)
+            incumbent.offer_flow(self.flow, self.price)
 
     @property
     def flow(self) -> Ints | None:
         """The min-cost flow of a directed case, if it has one."""
         if self.relaxation is None or self.relaxation.flow is None:
             return None
-        return self.relaxation.flow[: len(self.case.weight)]
+        return self.relaxation.flow[: len(self.subproblem.weight)]
 
     @property
     def is_open(self) -> bool:
@@ -89,7 +89,7 @@ class Tree:
 
     def tighten(self, node: SearchNode, dual: Dual, limits: Limits) -> int | None:
         """Give a node a new dual, unless it proves less than the old one. Return what it proves."""
-        bound = dual.priced(self.case, self.cuts).bound(limits)
+        bound = dual.priced(self.subproblem, self.cuts).bound(limits)
         if bound is not None and bound <= node.bound:
             node.bound, node.dual = bound, dual
         return bound
@@ -111,7 +111,7 @@ class Tree:
         """Return the limits of the root's children, for trails that weigh more than `cutoff`."""
         if not self.is_narrowed:
             return self.limits
-        return self.root.dual.priced(self.case, self.cuts).narrow(self.limits, cutoff)
+        return self.root.dual.priced(self.subproblem, self.cuts).narrow(self.limits, cutoff)
 
     def nodes(self, cutoff: int) -> Iterator[SearchNode]:
         """Yield nodes in proof order, without the children of any that cannot exceed `cutoff`."""

@@ -5,7 +5,7 @@ import numpy as np
 from kaladont.arrays import Ints
 from kaladont.flow.network import SINK, SOURCE, Network
 from kaladont.strategies.exact.cuts import Cut
-from kaladont.strategies.exact.division import Plan
+from kaladont.strategies.exact.decomposition import Plan
 from kaladont.strategies.exact.dual import Dual
 from kaladont.strategies.exact.tree import Tree
 
@@ -56,6 +56,12 @@ class ProofWriter:
         arcs = self._arcs(cut.listed)
         if cut.kind == "cut":
             arcs = [f"{arc}:{share}" for arc, share in zip(arcs, cut.shares.tolist(), strict=True)]
+        if cut.kind == "parity":
+            paired = np.flatnonzero(cut.partners >= 0)
+            for at, partner in zip(paired, self._arcs(cut.partners[paired]), strict=True):
+                arcs[at] += f"+{partner}"
+        if cut.kind == "side":
+            arcs = [str(cut.number)]
         if cut.kind == "colour":
             arcs = [str(-cut.constant - 1)]
         return " ".join([cut.kind, *arcs, *map(str, self._names[cut.inside].tolist())])
