@@ -17,7 +17,7 @@ class Incumbent:
         self.network, self.budget = network, budget
         self.flow: Ints | None = None
         self.value = network.floor
-        self.bound: int | None = None
+        self.bound = int(np.dot(network.weight.clip(0), network.upper))
 
     def offer(self, chain: Ints | None) -> None:
         """Keep a flow without subtours, if it keeps all other constraints and is the best."""
@@ -30,6 +30,6 @@ class Incumbent:
 
     def tighten(self, bound: int) -> None:
         """Keep a true bound, if it is the lowest."""
-        if self.bound is None or bound < self.bound:
+        if bound < self.bound:
             self.bound = bound
             self.budget.report(self.value, self.bound)

@@ -38,7 +38,7 @@ def test_long_floats_are_rounded_and_everything_says_so():
 @pytest.mark.parametrize(
     ("value", "fault"),
     [
-        (-0.5, "negative"),
+        (-(10**12) - 1, "too large"),
         (10**12 + 1, "too large"),
         (None, "missing"),
         (float("nan"), "missing"),

@@ -74,6 +74,7 @@ class Dual:
             + 2 * float(abs(self.potential).max())
             + np.bincount(arc, sizes[row] * abs(factor)).max(initial=0)
         )
+        largest = max(largest, sizes.max(initial=0))
         exact = np.int64 if largest * (2 + network.upper.sum()) < _LARGEST else object
 
         potential = self.potential.astype(exact)

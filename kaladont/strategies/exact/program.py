@@ -4,7 +4,7 @@ HiGHS only suggests: its duals are rounded, and believed as far as `Dual` can pr
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import highspy
@@ -34,7 +34,7 @@ def new_highs(lower: Ints, upper: Ints, cost: Floats, budget: Budget) -> Any:
     return highs
 
 
-def add_rows(highs: Any, terms: Terms, lower: Ints, upper: Ints | None = None) -> None:
+def add_rows(highs: Any, terms: Terms, lower: Ints | Floats, upper: Ints | None = None) -> None:
     """Add rows between two limits. Without `upper`, they have none."""
     shape = len(lower), highs.getNumCol()
     rows = coo_array((terms.factor, (terms.row, terms.arc)), shape=shape).tocsr()
@@ -42,6 +42,19 @@ def add_rows(highs: Any, terms: Terms, lower: Ints, upper: Ints | None = None) -
     most = np.full(len(lower), np.inf) if upper is None else upper
     status = highs.addRows(len(lower), lower, most, rows.nnz, rows.indptr, rows.indices, rows.data)
     assert status != highspy.HighsStatus.kError
+
+
+def add_cut_rows(highs: Any, cuts: Sequence[Cut]) -> None:
+    """Add cuts, each divided by its `row_unit`."""
+    row, arc, factor = cut_rows(cuts)
+    units = np.array([row_unit(cut) for cut in cuts])
+    constants = np.array([cut.constant for cut in cuts], dtype=float)
+    add_rows(highs, Terms(row, arc, factor / units[row]), -constants / units)
+
+
+def row_unit(cut: Cut) -> int:
+    """Return what a cut is divided by: a side constraint's amounts may be as large as weights."""
+    return cost_unit(int(abs(cut.factors).max(initial=0))) if cut.kind == "side" else 1
 
 
 def cost_unit(largest: int) -> int:
@@ -119,7 +132,7 @@ class Program:
         )
 
     def add_cuts(self, cuts: list[Cut]) -> None:
-        add_rows(self._highs, cut_rows(cuts), np.array([-cut.constant for cut in cuts]))
+        add_cut_rows(self._highs, cuts)
         self.rows = np.append(self.rows, len(self.cuts) + np.arange(len(cuts)))
         self._idle = np.pad(self._idle, (0, len(cuts)))
         self.cuts += cuts
@@ -130,6 +143,7 @@ class Program:
         if idle.sum() >= _RETIRED_AT_ONCE:
             status = self._highs.getBasis().row_status[nodes:]
             idle &= [row == highspy.HighsBasisStatus.kBasic for row in status]
+            idle &= [self.cuts[at].kind != "side" for at in self.rows]  # they are added only once
             self._highs.deleteRows(int(idle.sum()), np.flatnonzero(idle) + nodes)
             self.rows, self._idle = self.rows[~idle], self._idle[~idle]
 
@@ -176,17 +190,19 @@ class Program:
 
     def _dual(self, solution: Solution, scale: int) -> Dual:
         nodes = len(self._base)
-        duals = rounded(solution.row_duals * scale)
+        duals = solution.row_duals * float(scale)
+        if self.network.side:
+            duals[nodes:] /= [row_unit(self.cuts[at]) for at in solution.rows]
+        duals = rounded(duals)
         if solution.flow is None:
             scale = 0
-        base = (
-            self._base
-            if abs(self._base).max() * float(scale) < 2.0**60
-            else self._base.astype(object)
-        )
+        is_short = max(1, abs(self._base).max()) * float(scale) < 2.0**60
+        base = self._base if is_short else self._base.astype(object)
         potential = scale * base - duals[:nodes]
         multiplier = np.maximum(duals[nodes:], 0)
         common = max(1, math.gcd(scale, int(np.gcd.reduce(np.append(potential, multiplier)))))
+        if common >= 2**63:
+            potential, multiplier = potential.astype(object), multiplier.astype(object)
         dual = unsplit(self._split, scale // common, potential // common)
         used = np.flatnonzero(multiplier)
         of_cuts = zip(

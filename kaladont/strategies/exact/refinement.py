@@ -16,7 +16,7 @@ from kaladont.flow.network import Network
 from kaladont.flow.relaxation import Limits
 from kaladont.strategies.exact.cuts import Cut, cut_rows
 from kaladont.strategies.exact.dual import Dual, rounded
-from kaladont.strategies.exact.program import LARGEST_COST, Status, add_rows, new_highs
+from kaladont.strategies.exact.program import LARGEST_COST, Status, add_rows, new_highs, row_unit
 
 _GAIN = 1 << 18  # by how much a round shrinks the unit: HiGHS's error is well under 1 / 8 of one
 _SCALE = 720_720 << 10
@@ -41,6 +41,8 @@ def refine(
     `rows` are the cuts in force. None is returned if HiGHS fails or time runs out.
     """
     numbers = sorted({*rows.tolist(), *dual.multipliers})
+    if any(row_unit(cuts[at]) > 1 for at in numbers):  # its own digits are too many for HiGHS
+        return None
     arcs, slacks = len(network.weight), np.arange(len(numbers))
     row, arc, factor = cut_rows([cuts[at] for at in numbers])
     # With a column for its slack a cut is an equation, and its multiplier is that column's cost.

@@ -10,9 +10,9 @@ from kaladont.arrays import Floats, Ints
 from kaladont.budget import Budget
 from kaladont.flow.network import Network
 from kaladont.flow.relaxation import Limits, heaviest_flow, split_loops
-from kaladont.strategies.exact.cuts import Cut, cut_rows
+from kaladont.strategies.exact.cuts import Cut
 from kaladont.strategies.exact.incumbent import ExactIncumbent
-from kaladont.strategies.exact.program import EPSILON, add_rows, cost_unit, new_highs
+from kaladont.strategies.exact.program import EPSILON, add_cut_rows, add_rows, cost_unit, new_highs
 
 _MOST_NODES = 10  # of the integer program's own search
 _NEARNESS = 0.3  # the bonus for keeping the whole incumbent, well under a unit of weight
@@ -49,7 +49,7 @@ def round_by_program(
     lower, upper = _neighbourhood(incumbent, flow, price, rng)
     highs = new_highs(lower, upper, -(network.weight / unit + bonus), budget)
     add_rows(highs, network.balance(), network.supply, network.supply)
-    add_rows(highs, cut_rows(cuts), np.array([-cut.constant for cut in cuts]))
+    add_cut_rows(highs, cuts)
     whole = np.full(len(flow), highspy.HighsVarType.kInteger)
     highs.changeColsIntegrality(len(flow), np.arange(len(flow)), whole)
     highs.setOptionValue("objective_bound", -(incumbent.value + 0.5) / unit)

@@ -3,6 +3,7 @@
 import heapq
 import math
 from collections.abc import Callable
+from itertools import count
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from kaladont.flow.relaxation import Limits
 from kaladont.strategies.exact.branching import Branching
 from kaladont.strategies.exact.connectivity import BypassSeparator, ConnectivitySeparator
 from kaladont.strategies.exact.cuts import Cut, group_cuts, side_cuts
+from kaladont.strategies.exact.dual import Dual
 from kaladont.strategies.exact.options import Switches
 from kaladont.strategies.exact.parity import (
     ParitySeparator,
@@ -25,7 +27,6 @@ from kaladont.strategies.exact.rounding import round_by_flow, round_by_program
 from kaladont.strategies.exact.tree import SearchNode, Tree
 
 _STALLED = 0.01  # a round of cuts that lowers the bound by less than this many edges has stalled
-_SIDE_TOLERANCE = 1e-5
 _BACK_OFF = 6  # by how much the interval between two attempts at a chain grows
 _STALLS_AT_ROOT, _STALLS_BELOW = 10, 2  # stalled rounds, after which it is time to branch
 
@@ -49,6 +50,7 @@ class Search:
         self._colour = two_colouring(network) if has_parity else None
         self._groups = group_cuts(network)
         self._side = side_cuts(network)
+        self._side_at: dict[int, int] = {}  # the place among the cuts of each that is in force
         self._branching = Branching(self._program, strong=switches.strong_branching)
         self._narrowed = (-1, tree.limits)  # with the value of the incumbent that narrowed them
         self._edge_weight = network.typical_weight
@@ -68,7 +70,12 @@ class Search:
     def dive(self) -> None:
         """Branch on down from the highest waiting node, while the value stays near the top."""
         node = heapq.heappop(self._waiting)[2]
-        while self._is_open(node) and (solution := self._settle(node)):
+        while self._is_open(node):
+            solution = self._settle(node)
+            if solution is None:
+                if self._side and self._is_open(node) and not self._budget.expired:
+                    self._enumerate(node)
+                break
             assert solution.flow is not None
             self._seek_chain(solution.flow, node)
             if not self._is_open(node):
@@ -122,6 +129,8 @@ class Search:
                 break
             if stalls >= (_STALLS_AT_ROOT if is_root else _STALLS_BELOW) and not is_integral:
                 return solution
+            if self._enforce_side_constraints(solution.flow):
+                continue
             cuts = self._violated_cuts(solution.flow)
             if not cuts:
                 return None if is_integral else solution
@@ -157,13 +166,36 @@ class Search:
                 return solution._replace(flow=flow)
         return solution
 
+    def _enforce_side_constraints(self, flow: Floats) -> bool:
+        """Add those that the flow breaks to the program, and say whether there were any."""
+        side = self._tree.subproblem.side
+        slack = side.slack(_as_integral(flow) if _is_integral(flow) else flow)
+        new = [at for at in np.flatnonzero(slack < -EPSILON).tolist() if at not in self._side_at]
+        if new:
+            self._side_at.update(zip(new, count(len(self._tree.cuts)), strict=False))
+            self._program.add_cuts([self._side[at] for at in new])
+        return bool(new)
+
+    def _enumerate(self, node: SearchNode) -> None:
+        """Bound a node by its limits alone, and if that leaves it open, halve those of an arc.
+
+        HiGHS overlooks a side constraint that is broken only in its last digits, so such a node is
+        branched without a fractional arc, until its limits settle it.
+        """
+        limits, nothing = self._limits(node), np.zeros(self._tree.subproblem.size, dtype=np.int64)
+        broken = (Dual(0, nothing, {at: 1}) for at in self._side_at.values())
+        for dual in Dual(1, nothing), *broken:
+            self._tree.tighten(node, dual, limits)
+        self._incumbent.offer_flow(limits.lower, splice=False)
+        arc = int(np.argmax(limits.lower < limits.upper))
+        if self._is_open(node) and limits.lower[arc] < limits.upper[arc]:
+            node.branch(arc, int(limits.lower[arc] + limits.upper[arc]) // 2)
+            for at, child in enumerate(node.children):
+                heapq.heappush(self._waiting, (-node.bound, 2 * self.nodes + at, child))
+
     def _violated_cuts(self, flow: Floats) -> list[Cut]:
         overfull = np.flatnonzero(self._tree.subproblem.group_uses(flow) > 1 + EPSILON)
         cuts = [self._groups[at] for at in overfull]
-        overspent = np.flatnonzero(self._tree.subproblem.side.slack(flow) < -_SIDE_TOLERANCE)
-        cuts += [self._side[at] for at in overspent]
-        if len(overspent) and self._programs == 1:  # the flow may move far, so other cuts can wait
-            return cuts
         if self._parity:
             cuts += self._parity.violated_cuts(flow, self._budget)
         if self._bypass:
