@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from kaladont.budget import Budget
     from kaladont.covering import cover
     from kaladont.errors import InputError
+    from kaladont.explanation import explain
     from kaladont.explorer import explore
     from kaladont.families import generate
     from kaladont.graph.multigraph import Graph, build_graph
@@ -48,6 +49,7 @@ _HOMES = {
     "build_graph": "graph.multigraph",
     "compare": "lab",
     "cover": "covering",
+    "explain": "explanation",
     "explore": "explorer",
     "generate": "families",
     "load": "inputs",
@@ -72,6 +74,7 @@ __all__ = [
     "build_graph",
     "compare",
     "cover",
+    "explain",
     "explore",
     "generate",
     "load",

@@ -90,6 +90,19 @@ def key_limit(graph: Graph, key: str) -> str:
     return f"{limit}, {why} at most {playable:,} of the {many:,} can be {terms.played}"
 
 
+def tightest_key(graph: Graph, among: Mask | bool = True) -> str | None:
+    """Return the key whose degrees rule out the most words: a source, if any rules out one."""
+    table = key_table(graph)
+    if graph.question.undirected:
+        excesses = [(table.degree - 2).clip(lower=0) if graph.question.simple else table.odd]
+    else:
+        excesses = [
+            (table.out_degree - table.playable_out) * (table.imbalance >= 0),
+            (table.in_degree - table.playable_in) * (table.imbalance < 0),
+        ]
+    return next(((excess * among).idxmax() for excess in excesses if (excess * among).any()), None)
+
+
 def dead_endings(graph: Subject) -> pd.DataFrame:
     """Return the suffixes that no word may follow, with their numbers of words, most first.
 
@@ -134,6 +147,16 @@ def letter_table(graph: Subject) -> pd.DataFrame:
     table = key_table(graph)[["out_degree", "in_degree", "imbalance"]]
     table.index = pd.MultiIndex.from_tuples(pairs, names=["first", "second"])
     return table.groupby(level=["first", "second"]).sum()
+
+
+def letter_grids(graphs: Sequence[Graph], top: int) -> list[pd.DataFrame]:
+    """Return each graph's imbalance, by the `top` busiest first and second letters of them all."""
+    tables = list(map(letter_table, graphs))
+    share = pd.concat((t.out_degree + t.in_degree) / max(1, t.out_degree.sum()) for t in tables)
+    sides = [share.groupby(level=level).sum().nlargest(top).sort_index().index for level in (0, 1)]
+    return [
+        table.imbalance.reindex(pd.MultiIndex.from_product(sides)).unstack() for table in tables
+    ]
 
 
 def key_letters(graph: Graph) -> list[Sequence[str]]:

@@ -76,6 +76,12 @@ def require_directed(graph: Graph, analysis: str) -> None:
         )
 
 
+def require_edges(graph: Graph) -> None:
+    """Refuse a question that leaves out every edge."""
+    if not graph.count.any():
+        raise InputError(f"Every {graph.edges.noun} is excluded, so there is nothing to show.")
+
+
 def require_plain(graph: Graph, analysis: str, but: Collection[str] = ()) -> None:
     """Refuse all but the plain question, the most edges in their own direction, and `but`."""
     refused = [_FEATURES.get(name) or option(name) for name in graph.features() if name not in but]
@@ -133,6 +139,7 @@ EDGES = Terms(
         "key_pairs": "node_pairs",
         "prefix": "source",
         "suffix": "target",
+        "suffixes": "targets",
         "loop_words": "loops",
         "dead_endings": "dead_ends",
         "game_ending_words": "edges_into_dead_ends",
@@ -149,6 +156,11 @@ def terms_of(graph: Graph) -> Terms:
 def name_of(graph: Graph) -> str:
     """Return the name of a graph's source, without the folders of a path."""
     return PurePath(graph.edges.origin.name).name
+
+
+def how_read(graph: Graph) -> str:
+    """Describe a source without the folders of its path, for a page that may be passed on."""
+    return graph.edges.describe().replace(graph.edges.origin.name, name_of(graph))
 
 
 def chain_name(result: Result) -> str:

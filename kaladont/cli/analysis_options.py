@@ -1,4 +1,4 @@
-"""The options that `stats`, `plot` and `explore` share: one source or two, and how it is walked."""
+"""The options that the commands of analysis share: one source or two, and how it is walked."""
 
 from argparse import ArgumentParser, Namespace
 
@@ -8,10 +8,12 @@ from kaladont.graph.multigraph import Graph, build_graph
 from kaladont.graph.question import Question
 
 
-def add_sources(parser: ArgumentParser, second: str) -> None:
-    """Add SOURCE, a second one for the given purpose, and the options that apply to both."""
+def add_sources(parser: ArgumentParser, second: str | None = None) -> None:
+    """Add SOURCE, a second one if it has a purpose, and the options that apply to both."""
     add_source(parser)
-    parser.add_argument("other", nargs="?", metavar="SOURCE", help=f"a second source, {second}")
+    parser.set_defaults(other=None)
+    if second:
+        parser.add_argument("other", nargs="?", metavar="SOURCE", help=f"a second source, {second}")
     add = parser.add_argument_group("question").add_argument
     add("--undirected", action="store_true", help="take each edge or word either way, but once")
     add("--simple", action="store_true", help="visit no node or key twice")

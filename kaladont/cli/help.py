@@ -21,6 +21,7 @@ GROUPS = {
         "cover": "find the cheapest walk that takes every edge",
     },
     "see the imbalance": {
+        "explain": "say step by step why the chain is shorter than the list",
         "stats": "show a list's imbalance, and where its words go",
         "plot": "draw a figure of a word list or a graph",
         "explore": "write a page on which to explore the imbalance",
@@ -49,6 +50,8 @@ _EXAMPLES = [
     "kaladont verify english --chain chain.txt --certificate proof.txt",
     "kaladont optima english --commonest 500 --sample 3",
     "kaladont cover edges.csv --weight km --undirected --route route.csv",
+    "kaladont explain croatian-counts",
+    "kaladont explain english --output page.html",
     "kaladont stats croatian-counts",
     "kaladont stats english --key ng",
     "kaladont plot imbalance english --output imbalance.png",

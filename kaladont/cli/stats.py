@@ -10,8 +10,7 @@ from kaladont.analysis.report import TABLES, Report
 from kaladont.analysis.subjects import chain_name, sentence, terms_of
 from kaladont.cli.analysis_options import add_sources, graphs_from
 from kaladont.cli.options import add_json, add_time_limit, positive
-from kaladont.cli.output import notice, print_file, print_json, print_table
-from kaladont.cli.ticker import Ticker
+from kaladont.cli.output import Ticker, notice, print_file, print_json, print_table
 from kaladont.errors import InputError
 from kaladont.files import StrPath, write_file, write_files
 from kaladont.graph.multigraph import Graph

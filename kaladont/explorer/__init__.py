@@ -1,12 +1,35 @@
 """A page on which to explore the imbalance of one source, or to compare two."""
 
-from kaladont.analysis.subjects import Subject, as_graph, as_result, require_directed
+from collections.abc import Sequence
+
+from kaladont.analysis.keys import (
+    distinct_names,
+    joint_table,
+    key_limit,
+    largest_difference,
+    tightest_key,
+)
+from kaladont.analysis.subjects import (
+    WORDS,
+    Subject,
+    as_graph,
+    as_result,
+    chain_name,
+    how_read,
+    loaded,
+    name_of,
+    plays,
+    require_directed,
+    require_edges,
+    sentence,
+    terms_of,
+)
 from kaladont.budget import Budget
-from kaladont.errors import InputError
-from kaladont.explorer.content import page_content
-from kaladont.explorer.document import Page, render
+from kaladont.explorer.content import page_data
+from kaladont.explorer.page import Page, render
 from kaladont.files import StrPath, check_writable
 from kaladont.result import Result
+from kaladont.wording import counted, exact, option
 
 __all__ = ["Page", "explore"]
 
@@ -31,22 +54,85 @@ def explore(
     >>> explore(["kava", "kasa", "vaza"])
     <Page: Only 2 of the 3 words in the list fit in one chain.>
     """
-    if not time_limit >= 0:
-        raise InputError(f"The time limit must be a number of seconds, not {time_limit}.")
     if output is not None:
         check_writable(output)
-    given = [source] if other is None else [source, other]
-    subjects = [subject if isinstance(subject, Result) else as_graph(subject) for subject in given]
-    for subject in subjects:
-        graph = as_graph(subject)
+    subjects = [loaded(subject) for subject in (source, other) if subject is not None]
+    graphs = list(map(as_graph, subjects))
+    for graph in graphs:
         require_directed(graph, "Exploring imbalance")
-        if not graph.count.any():
-            raise InputError(f"Every {graph.edges.noun} is excluded, so there is nothing to show.")
+        require_edges(graph)
+    budget = Budget(time_limit)
+    results = [as_result(s, budget, 1 / (len(subjects) - at)) for at, s in enumerate(subjects)]
 
-    budget, results = Budget(time_limit), list[Result]()
-    for subject in subjects:
-        results.append(as_result(subject, budget, 1 / (len(subjects) - len(results))))
-    page = render(page_content(results))
+    data, left_out = page_data(results)
+    content = {
+        "reason": _reason(results),
+        "caveats": _caveats(results),
+        "chains": [sentence(chain_name(result)) for result in results],
+        "read": list(map(how_read, graphs)),
+    }
+    page = render("explorer", _finding(results), left_out, data=data, **content)
     if output is not None:
         page.save(output)
     return page
+
+
+def _finding(results: Sequence[Result]) -> str:
+    """Say how much of each source fits in a chain."""
+    if len(results) == 2:
+        return _compared(*results)
+    (result,) = results
+    graph, terms = result.graph, terms_of(result.graph)
+    name, edges = name_of(graph), int(graph.count.sum())
+    if result.status != "optimal" or graph.features() or edges == 1:
+        return f"In {name}, {plays(result)}."
+    if result.length == edges:
+        return f"All {counted(edges, terms.edge)} in {name} fit in one chain."
+    only = "Only " if result.length < 0.75 * edges else ""
+    fit = "fits" if result.length == 1 else "fit"
+    return f"{only}{result.length:,} of the {edges:,} {terms.edge}s in {name} {fit} in one chain."
+
+
+def _reason(results: Sequence[Result]) -> str:
+    """Say what a chain is, and give the plainest reason why it is no longer."""
+    graph, terms = results[0].graph, terms_of(results[0].graph)
+    if terms is WORDS:
+        rule = "In a chain, each word begins as the one before it ends, and no word repeats."
+    else:
+        rule = "In a chain, each edge leaves the node that the one before it entered; none repeats."
+    if len(results) == 2:
+        return f"{rule} The two {largest_difference(joint_table(*results))}."
+    if (key := tightest_key(graph)) is not None:
+        return f"{rule} Beginnings and endings do not match up: {key_limit(graph, key)}."
+    return f"{rule} No {terms.node}'s imbalance by itself rules out any {terms.edge}."
+
+
+def _caveats(results: Sequence[Result]) -> list[str]:
+    """Say what a reader might otherwise take for granted, such as that a chain is optimal."""
+    names = distinct_names(*(result.graph for result in results))
+    notes = []
+    for name, result in zip(names, results, strict=True):
+        if len(result.graph.links):
+            notes.append(
+                f"The degrees of {name} count words as they are spelled. Sound changes let a chain "
+                "play some of a key's surplus too."
+            )
+        if asked := result.graph.question.options():
+            question = ", ".join(option(*item) for item in asked.items())
+            notes.append(f"The chain of {name} answers a question that limits it too: {question}.")
+        if result.status in ("feasible", "unknown"):
+            bound = (
+                "" if result.bound is None else f" No chain is worth over {exact(result.bound)}."
+            )
+            notes.append(f"The chain of {name} is not proved optimal.{bound}")
+    return notes
+
+
+def _compared(first: Result, second: Result) -> str:
+    names, terms = distinct_names(first.graph, second.graph), terms_of(first.graph)
+    shares = [f"{100 * r.length / max(1, r.graph.count.sum()):.3g}%" for r in (first, second)]
+    chain = chain_name(first) if chain_name(first) == chain_name(second) else "the chain shown"
+    return (
+        f"{sentence(chain)} {terms.plays} {shares[0]} of the {terms.edge}s in {names[0]}, "
+        f"and {shares[1]} of those in {names[1]}."
+    )

@@ -1,158 +1,187 @@
-"""What the page knows. The sources share one list of keys, and a key is its position in it."""
+"""The data of the explorer. The sources share one list of keys, and a key is its position in it."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import islice
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from kaladont import __version__
-from kaladont.analysis.keys import distinct_names, key_letters, key_table, letter_table
-from kaladont.analysis.subjects import WORDS, name_of, terms_of
+from kaladont.analysis.keys import (
+    distinct_names,
+    first_two,
+    is_dead,
+    key_letters,
+    key_table,
+    letter_grids,
+)
+from kaladont.analysis.structure import word_counts
+from kaladont.analysis.subjects import terms_of
 from kaladont.analysis.usage import edge_fates, key_usage
 from kaladont.arrays import Ints, sum_by
-from kaladont.explorer import wording
-from kaladont.explorer.stories import has_words, key_stories
-from kaladont.figures import CHAIN_COLOUR, GREY, INK, PALE, PALETTE, SINK_COLOUR, SOURCE_COLOUR
 from kaladont.graph.multigraph import Graph
 from kaladont.result import Result
-from kaladont.wording import counted
+from kaladont.words.wordlist import WordList
 
 # These limits hold a page to a size that a phone can open.
 MOST_KEYS = 120_000  # with their numbers
 MOST_STORIES = 3_000  # with their neighbours and some words too
+MOST_IRREGULAR = 60_000  # words whose keys cannot be seen in their spelling
 MOST_LETTERS = 36  # on each side of the heatmap
 
-_COLOURS = {
-    "source": SOURCE_COLOUR,
-    "sink": SINK_COLOUR,
-    "chain": CHAIN_COLOUR,
-    "group": PALETTE[3],
-    "ink": INK,
-    "grey": GREY,
-    "pale": PALE,
-}
+_NEIGHBOURS = 5  # on each side of a key
+_WORDS = 3  # on each side, of those played and of those left out
+_STRETCH = 5  # words of the chain in a row
+_LONGEST = 60  # characters of a word, or of an edge's row
 _COLUMNS = ["out_degree", "in_degree", "playable_out", "playable_in", "used_out", "used_in"]
 
 
-def page_content(results: Sequence[Result]) -> dict[str, Any]:
-    """Return the template's variables for one result or two. `data` is what its scripts read."""
+def page_data(results: Sequence[Result]) -> tuple[dict[str, Any], list[str]]:
+    """Return what the page's scripts read, and a sentence for each thing that had no room."""
     graphs, terms = [result.graph for result in results], terms_of(results[0].graph)
-    ranked = _busiest_keys(graphs)
-    keys = ranked[:MOST_KEYS]
-    heatmap = _Heatmap(graphs)
+    shares = [key_table(g).eval("out_degree + in_degree") / g.count.sum() for g in graphs]
+    ranked = pd.concat(shares).groupby(level=0).sum().sort_values(ascending=False, kind="stable")
+    keys = ranked.index[:MOST_KEYS]
+    sides = [
+        {"name": name, **_side(result, keys)}
+        for name, result in zip(distinct_names(*graphs), results, strict=True)
+    ]
+    letters = _letter_heatmap(graphs, keys, ranked.to_numpy()[:MOST_KEYS])
 
     left_out = []
     if len(ranked) > len(keys):
         left_out.append(
             f"Of {len(ranked):,} {terms.node}s, the {len(ranked) - len(keys):,} least busy cannot "
-            "be searched for and have no dot. They still count in the heatmap and the flow diagram."
+            "be searched for and have no dot. They still count in the flow diagram."
         )
     if len(keys) > MOST_STORIES:
         left_out.append(
             f"Only the {MOST_STORIES:,} busiest {terms.node}s list their neighbours and "
             f"{terms.edge}s. The other {len(keys) - MOST_STORIES:,} give their numbers alone."
         )
-    if heatmap.is_cut:
+    if any(len(side["irregular"]) == MOST_IRREGULAR for side in sides):
+        left_out.append(f"The search knows the keys of only {MOST_IRREGULAR:,} whole words.")
+    if letters and -1 in letters["cell"]:
         left_out.append(f"The heatmap has only the {MOST_LETTERS} busiest letters on each side.")
-
-    sides = [
-        {"name": name, "heat": heatmap.cells(result.graph), **_side(result, keys)}
-        for name, result in zip(distinct_names(*graphs), results, strict=True)
-    ]
     return {
-        "finding": wording.finding(results),
-        "explanation": wording.explanation(results),
-        "caveats": wording.caveats(results),
-        "left_out": left_out,
-        "read": list(map(_how_read, graphs)),
-        "version": __version__,
-        "terms": terms,
-        "of_words": terms is WORDS,
-        "size": counted(len(ranked), terms.node),
-        "data": {
-            "terms": {"edge": terms.edge, "node": terms.node, "played": terms.played},
-            "colours": _COLOURS,
-            "keys": keys.tolist(),
-            "rows": heatmap.rows.tolist(),
-            "columns": heatmap.columns.tolist(),
-            "summed": heatmap.is_summed,
-            "cell": heatmap.cell_of(keys).tolist(),
-            "sides": sides,
-        },
+        "terms": {"edge": terms.edge, "node": terms.node, "played": terms.played},
+        "keys": keys.tolist(),
+        "key_count": len(ranked),
+        "letters": letters,
+        "sides": sides,
+    }, left_out
+
+
+def _letter_heatmap(graphs: Sequence[Graph], keys: pd.Index, share: Any) -> dict[str, Any] | None:
+    """Return the grid of first and second letters, or None if there would be little to see in it.
+
+    That is so for keys of one letter, and for a script with thousands of them, such as Korean.
+    """
+    grids = letter_grids(graphs, MOST_LETTERS)
+    letters = {k: each for g in graphs for k, each in zip(g.keys, key_letters(g), strict=True)}
+    cells = pd.MultiIndex.from_product(grids[0].axes)
+    cell = cells.get_indexer([first_two(letters[key]) for key in keys])
+    is_sparse = 4 * len(set(cell)) < len(cells) or 2 * share[cell >= 0].sum() < share.sum()
+    if is_sparse or len(grids[0].columns) == 1:
+        return None
+    return {
+        "rows": grids[0].index.tolist(),
+        "columns": grids[0].columns.tolist(),
+        "cell": cell.tolist(),
+        "heat": [[None if np.isnan(n) else int(n) for n in g.to_numpy(float).flat] for g in grids],
+        "summed": max(map(len, letters.values())) > 2,
     }
 
 
-def _how_read(graph: Graph) -> str:
-    """Describe a source without the folders of its path, since a page is passed on."""
-    return graph.edges.describe().replace(graph.edges.origin.name, name_of(graph))
-
-
-def _busiest_keys(graphs: Sequence[Graph]) -> pd.Index:
-    """Return all keys, by the share of a source's words that begin or end with them."""
-    shares = [
-        key_table(graph).eval("out_degree + in_degree") / max(1, graph.count.sum())
-        for graph in graphs
-    ]
-    share = pd.concat(shares).groupby(level=0).sum()
-    return share.sort_values(ascending=False, kind="stable").index
-
-
 def _side(result: Result, keys: pd.Index) -> dict[str, Any]:
-    """Return one source's numbers, as lists with an element for each of the page's keys."""
+    """Return one source's numbers, most of them as lists with an element for each of the keys."""
     graph, each = result.graph, edge_fates(result)
-    usage = key_usage(result)[_COLUMNS].reindex(keys, fill_value=0)
     kind_of_prefix = np.sign(graph.imbalance)[graph.edges.prefix]
     fates = []
     for code, name in enumerate(each.names):
         copies = each.used if name == "used" else each.unused * (each.fate == code)
         by_prefix = pd.Series(sum_by(graph.edges.prefix, copies, len(graph.keys)), graph.keys)
+        kinds = {"source": 1, "balanced": 0, "sink": -1}
         fates.append(
-            {
-                "name": name,
-                "by_key": by_prefix.reindex(keys, fill_value=0).tolist(),
-                "sources": int(copies[kind_of_prefix > 0].sum()),
-                "balanced": int(copies[kind_of_prefix == 0].sum()),
-                "sinks": int(copies[kind_of_prefix < 0].sum()),
-            }
+            {"name": name, "by_key": by_prefix.reindex(keys, fill_value=0).tolist()}
+            | {kind: int(copies[kind_of_prefix == sign].sum()) for kind, sign in kinds.items()}
         )
+    place = keys.get_indexer(graph.keys)  # -1 for a key that the page lacks
+    key_length = Counter(map(len, graph.keys)).most_common(1)[0][0]
     return {
         "total": int(graph.count.sum()),
-        **usage.to_dict("list"),
+        **key_usage(result)[_COLUMNS].reindex(keys, fill_value=0).to_dict("list"),
+        "dead": place[is_dead(graph)].tolist(),
         "fates": fates,
-        "has_words": has_words(graph),
-        "stories": key_stories(result, keys, MOST_STORIES),
+        "length": result.length,
+        "opening": _stretch(result, 0),
+        "closing": _stretch(result, max(_STRETCH, result.length - _STRETCH)),
+        "stories": _stories(result, place),
+        "key_length": key_length,
+        "irregular": _irregular_words(graph, key_length),
     }
 
 
-class _Heatmap:
-    """The busiest first and second letters of all the sources, so that their grids match."""
+def _stories(result: Result, place: Ints) -> dict[int, dict[str, Any]]:
+    """Return what else is told of the busiest keys. A list has `some` items, and counts `all`.
 
-    def __init__(self, graphs: Sequence[Graph]) -> None:
-        self._letters = {
-            key: letters
-            for graph in graphs
-            for key, letters in zip(graph.keys, key_letters(graph), strict=True)
-        }
-        self._tables = {graph: letter_table(graph) for graph in graphs}
-        share = pd.concat(
-            (table.out_degree + table.in_degree) / max(1, graph.count.sum())
-            for graph, table in self._tables.items()
-        )
-        firsts, seconds = (share.groupby(level=level).sum() for level in (0, 1))
-        self.rows: pd.Index = firsts.nlargest(MOST_LETTERS).sort_index().index
-        self.columns: pd.Index = seconds.nlargest(MOST_LETTERS).sort_index().index
-        self.is_cut = max(len(firsts), len(seconds)) > MOST_LETTERS
-        self.is_summed = max(map(len, self._letters.values())) > 2
+    `next` and `previous` hold pairs of a neighbour and the number of words that join the two.
+    `played_out`, `unplayed_out`, `played_in` and `unplayed_in` hold words. Empty lists are omitted.
+    """
+    graph, edges = result.graph, result.graph.edges
+    stories: dict[int, dict[str, Any]] = defaultdict(dict)
 
-    def cells(self, graph: Graph) -> list[int | None]:
-        """Return the imbalance in each cell, row by row, or None where a source has no key."""
-        grid = pd.MultiIndex.from_product([self.rows, self.columns])
-        cells = self._tables[graph].imbalance.astype("Int64").reindex(grid)
-        return [None if cell is pd.NA else int(cell) for cell in cells]
+    def tell(part: str, nodes: Ints, most: int, items: Any) -> None:
+        """Give each key the first few of the items at its node."""
+        table = pd.DataFrame({"key": place[nodes]})
+        groups = table[table.key.between(0, MOST_STORIES - 1)].groupby("key")
+        for key, size in groups.size().items():
+            stories[key][part] = {"some": [], "all": size}
+        first = groups.head(most)
+        for key, item in zip(first.key.tolist(), items(first.index.to_numpy()), strict=True):
+            stories[key][part]["some"].append(item)
 
-    def cell_of(self, keys: pd.Index) -> Ints:
-        """Return the cell of each key, or -1."""
-        first, second = zip(*((*self._letters[key][:2], "", "")[:2] for key in keys), strict=True)
-        row, column = self.rows.get_indexer(first), self.columns.get_indexer(second)
-        return np.where((row < 0) | (column < 0), -1, row * len(self.columns) + column)
+    pairs = word_counts(graph).tocoo()
+    for part, near, far in (("next", pairs.row, pairs.col), ("previous", pairs.col, pairs.row)):
+        order = np.lexsort((place[far], -pairs.data))
+        rows = np.stack([place[far], pairs.data], axis=1)[order]
+        tell(part, near[order], _NEIGHBOURS, lambda at, rows=rows: rows[at].tolist())
+
+    visited, first_visit = np.unique(place[edges.prefix[result.steps.edge]], return_index=True)
+    for key, step in zip(visited.tolist(), first_visit.tolist(), strict=True):
+        if 0 <= key < MOST_STORIES:
+            stories[key]["stretch"] = _stretch(result, max(0, step - _STRETCH // 2))
+    if isinstance(edges, WordList) and edges.is_table:  # its rows say no more than the neighbours
+        return stories
+
+    # In the list's own order, a key's examples would all be forms of its first word.
+    shuffled, each = np.random.default_rng(0).permutation(len(edges.copies)), edge_fates(result)
+    unplayed = (each.used == 0) & (each.unused > 0)
+    for fate, meets in (("played", each.used > 0), ("unplayed", unplayed)):
+        which = shuffled[meets[shuffled]]
+        for side, node in (("out", edges.prefix), ("in", edges.suffix)):
+            tell(f"{fate}_{side}", node[which], _WORDS, lambda at, e=which: _labels(graph, e[at]))
+    return stories
+
+
+def _stretch(result: Result, step: int) -> dict[str, Any]:
+    return {"after": step, "words": _labels(result.graph, result.steps.edge[step:][:_STRETCH])}
+
+
+def _labels(graph: Graph, edges: Ints) -> list[str]:
+    labels = graph.edges.labels(edges) if len(edges) else []
+    return [text if len(text) <= _LONGEST else f"{text[: _LONGEST - 1]}…" for text in labels]
+
+
+def _irregular_words(graph: Graph, length: int) -> list[tuple[str, str, str]]:
+    """Return the words whose keys are not their first and last characters, with those keys.
+
+    The page cannot run a game's rules, so this is how its search finds the keys of any word.
+    """
+    words, keys = graph.edges, np.array(graph.keys, dtype=object)
+    if not isinstance(words, WordList) or words.is_table:
+        return []
+    rows = zip(words.spellings, keys[words.prefix], keys[words.suffix], strict=True)
+    irregular = (row for row in rows if row[1:] != (row[0][:length], row[0][-length:]))
+    return list(islice(irregular, MOST_IRREGULAR))

@@ -3,19 +3,17 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from kaladont.lab.comparison import Comparison, Watcher, compare
-from kaladont.result import Result
-from kaladont.strategies.balancing.balancer import Balancer
+from kaladont.analysis import key_table
+from kaladont.explanation import Explanation, explain
+from kaladont.explanation.facts import METHODS
+from kaladont.inputs import load
+from kaladont.lab.comparison import Comparison, Watcher
 from kaladont.words.datasets import find, locate
-from kaladont.words.loading import load_words
 
 ARTICLE = (
     'Edvin Teskeredzic, "I Ruined a Children\'s Game Using Graphs and I am Not Sorry", '
     "eteskeredzic.github.io/posts/longest-kaladont-game/"
 )
-_STRATEGIES = ("balance", "multi-pair", "bridge-aware", "ilp", "exact")
 
 
 class Figure(NamedTuple):
@@ -53,63 +51,54 @@ class Reproduction:
 def reproduce(watch: Watcher | None = None) -> Reproduction:
     """Use the dictionary if it is on this machine, and its count table if not."""
     source = "croatian" if find("croatian") else "croatian-counts"
-    words = load_words(locate(source))
-    comparison = compare(words, _STRATEGIES, watch=watch)
-    if comparison.runs[-1].interrupted:
+    explanation = explain(load(locate(source)), null_models=False, watch=watch)
+    if any(run.interrupted for run in explanation.runs.values()):
         raise KeyboardInterrupt  # an unfinished run says nothing about the article
-    balance, *_, exact = comparison.runs
+    comparison = Comparison(tuple(explanation.runs[name] for name in (*METHODS, "exact")), {})
 
-    graph = balance.graph
-    is_pr = np.array(graph.keys) == "pr"
+    found, keys = explanation.to_dict(), key_table(explanation.best)
+    pr = keys.reindex(["pr"], fill_value=0).to_dict("records")[0]
     figures = (
-        Figure("words in the dictionary", 159_836, len(words)),
-        Figure("outside the largest component", 7, balance.details["outside"]),
-        Figure('beginning with "pr"', 13_426, int(graph.out_degree[is_pr].sum())),
-        Figure('ending with "pr"', 2, int(graph.in_degree[is_pr].sum())),
-        Figure("left after balancing", 26_571, balance.details["balanced"]),
-        Figure("in the chain", 26_549, balance.length),
-        Figure("in the chain of the later update", 26_552, exact.length),
+        Figure("words in the dictionary", 159_836, found["words"]),
+        Figure("outside the largest component", 7, found["outside"]),
+        Figure('beginning with "pr"', 13_426, pr["out_degree"]),
+        Figure('ending with "pr"', 2, pr["in_degree"]),
+        Figure("left after balancing", 26_571, found["balanced"]),
+        Figure("in the chain", 26_549, found["balance"]),
+        Figure("in the chain of the later update", 26_552, found["length"]),
     )
-    balancer, stranded = Balancer(graph, "ortools"), balance.details["stranded"]
     explanations = {
-        f"Where did the {stranded:,} missing words go?": _strays(balancer, balance),
-        "Why do the most imbalanced pairs miss the best start?": _ends(balancer, balance, exact),
+        f"Where did the {found['stranded']:,} missing words go?": _stranded(explanation),
+        "Why do the most imbalanced pairs miss the best start?": _ends(explanation),
     }
     return Reproduction(source, figures, comparison, explanations)
 
 
-def _strays(balancer: Balancer, balance: Result) -> str:
-    graph, trail = balance.graph, balance.trail
-    unvisited = np.setdiff1d(balancer.keys, [graph.prefix[trail], graph.suffix[trail]])
-    loops = (graph.prefix == graph.suffix) & np.isin(graph.prefix, unvisited)
-    keys = [graph.keys[key] for key in graph.prefix[loops]]
+def _stranded(explanation: Explanation) -> str:
+    found, edges = explanation.to_dict(), explanation.best.graph.edges
+    words = [edges.position(word) for word in found["stranded_words"]]
+    loops = sum(edges.copies[at] for at in words if edges.prefix[at] == edges.suffix[at])
     return (
-        f"Balancing leaves {balance.details['balanced']:,} words, and the chain reaches "
-        f"{balance.length:,}. Of the {balance.details['stranded']:,} stranded, "
-        f"{graph.count[loops].sum():,} are loops, which begin and end with the same key, on "
-        f"{len(keys):,} keys that the chain never visits: {' '.join(keys)}. A loop adds nothing to "
-        "its key's imbalance, so the flow never removes it, even when it removes every word that "
-        "leads there. Balance does not imply connectivity."
+        f"Balancing leaves {found['balanced']:,} words, and the chain reaches "
+        f"{found['balance']:,}. Of the {found['stranded']:,} stranded, {loops:,} are loops, which "
+        f"begin and end with the same key: {' '.join(found['stranded_words'])}. A loop adds "
+        "nothing to its key's imbalance, so the flow never removes it, even when it removes every "
+        "word that leads there. Balance does not imply connectivity."
     )
 
 
-def _ends(balancer: Balancer, balance: Result, exact: Result) -> str:
-    graph, trail = exact.graph, exact.trail
-    imbalance, between = graph.imbalance, balancer.priced()
-    start, end = graph.prefix[trail[0]], graph.suffix[trail[-1]]
-    source = graph.prefix[balance.trail[0]]
-    circuit, best = between(source, source), between(start, end)
-    if circuit is None or best is None or exact.length == balance.length:
-        return f"On this list the best chain runs from {exact.start} to {exact.end}."
-    larger = (imbalance > imbalance[start]).sum()
+def _ends(explanation: Explanation) -> str:
+    found, best, balance = explanation.to_dict(), explanation.best, explanation.runs["balance"]
+    if not found["won"]:
+        return f"On this list the best chain runs from {best.start} to {best.end}."
+    imbalance = key_table(best).imbalance
     return (
         "Choosing the ends changes the flow by a single unit, however imbalanced they are: what "
-        f"counts is how many words that one unit gives back. With no free ends, {circuit.words:,} "
-        f"words balance. Running from {balance.start} (imbalance {imbalance[source]:+,}) to "
-        f"{balance.end} gives back {balance.details['balanced'] - circuit.words}; from "
-        f"{exact.start} ({imbalance[start]:+,}) to {exact.end} gives back "
-        f"{best.words - circuit.words} and strands {best.words - best.length}, for a chain of "
-        f"{best.length:,}. But {larger:,} sources are larger than {exact.start}, so a sweep of the "
-        "top few never tries it. The exact strategy lets the flow choose both ends, and "
-        f"proves that no chain has more than {exact.bound:,} words."
+        f"counts is how many words that one unit wins. To run from {best.start} (imbalance "
+        f"{imbalance[best.start]:+,}) to {best.end}, and not from {balance.start} "
+        f"({imbalance[balance.start]:+,}) to {balance.end}, wins {found['won']} words "
+        f"({' '.join(found['won_words'])}) and gives up {found['lost']}. But "
+        f"{(imbalance > imbalance[best.start]).sum():,} sources are larger than {best.start}, so a "
+        "sweep of the top few never tries it. The exact strategy lets the flow choose both ends, "
+        f"and proves that no chain has more than {best.bound:,} words."
     )

@@ -1,10 +1,9 @@
 """Imbalance by the first and second letter of the key."""
 
 import numpy as np
-import pandas as pd
 from matplotlib.axes import Axes
 
-from kaladont.analysis.keys import key_letters, letter_table
+from kaladont.analysis.keys import key_letters, letter_grids, letter_table
 from kaladont.analysis.subjects import Subject, as_graph, terms_of
 from kaladont.plots.panel import Panel, balanced, shown, signed
 
@@ -31,12 +30,8 @@ def plot_heatmap(
     panel = Panel(ax, headline)
     top, graph = panel.top(top, usual=36, small=14 if headline else 18), as_graph(graph)
     table, node = letter_table(graph), terms_of(graph).node
-    degree = table.out_degree + table.in_degree
-    rows, columns = (
-        degree.groupby(level=level).sum().nlargest(top).sort_index().index for level in (0, 1)
-    )
-    cells = table.imbalance.reindex(pd.MultiIndex.from_product([rows, columns]))
-    grid = cells.unstack()
+    (grid,) = letter_grids([graph], top)
+    rows, columns = grid.axes
 
     scale = panel.imbalance_scale(table.imbalance.abs().max(), shrink=0.8)
     ax.imshow(grid, aspect="auto", interpolation="nearest", cmap=scale.cmap).set_norm(scale.norm)
@@ -57,7 +52,7 @@ def plot_heatmap(
         notes.append(f"White: no such {node}.")
     if summed := max(map(len, key_letters(graph))) > 2:
         notes.append(f"Longer {node}s are added up by their first two letters.")
-    if cells.count() < len(table):
+    if grid.count().sum() < len(table):
         left_out = f"Letters outside the {top} busiest are left out."
     most, least = table.imbalance.idxmax(), table.imbalance.idxmin()
     source, sink = (

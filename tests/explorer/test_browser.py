@@ -1,13 +1,15 @@
 """The page as a reader meets it, in headless Chromium. Skipped where none is installed."""
 
 import os
+import re
 import shutil
 from contextlib import ExitStack, contextmanager
+from itertools import product
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from kaladont import Rules, explore, load
+from kaladont import Rules, explain, explore, load
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 QUIET = [
@@ -37,10 +39,11 @@ def opened(tmp_path_factory):
         )
 
         @contextmanager
-        def open_page(html, width=1300):
+        def open_page(html, width=1280, height=800):
             path = tmp_path_factory.mktemp("page") / "page.html"
             path.write_text(html, encoding="utf-8")
-            with browser.new_page(viewport={"width": width, "height": 800}, offline=True) as page:
+            viewport = {"width": width, "height": height}
+            with browser.new_page(viewport=viewport, offline=True, has_touch=True) as page:
                 page.set_default_timeout(PATIENCE)
                 faults, requests = [], []
                 page.on("pageerror", lambda error: faults.append(error))
@@ -56,20 +59,14 @@ def opened(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def croatian(opened):
-    with opened(explore("croatian-counts").html) as page:
+def croatian_html():
+    return explore("croatian-counts").html
+
+
+@pytest.fixture(scope="module")
+def croatian(opened, croatian_html):
+    with opened(croatian_html) as page:
         yield page
-
-
-def point_at(page, mark, across=0.5, down=0.5):
-    mark.evaluate("mark => mark.closest('.chart').scrollIntoView({block: 'center'})")
-    box = mark.bounding_box()
-    page.mouse.move(box["x"] + across * box["width"], box["y"] + down * box["height"], steps=2)
-
-
-def click(page):
-    page.mouse.down()
-    page.mouse.up()
 
 
 def search(page, text):
@@ -77,70 +74,148 @@ def search(page, text):
     page.press("#search", "Enter")
 
 
+def mark(page, view, key):
+    return page.locator(f'#{view} [data-tip^="“{key}”"]').last
+
+
 def expect_story(page, key):
     expect(page.locator("#story h2")).to_have_text(f"“{key}”")
 
 
-def layouts(page, view):
-    return page.locator(f"#{view} .chart").evaluate_all("charts => charts.map(c => c.layout)")
+def is_uncovered(locator):
+    """Say whether the middle of an element is in the window, with nothing else on top of it."""
+    return locator.evaluate("""target => {
+        const box = target.getBoundingClientRect();
+        const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
+        return target.contains(document.elementFromPoint(x, y));
+    }""")
+
+
+def contrast_on_panel(colour):
+    """Return WCAG's ratio against #f7f7f7, the darkest ground of any coloured text."""
+
+    def luminance(*rgb):
+        linear = [c / 3294.6 if c <= 10 else ((c / 255 + 0.055) / 1.055) ** 2.4 for c in rgb]
+        return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2]
+
+    ink = luminance(*map(int, re.findall(r"\d+", colour)))
+    return (luminance(247, 247, 247) + 0.05) / (ink + 0.05)
 
 
 def test_the_page_opens_on_the_finding_in_the_two_colours(croatian):
     assert croatian.inner_text("h1").startswith("Only 26,552 of the 159,836 words")
-    bars = croatian.locator("#bars .point path")
-    expect(bars.first).to_have_css("fill", BLUE)
-    expect(bars.last).to_have_css("fill", VERMILION)
-    expect(croatian.locator("#flow")).to_contain_text("in the chain, 16.6%")
+    expect(mark(croatian, "bars", "pr").locator("rect").last).to_have_css("fill", BLUE)
+    expect(mark(croatian, "bars", "ic").locator("rect").last).to_have_css("fill", VERMILION)
+    expect(croatian.locator("#flow")).to_contain_text("in the chain16.6%")
 
 
-def test_searching_tells_a_keys_story_and_marks_it_in_every_view(croatian):
+def test_a_dead_ending_is_called_one_and_a_search_marks_its_key_in_the_views(croatian):
     search(croatian, "NT")
     expect_story(croatian, "nt")
-    assert "sink: it begins 0 words and ends 298. At most 1 of" in croatian.inner_text("#story")
-    assert "nt" in layouts(croatian, "bars")[0]["yaxis"]["ticktext"]
-    assert layouts(croatian, "degrees")[0]["annotations"][0]["text"] == "<b>nt</b>"
-    (heatmap,) = layouts(croatian, "heatmap")
-    row, column = (round(heatmap["shapes"][0][corner] + 0.5) for corner in ("y0", "x0"))
-    assert heatmap["yaxis"]["ticktext"][row] + heatmap["xaxis"]["ticktext"][column] == "nt"
+    story = croatian.inner_text("#story")
+    assert "sink: it begins 0 words and ends 298" in story
+    assert "dead ending: no word can follow it, so a word into it ends the game" in story
+    for view in ("bars", "degrees"):
+        expect(croatian.locator(f"#{view} [aria-current]")).to_contain_text("nt")
+    frame = croatian.locator("#heatmap [aria-current]")
+    cell = mark(croatian, "heatmap", "nt").locator("rect")
+    assert [frame.get_attribute(at) for at in "xy"] == [cell.get_attribute(at) for at in "xy"]
 
     search(croatian, "kn")
-    expect(croatian.locator("#flow")).to_contain_text("“kn”")
-    search(croatian, "§")
-    expect(croatian.locator("#matches")).to_have_text("No key on this page matches.")
+    expect(croatian.locator("#flow [aria-current]")).to_have_text("“kn”")
+    assert "dead ending" not in croatian.inner_text("#story")
+
+
+def test_a_key_that_the_list_lacks_is_told_so_in_place_of_the_last_story(croatian):
+    search(croatian, "pr")
+    croatian.fill("#search", "qq")
+    expect(croatian.locator("#story")).to_have_text("“qq”No word begins or ends so.")
+    expect(croatian.locator(".chart g[aria-current]")).to_have_count(0)
 
 
 @pytest.mark.parametrize(
-    ("view", "mark", "key", "named"),
+    ("words", "rules", "typed", "keys"),
     [
-        ("bars", ".point path >> nth=1", "po", "begins 4,664, ends 44"),
-        ("degrees", ".point >> nth=0", "ic", "begins 13, ends 14,202"),
-        ("flow", ".sankey-node:has-text('“ne”') rect", "ne", "4,240 of 159,836 words"),
+        (["학교", "하늘", "교실"], "kkeutmal", "학교", ["학", "교"]),
+        (["école", "echo", "parlé"], "kaladont", "École", ["éc", "le"]),
+        (["ルビー", "びわ", "いす"], "shiritori", "ルビー", ["る", "び"]),
+        (["kralj", "ljubav", "kraj"], "croatian", "kralj", ["kr", "alj"]),
     ],
 )
-def test_pointing_names_a_key_and_clicking_tells_its_story(view, mark, key, named, croatian):
+def test_a_whole_word_gives_its_own_two_keys(words, rules, typed, keys, opened):
+    with opened(explore(load(words, Rules(rules))).html) as page:
+        search(page, typed)
+        expect(page.locator("#matches button")).to_have_text(keys)
+        expect_story(page, keys[0])
+
+
+@pytest.mark.parametrize(
+    ("view", "key", "named"),
+    [
+        ("bars", "po", "begins 4,664, ends 44"),
+        ("degrees", "ic", "begins 13, ends 14,202"),
+        ("heatmap", "ov", "begins 171, ends 9,484"),
+        ("flow", "ne", "4,240 of 159,836 words"),
+    ],
+)
+def test_pointing_names_a_key_and_clicking_tells_its_story(view, key, named, croatian):
     search(croatian, "pr")
-    croatian.locator(f"#{view} {mark}").wait_for()
-    croatian.wait_for_timeout(700 if view == "flow" else 0)  # its bands glide into place
-    point_at(croatian, croatian.locator(f"#{view} {mark}"))
-    expect(croatian.locator(f"#{view} .hovertext")).to_contain_text(named)
-    click(croatian)
+    mark(croatian, view, key).hover()
+    expect(croatian.locator("#tip")).to_contain_text(named)
+    mark(croatian, view, key).click()
     expect_story(croatian, key)
 
 
-def test_a_cell_of_the_heatmap_is_its_key(croatian):
-    (heatmap,) = layouts(croatian, "heatmap")
-    columns, rows = heatmap["xaxis"]["ticktext"], heatmap["yaxis"]["ticktext"]
-    place = (columns.index("v") + 0.5) / len(columns), (rows.index("o") + 0.5) / len(rows)
-    point_at(croatian, croatian.locator("#heatmap .nsewdrag"), *place)
-    expect(croatian.locator("#heatmap .hovertext")).to_contain_text("begins 171, ends 9,484")
-    click(croatian)
-    expect_story(croatian, "ov")
+def test_on_a_phone_a_tapped_bar_and_the_search_stay_in_view(opened, croatian_html):
+    with opened(croatian_html, 375, 667) as page:
+        for key in ("ic", "pr", "ac"):
+            page.keyboard.press("Escape")
+            expect(page.locator("#story")).to_be_hidden()
+            bar = mark(page, "bars", key)
+            bar.evaluate("bar => scrollBy(0, bar.getBoundingClientRect().bottom - innerHeight + 9)")
+            box = bar.bounding_box()
+            page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+            expect_story(page, key)
+            assert all(map(is_uncovered, [bar, page.locator("#search"), page.locator("#story h2")]))
+
+
+@pytest.mark.parametrize("width", [1280, 360])
+def test_two_sources_share_their_axes_and_their_difference_is_in_view(width, opened):
+    pair = explore("croatian-counts", ["čaša", "šapa", "prsa"])
+    with opened(pair.html, width) as page:
+        first, second = (
+            chart.locator("svg > text").all_text_contents()
+            for chart in page.locator("#heatmap .chart").all()
+        )
+        assert first == second
+        assert {"č", "z"} <= set(first)
+
+        column = page.locator("#joint th", has_text="difference")
+        column.evaluate("cell => cell.scrollIntoView({block: 'center'})")
+        box, section = column.bounding_box(), page.locator("#joint").bounding_box()
+        assert box["x"] + box["width"] <= section["x"] + section["width"]
+        assert is_uncovered(column)
+        assert page.evaluate("document.documentElement.scrollWidth") == width
+
+        page.locator("#joint button", has_text="ča").click()
+        expect_story(page, "ča")
+        assert "played: čaša" in page.inner_text("#story")
+
+
+@pytest.mark.parametrize("width", [1280, 375])
+def test_each_story_starts_at_its_top(width, opened, croatian_html):
+    with opened(croatian_html, width, 400) as page:
+        search(page, "pr")
+        page.locator("#story button").last.scroll_into_view_if_needed()
+        assert not is_uncovered(page.locator("#story h2"))
+        page.locator("#story button").last.click()
+        expect_story(page, "np")
+        assert is_uncovered(page.locator("#story h2"))
 
 
 def test_the_keyboard_alone_reaches_neighbours_and_charts(croatian):
     search(croatian, "pr")
-    for key in ("Tab", "Tab", "Enter"):  # the one match, then the main neighbour
-        croatian.keyboard.press(key)
+    croatian.locator("#story button").first.press("Enter")
     expect_story(croatian, "no")
     expect(croatian.locator("#story")).to_be_focused()
     for _ in range(croatian.locator("#story button").count() + 1):
@@ -150,32 +225,76 @@ def test_the_keyboard_alone_reaches_neighbours_and_charts(croatian):
     expect_story(croatian, "ki")
 
 
-def test_two_sources_share_their_scales_and_fit_a_phone(opened):
-    with opened(explore("croatian-counts", ["čaša", "šapa", "prsa"]).html, width=360) as page:
-        for view in ("bars", "degrees", "heatmap"):
-            first, second = layouts(page, view)
-            for axis in ("xaxis", "yaxis"):
-                assert first[axis]["range"] == second[axis]["range"]
-                assert first[axis].get("ticktext") == second[axis].get("ticktext")
-        assert {"č", "z"} <= set(layouts(page, "heatmap")[0]["yaxis"]["ticktext"])
+def test_arrow_keys_move_one_cell_of_the_heatmap_also_across_empty_ones(croatian):
+    search(croatian, "pa")
+    steps = "Up oa", "Right ob", "Down pb", "Down qb", "Down rb", "Left ra", "Left r-", "Left r-"
+    for arrow, key in map(str.split, steps):
+        croatian.locator("#heatmap .chart").press(f"Arrow{arrow}")
+        expect_story(croatian, key)
 
-        page.locator("#joint button", has_text="ča").click()
-        expect_story(page, "ča")
-        expect(page.locator("#story h2")).to_be_in_viewport()
-        assert "played: čaša" in page.inner_text("#story")
-        assert page.evaluate("document.documentElement.scrollWidth") == 360
-        page.keyboard.press("Escape")
-        expect(page.locator("#story")).to_be_hidden()
+
+def test_a_list_that_is_cut_says_how_many_more_there_are(opened):
+    words = [f"ka-{a}{b}" for a, b in product("abcde", repeat=2)]
+    with opened(explore(words).html) as page:
+        story = page.inner_text("#story")
+        assert re.search(r"lead to:.* and 20 more\n", story)
+        assert re.search(r"left out:.* and 21 more\n", story)
+        expect(page.locator("#bars")).to_contain_text("13 more keys not shown")
+    with opened(explore([(f"n{number}", "end") for number in range(30)]).html) as page:
+        search(page, "n")
+        expect(page.locator("#matches")).to_contain_text("and 19 more")
+
+
+@pytest.mark.parametrize("rules", ["kkeutmal", "kaladont"])
+def test_the_heatmap_of_a_korean_list_is_full_of_named_keys(rules, opened):
+    syllables = [chr(ord("가") + 28 * at) for at in range(300)]
+    words = [
+        syllables[at % 300] + syllables[at * at % 293] + syllables[at % 7] for at in range(900)
+    ]
+    with opened(explore(load(words, Rules(rules))).html) as page:
+        tiles = page.locator("#heatmap g[data-key]")
+        assert tiles.count() >= 130
+        assert tiles.locator("rect").count() == tiles.locator("text").count() == tiles.count()
+        tiles.last.click()
+        expect_story(page, tiles.last.text_content())
+
+
+def test_stretches_of_the_chain_are_shown(opened):
+    words = [f"{a}{a}{b}{b}" for a, b in zip("abcdefghijkl", "bcdefghijklm", strict=True)]
+    with opened(explore(words).html) as page:
+        ends = " → ".join([*words[:5], "2 more", *words[7:]])
+        expect(page.locator("header")).to_contain_text(f"The longest chain: {ends}")
+        search(page, "ff")
+        expect(page.locator("#story")).to_contain_text(f"4 to 8 of 12: {' → '.join(words[3:8])}")
+
+
+def test_coloured_text_meets_wcag_aa(croatian):
+    search(croatian, "ic")
+    texts = croatian.locator("b, .note, footer")
+    colours = set(texts.evaluate_all("all => all.map(text => getComputedStyle(text).color)"))
+    assert len(colours) >= 4  # ink, grey, blue and orange
+    assert min(map(contrast_on_panel, colours)) >= 4.5
+
+
+HOSTILE = ["<b>x</script><i>", "<b>&lt;{{7*7}}$a$", '<i>"><img src=x>', "123%{x}456"]
 
 
 def test_words_stay_text_also_in_a_notebooks_frame(opened):
-    words = ["<b>x</script><i>", "<b>&lt;{{7*7}}$a$", '<i>"><img src=x>', "123%{x}456"]
-    displayed = explore(load(words, Rules(overlap=3)))._repr_html_()
+    displayed = explore(load(HOSTILE, Rules(overlap=3)))._repr_html_()
     with opened(f"<!doctype html><meta charset=utf-8>{displayed}") as notebook:
         page = notebook.frame_locator("iframe")
         expect(page.locator("#story h2")).to_have_text("“<b>”")
-        expect(page.locator("#status")).to_have_count(0)
-        assert all(word in page.locator("#story").inner_text() for word in words[:2])
-        assert {"<b>", "$a$", "123"} <= set(page.locator("#bars .ytick").all_text_contents())
+        assert all(word in page.locator("#story").inner_text() for word in HOSTILE[:2])
+        assert {"<b>", "$a$", "123"} <= set(page.locator("#bars text").all_text_contents())
         expect(page.locator("#flow")).to_contain_text("“<i>”")
         assert page.locator("img, #story i").count() == 0
+
+
+def test_an_explanation_is_a_waterfall_that_fits_a_phone_and_keeps_words_as_text(opened):
+    with opened(explain(load(HOSTILE, Rules(overlap=3))).page().html, 375, 667) as page:
+        expect(page.locator("#waterfall")).to_contain_text(f"Outside it: {HOSTILE[3]}")
+        expect(page.locator("#extremes")).to_contain_text("<b>")
+        whole, component = page.locator("#waterfall .bar span:first-child").all()[:2]
+        share = component.bounding_box()["width"] / whole.bounding_box()["width"]
+        assert share == pytest.approx(3 / 4, abs=0.01)
+        assert page.evaluate("document.documentElement.scrollWidth") == 375

@@ -8,8 +8,7 @@ from html import unescape
 import networkx as nx
 import pytest
 
-from kaladont import InputError, Question, Rules, build_graph, explore, load, solve
-from kaladont.explorer import content
+from kaladont import InputError, Question, build_graph, explore, load, solve
 from tests.oracle import random_words
 
 
@@ -20,33 +19,41 @@ def data_of(page):
 @pytest.mark.parametrize("seed", range(8))
 def test_the_pages_numbers_are_those_of_the_words_and_their_chain(seed):
     lists = [random_words(seed + offset, most=30) for offset in (0, 100)]
-    results = [solve(load(words, Rules(overlap=1))) for words in lists]
+    results = [solve(words) for words in lists]
     data = data_of(explore(*results))
     keys = data["keys"]
-    assert set(keys) == {word[at] for words in lists for word in words for at in (0, -1)}
+    assert set(keys) == {key for words in lists for word in words for key in (word[:2], word[-2:])}
 
-    for words, result, side in zip(lists, results, data["sides"], strict=True):
+    for number, (words, result, side) in enumerate(zip(lists, results, data["sides"], strict=True)):
         for name, some, end in (
-            ("out_degree", words, 0),
-            ("in_degree", words, -1),
-            ("used_out", result.chain, 0),
-            ("used_in", result.chain, -1),
+            ("out_degree", words, slice(2)),
+            ("in_degree", words, slice(-2, None)),
+            ("used_out", result.chain, slice(2)),
+            ("used_in", result.chain, slice(-2, None)),
         ):
             assert side[name] == [sum(word[end] == key for word in some) for key in keys]
         by_key = zip(*(fate["by_key"] for fate in side["fates"]), strict=True)
         assert list(map(sum, by_key)) == side["out_degree"]
-        totals = [fate["sources"] + fate["balanced"] + fate["sinks"] for fate in side["fates"]]
+        totals = [fate["source"] + fate["balanced"] + fate["sink"] for fate in side["fates"]]
         assert (totals[0], sum(totals)) == (result.length, len(words))
 
         for at, key in enumerate(keys):
             imbalance = side["out_degree"][at] - side["in_degree"][at]
-            assert (side["heat"][data["cell"][at]] or 0) == imbalance
-            story, begun = side["stories"].get(str(at), {}), {w for w in words if w[0] == key}
-            onward = Counter(word[-1] for word in begun)
-            assert all(onward[keys[other]] == count for other, count in story.get("next", []))
-            assert [n for _, n in story.get("next", [])] == [n for _, n in onward.most_common(5)]
-            assert set(story.get("played_out", [])) <= begun & set(result.chain)
-            assert set(story.get("unplayed_out", [])) <= begun - set(result.chain)
+            if letters := data["letters"]:
+                assert (letters["heat"][number][letters["cell"][at]] or 0) == imbalance
+            story, begun = side["stories"].get(str(at), {}), {w for w in words if w[:2] == key}
+            onward, played = Counter(word[-2:] for word in begun), begun & set(result.chain)
+            nothing = {"some": [], "all": 0}
+            neighbours = story.get("next", nothing)
+            assert all(onward[keys[other]] == count for other, count in neighbours["some"])
+            assert [n for _, n in neighbours["some"]] == [n for _, n in onward.most_common(5)]
+            assert neighbours["all"] == len(onward)
+            for part, expected in (("played_out", played), ("unplayed_out", begun - played)):
+                assert set(story.get(part, nothing)["some"]) <= expected
+                assert story.get(part, nothing)["all"] == len(expected)
+            if stretch := story.get("stretch"):
+                assert stretch["words"] == list(result.chain[stretch["after"] :][:5])
+            assert bool(stretch) == bool(played)
 
 
 @pytest.mark.parametrize(
@@ -71,16 +78,17 @@ def test_a_chain_that_is_not_proved_optimal_is_not_said_to_be_all_that_fits():
     assert "not proved optimal" in page.html
 
 
-def test_a_list_too_large_keeps_its_busiest_keys_and_says_what_it_left_out(monkeypatch):
-    for limit, value in {"MOST_KEYS": 3, "MOST_STORIES": 1, "MOST_LETTERS": 2}.items():
-        monkeypatch.setattr(content, limit, value)
-    page = explore(["kava", "kakva", "kasa", "vaza", "ruka"])
+def test_a_large_graph_tells_of_its_busiest_nodes_and_says_what_it_left_out():
+    page = explore([("hub", leaf) for leaf in range(3004)])
     data = data_of(page)
-    (side,) = data["sides"]
-    assert (data["keys"], list(side["stories"])) == (["ka", "va", "ru"], ["0"])
-    assert sum(fate["sources"] + fate["balanced"] + fate["sinks"] for fate in side["fates"]) == 5
-    assert len(page.left_out) == 3
-    assert "Of 5 keys, the 2 least busy cannot be searched for" in page.html
+    assert (data["keys"][0], len(data["sides"][0]["stories"])) == ("hub", 3000)
+    assert "The other 5 give their numbers alone." in page.left_out[0]
+    assert page.left_out[0] in page.html
+
+
+def test_a_question_is_named_as_a_limit_of_the_chain():
+    page = explore(solve(["kava", "vaza"], question=Question(end="va")))
+    assert "answers a question that limits it too: end='va'" in unescape(page.html)
 
 
 def test_a_page_is_the_same_whatever_the_order_of_the_words():

@@ -1,7 +1,7 @@
-// The data of content.py, and how numbers and keys are written. A key is its position in `keys`,
+// The data of content.py, and how text and elements are made. A key is its position in `keys`,
 // and a side is one of the one or two sources.
 
-const { terms, colours, keys, rows, columns, summed, cell, sides } = JSON.parse(
+const { terms, keys, key_count, letters, sides } = JSON.parse(
   document.getElementById("data").textContent,
 );
 const compared = sides.length === 2;
@@ -15,13 +15,10 @@ const difference = (key) => share(sides[0], key) - share(sides[1], key);
 const sum = (values) => values.reduce((a, b) => a + b, 0);
 const largest = (values) => values.reduce((a, b) => Math.max(a, Math.abs(b)), 0);
 
-/** The `count` keys with the highest scores above 0. */
-function highest(score, count) {
+/** The keys whose scores are above 0, highest first. */
+function ranked(score) {
   const scores = allKeys.map(score);
-  return allKeys
-    .filter((key) => scores[key] > 0)
-    .sort((a, b) => scores[b] - scores[a])
-    .slice(0, count);
+  return allKeys.filter((key) => scores[key] > 0).sort((a, b) => scores[b] - scores[a]);
 }
 
 function kindOf(value) {
@@ -29,7 +26,7 @@ function kindOf(value) {
   return value > 0 ? "source" : "sink";
 }
 
-const colourOf = (value) => colours[kindOf(value)] ?? colours.grey;
+const colourOf = (value) => `var(--${kindOf(value)}, var(--grey))`;
 
 const formatter = (options) => {
   const format = new Intl.NumberFormat("en", options);
@@ -52,10 +49,16 @@ function shown(text, longest = 40) {
   return [...letters.slice(0, half - 1), "…", ...letters.slice(-half)].join("");
 }
 
-/** Text for Plotly, which would otherwise read tags and entities in it. */
-function label(text, longest) {
-  return shown(text, longest)
-    .replaceAll("&", "&amp;")
-    .replaceAll("<", "&lt;")
-    .replaceAll(">", "&gt;");
+/** Strings go into the page only as text nodes and attribute values, never as markup. */
+function filled(made, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value !== undefined) made.setAttribute(name, value);
+  }
+  for (const child of children.flat(Infinity)) if (child) made.append(child);
+  return made;
 }
+
+const element = (tag, attributes, ...children) =>
+  filled(document.createElement(tag), attributes, children);
+const shape = (tag, attributes, ...children) =>
+  filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);

@@ -1,17 +1,26 @@
-"""The page as one HTML document, with its data, its scripts and the charting library inside."""
+"""A page as one HTML document, with its styles, its data and its scripts inside."""
 
-import base64
-import gzip
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 from html import escape
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from plotly.offline import get_plotlyjs
 
+from kaladont import __version__
+from kaladont.figures import CHAIN_COLOUR, GREY, INK, PALE, PALETTE, SINK_COLOUR, SOURCE_COLOUR
 from kaladont.files import StrPath, write_file
+from kaladont.wording import exact
+
+_COLOURS = {
+    "source": SOURCE_COLOUR,
+    "sink": SINK_COLOUR,
+    "chain": CHAIN_COLOUR,
+    "group": PALETTE[3],
+    "ink": INK,
+    "grey": GREY,
+    "pale": PALE,
+}
 
 
 @dataclass(frozen=True, repr=False)
@@ -37,17 +46,14 @@ class Page:
         )
 
 
-def render(content: Mapping[str, Any]) -> Page:
-    """Return the page for what `page_content` gives."""
+def render(template: str, finding: str, left_out: Sequence[str] = (), **content: Any) -> Page:
+    """Fill in one of the templates."""
     templates = Environment(
-        loader=PackageLoader(__package__, "page"), autoescape=True, undefined=StrictUndefined
+        loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined
     )
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
-    html = templates.get_template("page.html.jinja").render(content, library=_packed_library())
-    return Page(html, content["finding"], tuple(content["left_out"]))
-
-
-@cache
-def _packed_library() -> str:
-    """Return plotly.js, from the plotly package, at two fifths of its size. The page unpacks it."""
-    return base64.b64encode(gzip.compress(get_plotlyjs().encode(), 6, mtime=0)).decode()
+    templates.filters["exact"] = exact
+    html = templates.get_template(f"{template}.html.jinja").render(
+        content, finding=finding, left_out=left_out, colours=_COLOURS, version=__version__
+    )
+    return Page(html, finding, tuple(left_out))

@@ -1,0 +1,235 @@
+"""The numbers of an explanation: what each step of the article's method loses, and which words."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from kaladont.analysis.keys import leading_to
+from kaladont.analysis.structure import components, counted_edges
+from kaladont.analysis.subjects import NotApplicable, as_result, require_plain
+from kaladont.arrays import Ints, Mask
+from kaladont.budget import Budget
+from kaladont.explanation.null_models import NULL_MODELS
+from kaladont.graph.edges import Steps
+from kaladont.graph.multigraph import Graph, build_graph
+from kaladont.graph.steps import choose_edges
+from kaladont.graph.weights import MAX_TOTAL, Amount, Weights, as_json
+from kaladont.result import Result
+from kaladont.solving import solve
+from kaladont.strategies.balancing.balancer import Balancer
+from kaladont.wording import option
+
+Watcher = Callable[[str, Any, Any], None]  # called with a step, its value and its bound
+
+METHODS = ("balance", "multi-pair", "bridge-aware", "ilp")
+
+
+class Words(NamedTuple):
+    """Some of a list's words."""
+
+    number: int  # with their copies
+    weight: Amount
+    labels: list[str]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Facts:
+    """`runs` has the result of "exact", of each method and of each null model, by name.
+
+    One that is missing has its reason in `not_analysed`. Without "balance", `stranded`, `won` and
+    `lost` are None.
+    """
+
+    runs: Mapping[str, Result]
+    not_analysed: Mapping[str, str]
+    seed: int
+    best: Result  # the best chain found; of equal ones, that most like the chain of balancing
+    inside: Mask  # for each key: whether it is in the largest component
+    outside: Words
+    stranded: Words | None = None
+    won: Words | None = None  # those that the best chain has and balancing lacks
+    lost: Words | None = None  # the reverse
+
+    def own_value(self, name: str) -> Amount | None:
+        """Return the value of a run's own chain. Bridge-aware would fall back on another."""
+        run = self.runs.get(name)
+        if run is None or not run.length:
+            return None
+        if name != "bridge-aware":
+            return run.value
+        own, unit = run.details.get("surcharged"), 10**run.graph.decimals
+        return None if own is None else run.graph.amount(round(own * unit))
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the figures that `explain --json` prints."""
+        graph, best = self.best.graph, self.best
+        lists = {name: getattr(self, name) for name in ("outside", "stranded", "won", "lost")}
+        values = {name: as_json(self.own_value(name)) for name in (*METHODS, *NULL_MODELS)}
+        return {
+            "words": int(graph.count.sum()),
+            "degree_bound": degree_bound(graph),
+            "balanced": self.stranded and self.runs["balance"].length + self.stranded.number,
+            **{name: words and words.number for name, words in lists.items()},
+            **{name.replace("-", "_"): value for name, value in values.items()},
+            "optimum": as_json(best.value) if best.status == "optimal" else None,
+            **{name: best.to_dict()[name] for name in ("length", "value", "bound", "status")},
+            "seed": self.seed,
+            **{f"{name}_words": words and words.labels for name, words in lists.items()},
+            "unproved": [name for name in self.runs if self.is_unproved(name)],
+            "not_analysed": dict(self.not_analysed),
+        }
+
+    def is_unproved(self, name: str) -> bool:
+        """Say whether time ran out on a run that would have ended with a proof."""
+        proves = name in ("exact", "ilp", *NULL_MODELS)
+        return proves and self.runs[name].status in ("feasible", "unknown")
+
+
+def gather(
+    graph: Graph, seed: int, budget: Budget, *, null_models: bool, watch: Watcher | None
+) -> dict[str, Any]:
+    """Return the fields of `Facts`. Each run may take half of the time that is left."""
+    runs: dict[str, Result] = {}
+    not_analysed = {}
+    for name in ("exact", *METHODS, *(NULL_MODELS if null_models else ())):
+        try:
+            runs[name] = _run(name, graph, seed, budget, watch)
+        except NotApplicable as reason:
+            not_analysed[name] = str(reason)
+
+    best = _best([runs[name] for name in ("exact", *METHODS) if name in runs])
+    found = {"runs": runs, "not_analysed": not_analysed, "seed": seed, "best": best}
+    if "balance" in runs:
+        found |= _balancing(runs["balance"], best, budget)
+    else:
+        found["inside"] = components(graph).weak_component.to_numpy() == 0
+    return found | {"outside": _words(graph, graph.count * ~found["inside"][graph.prefix])}
+
+
+def _run(name: str, graph: Graph, seed: int, budget: Budget, watch: Watcher | None) -> Result:
+    if name in METHODS[:-1]:
+        require_plain(graph, "Balancing", but=["weight"])
+    if budget.expired and name not in ("exact", "balance"):
+        raise NotApplicable(f"Time ran out. Raise {option('time_limit')}.")
+    progress = watch and partial(watch, name)
+    if progress:
+        progress(0, None)
+    if name in NULL_MODELS:
+        graph, name = NULL_MODELS[name](graph, seed), "exact"
+    seconds = budget.remaining / 2
+    result = solve(graph.edges, name, graph.question, time_limit=seconds, progress=progress)
+    budget.interrupted |= result.interrupted
+    return result
+
+
+def _best(runs: list[Result]) -> Result:
+    """Return the best chain of any run, with the bound and the proof of the first."""
+    best = max(runs, key=lambda run: (run.length > 0, run.value))
+    return replace(runs[0], trail=best.trail, steps=best.steps)
+
+
+def _balancing(balance: Result, best: Result, budget: Budget) -> dict[str, Any]:
+    """Balance again between the same ends, to name the words that a result only counts."""
+    graph, balancer = balance.graph, Balancer(balance.graph, "ortools")
+    inside = np.isin(np.arange(len(graph.keys)), balancer.keys)
+    pair = next(pair for pair in balance.details["pairs"] if pair["feasible"])
+    balanced = balancer.priced()(graph.node(pair["start"]), graph.node(pair["end"]))
+    assert balanced
+    kept, plain = graph.count * inside[graph.prefix], balancer.chains.plain
+    kept[plain] = balanced.flow[: len(plain)]  # the other arcs are loops, which always stay
+
+    played, best = _times(balance), _most_like(balance, best, budget)
+    return {
+        "best": best,
+        "inside": inside,
+        "stranded": _words(graph, kept, less=played),
+        "won": _words(graph, _times(best), less=played),
+        "lost": _words(graph, played, less=_times(best)),
+    }
+
+
+def _most_like(balance: Result, best: Result, budget: Budget) -> Result:
+    """Return a chain as good as the best that shares the most words with that of balancing.
+
+    Optimal chains can differ in thousands of words, which would hide the few that matter. So solve
+    again, with a bonus for each shared word that is too small to make up for any loss of weight.
+    """
+    graph, played = best.graph, _times(balance)
+    if balance.value == best.value:
+        return replace(best, trail=balance.trail, steps=balance.steps)
+    scale = 1 + int((played - _times(best)).clip(0).sum())
+    total = scale * int(graph.weight @ graph.count) + balance.length
+    if scale == 1 or total > MAX_TOTAL or budget.expired:
+        return best
+
+    weights = Weights("weight", np.append(scale * graph.weight + 1, scale * graph.weight))
+    ends, copies = np.tile([graph.prefix, graph.suffix], 2), np.append(played, graph.count - played)
+    found = as_result(build_graph(counted_edges(*ends, copies, graph.links, weights)), budget, 0.25)
+
+    arcs = zip(graph.prefix.tolist(), graph.suffix.tolist(), graph.weight.tolist(), strict=True)
+    number = {arc: at for at, arc in enumerate(arcs)}
+    trail = np.array(
+        [number[a, b, weight // scale] for a, b, weight in found.chain], dtype=np.int64
+    )
+    if found.status != "optimal":
+        return best
+    return replace(best, trail=trail, steps=Steps(choose_edges(graph, trail), trail < 0))
+
+
+def _times(result: Result) -> Ints:
+    """Return how often a chain takes each arc."""
+    return np.bincount(result.trail, minlength=len(result.graph.count))
+
+
+def _words(graph: Graph, times: Ints, less: Ints | int = 0) -> Words:
+    """Return the words that some times of each arc stand for, but for the first `less` of each."""
+    extra = (times - less).clip(0)
+    all_copies, first_copies = (
+        np.bincount(
+            choose_edges(graph, np.repeat(np.arange(len(n)), n)), minlength=len(graph.members)
+        )
+        for n in (times, times - extra)
+    )
+    labels = graph.edges.labels(all_copies > first_copies)
+    return Words(int(extra.sum()), graph.amount(graph.weight @ extra), labels)
+
+
+def degree_bound(graph: Graph) -> int:
+    """Return 1, for the first word, plus the most words that can follow another at each key.
+
+    >>> from kaladont import load
+    >>> degree_bound(build_graph(load(["ruka", "kava", "kasa", "kapa"])))
+    2
+    """
+    return 1 + int(_passes(graph).sum())
+
+
+def weight_bound(graph: Graph, keys: Mask) -> Amount:
+    """Return the most that a chain among some keys can weigh, judged by their degrees alone.
+
+    Each time that a chain passes a key it uses one word out of it, so only the heaviest few count
+    there, and one more at the start. Undirected, it uses two ends, and each counts for half.
+    """
+    sides = 2 if graph.question.undirected else 1
+    key = np.concatenate([graph.prefix, graph.suffix][:sides])
+    weight, count = np.tile([graph.weight.clip(0), graph.count * keys[graph.prefix]], sides)
+    order = np.lexsort((-weight, key))
+    key, weight, count = key[order], weight[order], count[order]
+
+    before = np.cumsum(count) - count
+    heavier_at_key = before - before[np.searchsorted(key, key)]
+    taken = (sides * _passes(graph)[key] - heavier_at_key).clip(0, count)
+    at_the_ends = np.sort(np.repeat(weight, (count - taken).clip(max=sides)))[-sides:]
+    return graph.amount((weight @ taken + at_the_ends.sum()) // sides)
+
+
+def _passes(graph: Graph) -> Ints:
+    """Return the most times that a chain can come to each key and go on from it."""
+    if graph.question.undirected:
+        passes = (graph.out_degree + graph.in_degree) // 2
+    else:
+        passes = np.minimum(graph.out_degree, leading_to(graph, graph.in_degree))
+    return passes.clip(max=1) if graph.question.simple else passes
