@@ -272,7 +272,7 @@ def test_coloured_text_meets_wcag_aa(croatian):
     search(croatian, "ic")
     texts = croatian.locator("b, .note, footer")
     colours = set(texts.evaluate_all("all => all.map(text => getComputedStyle(text).color)"))
-    assert len(colours) >= 4  # ink, grey, blue and orange
+    assert len(colours) == 3  # grey, blue and orange
     assert min(map(contrast_on_panel, colours)) >= 4.5
 
 
