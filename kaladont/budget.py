@@ -22,7 +22,7 @@ class Budget:
     """
 
     def __init__(self, seconds: float = math.inf, progress: Progress | None = None) -> None:
-        is_number = isinstance(seconds, Real)
+        is_number = bool(isinstance(seconds, Real))
         if not (is_number and seconds >= 0):
             raise InputError(f"The time limit must be a number of seconds, not {seconds!r}.")
         self.warm_start: Walk | None = None

@@ -60,6 +60,10 @@ def solve(
         strategy = make_strategy(strategy)
     name, edges = name_of(strategy), load(words, weight=weight, group=group)
 
+    changes_model = getattr(strategy, "changes_model", False)
+    if changes_model and warm_start is not None:
+        raise InputError("A warm start may break the rows of a changed model. Leave it out.")
+
     trace = Trace()
 
     def report(value: int, bound: int | None) -> None:
@@ -75,12 +79,16 @@ def solve(
         for feature in unhonoured(strategy, graph):
             what = "negative weights" if feature == "negative" else option(feature)
             raise InputError(f"The {name} strategy cannot honour {what}. Use exact or ilp.")
+        if changes_model:  # the user's rows may tell any two edges apart
+            graph = graph.by_edge()
         if warm_start is not None:
             budget.warm_start = _warm_walk(graph, warm_start)
         try:
             answer = _validated(graph, _no_worse(graph, strategy(graph, budget), budget.warm_start))
             if not len(answer.trail) and (graph.weight <= 0).any():
-                answer = _settle_by_counting(graph, strategy, answer, budget)
+                answer = _settle_by_counting(
+                    graph, None if changes_model else strategy, answer, budget
+                )
         except Rejected as fault:
             raise Rejected(f"the {name} strategy gave a wrong answer: {fault}") from None
 
@@ -172,14 +180,16 @@ def _steps(graph: Graph, trail: Ints) -> Steps:
 
 
 def _settle_by_counting(
-    graph: Graph, strategy: Strategy, answer: _Validated, budget: Budget
+    graph: Graph, strategy: Strategy | None, answer: _Validated, budget: Budget
 ) -> _Validated:
     """Tell whether there is a chain at all, where one need not weigh more than 0.
 
     A result with no chain and a bound of 0 says that there is none, so only a count of edges may
-    give that bound here.
+    give that bound here. Without a `strategy` to count with, a bound at the floor is believed.
     """
     if answer.bound is not None and answer.bound <= graph.floor:
+        if strategy is None:
+            return answer._replace(bound=0)
         unweighted = graph.unweighted()
         found = _validated(unweighted, strategy(unweighted, budget.silent()))
         if len(found.trail):
