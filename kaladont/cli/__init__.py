@@ -19,6 +19,7 @@ from typing import Any, NoReturn
 from kaladont import __version__
 from kaladont.cli.help import COMMANDS, Parser
 from kaladont.errors import InputError
+from kaladont.proof.checker import Rejected
 from kaladont.wording import did_you_mean, on_command_line
 
 
@@ -52,7 +53,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         return int(args.run(args))
     except InputError as error:
         print(f"kaladont: {error}", file=sys.stderr)
-        return 2
+    except Rejected as fault:
+        print(f"kaladont: No result, because {fault}.", file=sys.stderr)
+    return 2
 
 
 def run() -> NoReturn:

@@ -5,6 +5,7 @@ command's examples uses it.
 """
 
 import argparse
+import re
 import textwrap
 from collections.abc import Iterable
 from typing import Any, NoReturn
@@ -46,7 +47,7 @@ COMMANDS = {name: summary for group in GROUPS.values() for name, summary in grou
 # A command shows those that begin with its name.
 _EXAMPLES = [
     "kaladont solve english --chain chain.txt --certificate proof.txt",
-    "kaladont solve edges.csv --weight km --closed",
+    "kaladont solve edges.csv --weight km --closed --at-most km=10",
     "kaladont verify english --chain chain.txt --certificate proof.txt",
     "kaladont optima english --commonest 500 --sample 3",
     "kaladont cover edges.csv --weight km --undirected --route route.csv",
@@ -84,7 +85,7 @@ _COMMON = {
 
 # Options that a command has with the rest of their group, only to say why it cannot honour them.
 _REFUSED = {
-    "optima": {"--undirected"},
+    "optima": {"--undirected", "--one-way", "--at-most", "--at-least", "--per-group"},
     "cover": {"--group"},
     "game solve": {"--weight", "--group"},
     "game play": {"--weight", "--group"},
@@ -96,6 +97,8 @@ class Parser(argparse.ArgumentParser):
 
     def __init__(self, **settings: Any) -> None:
         super().__init__(**settings, add_help=False, allow_abbrev=False)
+        # Without this, `--start-near -33.9,18.4` would be read as two flags.
+        self._negative_number_matcher = re.compile(r"-\.?\d")
         self.add_argument("-h", "--help", action="help", help=argparse.SUPPRESS)
         self.add_argument("--help-all", action=_HelpAll, nargs=0, help=argparse.SUPPRESS)
 

@@ -5,7 +5,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
+from kaladont.errors import InputError
 from kaladont.graph.question import Question
+from kaladont.wording import option
 
 Action = Callable[[Namespace], int]
 
@@ -56,10 +58,48 @@ def add_question(parser: ArgumentParser) -> None:
     add("--last", metavar="WORD", help="end with this word or edge")
     add("--require", metavar="WORD", help="take this word or edge (repeatable)", **repeatable)
     add("--exclude", metavar="WORD", help="leave out this word or edge (repeatable)", **repeatable)
+    add("--via", metavar="KEY", help="pass through this key or node (repeatable)", **repeatable)
+    add("--avoid", metavar="KEY", help="keep off this key or node (repeatable)", **repeatable)
+    add(
+        "--at-most",
+        metavar="NAME=N",
+        help="limit the chain's words, edges or letters, or its sum of a column (repeatable)",
+        **repeatable,
+    )
+    add("--at-least", metavar="NAME=N", help="the same, from below (repeatable)", **repeatable)
+    add(
+        "--per-group",
+        type=positive,
+        default=1,
+        metavar="N",
+        help="take up to N of each --group (default: 1)",
+    )
+    add_streets(parser)
+
+
+def add_streets(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("streets").add_argument
+    add("--one-way", metavar="COLUMN", help="marks the one-way edges; the rest go either way")
+    add("--largest-component", action="store_true", help="leave out all the other components")
+    add("--start-near", metavar="LAT,LON", help="begin at the node nearest to this point")
 
 
 def question_from(args: Namespace) -> Question:
-    return Question(**{name: getattr(args, name) for name in vars(Question()) if name in args})
+    asked = {name: getattr(args, name) for name in vars(Question()) if name in args}
+    for name in asked.keys() & {"at_most", "at_least"}:
+        asked[name] = _limits(option(name), asked[name])
+    return Question(**asked)
+
+
+def _limits(flag: str, typed: list[str]) -> dict[str, str]:
+    limits: dict[str, str] = {}
+    for limit in typed:
+        name, _, number = map(str.strip, limit.rpartition("="))
+        if not name:
+            raise InputError(f"Write {flag} as NAME=N, such as words=20, not {limit!r}.")
+        if limits.setdefault(name, number) != number:
+            raise InputError(f"{flag} gives {name!r} two limits. Keep one.")
+    return limits
 
 
 def positive(text: str) -> int:

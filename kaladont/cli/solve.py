@@ -9,7 +9,6 @@ from kaladont.cli.source_options import add_source, words_from
 from kaladont.cli.strategy_options import add_strategy_options, strategy_options_from
 from kaladont.errors import InputError
 from kaladont.files import StrPath, write_files
-from kaladont.proof.checker import Rejected
 from kaladont.solving import solve
 from kaladont.strategies import STRATEGIES, make_strategy
 
@@ -35,18 +34,15 @@ def run(args: Namespace) -> int:
     check_outputs(args, args.chain, args.certificate)
     strategy = make_strategy(args.strategy, **strategy_options_from(args))
     words, question = words_from(args), question_from(args)
-    try:
-        with ticking() as progress:
-            result = solve(
-                words,
-                strategy,
-                question,
-                warm_start=None if args.warm_start is None else Path(args.warm_start),
-                time_limit=args.time_limit,
-                progress=progress,
-            )
-    except Rejected as fault:
-        raise InputError(f"No result, because {fault}.") from None
+    with ticking() as progress:
+        result = solve(
+            words,
+            strategy,
+            question,
+            warm_start=None if args.warm_start is None else Path(args.warm_start),
+            time_limit=args.time_limit,
+            progress=progress,
+        )
 
     files: dict[StrPath, str | bytes] = {}
     if args.certificate is not None:
