@@ -85,7 +85,15 @@ _COMMON = {
 
 # Options that a command has with the rest of their group, only to say why it cannot honour them.
 _REFUSED = {
-    "optima": {"--undirected", "--one-way", "--at-most", "--at-least", "--per-group"},
+    "optima": {
+        "--undirected",
+        "--one-way",
+        "--at-most",
+        "--at-least",
+        "--per-group",
+        "--via",
+        "--avoid",
+    },
     "cover": {"--group"},
     "game solve": {"--weight", "--group"},
     "game play": {"--weight", "--group"},
