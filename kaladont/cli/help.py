@@ -92,7 +92,6 @@ _REFUSED = {
         "--at-least",
         "--per-group",
         "--via",
-        "--avoid",
     },
     "cover": {"--group"},
     "game solve": {"--weight", "--group"},

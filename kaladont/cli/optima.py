@@ -12,7 +12,6 @@ from kaladont.files import StrPath, write_files
 from kaladont.graph.edges import Edges, Steps
 from kaladont.inputs.edge_list import EdgeList
 from kaladont.optimal_chains import Optima, optima
-from kaladont.proof.checker import Rejected
 from kaladont.spreadsheet import to_csv
 from kaladont.wording import counted
 
@@ -32,10 +31,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     _check(args)
-    try:
-        best = optima(words_from(args), question_from(args), time_limit=args.time_limit)
-    except Rejected as fault:
-        raise InputError(f"No result, because {fault}.") from None
+    best = optima(words_from(args), question_from(args), time_limit=args.time_limit)
     _write(best, args)
 
     listed: Iterable[Steps] = ()

@@ -7,7 +7,7 @@ import numpy as np
 
 from kaladont.arrays import Ints, Mask, distinct
 from kaladont.flow.network import SOURCE, Network
-from kaladont.flow.relaxation import Relaxation, relax, split_loops
+from kaladont.flow.relaxation import Limits, Relaxation, fixed_by_prices, relax, split_loops
 from kaladont.graph.reach import strong_components, weak_components
 from kaladont.optimal_chains.flows import Flows
 
@@ -39,7 +39,7 @@ def narrow(flows: Flows, network: Network) -> Narrowed | None:
         gap = int(relaxation.split.network.weight @ relaxation.flow) - flows.value
         if gap < 0:
             return None
-        split = _fixed_off_cycles(_fixed_by_prices(relaxation, gap), relaxation.flow)
+        split = _fixed_off_cycles(_fixed_by_reduced_costs(relaxation, gap), relaxation.flow)
         flow = relaxation.flow[:arcs]
         joined = _without_islands(
             flows, replace(network, lower=split.lower[:arcs], upper=split.upper[:arcs])
@@ -62,16 +62,11 @@ def _split(network: Network) -> Network:
     return replace(split, head=head)
 
 
-def _fixed_by_prices(relaxation: Relaxation, gap: int) -> Network:
-    """Each unit by which an arc leaves its best limit costs its price, and the gap pays for all."""
+def _fixed_by_reduced_costs(relaxation: Relaxation, gap: int) -> Network:
     network, potential = relaxation.split.network, relaxation.potential
     price = network.weight - potential[network.tail] + potential[network.head]
-    room = np.minimum(gap // np.maximum(abs(price), 1), network.upper - network.lower)
-    return replace(
-        network,
-        lower=np.where(price > 0, network.upper - room, network.lower),
-        upper=np.where(price < 0, network.lower + room, network.upper),
-    )
+    lower, upper = fixed_by_prices(Limits(network.lower, network.upper), price, gap)
+    return replace(network, lower=lower, upper=upper)
 
 
 def _fixed_off_cycles(network: Network, flow: Ints) -> Network:

@@ -29,7 +29,7 @@ VERDICTS = ("always", "sometimes", "never", "undecided")
 ALWAYS, SOMETIMES, NEVER, UNDECIDED = range(len(VERDICTS))
 # What the flows here can express. A budget or a negative weight would undo their merging of loops.
 _HONOURED = {"objective", "start", "end", "closed", "first", "last", "require", "exclude", "simple"}
-_HONOURED |= {"weight", "group"}
+_HONOURED |= {"avoid", "weight", "group"}
 _SHARE = 0.5  # of the time left, for one solve
 
 
@@ -285,10 +285,7 @@ class _Classifier:
         return replace(graph, count=np.minimum(graph.count, high + self._pinned))
 
     def _solve(self, graph: Graph, enough: int) -> Outcome:
-        def stop_early(value: int, _: int | None) -> None:
-            budget.interrupted = value >= enough or self._budget.interrupted
-
-        budget = Budget(_SHARE * self._budget.remaining, stop_early)
+        budget = self._budget.until(enough, _SHARE * self._budget.remaining)
         return make_strategy("exact")(graph, budget)
 
     def _take(self, outcome: Outcome) -> bool:

@@ -54,6 +54,7 @@ class Instance(NamedTuple):
             and (not q.simple or len(set(nodes)) == len(nodes))
             and labels.issuperset(q.require)
             and labels.isdisjoint(q.exclude)
+            and {*nodes, chain[-1].head}.isdisjoint(q.avoid)
         )
 
 
@@ -101,5 +102,7 @@ def graph_instance(seed, *, simple=False, groups=False):
         "exclude": [rng.choice(labels)],
     }
     asked = {name: value for name, value in options.items() if rng.random() < 0.2}
+    if seed % 4 == 0:
+        asked["avoid"] = [rng.choice(nodes)]
     source = load(rows, weight="w", group="x" if groups else None)
     return Instance(edges, Question(**asked, simple=simple), source)

@@ -97,6 +97,23 @@ def test_what_cannot_be_answered_is_refused():
         membership(solve(TOY)).labels("alway")
 
 
+@pytest.mark.parametrize(
+    "asked",
+    [{"at_most": {"words": 1}}, {"at_least": {"words": 1}}, {"per_group": 2}, {"via": "va"}],
+)
+def test_side_constraints_are_refused_by_name(asked):
+    words, (name,) = load(TOY, group=len), asked
+    with pytest.raises(InputError, match=f"with {name}"):
+        optima(words, Question(**asked))
+    with pytest.raises(InputError, match=f"with {name}"):
+        membership(solve(words, question=Question(**asked)))
+
+
+def test_negative_weights_are_refused():
+    with pytest.raises(InputError, match="negative weights"):
+        optima(TOY, weight=lambda word: 4 - len(word))
+
+
 def test_the_figure_shows_each_verdicts_share():
     ax = draw_optima(TOY).axes[0]
     assert [bars[0].get_width() for bars in ax.containers] == [25, 50, 25]
