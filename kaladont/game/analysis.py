@@ -9,6 +9,9 @@ from functools import cached_property
 from math import inf
 from typing import Any, Literal, NamedTuple
 
+import numpy as np
+
+from kaladont.arrays import Ints, ranges
 from kaladont.errors import InputError
 from kaladont.game.arcs import Arcs
 from kaladont.game.board import Board, Reduced
@@ -193,6 +196,7 @@ class State:
             self.count[graph.arc_of_edge[edge]] -= 1
         self.moves = arcs.moves(self.count, self.key)
         self._earlier = earlier
+        self._sizes = np.diff(graph.first_member, append=len(graph.members))
 
     @cached_property
     def analysis(self) -> Analysis:
@@ -205,16 +209,15 @@ class State:
             return "win"
         return "unknown" if "unknown" in outcomes else "lose"
 
-    def unplayed(self, arc: int) -> list[int]:
-        """Return the edges of an arc that are left."""
+    def unplayed(self, arcs: list[int]) -> Ints:
+        """Return the edges that are left of some arcs, arc by arc."""
         graph = self.graph
-        end = graph.first_member[arc + 1] if arc + 1 < len(self.count) else None
-        edges = graph.members[graph.first_member[arc] : end]
-        return [int(edge) for edge in edges[self.copies[edges] > 0]]
+        edges = graph.members[ranges(graph.first_member[arcs], self._sizes[arcs])]
+        return edges[self.copies[edges] > 0]
 
     def word(self, arc: int) -> str:
         """Return the first of an arc's words that is left."""
-        return label(self.graph, self.unplayed(arc)[0])
+        return label(self.graph, self.unplayed([arc])[0])
 
     def words_played(self) -> list[str]:
         return [label(self.graph, edge) for edge in self.played]

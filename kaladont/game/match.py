@@ -168,7 +168,7 @@ class Match:
 
     def _choose_word(self, arc: int) -> int:
         """Return an unplayed edge of an arc at random, from the vocabulary if it has one."""
-        edges = self._state.unplayed(arc)
+        edges: list[int] = self._state.unplayed([arc]).tolist()
         return self._random.choice([edge for edge in edges if self._is_known[edge]] or edges)
 
     def _best(self, moves: list[int]) -> tuple[int, Outcome]:

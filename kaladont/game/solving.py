@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from kaladont.arrays import Ints, ranges
 from kaladont.budget import Budget
 from kaladont.errors import check_number
 from kaladont.game.analysis import Outcome, State, next_edge
@@ -74,8 +73,8 @@ class Solution:
 
     def words_that(self, outcome: Outcome, most: int | None = None) -> list[str]:
         """Return the words with one outcome that may be played now, the best first."""
-        edges, _ = self._words([arc for arc in self._ranked if self._outcomes[arc] == outcome])
-        return self.state.graph.edges.labels(edges[:most])
+        arcs = [arc for arc in self._ranked if self._outcomes[arc] == outcome]
+        return self.state.graph.edges.labels(self.state.unplayed(arcs)[:most])
 
     def key_table(self) -> "pd.DataFrame":
         """Return each key's `outcome`, a winning `word`, `within`, and its number of `answers`."""
@@ -95,7 +94,7 @@ class Solution:
         import pandas as pd
 
         graph, analysis, arcs = self.state.graph, self.state.analysis, self._ranked
-        edges, row = self._words(arcs)
+        edges = self.state.unplayed(arcs)
         keys = np.array(graph.keys, dtype=object)
         by_arc = {
             "prefix": keys[graph.prefix[arcs]],
@@ -105,7 +104,7 @@ class Solution:
             "replies": np.array([analysis.replies(arc) for arc in arcs], dtype=np.int64),
         }
         words = pd.Index(graph.edges.labels(edges), name="word")
-        return pd.DataFrame(by_arc).iloc[row].set_axis(words)
+        return pd.DataFrame(by_arc, arcs).loc[graph.arc_of_edge[edges]].set_axis(words)
 
     def to_dict(self) -> dict[str, Any]:
         """Return what `kaladont game solve --json` prints."""
@@ -172,14 +171,6 @@ class Solution:
         for arc, outcome in self._outcomes.items():
             tally[outcome] += distinct[arc]
         return tally
-
-    def _words(self, arcs: Sequence[int]) -> tuple[Ints, Ints]:
-        """Return the unplayed edges of some arcs, and for each the place of its arc among those."""
-        graph, chosen = self.state.graph, np.array(arcs, dtype=np.int64)
-        sizes = np.diff(graph.first_member, append=len(graph.members))[chosen]
-        edges = graph.members[ranges(graph.first_member[chosen], sizes)]
-        unplayed = self.state.copies[edges] > 0
-        return edges[unplayed], np.repeat(np.arange(len(chosen)), sizes)[unplayed]
 
 
 def _examples(title: str, items: Sequence[str], total: int, top: int) -> list[str]:
