@@ -8,6 +8,7 @@ Ctrl-C reaches neither of them: it is for the parent to act on.
 Windows has no such groups. There, only `scratch_folder` holds after this process is killed.
 """
 
+import ctypes
 import os
 import shutil
 import signal
@@ -24,6 +25,7 @@ from typing import Any
 import psutil
 
 _HAS_GROUPS = os.name == "posix"
+_PR_SET_CHILD_SUBREAPER = 36
 
 
 @contextmanager
@@ -64,6 +66,20 @@ def scratch_folder() -> Iterator[Path]:
     """
     with TemporaryDirectory(prefix="kaladont-") as folder, _guard(folder):
         yield Path(folder)
+
+
+@contextmanager
+def adopting_orphans() -> Iterator[None]:
+    """Kill all descendants of this process at the block's end. For a `child` that runs others.
+
+    A daemon leaves both its group and its parent. On Linux it then becomes a child of this process.
+    """
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    try:
+        yield
+    finally:
+        _kill_descendants(psutil.Process())
 
 
 @contextmanager

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from decimal import Decimal
 
-from kaladont.cli.options import add_json
+from kaladont.cli.options import add_json, add_question, question_from
 from kaladont.cli.output import check_outputs, live_progress, notice, print_json, print_table
-from kaladont.cli.question_options import add_question, question_from
 from kaladont.cli.source_options import add_source, words_from
 from kaladont.cli.strategy_options import add_strategy_options, strategy_options_from
 from kaladont.errors import InputError

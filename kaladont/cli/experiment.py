@@ -1,4 +1,4 @@
-"""Run a study from a TOML file, or turn its log into tables and figures."""
+"""Run a study from a TOML file, report on its log, or verify its chains."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -7,8 +7,9 @@ from shlex import quote
 from kaladont.cli.options import actions_of
 from kaladont.cli.output import live_progress, notice
 from kaladont.errors import InputError
-from kaladont.lab.judging import outcome_of
+from kaladont.lab.columns import outcome_of
 from kaladont.lab.log import LOG, Record
+from kaladont.wording import counted
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -32,6 +33,11 @@ def configure(parser: ArgumentParser) -> None:
     add("--retry", dest="rerun", action="store_const", const="failed", help="redo failed runs")
     reporting = add_action("report", "Write a log's pages, LaTeX tables and PDF figures.", _report)
     reporting.add_argument("folder", metavar="FOLDER", help="a study's folder, or a folder of them")
+    add = add_action(
+        "verify", "Check all saved chains and certificates again.", _verify
+    ).add_argument
+    add("spec", metavar="SPEC", help="the study file, which names the instances")
+    add("--output", metavar="FOLDER", help="where the log is (default: results/<study>)")
 
 
 def _run(args: Namespace) -> int:
@@ -59,6 +65,7 @@ def _run(args: Namespace) -> int:
             progress=show,
             on_wait=lambda: notice("Another runner has this log. Waiting for it to finish."),
             on_changed=changes.append,
+            on_idle=notice,
         )
     print(f"{tally.folder / LOG}: {tally.done:,} run, {tally.runs - tally.done:,} already logged")
     for change in changes:
@@ -76,6 +83,21 @@ def _describe(record: Record) -> str:
     outcome = outcome_of(record["status"], certified=record["certified"], timed_out=False)
     size = "length" if record["value"] == record["length"] else "value"
     return f"{run}: {outcome}, {size} {record[size]:,} in {record['seconds']:.2f} s"
+
+
+def _verify(args: Namespace) -> int:
+    from kaladont.lab.runner import verify_study
+
+    if Path(args.spec).is_dir():
+        raise InputError(
+            "A log holds no instances, so name the study's file: "
+            f"kaladont experiment verify STUDY.toml --output {quote(args.spec)}"
+        )
+    chains, certificates, faults = verify_study(args.spec, args.output)
+    for fault in faults:
+        print(f"Rejected: {fault}")
+    print(f"Verified {counted(chains, 'chain')} and {counted(certificates, 'certificate')}.")
+    return 1 if faults else 0
 
 
 def _report(args: Namespace) -> int:

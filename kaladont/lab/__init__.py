@@ -4,22 +4,24 @@ from collections.abc import Mapping
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from kaladont.files import StrPath
-
 if TYPE_CHECKING:
-    import pandas as pd
-
     from kaladont.graph.edges import Column
     from kaladont.graph.question import Question
     from kaladont.lab.charts.gaps import ComparisonTable
     from kaladont.lab.comparison import Strategies
     from kaladont.lab.report import write_report
-    from kaladont.lab.runner import run_study
+    from kaladont.lab.results import load_runs
+    from kaladont.lab.runner import run_study, verify_study
 
-__all__ = ["compare", "load_runs", "run_study", "write_report"]
+__all__ = ["compare", "load_runs", "run_study", "verify_study", "write_report"]
 
 # Every run's process imports this package, and pandas would slow its start.
-_HOMES = {"run_study": "runner", "write_report": "report"}
+_HOMES = {
+    "load_runs": "results",
+    "run_study": "runner",
+    "verify_study": "runner",
+    "write_report": "report",
+}
 
 
 def compare(
@@ -66,27 +68,6 @@ def compare(
         options=options,
         time_limit=time_limit,
     ).to_frame()
-
-
-def load_runs(path: StrPath) -> "pd.DataFrame":
-    """Return a study's runs, one a row, from its folder or its runs.jsonl.
-
-    docs/experiments.md lists the columns. A run that was done again appears once, as last done.
-
-    Args:
-        path: The study's folder, or its log.
-
-    >>> from tempfile import TemporaryDirectory
-    >>> from kaladont.lab import run_study
-    >>> study = {"source": {"toy": ["kava", "vaza"]}}
-    >>> with TemporaryDirectory() as folder:
-    ...     runs = load_runs(run_study(study, folder).folder)
-    >>> runs[["source", "strategy", "length"]].to_numpy().tolist()
-    [['toy', 'exact', 2]]
-    """
-    from kaladont.lab.results import public, read_results
-
-    return public(read_results(path).runs)
 
 
 def __getattr__(name: str) -> object:

@@ -12,8 +12,8 @@ from kaladont.graph.multigraph import build_graph
 from kaladont.graph.question import Question
 from kaladont.graph.weights import Amount, as_json
 from kaladont.inputs import load
-from kaladont.lab.judging import SETTLED, milestones, outcome_of, timed_out
-from kaladont.lab.parameters import plain
+from kaladont.lab.columns import SETTLED, milestones, outcome_of, timed_out
+from kaladont.lab.schema import plain
 from kaladont.proof.checker import Rejected
 from kaladont.result import Result
 from kaladont.solving import solve

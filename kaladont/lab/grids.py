@@ -1,24 +1,35 @@
-"""A study's grids become points, one for each combination of values."""
+"""A study's grids become points, one for each combination of values, ranges and patterns."""
 
 import os
+import re
 from collections.abc import Iterator, Mapping, Sequence
+from fnmatch import fnmatchcase
+from glob import glob
 from itertools import product
+from math import prod
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from kaladont.errors import InputError
 from kaladont.lab.columns import RESERVED
-from kaladont.lab.parameters import parameter_types
-from kaladont.lab.plugins import Plugin, find_plugin
-from kaladont.lab.schema import blaming, check_key, checked, field_types, fits
+from kaladont.lab.plugins import Commands, Plugin, find_plugin
+from kaladont.lab.schema import blaming, check_key, checked, field_types, fits, parameter_types
 from kaladont.strategies import STRATEGIES, strategy_class
+from kaladont.words.datasets import datasets
 
-_Block = Mapping[str, Any]
+MOST_RUNS = 100_000
+
+Block = Mapping[str, Any]
 _Notes = Mapping[str, str | float]
 
+_RANGE = re.compile(r"(\d{1,18})\.\.(\d{1,18})")
+_MAKER = re.compile(r"^(?:overlaps:|ladders:\d+:)")  # before the source that a graph is made from
 # Common words, which a user's own option or note of the same name takes over.
-_YIELDING = ("weight", "group", "undirected", "simple", "treat", "keys_from")
-_YIELDING_SEEDS = ("sample_seed", "strategy_seed")
+_YIELDING = (
+    *("weight", "group", "undirected", "simple", "treat", "keys_from"),
+    *("at_most", "at_least", "per_group", "via", "avoid", "one_way", "largest_component"),
+)
+_SEEDS = ("sample_seed", "strategy_seed")
 
 
 class Point(NamedTuple):
@@ -30,65 +41,102 @@ class Point(NamedTuple):
     source: Any  # what `load` is given; `values` has its name
 
 
-def expand_grids(
-    shared: _Block, grids: Sequence[_Block], folder: Path, settings: Sequence[str]
-) -> list[Point]:
-    """Return the points of each grid, which overrides the shared keys. No grid is one grid."""
+class Grid:
+    """One [[grid]] with the keys that it inherits, checked but not yet expanded."""
+
+    def __init__(
+        self,
+        place: str,
+        shared: Block,
+        own: Block,
+        folder: Path,
+        commands: Commands,
+        settings: Sequence[str],
+    ) -> None:
+        self.place, self.own, self._keys = place, own, {**shared, **own}
+        self._keys.pop("notes", None)
+        self._notes = {**_notes(shared), **_notes(own)}
+        strategies = _several("strategy", self._keys.pop("strategy", "exact"))
+        with blaming("strategy"):
+            self._plugins = [find_plugin(strategy, folder, commands) for strategy in strategies]
+        takes = [plugin.option_types() for plugin in self._plugins]
+        self.options = {key for types in takes for key in types}
+        yielded = self.options & {*_YIELDING, *_SEEDS}
+        self._types = {key: t for key, t in parameter_types().items() if key not in yielded}
+        self._check_names(settings)
+        self._sources = _sources(self._keys["source"], folder)
+        self._axes = _axes(self._keys | {"source": list(self._sources)}, self._types)
+        self._option_axes = [
+            _axes(self._keys, {key: t for key, t in types.items() if key != "seed"})
+            for types in takes
+        ]
+        self._takes_seed = ["seed" in types for types in takes]
+
+    def _check_names(self, settings: Sequence[str]) -> None:
+        """Refuse a key that means nothing here, and a note that would hide a column."""
+        known = [*self._types, *self.options]
+        for key in self._keys:
+            if key in known or (key in settings and key not in self.own):
+                continue
+            if key in settings:
+                raise InputError(f"The key {key!r} belongs above the first [[grid]].")
+            check_key(key, [*known, *_built_in_options(), *settings, "notes"])
+        for name in self._notes:
+            if name in (*known, *RESERVED) and (name not in _YIELDING or name in self._keys):
+                raise InputError(f"notes: {name!r} is already a column. Choose another name.")
+        if "source" not in self._keys:
+            raise InputError(
+                "The key 'source' is missing. Add one, as in source = \"wordfreq:en\"."
+            )
+
+    @property
+    def size(self) -> int:
+        variants = sum(prod(map(len, axes.values())) for axes in self._option_axes)
+        return prod(map(len, self._axes.values())) * variants
+
+    def points(self) -> Iterator[Point]:
+        strategies = list(zip(self._plugins, self._option_axes, self._takes_seed, strict=True))
+        for values in _combinations(self._axes):
+            seed = values.get("strategy_seed", values.get("seed"))
+            source = self._sources[values["source"]]
+            for plugin, axes, takes_seed in strategies:
+                named = values | {"strategy": plugin.name}
+                seeded = {"seed": seed} if takes_seed and seed is not None else {}
+                for options in _combinations(axes):
+                    yield Point(self.place, named, options | seeded, self._notes, plugin, source)
+
+
+def expand(shared: Block, grids: Sequence[Grid]) -> list[Point]:
+    """Return the points of all grids, refusing too many of them, and any key that none uses."""
+    _check_size(sum(grid.size for grid in grids))
     points: list[Point] = []
-    for number, own in enumerate(grids or [{}], 1):
-        place = f"grid {number}" if grids else ""
-        with blaming(place):
-            notes = _notes(shared) | _notes(own)
-            found = list(_expand(place, {**shared, **own}, notes, folder, settings))
-            _check_used(own, found)
-        points += found
+    for grid in grids:
+        own = list(grid.points())
+        with blaming(grid.place):
+            _check_used(grid.own, own)
+        points += own
     _check_used(shared, points)
     return points
 
 
-def _notes(block: _Block) -> dict[str, Any]:
+def beside(folder: Path, name: str) -> str:
+    """Prefer a file beside the study, so that the two can move together."""
+    maker, file = _maker_and_file(name)
+    path = folder / os.path.expanduser(file)  # noqa: PTH111 (Path's may raise)
+    return maker + str(path) if path.is_file() else name
+
+
+def _maker_and_file(source: str) -> tuple[str, str]:
+    """Split a name such as `overlaps:films.txt`."""
+    file = _MAKER.sub("", source)
+    return source.removesuffix(file), file
+
+
+def _notes(block: Block) -> dict[str, Any]:
     return dict(checked("notes", block.get("notes", {}), _Notes))
 
 
-def _expand(
-    place: str, grid: dict[str, Any], notes: _Notes, folder: Path, settings: Sequence[str]
-) -> Iterator[Point]:
-    grid.pop("notes", None)
-    strategies = _several("strategy", grid.pop("strategy", "exact"))
-    with blaming("strategy"):
-        plugins = [find_plugin(strategy, folder) for strategy in strategies]
-    takes = [field_types(plugin.load()) for plugin in plugins]
-    options = [key for known in takes for key in known]
-    types = {
-        key: kind
-        for key, kind in parameter_types().items()
-        if key not in options or key not in (*_YIELDING, *_YIELDING_SEEDS)
-    }
-    for key in grid:
-        if key not in types and key not in options and key not in _built_in_options():
-            if key in settings and not place:
-                raise InputError(f"{key}: expected a table.")
-            if key in settings:
-                raise InputError(f"The key {key!r} belongs above the first [[grid]].")
-            check_key(key, [*types, *_built_in_options(), *options, *settings, "notes"])
-    for name in notes:
-        if name in (*types, *options, *RESERVED) and (name not in _YIELDING or name in grid):
-            raise InputError(f"notes: {name!r} is already a column. Choose another name.")
-    if "source" not in grid:
-        raise InputError("The key 'source' is missing. Add one, as in source = \"wordfreq:en\".")
-    sources = _sources(grid["source"])
-    grid["source"] = list(sources)
-
-    for values in _combinations(grid, types):
-        seed = values.get("strategy_seed", values.get("seed"))
-        for plugin, known in zip(plugins, takes, strict=True):
-            seeded = {"seed": seed} if seed is not None and "seed" in known else {}
-            for chosen in _combinations(grid, {k: t for k, t in known.items() if k != "seed"}):
-                named = values | {"strategy": plugin.name}
-                yield Point(place, named, chosen | seeded, notes, plugin, sources[named["source"]])
-
-
-def _sources(given: Any) -> dict[str, Any]:
+def _sources(given: Any, folder: Path) -> dict[str, Any]:
     """Return each source by its name. One that is an object has its name from a mapping."""
     if isinstance(given, Mapping) and given:
         return {
@@ -98,10 +146,56 @@ def _sources(given: Any) -> dict[str, Any]:
     sources = {}
     for number, source in enumerate(_several("source", given), 1):
         if isinstance(source, str | int | float | Mapping | None):
-            sources[checked("source", source, str)] = source
+            pattern = checked("source", source, str)
+            with blaming("source"):
+                sources |= {name: name for name in _matches(pattern, folder)}
         else:
             sources[f"source {number}"] = source
     return sources
+
+
+def _matches(source: str, folder: Path) -> list[str]:
+    """Return the sources that a name stands for: itself, or those of its ranges or its pattern."""
+    maker, name = _maker_and_file(source)
+    if (folder / name).is_file() or Path(name).is_file():
+        return [source]
+    if ranges := [_range(found) for found in _RANGE.finditer(name)]:
+        _check_size(prod(map(len, ranges)))
+        filled = (_RANGE.sub(str(number), source, count=1) for number in ranges[0])
+        return [match for each in filled for match in _matches(each, folder)]
+    if not set("*?[") & set(name):
+        return [source]
+    pattern = os.path.expanduser(name)  # noqa: PTH111
+    for root in (folder, Path()):
+        matched = glob(pattern, root_dir=root, recursive=True)  # noqa: PTH207 (it may be absolute)
+        if names := [file for file in matched if (root / file).is_file()]:
+            break
+    else:
+        names = [dataset for dataset in datasets() if "/" in name and fnmatchcase(dataset, name)]
+    if not names:
+        raise InputError(f"No file beside the study, and no data set, matches {source!r}.")
+    return [maker + name for name in sorted(names, key=_natural_order)]
+
+
+def _natural_order(name: str) -> str:
+    """Put g2 before g10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), name)
+
+
+def _range(found: re.Match[str]) -> range:
+    numbers = range(int(found[1]), int(found[2]) + 1)
+    if not numbers:
+        raise InputError(f"The range {found[0]} is empty. Put the lower number first.")
+    _check_size(len(numbers))
+    return numbers
+
+
+def _check_size(runs: int) -> None:
+    if runs > MOST_RUNS:
+        raise InputError(
+            f"That makes {runs:,} runs, and a study may have {MOST_RUNS:,}. "
+            "Give fewer values, or split the study."
+        )
 
 
 def _several(key: str, value: Any) -> list[Any]:
@@ -110,28 +204,39 @@ def _several(key: str, value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
-def _combinations(grid: _Block, types: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
-    axes = {key: _axis(key, value, types[key]) for key, value in grid.items() if key in types}
-    return (dict(zip(axes, values, strict=True)) for values in product(*axes.values()))
+def _axes(keys: Block, types: Block) -> dict[str, list[Any]]:
+    """Return the values to try for each of the keys that has a type."""
+    return {key: _axis(key, value, types[key]) for key, value in keys.items() if key in types}
 
 
 def _axis(key: str, value: Any, annotation: Any) -> list[Any]:
     """A list is the values to try, unless it is one value, as a list of words is to `require`."""
     is_one = fits(value, annotation) and (key == "keys_from" or not fits(0, annotation))
-    return [
-        checked(key, item, annotation) for item in ([value] if is_one else _several(key, value))
-    ]
+    takes_ranges = key == "part" or (fits(0, annotation) and not fits("0..1", annotation))
+    values: list[Any] = []
+    for item in [value] if is_one else _several(key, value):
+        if takes_ranges and isinstance(item, str) and (found := _RANGE.fullmatch(item)):
+            with blaming(key):
+                values += _range(found)
+                _check_size(len(values))
+        else:
+            values.append(checked(key, item, annotation))
+    return values
+
+
+def _combinations(axes: Mapping[str, Sequence[Any]]) -> Iterator[dict[str, Any]]:
+    return (dict(zip(axes, values, strict=True)) for values in product(*axes.values()))
 
 
 def _built_in_options() -> list[str]:
-    return sorted({key for name in STRATEGIES for key in field_types(strategy_class(name))})
+    return [key for name in STRATEGIES for key in field_types(strategy_class(name))]
 
 
-def _check_used(block: _Block, points: Sequence[Point]) -> None:
+def _check_used(block: Block, points: Sequence[Point]) -> None:
     for key in block:
         if key != "notes" and not any(key in p.values or key in p.options for p in points):
             raise InputError(f"No strategy here takes {key!r}. Remove it, or add one that does.")
-    for key in ("seed", *_YIELDING_SEEDS):
+    for key in ("seed", *_SEEDS):
         if key in block and not any(key in _seeds_used(point) for point in points):
             raise InputError(
                 f"Nothing here uses {key!r}: it draws no sample, and seeds no strategy. "

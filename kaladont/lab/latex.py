@@ -3,10 +3,15 @@
 import re
 from collections.abc import Iterator, Sequence
 from textwrap import wrap
+from unicodedata import normalize
 
 from kaladont.figures import printable
-from kaladont.lab.summaries import Summary
+from kaladont.lab.tables import Summary
 
+_T1_NAMES = (
+    *("dj", "DJ", "dh", "DH", "th", "TH", "ng", "NG", "guillemotleft", "guillemotright"),
+    *("guilsinglleft", "guilsinglright", "quotedblbase", "quotesinglbase"),
+)
 _COMMANDS = {
     "\\": r"\textbackslash{}",
     "^": r"\textasciicircum{}",
@@ -23,6 +28,17 @@ _COMMANDS = {
     "¶": r"\P{}",
     "–": "--",
     **{letter: f"\\{letter}" for letter in "#$%&_{}"},
+    # LaTeX's default font encoding lacks these, so they are taken from T1, which it always has.
+    **{
+        letter: rf"\protect\UseTextSymbol{{T1}}{{\{name}}}"
+        for letter, name in zip("đĐðÐþÞŋŊ«»‹›„‚", _T1_NAMES, strict=True)
+    },
+    **{
+        normalize(
+            "NFC", f"{letter}\N{COMBINING OGONEK}"
+        ): rf"\protect\UseTextAccent{{T1}}{{\k}}{{{letter}}}"
+        for letter in "aeiouAEIOU"
+    },
 }
 # Widths in letters of \footnotesize: of a journal's column, of its page, and between two columns.
 _COLUMN, _PAGE, _GAP = 58, 124, 2
@@ -36,7 +52,7 @@ def escaped(value: object) -> str:
     >>> print(escaped(r"50% of a_b & \input{x} -- [y]"))
     50\% of a\_b \& \textbackslash{}input\{x\} -{}- [y]
     """
-    text = printable(" ".join(str(value).split()))
+    text = printable(normalize("NFC", " ".join(str(value).split())))
     pieces = re.split(r"(?<=-)(?=-)|(?<=,)(?=,)", text)  # such pairs would become one sign
     if text.startswith(("[", "*")):  # which the \\ before it would take for an argument
         pieces.insert(0, "")
@@ -57,15 +73,13 @@ def latex_table(table: Summary, label: str) -> str:
     return "% Needs \\usepackage{booktabs}.\n" + "\n".join(floats)
 
 
-def _float(
-    table: Summary, rows: Sequence[Sequence[str]], widths: dict[int, int], caption: str
-) -> str:
+def _float(table: Summary, rows: range, widths: dict[int, int], caption: str) -> str:
     kinds = "".join("r" if table.numeric[at] else "l" for at in widths)
     header = [
         _stacked(table.header[at], widths[at], kind, "b")
         for at, kind in zip(widths, kinds, strict=True)
     ]
-    body = [[_cell(row[at], table.numeric[at]) for at in widths] for row in rows]
+    body = [[_cell(table, row, at) for at in widths] for row in rows]
     environment = "table" if sum(w + _GAP for w in widths.values()) <= _COLUMN else "table*"
     lines = [
         rf"\begin{{{environment}}}[tp]",
@@ -84,10 +98,12 @@ def _float(
     return "\n".join(lines) + "\n"
 
 
-def _cell(text: str, is_number: bool) -> str:
-    if is_number:
-        return re.sub(r"(?<![\w-])-(?=\d)", "$-$", escaped(text))
-    return _stacked(text, _LONGEST_CELL, "l", "t")
+def _cell(table: Summary, row: int, column: int) -> str:
+    text = table.rows[row][column]
+    if not table.numeric[column]:
+        return _stacked(text, _LONGEST_CELL, "l", "t")
+    number = re.sub(r"(?<![\w-])-(?=\d)", "$-$", escaped(text))
+    return rf"\textbf{{{number}}}" if (row, column) in table.bold else number
 
 
 def _stacked(text: str, width: int, side: str, anchor: str) -> str:
@@ -115,8 +131,8 @@ def _across(widths: Sequence[int], naming: int) -> list[list[int]]:
     return pages
 
 
-def _down(rows: Sequence[Sequence[str]]) -> Iterator[Sequence[Sequence[str]]]:
+def _down(rows: Sequence[Sequence[str]]) -> Iterator[range]:
     """Share the rows among pages."""
     tallest = max(1 + len(cell) // (_LONGEST_CELL + 1) for row in rows for cell in row)
     step = max(1, _MOST_LINES // tallest)
-    return (rows[at : at + step] for at in range(0, len(rows), step))
+    return (range(len(rows))[at : at + step] for at in range(0, len(rows), step))

@@ -2,8 +2,6 @@
 
 import hashlib
 import json
-import os
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, is_dataclass, replace
 from pathlib import Path
@@ -14,20 +12,28 @@ from kaladont.graph.edges import Edges
 from kaladont.graph.multigraph import Graph, build_graph
 from kaladont.graph.question import Question
 from kaladont.inputs import load
-from kaladont.lab.grids import Point
-from kaladont.lab.parameters import Trial, build, changed, defaults_of, plain
+from kaladont.lab.grids import Point, beside
+from kaladont.lab.log import without_paths
 from kaladont.lab.plugins import Plugin
-from kaladont.lab.privacy import without_paths
-from kaladont.lab.schema import blaming, field_types, spell
+from kaladont.lab.programs import SUPPLIED, CarriedFile, Program
+from kaladont.lab.schema import (
+    Trial,
+    blaming,
+    build,
+    changed,
+    defaults_of,
+    field_types,
+    plain,
+    spell,
+)
 from kaladont.lab.study import Study
 from kaladont.strategies import with_options
 from kaladont.strategies.interface import unhonoured
+from kaladont.wording import did_you_mean
 from kaladont.words.datasets import datasets, locate
 from kaladont.words.languages import CUSTOM
 from kaladont.words.reading import Reading
 from kaladont.words.rules import Rules
-
-_MADE_FROM = re.compile(r"(overlaps:|ladders:\d+:)(.+)")  # a graph made from another source
 
 
 @dataclass(frozen=True)
@@ -43,6 +49,7 @@ class Run:
     facts: Mapping[str, Any]  # about the list as sampled
     notes: Mapping[str, Any]
     plugin: Plugin
+    file: CarriedFile | None  # the source's own, if a program reads it
 
 
 class _Instance(NamedTuple):
@@ -74,6 +81,7 @@ class _Planner:
         self._folder = folder
         self._lists: dict[str, Edges] = {}
         self._instances: dict[str, _Instance] = {}
+        self._files: dict[Path, CarriedFile] = {}
 
     def run_at(self, point: Point) -> Run:
         seed = point.values.get("sample_seed", point.values.get("seed", 0))
@@ -113,17 +121,19 @@ class _Planner:
         parameters |= {"source": Path(trial.source).name, "strategy": Path(trial.strategy).name}
         if game:
             parameters["overlap"] = game["overlap"]
+        program = point.plugin.program
         name = hashlib.sha256(text.encode()).hexdigest()[:16]
         return Run(
             name,
             edges,
             trial,
             question,
-            point.options,
+            _placeholders(program, point, trial) if program else point.options,
             parameters,
             facts,
             point.notes,
             point.plugin,
+            self._file_of(point, trial),
         )
 
     def _load(self, name: str, source: Any, rules: Rules, reading: Reading) -> Edges:
@@ -133,20 +143,30 @@ class _Planner:
                 if isinstance(source, str):
                     if source in ("", "-"):
                         raise InputError("Name a file, a data set, wordfreq:LANG or a family.")
-                    source = self._find(source)
+                    source = beside(self._folder, source)
                 if reading.exclude_file:
-                    reading = replace(reading, exclude_file=self._find(reading.exclude_file))
+                    reading = replace(
+                        reading, exclude_file=beside(self._folder, reading.exclude_file)
+                    )
                 edges: Any = _loaded(source, rules, reading)
             # The dropped entries may outweigh the list, and would count in a run's peak memory.
             self._lists[key] = replace(edges, origin=replace(edges.origin, dropped={}))
         return self._lists[key]
 
-    def _find(self, name: str) -> str:
-        """Prefer a file beside the study, so that the two can move together."""
-        if made := _MADE_FROM.fullmatch(name):
-            return made[1] + self._find(made[2])
-        beside = self._folder / os.path.expanduser(name)  # noqa: PTH111 (Path's may raise)
-        return str(beside) if beside.is_file() else name
+    def _file_of(self, point: Point, trial: Trial) -> CarriedFile | None:
+        """Return the source's own file, if a program asks for it."""
+        if not point.plugin.program or "source" not in point.plugin.program.placeholders:
+            return None
+        name = beside(self._folder, point.source) if isinstance(point.source, str) else ""
+        path = locate(name) if name in datasets() and not Path(name).is_file() else Path(name)
+        if trial.sample is not None or not path.is_file():
+            raise InputError(
+                f"{point.plugin.name} asks for {{source}}, but no file holds just this instance of "
+                f"{trial.source}. Give it {{edges}} instead."
+            )
+        if path not in self._files:
+            self._files[path] = CarriedFile.read(path)
+        return self._files[path]
 
     def _instance(self, edges: Edges, trial: Trial, question: Question) -> _Instance:
         key = repr((id(edges), trial.sample, trial.seed, question))
@@ -184,6 +204,10 @@ def _loaded(source: Any, rules: Rules, reading: Reading) -> Edges:
 def _options(point: Point, graph: Graph) -> _Options:
     """Return a point's options, having checked that its strategy takes them, and the graph."""
     name, kind = point.plugin.name, point.plugin.load()
+    if program := point.plugin.program:
+        usual = {"seed": 0} if "seed" in program.placeholders else {}
+        given = {option: v for option, v in point.options.items() if v != usual.get(option)}
+        return _Options(usual | given, given)
     with blaming(spell({"strategy": name, **point.options})):
         try:
             strategy = with_options(kind, point.options, name)
@@ -198,6 +222,20 @@ def _options(point: Point, graph: Graph) -> _Options:
     given = {option: v for option, v in point.options.items() if v != defaults[option]}
     simple = {option: v for option, v in defaults.items() if isinstance(v, str | int | float)}
     return _Options(simple | given, given)
+
+
+def _placeholders(program: Program, point: Point, trial: Trial) -> dict[str, Any]:
+    """Return the value of each of a program's placeholders that is an option or a parameter."""
+    known = {**point.values, "seed": 0, "time_limit": trial.time_limit, **point.options}
+    names = [name for name in program.placeholders if name not in SUPPLIED]
+    for name in names:
+        if known.get(name) is None:
+            hint = did_you_mean(name, [*SUPPLIED, *known])
+            raise InputError(
+                f"commands: {point.plugin.name} has {{{name}}}, which the study gives no value."
+                f"{hint} For the text itself, write {{{{{name}}}}}."
+            )
+    return {name: plain(known[name]) for name in names}
 
 
 def _check_names(plugins: Sequence[Plugin]) -> None:

@@ -1,29 +1,40 @@
 """A study's strategies: finding each, carrying it to a worker, and telling when it was edited."""
 
-import ast
 import os
 import pickle
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, is_dataclass
 from dis import get_instructions
-from functools import partial
+from functools import lru_cache, partial
 from hashlib import sha256
+from importlib import import_module
+from importlib.machinery import SourceFileLoader
+from inspect import isfunction, signature, unwrap
+from io import BytesIO
 from pathlib import Path
 from types import CodeType, FunctionType
 from typing import Any
 
 import numpy as np
+from cloudpickle import Pickler  # type: ignore[import-untyped]
 
 from kaladont.errors import InputError
-from kaladont.strategies import STRATEGIES, name_of, strategy_class
+from kaladont.lab.programs import SUPPLIED, CarriedFile, Program
+from kaladont.lab.schema import check_key, field_types, parameter_types
+from kaladont.strategies import STRATEGIES, name_of, strategy_class, with_options
 from kaladont.strategies.from_file import module_from
+from kaladont.strategies.interface import Strategy
+
+Commands = Mapping[str, Sequence[str]]  # the argument list of each program, by its name
+
+_SOLVING = ("kaladont.strategies.", "kaladont.flow.", "kaladont.graph.reach")  # built-in modules
 
 
 @dataclass(frozen=True)
 class Plugin:
-    """A strategy's class or function, in a form that another process or machine can load.
+    """A strategy's class, function or program, in a form that another process or machine can load.
 
     A file travels as its text, so editing it while a study runs changes no run of that study.
     """
@@ -32,22 +43,56 @@ class Plugin:
     versions: Mapping[str, str] = field(default_factory=dict)  # a hash for each of the user's files
     path: Path | None = None
     source: bytes = b""
-    given: Any = None  # the function, class or object itself, which `sending` can pickle
+    given: Any = None  # the function, class or object itself, which `pickled` can send
+    program: Program | None = None
 
     def load(self) -> Any:
-        if self.given is not None:
+        """Return the class, function or object, or None for a program."""
+        if self.given is not None or self.program:
             return self.given
         if self.path:
             return getattr(module_from(self.path, self.source), self.name.rpartition(":")[2])
         return strategy_class(self.name)
 
+    def option_types(self) -> dict[str, Any]:
+        """Return the type of each option. A program's are the placeholders of its own."""
+        if not self.program:
+            return field_types(self.load())
+        taken = {*SUPPLIED, *parameter_types()} - {"seed"}
+        return {name: str | float | bool for name in self.program.placeholders if name not in taken}
 
-def find_plugin(strategy: Any, folder: Path) -> Plugin:
+    def ready(self, options: Mapping[str, Any]) -> Strategy:
+        """Return the strategy, having done what its time should not include.
+
+        That is to import whatever its code imports inside functions, and to call its `prepare`.
+        """
+        strategy = with_options(self.load(), options, self.name)
+        function = unwrap(strategy) if isfunction(unwrap(strategy)) else type(strategy).__call__
+        waiting = [getattr(function, "__code__", None), *_functions(_compiled(self.source))]
+        scanned: set[str] = set()
+        while waiting:
+            for name in (name for code in waiting if code for name in _imports(code)):
+                with suppress(Exception):  # the strategy may never get there, or expect the failure
+                    import_module(name)
+            own = {n for n in sys.modules if n in self.versions or n.startswith(_SOLVING)} - scanned
+            waiting = [code for name in own for code in _functions(_module_code(name))]
+            scanned |= own
+        prepare = getattr(strategy, "prepare", None)
+        if callable(prepare) and not signature(prepare).parameters:
+            prepare()
+        return strategy
+
+
+def find_plugin(strategy: Any, folder: Path, commands: Commands) -> Plugin:
     """Find a strategy by its name, looking first in the study's folder, or take it as an object."""
     if callable(strategy):
         return _from_object(name_of(strategy), strategy)
     if not isinstance(strategy, str):
         raise InputError(f"Expected a strategy's name, not {strategy!r}.")
+    if strategy in commands:
+        return _from_command(strategy, commands[strategy], folder)
+    if commands and ":" not in strategy:
+        check_key(strategy, [*STRATEGIES, *commands], "strategy named")
     if strategy in STRATEGIES:
         return Plugin(strategy)
 
@@ -72,10 +117,21 @@ def find_plugin(strategy: Any, folder: Path) -> Plugin:
     return Plugin(strategy, _module_versions(home))
 
 
-def _from_object(name: str, strategy: Any) -> Plugin:
-    # Imported here, because every run's process imports this module.
-    from kaladont.lab.sending import pickled
+def _from_command(name: str, command: Sequence[str], folder: Path) -> Plugin:
+    if name in STRATEGIES:
+        raise InputError(f"A built-in strategy is named {name!r} too. Rename your command.")
+    if not command:
+        raise InputError(f'The command {name} is empty. Write it as ["./program", "{{edges}}"].')
+    program = Program.of(command, folder)
+    versions = {f"{name} (arguments)": _hash(repr(list(command)).encode())}
+    if program.executable and command[0] != "{python}":  # whose version is logged anyway
+        versions[name] = _hash(CarriedFile.read(program.executable).data)
+    for file in (file for position, file in program.files.items() if position):
+        versions[f"{name} ({file.path.name})"] = _hash(file.data)
+    return Plugin(name, versions, program=program)
 
+
+def _from_object(name: str, strategy: Any) -> Plugin:
     try:
         pickled(strategy)
     except (pickle.PicklingError, TypeError) as error:
@@ -86,6 +142,9 @@ def _from_object(name: str, strategy: Any) -> Plugin:
     kind = type(strategy) if is_dataclass(strategy) and not isinstance(strategy, type) else strategy
     module = getattr(kind, "__module__", "")
     if name in STRATEGIES and module.startswith("kaladont."):
+        if constrain := getattr(strategy, "constrain", None):  # which is no option that TOML has
+            own = _from_object(name_of(constrain), constrain)
+            return Plugin(f"{name} ({own.name})", own.versions, given=strategy)
         return Plugin(name, given=strategy)
     if module != "__main__" and getattr(sys.modules.get(module), name, None) is kind:
         return Plugin(f"{module}:{name}", _module_versions(module), given=strategy)
@@ -108,16 +167,35 @@ def _file_versions(path: Path, name: str) -> dict[str, str]:
         with suppress(OSError, SyntaxError, ValueError):
             if name not in versions:
                 versions[name] = _hash(source := file.read_bytes())
-                waiting += [(other, path.with_name(f"{other}.py")) for other in _imports(source)]
+                others = {module.rpartition(".")[2] for module in _imports(_compiled(source))}
+                waiting += [(other, path.with_name(f"{other}.py")) for other in sorted(others)]
     return versions
 
 
-def _imports(source: bytes) -> Iterator[str]:
-    for node in ast.walk(ast.parse(source)):
-        if isinstance(node, ast.ImportFrom) and node.module:
-            yield node.module.rpartition(".")[2]
-        elif isinstance(node, ast.Import | ast.ImportFrom):
-            yield from (alias.name for alias in node.names)
+def _compiled(source: bytes) -> CodeType:
+    return compile(source, "strategy", "exec")
+
+
+def _module_code(name: str) -> CodeType | None:
+    loader = getattr(sys.modules[name], "__loader__", None)
+    return loader.get_code(name) if isinstance(loader, SourceFileLoader) else None
+
+
+def _functions(code: CodeType | None) -> list[CodeType]:
+    """Return the code of the functions and classes that some code defines."""
+    return [inner for inner in code.co_consts if isinstance(inner, CodeType)] if code else []
+
+
+def _imports(code: CodeType) -> Iterator[str]:
+    """Yield every name that code and its functions import, which may be a module's."""
+    module = ""
+    for step in get_instructions(code):
+        if step.opname == "IMPORT_NAME":
+            yield (module := step.argval)
+        elif step.opname == "IMPORT_FROM":
+            yield f"{module}.{step.argval}"
+    for function in _functions(code):
+        yield from _imports(function)
 
 
 def _definition(thing: Any, seen: set[int]) -> Iterator[str]:
@@ -171,10 +249,31 @@ def _parts_of(thing: Any) -> list[Any]:
 
 def _globals_of(code: CodeType) -> Iterator[str]:
     yield from (step.argval for step in get_instructions(code) if step.opname == "LOAD_GLOBAL")
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _globals_of(constant)
+    for function in _functions(code):
+        yield from _globals_of(function)
 
 
 def _hash(data: bytes) -> str:
     return sha256(data).hexdigest()[:10]
+
+
+def pickled(thing: Any) -> bytes:
+    """Return a pickle that holds by value what no other process could import."""
+    file = BytesIO()
+    _Pickler(file).dump(thing)
+    return file.getvalue()
+
+
+class _Pickler(Pickler):  # type: ignore[misc]
+    def reducer_override(self, thing: Any) -> Any:
+        # cloudpickle sends a cached function by its name, even from a notebook.
+        if type(thing) is _CACHED and thing.__module__ == "__main__":
+            return _cached, (thing.__wrapped__, thing.cache_parameters())
+        return super().reducer_override(thing)
+
+
+def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Any:
+    return lru_cache(**parameters)(function)
+
+
+_CACHED: Any = type(lru_cache(len))

@@ -2,31 +2,33 @@
 
 import re
 from base64 import b64encode
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from kaladont import wording
 from kaladont.errors import InputError
 from kaladont.files import StrPath, write_files
-from kaladont.lab.cautions import cautions
 from kaladont.lab.charts import Chart, draw
-from kaladont.lab.columns import DETAILS, FAILURES, label
+from kaladont.lab.columns import DETAILS, FAILURES, LISTED, label
+from kaladont.lab.default_views import default_figures, default_tables, default_tests
 from kaladont.lab.latex import escaped, latex_table
-from kaladont.lab.naming import instance_labels, variant_names, varied_options
-from kaladont.lab.parameters import SEEDS
+from kaladont.lab.naming import (
+    exact_text,
+    frequencies,
+    instance_labels,
+    variant_names,
+    varied_options,
+)
 from kaladont.lab.results import Results, logged_name, matching, public, read_results, with_columns
-from kaladont.lab.schema import spell
-from kaladont.lab.significance import paired_table
-from kaladont.lab.summaries import Summary, summarise
-from kaladont.lab.usual import usual_figures, usual_tables, usual_tests
+from kaladont.lab.schema import SEEDS, spell
+from kaladont.lab.tables import Summary, paired_table, summarise
 from kaladont.lab.views import Figure, PairedTest, Table, columns_of
-from kaladont.lab.wording import counted
 from kaladont.spreadsheet import to_csv
+from kaladont.wording import counted
 
 _OURS = "% Written by kaladont."  # how paper/report.tex begins
 
@@ -94,7 +96,7 @@ def write_report(path: StrPath) -> Report:
 
 
 class _Contents:
-    """Makes the views that a study asks for, or else the usual ones, and warns of any left out."""
+    """Makes the views that a study asks for, or the default ones, and warns of any left out."""
 
     def __init__(self, results: Results, warnings: list[str]) -> None:
         self._runs, self._outline, self._warnings = results.runs, results.outline, warnings
@@ -117,7 +119,7 @@ class _Contents:
             against = spell(baseline).replace('"', "")
         strategies = list(variant_names(self._runs, labels=self._labels).unique())
         asked = [Figure(**view) for view in self._outline["figures"]]
-        for number, figure in enumerate(asked or usual_figures(self._runs, self._factors), 1):
+        for number, figure in enumerate(asked or default_figures(self._runs, self._factors), 1):
             try:
                 chart = draw(self._chosen(figure), figure, against, self._labels, strategies)
                 why = "No run has values."
@@ -135,13 +137,13 @@ class _Contents:
                 self._warnings.append(f"Table {number} is left out: no run matches it.")
             else:
                 summaries.append(summarise(chosen, table, self._labels))
-        usual = [] if summaries else usual_tables(self._runs, self._factors)
-        return summaries + [summarise(self._chosen(t), t, self._labels) for t in usual]
+        default = [] if summaries else default_tables(self._runs, self._factors)
+        return summaries + [summarise(self._chosen(t), t, self._labels) for t in default]
 
     def tests(self) -> Iterator[Summary]:
         asked = [PairedTest(**view) for view in self._outline.get("tests", [])]
-        usual = [] if self._outline["tables"] else usual_tests(self._runs)
-        for number, test in enumerate(asked or usual, 1):
+        default = [] if self._outline["tables"] else default_tests(self._runs)
+        for number, test in enumerate(asked or default, 1):
             runs = self._chosen(test)
             sides = [self._variants(runs, name) for name in test.strategies]
             if missing := [name for name, s in zip(test.strategies, sides, strict=True) if not s]:
@@ -192,7 +194,7 @@ def _tally(runs: pd.DataFrame) -> str:
     outcomes = runs.drop_duplicates("id")["_outcome"]  # a run has a row for each set of notes
     instances = runs["_instance"].nunique()
     on = f" on {instances:,} instances" if 1 < instances < len(outcomes) else ""
-    tally = f"{wording.counted(len(outcomes), 'run')}{on}: {counted(outcomes)}."
+    tally = f"{counted(len(outcomes), 'run')}{on}: {frequencies(outcomes)}."
     if outcomes.str.startswith("claimed").any():
         tally += " A claim is the strategy's own word; a certified result has a checked proof."
     return tally
@@ -251,3 +253,88 @@ def _markdown_text(value: object) -> str:
     """
     escaped = re.sub(r"[\\`*_\[\]<>|$&~#]", r"\\\g<0>", " ".join(str(value).split()))
     return re.sub(r"^(\d*)((?<=\d)[.)](?= )|(?<!\d)[-+](?!\d))", r"\1\\\2", escaped)
+
+
+_MOST_NAMED = 5
+_RECORD = "New record: on {instance}, {variant} found {value}, where the best known was {listed}."
+_CONFLICT = (
+    "Conflict: on {instance}, {variant} {verb} {limit}, but the best known value is {listed}. "
+    "Check that the table is for the same instance and question."
+)
+
+
+def cautions(results: Results) -> Iterator[str]:
+    runs = results.runs.drop_duplicates("id")
+    yield from _first_few(_refutations(runs), "refuted")
+    yield from _first_few(_against_table(runs[runs["_conflict"]], _CONFLICT), "conflict")
+    yield from _first_few(_against_table(runs[runs["_new_record"]], _RECORD), "new_record")
+    if (listed := runs.get(f"{LISTED}value")) is not None and listed.isna().any():
+        lacking = counted(runs["_instance"][listed.isna()].nunique(), "instance")
+        yield f"The table of best known values lacks {lacking}. There the study's best counts."
+    if results.pending:
+        yield f"The study is unfinished: {results.pending:,} more to run."
+    if results.outdated:
+        yield f"Left out, as no longer part of the study: {results.outdated:,} of the log's runs."
+    yield from _versions(runs, results.outline.get("code", {}))
+    if runs["cpu"].nunique() > 1:
+        yield "The runs were on different processors, so their times do not compare."
+    if "time_limit" in runs:
+        limits = runs.groupby(["_instance", "strategy"])["time_limit"].agg(frozenset)
+        if limits.groupby("_instance").nunique().max() > 1:
+            yield "On some instances the strategies had different time limits."
+
+
+def _first_few(messages: Iterable[str], column: str) -> list[str]:
+    first, rest = (every := list(messages))[:_MOST_NAMED], len(every) - _MOST_NAMED
+    return [*first, f"And {rest:,} more: see `{column}` in runs.csv."] if rest > 0 else first
+
+
+def _refutations(runs: pd.DataFrame) -> Iterator[str]:
+    false = runs[runs["_refuted"]].drop_duplicates(["_variant", "_instance"])
+    for run in false.to_dict("records"):
+        rivals = runs[(runs["_instance"] == run["_instance"]) & (runs["length"] > 0)]
+        best = rivals.loc[rivals["value"].idxmax()]
+        yield (
+            f"False bound: on {run['_instance']}, {run['_variant']} gave {_limit(run)}, "
+            f"but {best['_variant']} found a chain worth {exact_text(float(best['value']))}."
+        )
+
+
+def _against_table(runs: pd.DataFrame, message: str) -> Iterator[str]:
+    """Fill in a message for each instance, from its best run, or a certified one among equals."""
+    ranked = runs.sort_values(["value", "certified"], ascending=False, kind="stable")
+    for run in ranked.drop_duplicates("_instance").sort_index().to_dict("records"):
+        yield message.format(
+            instance=run["_instance"],
+            variant=run["_variant"],
+            verb="certified" if run["certified"] is True else "claimed",
+            limit=_limit(run),
+            value=exact_text(float(run["value"])),
+            listed=exact_text(float(run["_best_known"])),
+        )
+
+
+def _limit(run: Mapping[Any, Any]) -> str:
+    return (
+        "a verdict of no chain"
+        if pd.isna(run["bound"])
+        else f"a bound of {exact_text(run['bound'])}"
+    )
+
+
+def _versions(runs: pd.DataFrame, code: dict[str, dict[str, str]]) -> Iterator[str]:
+    """Tell of users' strategies that were edited after their runs, and of any other mixture."""
+    logged = runs.filter(regex=r"^versions\.").rename(columns=lambda name: name.partition(".")[2])
+    for strategy, versions in code.items():
+        then = logged[runs["strategy"] == strategy].filter(items=versions)
+        if stale := (then.notna() & (then != pd.Series(versions)[then.columns])).any(axis=1).sum():
+            yield (
+                f"{strategy} has been edited since {stale:,} of its runs. "
+                "Run the study with --changed to redo them."
+            )
+    users = {name for versions in code.values() for name in versions}
+    if mixed := [name for name in logged if logged[name].nunique() > 1 and name not in users]:
+        yield (
+            f"This report mixes code versions of {', '.join(mixed)}. "
+            "Run the study with --force to make them one."
+        )

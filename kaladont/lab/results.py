@@ -14,20 +14,26 @@ from kaladont.lab.columns import (
     FAILURES,
     FROM_TRACE,
     JUDGED,
+    LISTED,
+    MAY_NEVER_COME,
     MEASURES,
     NEED_BASELINE,
+    OF_THE_LIST,
+    SETTLED,
     TEXTS,
+    exact_mean,
+    milestones,
+    outcome_of,
+    timed_out,
 )
-from kaladont.lab.judging import SETTLED, milestones, outcome_of, timed_out
 from kaladont.lab.log import LOG, Record, read_log, read_outline
 from kaladont.lab.naming import instance_names, variant_names
-from kaladont.lab.parameters import PARTS, SEEDS, defaults_of, plain
+from kaladont.lab.schema import PARAMETER_DEFAULTS, SEEDS, defaults_of, plain
 from kaladont.words.reading import Reading
 from kaladont.words.rules import Rules
 
-_DEFAULTS = {key: value for part in PARTS for key, value in defaults_of(part).items()}
 # Runs that agree in these answer the same question on the same list, so their values compare.
-_PROBLEM = ["list", "decimals", *defaults_of(Rules), *defaults_of(Question)]
+_PROBLEM = ["list", "decimals", *defaults_of(Rules), *defaults_of(Question), "_model"]
 _NAMING = ["sample", "sample_seed", *defaults_of(Reading), *_PROBLEM[2:]]
 _ADDED_LATER = (*NEED_BASELINE, *FROM_TRACE)
 
@@ -39,6 +45,25 @@ class Results(NamedTuple):
     parameters: Sequence[str]  # the columns that are inputs
     pending: int  # runs of the study that the log lacks
     outdated: int  # runs in the log that the study no longer has
+
+
+def load_runs(path: StrPath) -> pd.DataFrame:
+    """Return a study's runs, one a row, from its folder or its runs.jsonl.
+
+    docs/experiments.md lists the columns. A run that was done again appears once, as last done.
+
+    Args:
+        path: The study's folder, or its log.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> from kaladont.lab import run_study
+    >>> study = {"source": {"toy": ["kava", "vaza"]}}
+    >>> with TemporaryDirectory() as folder:
+    ...     runs = load_runs(run_study(study, folder).folder)
+    >>> runs[["source", "strategy", "length"]].to_numpy().tolist()
+    [['toy', 'exact', 2]]
+    """
+    return public(read_results(path).runs)
 
 
 def read_results(path: StrPath) -> Results:
@@ -87,6 +112,7 @@ def _table(
     runs["_options"] = pd.Series([_options(r["parameters"]) for r in records], dtype=object)
     # Without the notes, since one may have a parameter's name.
     inputs = pd.DataFrame(logged, columns=list(dict.fromkeys(_PROBLEM + _NAMING)))
+    inputs["_model"] = ("as changed by " + runs["strategy"]).where(_has_changed_model(runs))
     runs["_instance"] = instance_names(runs["source"], inputs[_NAMING], _alike(inputs, _PROBLEM))
     runs["_variant"] = variant_names(runs)
     return runs
@@ -121,7 +147,7 @@ def with_columns(runs: pd.DataFrame, names: Iterable[str]) -> pd.DataFrame:
 
 def _default(column: str) -> Any:
     """A log leaves out most parameters that have their default. An absent seed played no part."""
-    return None if column == "seed" else _cell(plain(_DEFAULTS.get(column)))
+    return None if column == "seed" else _cell(plain(PARAMETER_DEFAULTS.get(column)))
 
 
 def _flat(record: Record) -> dict[str, Any]:
@@ -135,7 +161,9 @@ def _flat(record: Record) -> dict[str, Any]:
 
 def _options(parameters: Mapping[str, Any]) -> dict[str, Any]:
     """Return the parameters that are the strategy's own, but for its seed."""
-    return {k: _cell(v) for k, v in parameters.items() if k not in _DEFAULTS and k not in SEEDS}
+    return {
+        k: _cell(v) for k, v in parameters.items() if k not in PARAMETER_DEFAULTS and k not in SEEDS
+    }
 
 
 def _cell(value: Any) -> Any:
@@ -144,16 +172,33 @@ def _cell(value: Any) -> Any:
     return " ".join(map(str, value)) or None if isinstance(value, list) else value
 
 
+def _has_changed_model(runs: pd.DataFrame) -> "pd.Series[bool]":
+    """Mark the runs that added constraints of their own, and so answer a question of their own."""
+    return _numbers(runs, f"{DETAILS}changed_model") == 1
+
+
 def _compare_with_best(runs: pd.DataFrame) -> None:
     for name in MEASURES.keys() & set(runs):
         runs[name] = _numbers(runs, name)
-    value = runs["value"]
-    best = runs["_best"] = value.groupby(runs["_instance"]).transform("max")
-    runs["_refuted"] = runs["bound"] < best
+    instance, has_chain, bound = runs["_instance"], runs["length"] > 0, runs["bound"]
+    chains = runs["value"].where(has_chain).groupby(instance)
+    found = chains.transform("max")
+    listed = _numbers(runs, f"{LISTED}value").mask(_has_changed_model(runs))
+    listed = listed.groupby(instance).transform("max")
+    best = runs["_best"] = found.mask(listed > found, listed).fillna(listed).fillna(runs["value"])
+    # Having no chain is logged as a value of 0, which must not rank with or above a chain's.
+    is_misleading = ~has_chain & ((chains.transform("min") <= 0) | (listed < 0))
+    value = runs["value"] = runs["value"].mask(is_misleading)
+
+    says_none = runs["status"] == "infeasible"
+    runs["_refuted"] = (bound < found) | (says_none & found.notna())
+    runs["_best_known"] = listed.fillna(found)
+    runs["_new_record"] = has_chain & (value > listed)
+    runs["_conflict"] = (bound < listed) | (says_none & (listed.abs() > 0))
     runs["share"] = 100 * runs["length"] / runs["words"]
-    runs["gap"] = _difference(runs["bound"].mask(runs["_refuted"]), value)
-    runs["shortfall"] = _difference(best, value)
-    runs["shortfall_percent"] = 100 * runs["shortfall"] / best.where(best > 0)
+    runs["gap"] = difference(bound.mask(runs["_refuted"]), value)
+    runs["shortfall"] = difference(best, value)
+    runs["shortfall_percent"] = 100 * runs["shortfall"] / best.abs().where(best != 0)
 
 
 def _judge(runs: pd.DataFrame) -> None:
@@ -188,13 +233,13 @@ def _compare_with_baseline(
         base, is_base = _numbers(runs, baseline), pd.Series(False, runs.index)
     else:
         # A run's baseline has the same problem, but for what the baseline itself sets.
-        shared = _DEFAULTS.keys() - {"strategy", "time_limit", "repeat", "seed", *baseline}
+        shared = PARAMETER_DEFAULTS.keys() - {"strategy", "time_limit", "repeat", "seed", *baseline}
         if not {"sample", "seed", "sample_seed"} & set(baseline):
             shared.add("sample_seed")
         is_base = matching(runs, baseline)
-        base = value.where(is_base).groupby(_alike(runs, shared)).transform("mean")
-    runs["change"] = _difference(value, base)
-    runs["change_percent"] = 100 * runs["change"] / base.where(base > 0)
+        base = value.where(is_base).groupby(_alike(runs, shared)).transform(exact_mean)
+    runs["change"] = difference(value, base)
+    runs["change_percent"] = 100 * runs["change"] / base.abs().where(base != 0)
     runs["effect"] = runs["change"].mask(is_base).map(_effect, na_action="ignore")
 
 
@@ -207,7 +252,7 @@ def _numbers(runs: pd.DataFrame, name: str) -> "pd.Series[float]":
     return pd.to_numeric(with_columns(runs, [name])[name], errors="coerce")
 
 
-def _difference(more: "pd.Series[float]", less: "pd.Series[float]") -> "pd.Series[float]":
+def difference(more: "pd.Series[float]", less: "pd.Series[float]") -> "pd.Series[float]":
     """Subtract as decimals, so that 26.1 less 26 is 0.1 and not 0.10000000000000142."""
     exact = [float(Decimal(str(a)) - Decimal(str(b))) for a, b in zip(more, less, strict=True)]
     return pd.Series(exact, more.index, (more - less).dtype)
@@ -215,3 +260,40 @@ def _difference(more: "pd.Series[float]", less: "pd.Series[float]") -> "pd.Serie
 
 def _effect(change: float) -> str:
     return "longer" if change > 0 else "shorter" if change < 0 else "equal"
+
+
+# Complete whenever the run ends, or defined up to the time limit.
+_NEVER_CUT_SHORT = (*OF_THE_LIST, "primal_integral", "peak_mb")
+
+
+def is_result(column: str) -> bool:
+    """Say whether a column depends on the strategy, and not only on the instance."""
+    return column.startswith(DETAILS) or (column in MEASURES and column not in OF_THE_LIST)
+
+
+def measured(runs: pd.DataFrame, column: str) -> pd.DataFrame:
+    """Return a column as `y`, beside `cut`, which marks the runs that the time limit cut short.
+
+    A failed run has no result. One that never had a chain, the best known chain or a proof counts
+    as taking its whole time limit to get there: leaving it out would reward giving up.
+    """
+    y = pd.to_numeric(runs[column], errors="coerce").astype(float)
+    cut = pd.Series(False, runs.index)
+    if is_result(column):
+        failed = runs["status"].isin(FAILURES)
+        y = y.mask(failed)
+        if column in MAY_NEVER_COME:
+            cut = y.isna() & ~failed
+            if column == "time_to_first":
+                cut &= runs["length"] == 0  # or else it was logged without a trace
+            y = y.mask(cut, runs.get("time_limit"))
+        elif column not in _NEVER_CUT_SHORT:
+            cut = runs["_timed_out"] & y.notna()
+    return pd.DataFrame({"y": y, "cut": cut})
+
+
+def cut_short(column: str) -> str:
+    """Say what the marked runs did, to follow the words "runs that" in a note."""
+    if column in MAY_NEVER_COME:
+        return "never got there, counted at the time limit"
+    return "met the time limit"

@@ -1,8 +1,9 @@
-"""Running a study: do the runs that its log lacks, and log each one as it ends."""
+"""Running a study: do the runs that its log lacks, log each as it ends, and verify them later."""
 
 import json
 import os
 import warnings
+from collections import Counter
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import closing
@@ -12,17 +13,21 @@ from threading import Event
 from typing import Literal, NamedTuple
 
 from kaladont.errors import InputError, check_choice
-from kaladont.files import StrPath, write_file
+from kaladont.files import StrPath, read_unicode, write_file
 from kaladont.lab.cluster import on_cluster
 from kaladont.lab.columns import FAILURES
 from kaladont.lab.log import FORMAT, LOG, OUTLINE, Record, appending, read_log, read_outline
-from kaladont.lab.parameters import plain
 from kaladont.lab.plan import Run, plan
+from kaladont.lab.programs import chain_suffix
+from kaladont.lab.schema import plain
 from kaladont.lab.study import Spec, Study, read_study
 from kaladont.lab.supervisor import Answer, execute
-from kaladont.wording import counted
+from kaladont.proof.checker import Rejected
+from kaladont.proof.verification import verify
+from kaladont.wording import counted, option
 
 _RESULTS = ("status", "length", "value", "bound", "certified", "balanced", "stranded", "chain")
+_SAVED = ("certificate", "chain_file")  # the fields that name a file
 
 
 class Tally(NamedTuple):
@@ -32,6 +37,14 @@ class Tally(NamedTuple):
     runs: int
     done: int
     failed: int
+
+
+class Verification(NamedTuple):
+    """How many chains and certificates hold, and a message for each that does not."""
+
+    chains: int
+    certificates: int
+    faults: list[str]
 
 
 def run_study(
@@ -44,6 +57,7 @@ def run_study(
     progress: Callable[[int, int, Record | None], None] = lambda done, total, record: None,
     on_wait: Callable[[], None] = lambda: None,
     on_changed: Callable[[str], None] | None = None,
+    on_idle: Callable[[str], None] = warnings.warn,
 ) -> Tally:
     """Run a study, from a TOML file or a dict, into a folder: by default results/<file's name>.
 
@@ -61,6 +75,7 @@ def run_study(
         on_wait: Called if another runner has the log, before waiting for it to finish.
         on_changed: Called with a message if runs of an edited strategy are left. By default that is
             a warning.
+        on_idle: Called with a message if the Dask cluster has no workers, before waiting for one.
 
     >>> from tempfile import TemporaryDirectory
     >>> study = {"source": {"toy": ["kava", "vaza"]}}
@@ -72,13 +87,15 @@ def run_study(
     if os.name != "posix":
         raise InputError("Running a study needs Linux or macOS. On Windows, use WSL.")
     if jobs < 1:
-        raise InputError(f"--jobs must be 1 or more, not {jobs}.")
+        raise InputError(f"{option('jobs')} must be 1 or more, not {jobs}.")
     if rerun is not None:
         check_choice("rerun", rerun, ("changed", "failed", "all"))
     study = read_study(spec)
     planned = plan(study)
     runs = {run.id: run for run in planned}
-    folder = Path("results", study.path.stem) if output is None else Path(output)
+    folder = _folder(study, output)
+    if scheduler is None:  # a cluster may have a program that this machine lacks
+        _check_programs(planned)
 
     with appending(folder / LOG, on_wait) as append:
         read_outline(folder)  # refuses to replace somebody else's file of that name
@@ -91,16 +108,16 @@ def run_study(
         if scheduler is None or not due:
             answers = _on_this_machine(due, study.grace, jobs)
         else:
-            answers = on_cluster(due, study.grace, scheduler)
+            answers = on_cluster(due, study.grace, scheduler, on_idle)
         with closing(answers):
             for done, (run, answer) in enumerate(answers, len(runs) - len(due) + 1):
-                proof = answer.pop("proof", None)
+                texts = answer.pop("texts", {})
                 record = {"format": FORMAT, "id": run.id, "parameters": run.parameters}
                 record |= {**run.facts, **dict.fromkeys(_RESULTS), **answer}
-                if proof and study.certificates:
-                    record["certificate"] = f"certificates/{run.id}.txt"
-                    (folder / "certificates").mkdir(exist_ok=True)
-                    write_file(folder / str(record["certificate"]), proof)
+                for field, name in _files(run, record, study).items():
+                    (folder / name).parent.mkdir(exist_ok=True)
+                    write_file(folder / name, texts[field])
+                    record[field] = name
                 append(record)
                 logged[run.id] = record
                 progress(done, len(runs), record)
@@ -117,6 +134,83 @@ def run_study(
     return Tally(folder, len(runs), len(due), sum(logged[r]["status"] in FAILURES for r in runs))
 
 
+def verify_study(spec: Spec, output: StrPath | None = None) -> Verification:
+    """Check each saved chain and certificate of a study again, and that it shows what was logged.
+
+    No strategy is run. The study is needed for its instances, which the log does not hold.
+
+    Args:
+        spec: The study file, or a dict with the same keys.
+        output: The folder of the log, as `run_study` was given it.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> study = {"source": {"toy": ["kava", "vaza"]}, "chains": True}
+    >>> with TemporaryDirectory() as folder:
+    ...     verify_study(study, run_study(study, folder).folder)
+    Verification(chains=1, certificates=0, faults=[])
+    """
+    study = read_study(spec)
+    folder = _folder(study, output)
+    logged = read_log(folder / LOG)
+    passed: Counter[str] = Counter()
+    faults = []
+    for run in {run.id: run for run in plan(study)}.values():
+        name = "{source}, {strategy}".format(**run.parameters)
+        if run.id not in logged:
+            faults.append(
+                f"{name}: it is not in the log. It was never run, or its list was edited."
+            )
+            continue
+        record = logged[run.id]
+        files = _files(run, record, study) | {k: record[k] for k in _SAVED if record.get(k)}
+        for field, file in files.items():
+            try:
+                _verify_file(run, record, field, read_unicode(folder / file))
+                passed[field] += 1
+            except (InputError, Rejected) as fault:
+                faults.append(f"{name}, {file}: {str(fault).rstrip('.')}.")
+    if not passed and not faults:
+        raise InputError(
+            f"{folder} has no chain or certificate. Add chains = true to the study, and run it."
+        )
+    return Verification(passed["chain_file"], passed["certificate"], faults)
+
+
+def _verify_file(run: Run, record: Record, field: str, text: str) -> None:
+    edges = run.trial.draw(run.words)
+    if field == "chain_file":
+        verdict = verify(edges, text, None, run.question)
+        shown = {"length": verdict.length, "value": verdict.value}
+    else:
+        shown = {"bound": verify(edges, None, text, run.question).bound}
+    for name, number in plain(shown).items():
+        if number != record[name]:
+            raise Rejected(f"its {name} is {number}, but the log says {record[name]}")
+
+
+def _folder(study: Study, output: StrPath | None) -> Path:
+    return Path("results", study.path.stem) if output is None else Path(output)
+
+
+def _files(run: Run, record: Record, study: Study) -> dict[str, str]:
+    """Return the files that a study keeps for a run, by the field of the log that names each."""
+    files = {}
+    if study.certificates and record.get("certified"):
+        files["certificate"] = f"certificates/{run.id}.txt"
+    if study.chains and record.get("chain"):
+        files["chain_file"] = f"chains/{run.id}{chain_suffix(run.words)}"
+    return files
+
+
+def _check_programs(runs: Sequence[Run]) -> None:
+    for name, program in {run.plugin.name: run.plugin.program for run in runs}.items():
+        if program and not program.executable:
+            raise InputError(
+                f"commands: Cannot run {program.command[0]!r} for {name}. Name an executable file, "
+                'as in "./rival" beside the study, or a program on the PATH.'
+            )
+
+
 def _edited(run: Run, record: Record) -> set[str]:
     """Return the parts of a user's strategy that are not as they were when a run was logged."""
     then = record.get("versions", {})
@@ -126,8 +220,9 @@ def _edited(run: Run, record: Record) -> set[str]:
 def _is_due(run: Run, record: Record | None, rerun: str | None, study: Study, folder: Path) -> bool:
     if record is None or rerun == "all" or (rerun == "changed" and _edited(run, record)):
         return True
-    if study.certificates and record.get("certified"):
-        return not (folder / record.get("certificate", "")).is_file()
+    files = _files(run, record, study)
+    if not all(field in record and (folder / name).is_file() for field, name in files.items()):
+        return True
     return rerun == "failed" and record["status"] in FAILURES
 
 

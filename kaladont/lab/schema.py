@@ -1,17 +1,23 @@
-"""Checking the values of a study against type annotations, with pydantic."""
+"""The parameters of a run, which are the fields of what `solve` is given, and their types."""
 
 import json
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import is_dataclass
+from dataclasses import dataclass, is_dataclass
+from decimal import Decimal
 from functools import cache
 from inspect import isroutine
 from types import NoneType
 from typing import Any, get_args, get_origin, get_type_hints
 
 from kaladont.errors import InputError
+from kaladont.graph.edges import Edges
+from kaladont.graph.question import Question
 from kaladont.strategies import option_defaults
 from kaladont.wording import did_you_mean
+from kaladont.words.reading import Reading
+from kaladont.words.rules import Rules
 
 _TYPES_OF_DEFAULTS = {bool: bool, int: float, float: float, str: str}
 _IN_TOML = {  # pydantic's kinds of error, in the words of a study file
@@ -61,7 +67,8 @@ def checked(key: str, value: Any, annotation: Any) -> Any:
 
 def check_key(key: str, known: Sequence[str], what: str = "key") -> None:
     if key not in known:
-        hint = did_you_mean(key, known) or f" Choose from {', '.join(sorted(known))}."
+        known = sorted(set(known))
+        hint = did_you_mean(key, known) or f" Choose from {', '.join(known)}."
         raise InputError(f"There is no {what} {key!r}.{hint}")
 
 
@@ -112,3 +119,93 @@ def _is_unset(value: Any, annotation: Any) -> bool:
 
 def _is_function(annotation: Any) -> bool:
     return any(get_origin(part) is Callable for part in (annotation, *get_args(annotation)))
+
+
+@dataclass(frozen=True)
+class Trial:
+    """The parameters that only a study has. `seed` draws the sample."""
+
+    source: str = ""
+    sample: int | None = None
+    strategy: str = "exact"
+    seed: int = 0
+    repeat: int = 1
+    time_limit: float = 60.0
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.seed < 2**32:
+            raise InputError("A seed is a whole number from 0 to 4294967295.")
+        if not 0 <= self.time_limit < math.inf:
+            raise InputError("The time limit must be a finite number of seconds.")
+
+    def draw(self, words: Edges) -> Edges:
+        return words if self.sample is None else words.sample(self.sample, self.seed)
+
+
+PARTS = (Trial, Reading, Rules, Question)
+SEEDS = ("seed", "sample_seed", "strategy_seed")
+
+# In Python a question may name any object. A study names nodes and edges as text.
+_NAMED: dict[str, Any] = dict.fromkeys(("start", "end", "first", "last"), str | int | None)
+_NAMED |= dict.fromkeys(("require", "exclude"), Sequence[str])
+_NAMED |= dict.fromkeys(("via", "avoid"), Sequence[str | int])
+_NAMED |= dict.fromkeys(("at_most", "at_least"), Mapping[str, float])
+_NAMED["keys_from"] = str | int | Sequence[str | int]
+
+
+def key_of(kind: type, field: str) -> str:
+    """Return a field's name in study files and logs, which is its name on the command line."""
+    return "rules" if (kind, field) == (Rules, "name") else field
+
+
+@cache
+def parameter_types() -> dict[str, Any]:
+    """Return the type of every parameter that is not a strategy's option."""
+    types = {key_of(kind, name): t for kind in PARTS for name, t in field_types(kind).items()}
+    return {key: _NAMED.get(key, t) for key, t in types.items()} | dict.fromkeys(SEEDS, int)
+
+
+def defaults_of(kind: Any) -> dict[str, Any]:
+    """Return the default of each field of a dataclass, by key."""
+    defaults = option_defaults(kind)
+    return {key_of(kind, name): defaults[name] for name in field_types(kind)}
+
+
+PARAMETER_DEFAULTS = {key: value for part in PARTS for key, value in defaults_of(part).items()}
+
+
+def changed(part: Any) -> dict[str, Any]:
+    """Return the fields of a dataclass that differ from their defaults, by key.
+
+    >>> changed(Rules(overlap=3, keep_case=False))
+    {'overlap': 3}
+    """
+    kind = type(part)
+    values = {key_of(kind, name): getattr(part, name) for name in field_types(kind)}
+    defaults = defaults_of(kind)
+    return {key: v for key, v in values.items() if plain(v) != plain(defaults[key])}
+
+
+def build(kind: Any, point: Mapping[str, Any]) -> Any:
+    """Make one of the dataclasses from its keys in a point of the grid."""
+    names = {key_of(kind, name): name for name in field_types(kind)}
+    given = {key: point[key] for key in names if key in point}
+    with blaming(spell(given)):
+        return kind(**{names[key]: value for key, value in given.items()})
+
+
+def plain(value: Any) -> Any:
+    """Return a value as JSON carries it, with one spelling for equal numbers.
+
+    >>> plain({"limit": 10.0, "words": ("a",), "gap": math.nan})
+    {'limit': 10, 'words': ['a'], 'gap': 'nan'}
+    """
+    if isinstance(value, Mapping):
+        return {str(key): plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    if isinstance(value, Decimal):
+        value = float(value)
+    if isinstance(value, float):
+        return int(value) if value.is_integer() else value if math.isfinite(value) else str(value)
+    return value if isinstance(value, str | int | None) else str(value)

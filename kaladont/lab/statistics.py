@@ -8,11 +8,18 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from scipy import stats
 
+from kaladont.lab.columns import exact_mean
 from kaladont.lab.views import Statistic
 
-NAMES = {"shifted-geomean": "shifted geometric mean", "min": "minimum", "max": "maximum"}
+NAMES = {
+    "shifted-geomean": "shifted geometric mean",
+    "min": "minimum",
+    "max": "maximum",
+    "std": "standard deviation",
+}
 RESAMPLES = 9999
 FEWEST_FOR_INTERVAL = 3
 
@@ -23,8 +30,8 @@ def units(values: Any, instances: Any) -> Any:
     >>> units([1, 3, 10], ["a", "a", "b"]).tolist()
     [2.0, 10.0]
     """
-    _, instance, runs = np.unique(instances, return_inverse=True, return_counts=True)
-    return np.bincount(instance, values) / runs if len(runs) > 1 else values
+    means = pd.Series(values, dtype=float).groupby(np.asarray(instances)).agg(exact_mean)
+    return means.to_numpy() if len(means) > 1 else values
 
 
 def centre(values: Any, statistic: Statistic = "mean", shift: float = 1, axis: int = -1) -> Any:
@@ -39,6 +46,8 @@ def centre(values: Any, statistic: Statistic = "mean", shift: float = 1, axis: i
     values = np.asarray(values, dtype=float)
     if statistic == "shifted-geomean":
         return stats.gmean(np.where(values + shift > 0, values + shift, np.nan), axis) - shift
+    if statistic == "std":  # of a sample; taking off one of its values leaves equal ones at 0
+        return np.std(values - values.take([0], axis), axis, ddof=1)
     return getattr(np, statistic)(values, axis=axis)
 
 
@@ -79,7 +88,7 @@ def paired(advantages: Any) -> Paired:
     >>> paired([3, 1, 4, 0, 5, 9, 2])
     Paired(wins=6, ties=1, losses=0, p=0.03125)
     """
-    advantages = np.round(np.asarray(advantages, dtype=float), 9)  # means of equal runs must tie
+    advantages = np.round(np.asarray(advantages, dtype=float), 12)  # a percentage may be inexact
     decided = advantages[advantages != 0]
     p = float(stats.wilcoxon(decided).pvalue) if len(decided) else 1.0
     wins = int((decided > 0).sum())

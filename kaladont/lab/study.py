@@ -11,10 +11,11 @@ import numpy as np
 
 from kaladont.errors import InputError
 from kaladont.files import StrPath
+from kaladont.lab.best_known import with_best_known
 from kaladont.lab.columns import COLUMNS, DETAILS, MEASURES, NEED_BASELINE
-from kaladont.lab.grids import Point, expand_grids
-from kaladont.lab.parameters import parameter_types
-from kaladont.lab.schema import blaming, check_key, checked, fits
+from kaladont.lab.grids import Grid, Point, beside, expand
+from kaladont.lab.plugins import Commands
+from kaladont.lab.schema import blaming, check_key, checked, fits, parameter_types
 from kaladont.lab.views import Figure, PairedTest, Table, check_column, parse_view
 
 VERSION = 1
@@ -27,15 +28,20 @@ _SETTINGS = {
     "title": str,
     "about": str,
     "certificates": bool,
+    "chains": bool,
     "grace": float,
+    "best_known": str,
     "baseline": str | Mapping[str, str | float | bool],
     "compare": str,
+    "commands": Commands,
     "labels": Mapping[str, str],
     "grid": _Blocks,
     "table": _Blocks,
     "figure": _Blocks,
     "test": _Blocks,
 }
+# A user's strategy may have an option of such a name. Unless it holds tables, it is that option.
+_YIELDING = ("test", "labels", "commands", "chains", "best_known")
 
 
 @dataclass(frozen=True)
@@ -47,6 +53,7 @@ class Study:
     title: str
     about: str = ""
     certificates: bool = False
+    chains: bool = False
     grace: float = 10.0
     baseline: str | Mapping[str, Any] | None = None
     compare: str = "value"
@@ -90,19 +97,25 @@ def _as_toml(value: Any) -> Any:
 
 def _parse(path: Path, document: dict[str, Any]) -> Study:
     _check_version(document.pop("version", VERSION))
-    settings = {}
-    for key, kind in _SETTINGS.items():
-        # A strategy may have an option named `test` or `labels`, whose values are not tables.
-        if key in document and (key not in ("test", "labels") or _holds_tables(document[key])):
-            value = document.pop(key)
-            is_lone_block = kind == _Blocks and isinstance(value, dict)
-            settings[key] = checked(key, [value] if is_lone_block else value, kind)
+    held_back = [key for key in _YIELDING if not _holds_tables(document.get(key))]
+    settings = _pop_settings(document, [key for key in _SETTINGS if key not in held_back])
     if not settings.get("grace", 0) >= 0:
         raise InputError("grace: expected a number of seconds.")
 
-    points = expand_grids(document, settings.pop("grid", []), path.parent, list(_SETTINGS))
+    blocks, commands, grids = settings.pop("grid", []), settings.pop("commands", {}), []
+    for number, own in enumerate(blocks or [{}], 1):
+        place = f"grid {number}" if blocks else ""
+        with blaming(place):
+            grids.append(Grid(place, document, own, path.parent, commands, list(_SETTINGS)))
+    options = {option for grid in grids for option in grid.options}
+    settings |= _pop_settings(document, [key for key in held_back if key not in options])
+    points = expand(document, grids)
+    if "best_known" in settings:
+        with blaming("best_known"):
+            points = with_best_known(points, beside(path.parent, settings.pop("best_known")))
+
     notes = sorted({name for point in points for name in point.notes})
-    inputs = [*parameter_types(), *{name for point in points for name in point.options}, *notes]
+    inputs = [*parameter_types(), *options, *notes]
     baseline = settings.get("baseline")
     with blaming("baseline"):
         _check_baseline(baseline, points, inputs)
@@ -114,6 +127,16 @@ def _parse(path: Path, document: dict[str, Any]) -> Study:
     tests = _views(PairedTest, "test", settings, columns)
     title = settings.pop("title", path.stem)
     return Study(path, points, tables, figures, title, tests=tests, **settings)
+
+
+def _pop_settings(document: dict[str, Any], keys: Sequence[str]) -> dict[str, Any]:
+    settings = {}
+    for key in keys:
+        if key in document:
+            value, kind = document.pop(key), _SETTINGS[key]
+            is_lone_block = kind == _Blocks and isinstance(value, dict)
+            settings[key] = checked(key, [value] if is_lone_block else value, kind)
+    return settings
 
 
 def _check_version(version: Any) -> None:

@@ -1,40 +1,53 @@
 """Doing one run in a process of its own, so that it can be measured, and can fail alone."""
 
+import hashlib
 import json
 import os
-import signal
+import platform
+import re
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from subprocess import PIPE, Popen, TimeoutExpired
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from importlib.metadata import PackageNotFoundError, version
+from pathlib import Path
+from subprocess import Popen, TimeoutExpired
 from tempfile import TemporaryFile
 from time import monotonic
 from typing import IO, Any
 
 import psutil
 
-from kaladont.lab.environment import cpu_model, versions
+import kaladont
+from kaladont.lab.log import anonymous, without_paths
 from kaladont.lab.plan import Run
-from kaladont.lab.privacy import anonymous
-from kaladont.lab.sending import pickled
+from kaladont.lab.plugins import pickled
+from kaladont.lab.programs import ending
+from kaladont.processes import child
 from kaladont.strategies.from_file import ADDED_FOLDERS
 
 Answer = dict[str, Any]
 
-_START_UP = 120.0  # seconds for imports, which do not count against the time limit
+_WORKER = (sys.executable, "-P", "-m", "kaladont.lab.worker")
+_UNTIMED = 300.0  # seconds allowed for imports and compiling, which are not part of the time limit
 _POLL = 0.1
+_ERROR_OUTPUT = 400  # how many of its last characters are logged
+_LIBRARIES = ("numpy", "scipy", "ortools", "networkx", "pulp", "highspy", "numba")
 
 
 def execute(run: Run, grace: float, cancelled: Callable[[], bool]) -> Answer:
     """Return what a run found, or how it failed. It is stopped `grace` seconds past its limit."""
+    versions = {"kaladont": _own_version(), **_library_versions(), **run.plugin.versions}
+    # The worker adds its own strategy's folder, whose modules another folder's must not hide.
+    path = [folder for folder in sys.path if folder not in ADDED_FOLDERS]
+    env = os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, path))}
     # The files have no names, so nothing is left behind however the runner ends.
     with TemporaryFile() as job, TemporaryFile() as out, TemporaryFile() as err:
-        drawn = run.trial.draw(run.words)
-        job.write(pickled((drawn, run.trial, run.question, run.plugin, run.options)))
+        drawn, limit = run.trial.draw(run.words), run.trial.time_limit
+        job.write(pickled((drawn, run.question, limit, run.plugin, run.options, run.file)))
         job.seek(0)
-        machine = {"versions": versions(run.plugin), "cpu": cpu_model()}
-        with _worker(job, out, err) as worker:
-            seconds, peak = _watch(worker, out, run.trial.time_limit + grace, cancelled)
+        with child(_WORKER, stdin=job, stdout=out, stderr=err, env=env) as worker:
+            seconds, peak = _watch(worker, out, limit + grace, cancelled)
             status = worker.poll()
         out.seek(0)
         answer: Answer = {"status": "crashed", "seconds": round(seconds, 4)}
@@ -44,63 +57,63 @@ def execute(run: Run, grace: float, cancelled: Callable[[], bool]) -> Answer:
             if status is None:
                 answer |= {"status": "overran", "error": f"stopped after {seconds:.1f} s"}
             else:
-                answer["error"] = _cause_of_death(status, err)
-    if "error" in answer:
-        answer["error"] = anonymous(answer["error"])
-    return answer | {"peak_mb": round(max(peak / 1e6, answer.get("peak_mb", 0)), 1)} | machine
-
-
-@contextmanager
-def _worker(job: IO[bytes], out: IO[bytes], err: IO[bytes]) -> Iterator[Popen[bytes]]:
-    """Start a worker that cannot outlive this block, or this process.
-
-    The shell leads a process group and kills it when its input closes, which happens even if the
-    runner gets SIGKILL. That also ends any solver program that the worker started.
-    """
-    command = [sys.executable, "-P", "-m", "kaladont.lab.worker"]
-    # The worker adds its own strategy's folder, whose modules another folder's must not hide.
-    path = [folder for folder in sys.path if folder not in ADDED_FOLDERS]
-    env = os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, path))}
-    with Popen(["/bin/sh", "-c", "read _; kill -KILL 0"], stdin=PIPE, process_group=0) as guard:
-        worker = Popen(command, stdin=job, stdout=out, stderr=err, env=env, process_group=guard.pid)
-        try:
-            yield worker
-        finally:
-            for process in _family(worker):  # some may have left the group
-                with suppress(psutil.Error):
-                    process.kill()
-            worker.wait()
+                answer["error"] = f"the process ended with {ending(status)}"
+        if "error" in answer:
+            causes = [anonymous(answer["error"])]
+            if run.plugin.program or status:
+                causes.append(_end_of(err))
+            answer["error"] = ": ".join(filter(None, causes))
+    peak_mb = round(max(peak / 1e6, answer.get("peak_mb", 0)), 1)
+    return answer | {"peak_mb": peak_mb, "versions": versions, "cpu": _cpu_model()}
 
 
 def _watch(
     worker: Popen[bytes], out: IO[bytes], allowed: float, cancelled: Callable[[], bool]
 ) -> tuple[float, int]:
-    """Wait for the end or the deadline; return the seconds, and the peak bytes of the family."""
-    began, started, peak = monotonic(), 0, 0
+    """Wait for the end or the deadline. Return the seconds, and the peak bytes of all processes."""
+    began, has_started, peak = monotonic(), False, 0
     while worker.poll() is None and not cancelled():
-        if (written := os.fstat(out.fileno()).st_size) > started:
-            began, started = monotonic(), written
-        if monotonic() - began > (allowed if started else _START_UP):
+        marks = os.fstat(out.fileno()).st_size  # one while the worker's clock runs
+        if marks and not has_started:
+            began, has_started = monotonic(), True
+        if monotonic() - began > (allowed if marks == 1 else allowed + _UNTIMED):
             break
         with suppress(psutil.Error):
-            peak = max(peak, sum(process.memory_info().rss for process in _family(worker)))
+            process = psutil.Process(worker.pid)
+            family = [process, *process.children(recursive=True)]
+            peak = max(peak, sum(member.memory_info().rss for member in family))
         with suppress(TimeoutExpired):
             worker.wait(_POLL)
     return monotonic() - began, peak
 
 
-def _family(worker: Popen[bytes]) -> list[psutil.Process]:
-    if worker.poll() is None:
-        with suppress(psutil.Error):
-            process = psutil.Process(worker.pid)
-            return [process, *process.children(recursive=True)]
-    return []
+def _end_of(output: IO[bytes]) -> str:
+    output.seek(max(0, output.seek(0, os.SEEK_END) - 5000))
+    # Paths go first, since a path that has been cut is no longer recognised.
+    return anonymous(without_paths(output.read().decode(errors="replace"))[-_ERROR_OUTPUT:])
 
 
-def _cause_of_death(status: int, err: IO[bytes]) -> str:
-    cause = f"exit status {status}"
-    if status < 0:
-        cause = f"signal {-status} ({signal.strsignal(-status)})"
-    err.seek(max(0, err.seek(0, os.SEEK_END) - 5000))
-    last_words = err.read().decode(errors="replace").strip().splitlines()[-1:]
-    return ": ".join([f"the process ended with {cause}", *last_words])
+def _own_version() -> str:
+    """Return the release with a hash of the source, which tells apart edits between releases."""
+    digest = hashlib.sha256()
+    for file in sorted(Path(kaladont.__file__).parent.rglob("*.py")):
+        with suppress(OSError):  # an editor's lock file, say
+            digest.update(file.read_bytes())
+    return f"{kaladont.__version__}+{digest.hexdigest()[:10]}"
+
+
+@cache
+def _library_versions() -> dict[str, str]:
+    found = {"python": platform.python_version()}
+    for library in _LIBRARIES:
+        with suppress(PackageNotFoundError):
+            found[library] = version(library)
+    return found
+
+
+@cache
+def _cpu_model() -> str:
+    with suppress(OSError):
+        if named := re.search(r"^model name\s*: (.+)", Path("/proc/cpuinfo").read_text(), re.M):
+            return named[1]
+    return platform.processor() or platform.machine()

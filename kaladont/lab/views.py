@@ -8,7 +8,8 @@ from kaladont.errors import InputError
 from kaladont.lab.columns import DETAILS, JUDGED, NEED_BASELINE, TEXTS
 from kaladont.lab.schema import blaming, check_key, checked, field_types, fits
 
-Statistic = Literal["mean", "median", "shifted-geomean", "min", "max"]
+Statistic = Literal["mean", "median", "shifted-geomean", "min", "max", "std"]
+_Statistics = Statistic | Sequence[Statistic]
 Kind = Literal["line", "dots", "scatter", "box", "trace", "profile", "solved"]
 
 _TIMES = ("time_to_first", "seconds", "cpu_seconds")
@@ -29,9 +30,11 @@ class Table:
     columns: Sequence[str] = ()
     where: Mapping[str, Any] = field(default_factory=dict)
     heading: str = ""
-    statistic: Statistic | Mapping[str, Statistic] = "mean"  # one for all, or one for each value
+    statistic: _Statistics | Mapping[str, _Statistics] = "mean"  # for all values, or for each
     shift: float = 1.0  # of the shifted geometric mean
     interval: bool | float = False  # true for a 95% confidence interval, or another level
+    beside: Sequence[str] = ()  # shown once in each row, before the values
+    bold: bool = True  # whether the best in a row stands out, if the columns are strategies
 
     def __post_init__(self) -> None:
         _require(self, "rows", "values")
@@ -39,13 +42,13 @@ class Table:
             raise InputError("interval: expected true, or a level between 0 and 1 such as 0.9.")
         if not 0 < self.shift < float("inf"):
             raise InputError("shift: expected a number above 0.")
-        for name in () if isinstance(self.statistic, str) else self.statistic:
+        for name in self.statistic if isinstance(self.statistic, Mapping) else ():
             check_key(name, self.values, "value in this table named")
 
-    def statistic_of(self, column: str) -> Statistic:
-        if isinstance(self.statistic, str):
-            return self.statistic
-        return self.statistic.get(column, "mean")
+    def statistics_of(self, column: str) -> Sequence[Statistic]:
+        given = self.statistic
+        own = (given.get(column) if isinstance(given, Mapping) else given) or "mean"
+        return [own] if isinstance(own, str) else own
 
     @property
     def level(self) -> float:
@@ -100,7 +103,18 @@ class PairedTest:
 
 
 View = TypeVar("View", Table, Figure, PairedTest)
-_COLUMN_KEYS = ("rows", "values", "columns", "x", "y", "series", "names", "value", "where")
+_COLUMN_KEYS = (
+    "rows",
+    "values",
+    "columns",
+    "beside",
+    "x",
+    "y",
+    "series",
+    "names",
+    "value",
+    "where",
+)
 
 
 def parse_view(kind: type[View], block: Mapping[str, Any], columns: Sequence[str]) -> View:
@@ -137,5 +151,5 @@ def _require(view: Table | Figure, *keys: str) -> None:
 
 
 def _require_numbers(key: str, column: str) -> None:
-    if column in (*TEXTS, *JUDGED, "source", "strategy"):
+    if column in (*TEXTS, *JUDGED, "source", "strategy") and column != "best_known":
         raise InputError(f"{key}: The column {column!r} holds no numbers. Try 'length'.")

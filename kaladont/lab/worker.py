@@ -1,4 +1,7 @@
-"""The process of one run. It reads a pickled job, says when it starts, and writes JSON."""
+"""The process of one run. It reads a pickled job, and writes its answer as JSON.
+
+Before the answer it writes one line feed when the clock starts, and another when it stops.
+"""
 
 import hashlib
 import json
@@ -7,57 +10,47 @@ import pickle
 import re
 import resource
 import sys
-from contextlib import suppress
-from inspect import getmodule
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from time import monotonic, process_time
+from time import perf_counter, process_time
 from traceback import extract_tb
-from typing import Any, TextIO
+from typing import Any, Self, TextIO
 
 import numpy as np
 
-from kaladont.budget import Budget
-from kaladont.graph.multigraph import Graph
-from kaladont.lab.parameters import plain
-from kaladont.lab.privacy import without_paths
+from kaladont.lab.log import without_paths
+from kaladont.lab.programs import ProgramError
+from kaladont.lab.schema import plain
+from kaladont.processes import adopting_orphans
 from kaladont.solving import solve
-from kaladont.strategies import STRATEGIES, name_of, with_options
-from kaladont.strategies.interface import Outcome, Strategy
-
-_SHORT = 2.0  # seconds, after which an import no longer matters
-_RESTARTS = 8
 
 
-class _StopAtImport:
-    """A strategy that is interrupted if it imports a module early in its run.
+class _Clock:
+    """Times a run, and tells the supervisor when."""
 
-    Solvers are imported on first use. That would swamp a short run's time and use up its limit, so
-    such a run is cut short and started again.
-    """
+    def __init__(self, supervisor: TextIO) -> None:
+        self._supervisor = supervisor
+        self.seconds = self.cpu_seconds = 0.0
 
-    def __init__(self, strategy: Strategy) -> None:
-        self._strategy, self.honours = strategy, getattr(strategy, "honours", ())
-        self.__name__ = name_of(strategy)
-        self._budget, self._until = Budget(), 0.0
-        self._tried: set[str] = set()  # a missing module is looked for each time
-        sys.addaudithook(self._hear)
-
-    def __call__(self, graph: Graph, budget: Budget) -> Outcome:
-        self._budget, self._until = budget, monotonic() + _SHORT
-        return self._strategy(graph, budget)
-
-    def _hear(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if event == "import" and arguments[0] not in self._tried:
-            self._tried.add(arguments[0])
-            if monotonic() < self._until:
-                self._budget.interrupted = True
+    @contextmanager
+    def running(self) -> Iterator[Self]:
+        print(file=self._supervisor, flush=True)
+        began, cpu_began = perf_counter(), _cpu_seconds()
+        yield self
+        self.seconds = round(perf_counter() - began, 4)
+        self.cpu_seconds = round(_cpu_seconds() - cpu_began, 4)
+        print(file=self._supervisor, flush=True)
 
 
 def main() -> None:
     answers = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)  # whatever a strategy or a solver prints must not mix with the answer
     try:
-        answer = _measure(answers)
+        with adopting_orphans():
+            answer = _measure(_Clock(answers))
+    except ProgramError as error:
+        answer = {"status": "crashed", "error": str(error)}
     except Exception as error:
         frame = extract_tb(error.__traceback__)[-1]
         place = f"{Path(frame.filename).name}, line {frame.lineno}"
@@ -66,30 +59,19 @@ def main() -> None:
     os._exit(0)  # without waiting for any thread that a strategy left behind
 
 
-def _measure(answers: TextIO) -> dict[str, Any]:
-    words, trial, question, plugin, options = pickle.load(sys.stdin.buffer)
-    strategy = with_options(plugin.load(), options, plugin.name)
-    is_built_in = trial.strategy in STRATEGIES
-    if is_built_in and (prepare := getattr(getmodule(type(strategy)), "prepare", None)):
-        prepare()  # loads compiled code, or compiles it, which no run should be charged for
-    restarts = _RESTARTS if is_built_in else 0  # a user's strategy may have side effects
-    watched = _StopAtImport(strategy)
-    while True:
-        print(file=answers, flush=True)  # starts the supervisor's clock
-        modules, began = len(sys.modules), _cpu_seconds()
-        result = solve(
-            words, watched if restarts else strategy, question, time_limit=trial.time_limit
-        )
-        cpu_seconds = _cpu_seconds() - began
-        is_swamped = len(sys.modules) > modules and cpu_seconds < _SHORT
-        if not restarts or not (result.interrupted or is_swamped):
-            break
-        restarts -= 1
+def _measure(clock: _Clock) -> dict[str, Any]:
+    words, question, time_limit, plugin, options, source = pickle.load(sys.stdin.buffer)
+    if plugin.program:
+        result = plugin.program.solve(words, question, options, source, clock.running)
+    else:
+        strategy = plugin.ready(options)
+        with clock.running():
+            result = solve(words, strategy, question, time_limit=time_limit)
 
     details = {k: v.item() if isinstance(v, np.generic) else v for k, v in result.details.items()}
     details = {k: v for k, v in details.items() if isinstance(v, str | int | float)}
     details = without_paths(plain(details))
-    chain_file = result.chain_text()
+    chain = result.chain_text()
     return {
         "status": result.status,
         "length": result.length,
@@ -99,11 +81,11 @@ def _measure(answers: TextIO) -> dict[str, Any]:
         "balanced": details.pop("balanced", None),
         "stranded": details.pop("stranded", None),
         "seconds": round(result.seconds, 4),
-        "cpu_seconds": round(cpu_seconds, 4),
-        "chain": hashlib.sha256(chain_file.encode()).hexdigest() if chain_file else None,
+        "cpu_seconds": clock.cpu_seconds,
+        "chain": hashlib.sha256(chain.encode()).hexdigest() if chain else None,
         "details": details,
         "trace": plain(result.trace),
-        "proof": result.certificate,
+        "texts": {"certificate": result.certificate, "chain_file": chain},
     }
 
 

@@ -1,6 +1,8 @@
 """Made-up runs, for testing reports without solving anything."""
 
-from kaladont.lab.report import write_report
+import json
+
+from kaladont.lab import write_report
 
 NO_FIGURE = [{"x": ["words"], "where": {"source": "none"}}]  # which saves drawing the usual ones
 
@@ -20,3 +22,18 @@ def optimal(length, certified=True, **more):
 def markdown(folder):
     write_report(folder)
     return (folder / "report.md").read_text()
+
+
+def cells(folder, *rows, values, **more):
+    """Return the rows of the table that a study gets if it asks for this one."""
+    log = (folder / "runs.jsonl").read_text()
+    runs = [{"id": json.loads(line)["id"]} for line in log.splitlines()]
+    study = {"format": 1, "title": "T", "about": "", "runs": runs}
+    table = {"rows": rows, "values": [values], "heading": "Asked", **more}
+    (folder / "asked").mkdir(exist_ok=True)
+    (folder / "asked" / "runs.jsonl").write_text(log)
+    (folder / "asked" / "study.json").write_text(
+        json.dumps(study | {"tables": [table], "figures": NO_FIGURE})
+    )
+    lines = markdown(folder / "asked").split("## Asked\n\n")[1].split("\n\n")[0].splitlines()
+    return [line.strip("| ").replace("\\", "").split(" | ") for line in lines[2:]]

@@ -5,6 +5,7 @@ import pytest
 
 from kaladont.lab import load_runs
 from kaladont.lab.runner import run_study
+from kaladont.processes import child
 
 distributed = pytest.importorskip("distributed")
 
@@ -53,7 +54,7 @@ def test_a_malformed_address_is_one_plain_message(cli, study, tmp_path):
     assert f"Cannot reach a Dask scheduler at {address}" in run.err
 
 
-def test_output_files_and_a_strategy_file_need_no_shared_disk(
+def test_output_files_and_a_strategys_files_need_no_shared_disk(
     study, tmp_path, address, monkeypatch
 ):
     """The workers began in another folder, where a relative path leads elsewhere."""
@@ -65,31 +66,41 @@ def test_output_files_and_a_strategy_file_need_no_shared_disk(
         "    return Outcome([0])\n"
         "play.outputs = ['diary']\n"
     )
-    text = 'strategy = ["ilp", "./mine.py:play"]\nmodel = "chain.lp"\ndiary = "diary.txt"'
-    assert run_study(study(text), "out", scheduler=address).failed == 0
+    (tmp_path / "rival").write_text('#!/bin/sh\ngrep kasa "$1"\n')
+    (tmp_path / "rival").chmod(0o755)
+    path = study(
+        'strategy = ["ilp", "./mine.py:play", "rival"]\nmodel = "chain.lp"\ndiary = "diary.txt"\n'
+        'chains = true\ncommands.rival = ["./rival", "{source}"]'
+    )
+
+    def take_files_away(done, total, record):
+        for name in ("rival", "words.txt"):
+            (tmp_path / name).unlink(missing_ok=True)
+
+    assert run_study(path, "out", scheduler=address, progress=take_files_away).failed == 0
+    assert (tmp_path / "out" / load_runs("out")["chain_file"][2]).read_text() == "kasa\n"
     assert "Maximize" in (tmp_path / "chain.lp").read_text()
     assert (tmp_path / "diary.txt").read_text() == "played"
 
 
-def test_a_lost_scheduler_is_one_plain_message(stunts, tmp_path):
+def test_a_scheduler_without_workers_and_its_loss_are_one_plain_message_each(stunts, tmp_path):
     serve = (
         "import distributed, sys\n"
         "scheduler = distributed.LocalCluster(host='127.0.0.1', protocol='tcp', n_workers=0,\n"
         "    dashboard_address=None,\n"
         "    scheduler_kwargs={'dashboard': False, 'dashboard_address': '127.0.0.1:0'}).scheduler\n"
         "print(scheduler.address, flush=True)\n"
-        "import time\n"
-        "while not scheduler.tasks: time.sleep(0.05)\n"
+        "sys.stdin.read()\n"
         "import os; os._exit(1)\n"
     )
-    with subprocess.Popen([sys.executable, "-c", serve], stdout=subprocess.PIPE, text=True) as own:
-        try:
-            address = own.stdout.readline().strip()
-            command = [sys.executable, "-m", "kaladont", "experiment", "run", stunts("a", "b")]
-            command += ["--output", tmp_path / "out", "--scheduler", address]
-            runner = subprocess.run(command, capture_output=True, text=True, timeout=100)
-        finally:
-            own.kill()
+    pipe = subprocess.PIPE
+    with subprocess.Popen([sys.executable, "-c", serve], stdin=pipe, stdout=pipe, text=True) as own:
+        address = own.stdout.readline().strip()
+        command = [sys.executable, "-m", "kaladont", "experiment", "run", stunts("a", "b")]
+        command += ["--output", tmp_path / "out", "--scheduler", address]
+        with child(command, stderr=pipe, text=True) as runner:
+            assert f"{address} has no workers" in runner.stderr.readline()
+            own.stdin.close()
+            (message,) = runner.communicate(timeout=100)[1].splitlines()
     assert runner.returncode == 2
-    (message,) = runner.stderr.splitlines()
     assert f"Lost the Dask scheduler at {address}" in message

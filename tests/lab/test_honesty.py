@@ -3,14 +3,7 @@
 import pytest
 
 from kaladont.lab import load_runs
-from kaladont.lab.results import read_results
-from kaladont.lab.summaries import summarise
-from kaladont.lab.views import Table
-from tests.lab.records import NO_FIGURE, markdown, optimal, record
-
-
-def cells(folder, *rows, values, **more):
-    return summarise(read_results(folder).runs, Table(rows, [values], **more)).rows
+from tests.lab.records import NO_FIGURE, cells, markdown, optimal, record
 
 
 def test_a_bound_that_another_run_refutes_is_no_optimum(logged):

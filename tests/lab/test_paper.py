@@ -21,6 +21,17 @@ def test_text_stays_text_in_latex(logged, pdflatex):
     assert "[U+0436] 3" in text
 
 
+def test_a_table_of_latin_letters_needs_only_booktabs(logged, pdflatex):
+    table = {"rows": ["source"], "values": ["length"], "heading": "Đaci"}
+    folder = logged(record(1, "đak Þór żółć ręka «a» „b“"), tables=[table], figures=NO_FIGURE)
+    write_report(folder)
+    (folder / "mine.tex").write_text(
+        r"\documentclass{article}\usepackage{booktabs}"
+        r"\begin{document}\input{paper/table-1}\end{document}"
+    )
+    assert "ak" in pdflatex(folder / "mine.tex")
+
+
 def test_a_long_and_wide_table_stays_on_its_pages(logged, pdflatex):
     runs = [
         record(123456, f"list {n}", f"strategy number {s}") for n in range(60) for s in range(14)

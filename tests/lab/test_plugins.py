@@ -8,11 +8,8 @@ import networkx as nx
 import pytest
 
 from kaladont import InputError, Outcome, Rules, load
-from kaladont.lab import load_runs, run_study
-from kaladont.lab.cautions import cautions
+from kaladont.lab import load_runs, run_study, write_report
 from kaladont.lab.plan import plan
-from kaladont.lab.plugins import find_plugin
-from kaladont.lab.results import read_results
 from kaladont.lab.study import read_study
 from kaladont.strategies.balancing import MultiPair
 
@@ -51,7 +48,7 @@ def test_an_edit_is_noticed_and_only_its_runs_are_redone(cli, study, mine, tmp_p
     said = cli("experiment", "run", path, "--output", out).out
     assert "0 run, 2 already logged" in said
     assert "helper_of_mine has changed since 1 logged run. --changed redoes only those." in said
-    assert "mine.py:play has been edited since 1 of its runs" in next(cautions(read_results(out)))
+    assert "mine.py:play has been edited since 1 of its runs" in write_report(out).warnings[0]
     with pytest.warns(UserWarning, match="rerun='changed'"):
         run_study(path, out)
 
@@ -103,7 +100,8 @@ def test_a_mistake_in_a_plug_in_is_one_message(
 def notebook(text):
     cells = {"__name__": "__main__"}
     exec(f"from dataclasses import dataclass\n{text}", cells)
-    return find_plugin(cells["Mine"], Path()).versions
+    (run,) = planned({"source": {"a": ["kasa"]}, "strategy": cells["Mine"]})
+    return run.plugin.versions
 
 
 def test_a_notebooks_strategy_changes_with_its_code_and_with_what_it_uses():
@@ -162,6 +160,20 @@ def test_key_functions_that_differ_make_different_runs():
     assert len({run.id for run in planned({"source": lists})}) == 2
 
 
+def test_imports_and_preparation_come_before_the_clock_for_every_strategy(study, tmp_path):
+    (tmp_path / "late.py").write_text("def use():\n    import colorsys\n")
+    (tmp_path / "lazy.py").write_text(
+        "import sys, kaladont\n"
+        "def play(graph, budget):\n"
+        "    ready = {'late', 'colorsys'} <= set(sys.modules) and play.prepared\n"
+        "    import late\n"
+        "    return kaladont.Outcome([0], details={'ready': ready})\n"
+        "play.prepare = lambda: setattr(play, 'prepared', True)\n"
+    )
+    run_study(study('strategy = "./lazy.py:play"'), tmp_path / "out")
+    assert list(load_runs(tmp_path / "out")["details.ready"]) == [True]
+
+
 def test_namesakes_are_refused():
     with pytest.raises(InputError, match="Two different strategies are named '<lambda>'"):
         planned({"source": "croatian-counts", "strategy": [lambda g, b: 1, lambda g, b: 2]})
@@ -190,6 +202,13 @@ def test_an_option_or_a_note_may_be_named_like_a_parameter_of_graphs(study, tmp_
     (tmp_path / "heavy.py").write_text("def play(graph, budget, weight=1.0): ...")
     (run,) = planned(study('strategy = "heavy:play"\nweight = 0.5\nnotes = { group = "hard" }'))
     assert (run.options, run.notes) == ({"weight": 0.5}, {"group": "hard"})
+
+
+@pytest.mark.parametrize("name", ["chains", "best_known", "commands", "via", "per_group"])
+def test_an_option_keeps_a_name_that_a_study_has_too(study, tmp_path, name):
+    (tmp_path / "own.py").write_text(f"def play(graph, budget, {name}=1): ...")
+    (run,) = planned(study(f'strategy = "own:play"\n{name} = 4'))
+    assert run.options == {name: 4}
 
 
 def test_a_version_1_study_resumes(tmp_path):

@@ -2,7 +2,7 @@ import socket
 
 import pytest
 
-from kaladont.lab.privacy import anonymous
+from kaladont.lab.log import anonymous
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 from markdown_it import MarkdownIt
 
-from kaladont.lab import findings, load_runs
+from kaladont.lab import load_runs
 from kaladont.lab.plan import plan
 from kaladont.lab.study import read_study
 from tests.lab.records import NO_FIGURE, markdown, record
@@ -88,21 +88,25 @@ def test_a_folder_without_runs_is_refused(cli, logged, tmp_path):
     assert "no finished run" in cli("experiment", "report", logged()).err
 
 
-def points(*rows):
-    return pd.DataFrame(rows, columns=["x", "y", "series"])
+def title(logged, runs, **figure):
+    text = markdown(logged(*runs, figures=[figure]))
+    return re.search(r"!\[(.*)\]\(figure-1", text)[1]
 
 
-def test_a_ranking_compares_like_with_like():
-    found = findings.ranking(points(("a", 1, "p"), ("b", 2, "p"), ("a", 90, "q")), "", "time")
-    assert found == "Mean time over p is lowest for a (1) and highest for b (2)"
+def test_a_ranking_compares_like_with_like(logged):
+    runs = record(1, "p", "a"), record(2, "p", "b"), record(90, "q", "a")
+    found = title(logged, runs, x=["strategy"], series=["source"])
+    assert found == "Mean chain length over p is lowest for a (1) and highest for b (2)"
 
 
-def test_a_trend_names_the_lines_that_go_each_way():
-    rows = [(x, x * slope, str(slope)) for x in (1, 2) for slope in (1, 2, -1)]
-    found = findings.trend(points(*rows), "n", "y")
-    assert found.endswith("y falls for -1; rises for 1 and 2. It ends highest for 2 (4)")
+def test_a_trend_names_the_lines_that_go_each_way(logged):
+    slopes = {"a": 1, "b": 2, "c": -1}
+    runs = [record(5 + n * slopes[name], name, overlap=n) for n in (1, 2) for name in slopes]
+    found = title(logged, runs, x=["overlap"], series=["source"])
+    assert found.endswith("falls for c; rises for a and b. It ends highest for b (9)")
 
 
-def test_a_correlation_is_of_ranks():
-    found = findings.correlation(points(*((x, -(10**x), "") for x in range(5))), "n", "y")
-    assert found == "Y falls with n: rank correlation -1.00 over 5 runs"
+def test_a_correlation_is_of_ranks(logged):
+    runs = [record(10 ** (5 - n), overlap=n) for n in range(5)]
+    found = title(logged, runs, x=["overlap"], kind="scatter")
+    assert found == "Chain length falls with overlap: rank correlation -1.00 over 5 runs"

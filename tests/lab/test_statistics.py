@@ -5,25 +5,54 @@ import numpy as np
 import pytest
 
 from kaladont.lab import load_runs
-from kaladont.lab.charts.profiles import draw_profile, draw_solved
+from kaladont.lab.charts.over_time import draw_profile, draw_solved
 from kaladont.lab.charts.sheet import Sheet
 from kaladont.lab.results import read_results
 from kaladont.lab.statistics import interval, paired
-from kaladont.lab.summaries import summarise
-from kaladont.lab.views import Figure, Table
-from tests.lab.records import NO_FIGURE, markdown, optimal, record
+from kaladont.lab.views import Figure
+from tests.lab.records import NO_FIGURE, cells, markdown, optimal, record
 
 
 @pytest.mark.parametrize(
     ("statistic", "cell"),
-    [("mean", "6"), ("median", "3"), ("shifted-geomean", "3"), ("min", "0"), ("max", "15")],
+    [
+        ("mean", "6"),
+        ("median", "3"),
+        ("shifted-geomean", "3"),
+        ("min", "0"),
+        ("max", "15"),
+        ("std", "7.94"),
+    ],
 )
 def test_an_instance_counts_once_however_many_seeds_it_has(logged, statistic, cell):
     runs = [record(0, "a", seed=seed) for seed in range(5)] + [record(3, "b"), record(15, "c")]
-    table = summarise(
-        load_runs(logged(*runs)), Table(["strategy"], ["length"], statistic=statistic)
-    )
-    assert table.rows == [["main", cell]]
+    assert cells(logged(*runs), "strategy", values="length", statistic=statistic) == [
+        ["main", cell]
+    ]
+
+
+def test_a_mean_and_a_standard_deviation_stand_side_by_side(logged):
+    runs = [record(n, "a", seed=n) for n in (2, 4, 6)] + [record(5, "b")]
+    runs += [record(1, "c", seed=n, more={"value": 30487413.82}) for n in range(3)]
+    assert cells(logged(*runs), "source", values="value", statistic=["mean", "std"]) == [
+        ["a", "4", "2"],
+        ["b", "5", "–"],
+        ["c", "30,487,413.82", "0"],
+    ]
+
+
+def test_equal_decimals_tie_however_many_seeds_are_averaged(logged):
+    rng = np.random.RandomState(0)
+    runs = [
+        record(1, str(n), name, seed=seed, more={"value": cents / 100})
+        for n, cents in enumerate(rng.randint(10**9, 2 * 10**9, 30).tolist())
+        for name, seeds in (("greedy", 3), ("exact", 1))
+        for seed in range(seeds)
+    ]
+    tests = [{"strategies": ["greedy"], "value": "value"}]
+    folder = logged(*runs, tests=tests, baseline={"strategy": "greedy"}, figures=NO_FIGURE)
+    assert "| exact | 30 | 0 | 30 | 0 | 0 " in markdown(folder)
+    assert set(load_runs(folder)["effect"].dropna()) == {"equal"}
 
 
 def test_an_interval_is_near_the_textbook_one_for_a_large_normal_sample():
@@ -35,8 +64,7 @@ def test_an_interval_is_near_the_textbook_one_for_a_large_normal_sample():
 def test_more_seeds_do_not_narrow_an_interval_over_instances(logged):
     def cell(seeds):
         runs = [record(n * n, str(n), seed=seed) for n in range(6) for seed in range(seeds)]
-        table = Table(["strategy"], ["length"], interval=True)
-        return summarise(load_runs(logged(*runs)), table).rows[0][1]
+        return cells(logged(*runs), "strategy", values="length", interval=True)[0][1]
 
     assert "[" in cell(1) == cell(8)
 

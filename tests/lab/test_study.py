@@ -41,6 +41,21 @@ SHIPPED = sorted((Path(__file__).parents[2] / "experiments").glob("*.toml"))
         ('[[table]]\nrows = "source"\ninterval = 95', "a level between 0 and 1"),
         ('[[table]]\nrows = "source"\nstatistic = "mode"', 'expected "mean", "median"'),
         ('[[test]]\nvalue = "length"', "test 1: The key 'strategies' must name"),
+        ('repeat = "3..1"', "repeat: The range 3..1 is empty"),
+        ('repeat = "1..999999999999"', "a study may have 100,000"),
+        ('repeat = "1..1000"\ntime_limit = "1..1000"', "That makes 1,000,000 runs"),
+        ('[[grid]]\nsource = "graphs/*.col"', "no data set, matches 'graphs/*.col'"),
+        ("sed = 1", "Did you mean 'seed' or 'end'"),
+        ("chains = 1", "chains = 1: expected true or false"),
+        ('best_known = "best.csv"', "best_known: Cannot read best.csv"),
+        ('best_known = "words.txt"', "needs a header with the columns source and value"),
+        ('strategy = "p"\ncommands.p = "./p {edges}"', "expected a list"),
+        ('strategy = "p"\ncommands.p = []', "The command p is empty"),
+        ('strategy = "p"\ncommands.p = ["./words.txt"]', "Cannot run './words.txt' for p"),
+        ('strategy = "p"\ncommands.p = ["cat", "{edge}"]', "no value. Did you mean 'edges'"),
+        ('strategy = "p"\nsample = 2\ncommands.p = ["cat", "{source}"]', "Give it {edges}"),
+        ('strategy = "rivl"\ncommands.rival = ["cat"]', "Did you mean 'rival'"),
+        ('commands.exact = ["cat"]', "A built-in strategy is named 'exact' too"),
         ("source = 1", "not a TOML file"),
         ("candidates = 2", "No strategy here takes 'candidates'"),
         ('strategy = "multi-pair"\ncandidates = 0', "candidates = 0: "),
@@ -75,6 +90,31 @@ def test_all_missing_lists_are_named_at_once(study, monkeypatch):
     monkeypatch.delenv("KALADONT_DATA", raising=False)
     with pytest.raises(InputError, match=re.compile("fetch croatian.*pokemon70.txt", re.S)):
         plan(read_study(study(source='["croatian", "words.txt", "pokemon70"]')))
+
+
+def test_ranges_include_both_ends_and_name_the_runs_that_lists_do(study):
+    def ids(seeds, source):
+        return [
+            run.id
+            for run in plan(read_study(study(f"strategy = 'greedy'\nseed = {seeds}", source)))
+        ]
+
+    listed = ids("[0, 1, 2, 7]", '["family:grid:3:1", "family:grid:3:2"]')
+    assert ids('["0..2", 7]', '"family:grid:3:1..2"') == listed
+    assert [point.values["part"] for point in read_study(study('part = "2..3"')).points] == [2, 3]
+
+
+def test_a_pattern_finds_files_beside_the_study_in_natural_order(study, word_file, tmp_path):
+    (tmp_path / "lists" / "a folder.txt").mkdir(parents=True)
+    for name in ("g10.txt", "g2.txt", "g[1].txt", "notes.md"):
+        word_file(["kasa"], f"lists/{name}")
+
+    def sources(pattern):
+        return [Path(p.source).name for p in read_study(study(source=f'"{pattern}"')).points]
+
+    assert sources("lists/*.txt") == ["g2.txt", "g10.txt", "g[1].txt"]
+    assert sources("lists/g[1].txt") == ["g[1].txt"]
+    assert sources("kalp/maze_t*") == ["maze_three", "maze_two"]
 
 
 def test_the_version_may_be_in_quotes(study):

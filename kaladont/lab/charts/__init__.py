@@ -9,12 +9,10 @@ import matplotlib.figure
 import pandas as pd
 
 from kaladont.figures import figure_style, render_figure
-from kaladont.lab.charts.profiles import draw_profile, draw_solved
+from kaladont.lab.charts.over_time import draw_profile, draw_solved, draw_traces
 from kaladont.lab.charts.sheet import Caption, Sheet
 from kaladont.lab.charts.spreads import draw_spread
-from kaladont.lab.charts.traces import draw_traces
 from kaladont.lab.columns import Labels
-from kaladont.lab.marks import with_private
 from kaladont.lab.views import Figure
 
 _SCREEN_WIDTH = 8.0  # inches
@@ -46,7 +44,7 @@ def draw(
 
     Each of `strategies` keeps its colour from one figure to the next.
     """
-    runs, paint = with_private(runs), _KINDS.get(view.kind, draw_spread)
+    paint = _KINDS.get(view.kind, draw_spread)
 
     def sheet(width: float) -> Sheet:
         figure = matplotlib.figure.Figure(figsize=(width, width * 0.6))

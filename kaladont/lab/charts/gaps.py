@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 
 from kaladont.errors import InputError
 from kaladont.figures import BLUE, GREY, figure_style, new_figure, render_figure
-from kaladont.lab.wording import exact_text
+from kaladont.lab.naming import exact_text
 from kaladont.wording import listed, rounded
 
 

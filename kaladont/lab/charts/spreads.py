@@ -1,4 +1,4 @@
-"""One column against another, with seaborn: lines, rows of dots, box plots and scatters."""
+"""One column against another: lines, rows of dots, box plots and scatters."""
 
 from textwrap import fill
 from typing import Any
@@ -6,21 +6,20 @@ from typing import Any
 import matplotlib
 import numpy as np
 import pandas as pd
-import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.cbook import boxplot_stats
 from matplotlib.ticker import NullLocator
 
 from kaladont.figures import GREY, INK, PALE
-from kaladont.lab import findings
 from kaladont.lab.charts.sheet import CUT_SHORT, Caption, Sheet, scale
-from kaladont.lab.columns import NEED_BASELINE
-from kaladont.lab.marks import cut_short, is_result, measured
+from kaladont.lab.columns import NEED_BASELINE, exact_mean
+from kaladont.lab.naming import capital, exact_text, group_names, is_numeric, text
+from kaladont.lab.results import cut_short, is_result, measured
 from kaladont.lab.statistics import interval
 from kaladont.lab.views import Figure
-from kaladont.lab.wording import capital, exact_text, group_names, is_numeric
+from kaladont.wording import listed
 
-_FINDINGS = {"line": findings.trend, "scatter": findings.correlation}
+_Styles = dict[str, dict[str, Any]]  # of each series
 
 
 def draw_spread(sheet: Sheet, runs: pd.DataFrame) -> Caption | None:
@@ -31,32 +30,25 @@ def draw_spread(sheet: Sheet, runs: pd.DataFrame) -> Caption | None:
     if points.empty:
         return None
     styles = sheet.styles(list(points["series"].unique()))
-    hues = {
-        "hue": "series",
-        "hue_order": list(styles),
-        "palette": [style["color"] for style in styles.values()],
-        "legend": False,
-        "ax": axes,
-    }
-    markers = [style["marker"] for style in styles.values()]
     x, y = ", ".join(map(sheet.label, view.x)), sheet.label(view.y)
     if kind in ("dots", "box"):
-        _rows(sheet, axes, points, kind, hues, markers)
+        _rows(sheet, axes, points, kind, styles)
         axes.set(xlabel=fill(y, sheet.letters * 2 // 3), ylabel=None)
     else:
-        _plane(sheet, axes, points, kind, hues, markers)
+        _plane(sheet, axes, points, kind, styles)
         axes.set(xlabel=x, ylabel=fill(y, sheet.letters // 2))
     if len(styles) > 1:
         line = "-" if kind == "line" else ""
         sheet.legend |= {name: style | {"linestyle": line} for name, style in styles.items()}
 
     if view.y in NEED_BASELINE and points["effect"].notna().any():
-        finding = findings.effects(points, sheet.baseline)
+        finding = _effects(points, sheet.baseline)
     elif kind == "box":
-        finding = findings.ranking(points, x, y, "median")
+        finding = _ranking(points, x, y, "median")
+    elif kind == "scatter":
+        finding = _correlation(points, x, y)
     else:
-        shown = points if kind == "scatter" else _units(points)
-        finding = _FINDINGS.get(kind, findings.ranking)(shown, x, y)
+        finding = (_trend if kind == "line" else _ranking)(_units(points), x, y)
     if cut := points["cut"].sum():
         sheet.legend[cut_short(view.y).partition(",")[0]] = CUT_SHORT
         finding += f"; {cut:,} of {len(points):,} runs {cut_short(view.y)}"
@@ -87,44 +79,38 @@ def _units(points: pd.DataFrame) -> pd.DataFrame:
     """Average the runs of each instance, where a mark stands for several instances."""
     is_single = points.groupby(["x", "series"])["instance"].transform("nunique") == 1
     unit = points["instance"].where(~is_single, points.index.astype(str))
-    return points.groupby(["x", "series", unit], sort=False)["y"].mean().reset_index()
+    return points.groupby(["x", "series", unit], sort=False)["y"].agg(exact_mean).reset_index()
 
 
-def _errorbar(view: Figure) -> Any:
-    return interval if view.interval else ("pi", 100)
+def _means(points: pd.DataFrame, view: Figure) -> pd.DataFrame:
+    """Return one series' mean `y` at each `x`, with the `low` and `high` end of its band or bar."""
+    rows = [
+        (x, y.mean(), *(interval(y.to_numpy()) if view.interval else (y.min(), y.max())))
+        for x, y in _units(points).groupby("x")["y"]
+    ]
+    return pd.DataFrame(rows, columns=["x", "y", "low", "high"])
 
 
-def _rows(
-    sheet: Sheet, axes: Axes, points: pd.DataFrame, kind: str, hues: dict[str, Any], markers: Any
-) -> None:
+def _rows(sheet: Sheet, axes: Axes, points: pd.DataFrame, kind: str, styles: _Styles) -> None:
     """Draw a row for each group. They lie on their side, to leave room for long names."""
-    groups, many = list(points["x"].unique()), len(markers)
+    groups = list(points["x"].unique())
     names = [_broken(name, sheet.letters // 3 + 4) for name in groups]
     each = 0.9 if kind == "box" else 0.5  # lines of text for a series
-    lines = max(1.5 + each * min(many, 8), *(1.2 * len(name.splitlines()) for name in names))
+    lines = max(1.5 + each * min(len(styles), 8), *(1.2 * len(n.splitlines()) for n in names))
     row = lines * matplotlib.rcParams["font.size"] / 72
     sheet.figure.set_figheight(min(40, max(1.6, 0.7 + row * len(groups))))
 
-    layout = {"x": "y", "y": "x", "order": groups, "orient": "y", **hues}
-    strips = layout | {"dodge": many > 1, "jitter": False}
-    size = matplotlib.rcParams["lines.markersize"]
-    if kind == "box":
-        _boxes(axes, points, groups, hues)
-        sns.stripplot(points[~points["cut"]], size=0.6 * size, alpha=0.6, **strips)
-    else:
-        sns.pointplot(
-            _units(points),
-            dodge=0.8 - 0.8 / many,  # as far apart as a strip plot sets them
-            errorbar=_errorbar(sheet.view),
-            markers=markers,
-            markersize=size,
-            linestyle="none",
-            linewidth=1,
-            **layout,
-        )
-    if points["cut"].any():
-        crosses = strips | {"palette": [INK] * many, "marker": "x", "linewidth": 0.7, "zorder": 5}
-        sns.stripplot(points[points["cut"]], size=0.9 * size, **crosses)
+    height = 0.8 / len(styles)  # of one series in a row
+    for at, (series, style) in enumerate(styles.items()):
+        own = points[points["series"] == series]
+        own = own.assign(x=own["x"].map(groups.index) - 0.4 + (at + 0.5) * height)
+        if kind == "box":
+            _boxes(axes, own, 0.8 * height, style["color"])
+        else:
+            means = _means(own, sheet.view)
+            axes.hlines(means["x"], means["low"], means["high"], style["color"], linewidth=1)
+            axes.plot(means["y"], means["x"], linestyle="", **style)
+        axes.plot(own["y"][own["cut"]], own["x"][own["cut"]], **CUT_SHORT, markeredgewidth=0.7)
     scale(axes, "x", points["y"], log="y" in sheet.view.log)
     axes.set_yticks(range(len(groups)), names)
     axes.set_ylim(len(groups) - 0.5, -0.5)
@@ -139,33 +125,28 @@ def _broken(name: str, width: int) -> str:
     return "\n".join(fill(part, width) for part in parts)
 
 
-def _boxes(axes: Axes, points: pd.DataFrame, groups: list[str], hues: dict[str, Any]) -> None:
-    """Draw the boxes where a strip plot puts their runs. seaborn's own use a deprecated call."""
-    width = 0.8 / len(hues["hue_order"])
-    for (group, series), values in points.groupby(["x", "series"])["y"]:
-        at = hues["hue_order"].index(series)
-        row = groups.index(group) - 0.4 + (at + 0.5) * width
+def _boxes(axes: Axes, points: pd.DataFrame, height: float, colour: str) -> None:
+    """Draw one series' boxes, and its runs."""
+    for row, values in points.groupby("x")["y"]:
         (box,) = boxplot_stats(values.to_numpy())
         axes.hlines(row, box["whislo"], box["whishi"], INK, linewidth=0.6)
-        fill_colour = hues["palette"][at], 0.25
-        axes.barh(row, box["iqr"], 0.8 * width, box["q1"], fc=fill_colour, ec=INK, lw=0.6)
-        axes.vlines(box["med"], row - 0.4 * width, row + 0.4 * width, INK, linewidth=1.4)
+        axes.barh(row, box["iqr"], height, box["q1"], fc=(colour, 0.25), ec=INK, lw=0.6)
+        axes.vlines(box["med"], row - height / 2, row + height / 2, INK, linewidth=1.4)
+    whole = points[~points["cut"]]
+    axes.plot(whole["y"], whole["x"], ".", color=colour, alpha=0.6)
     axes.use_sticky_edges = False  # or a box's end would be the axis's end
 
 
-def _plane(
-    sheet: Sheet, axes: Axes, points: pd.DataFrame, kind: str, hues: dict[str, Any], markers: Any
-) -> None:
+def _plane(sheet: Sheet, axes: Axes, points: pd.DataFrame, kind: str, styles: _Styles) -> None:
     view = sheet.view
-    layout = {"x": "x", "y": "y", "style": "series", "style_order": hues["hue_order"], **hues}
-    if kind == "line":
-        sns.lineplot(
-            _units(points), errorbar=_errorbar(view), markers=markers, dashes=False, **layout
-        )
-    else:
-        sns.scatterplot(points, markers=markers, **layout)
-        if view.names:
-            sheet.last_touches.append(lambda: _write_names(axes, points))
+    for series, style in styles.items():
+        own = points[points["series"] == series]
+        if kind == "line":
+            own = _means(own, view)
+            axes.fill_between(own["x"], own["low"], own["high"], fc=(style["color"], 0.2))
+        axes.plot(own["x"], own["y"], linestyle="-" if kind == "line" else "", **style)
+    if kind == "scatter" and view.names:
+        sheet.last_touches.append(lambda: _write_names(axes, points))
     axes.plot(points["x"][points["cut"]], points["y"][points["cut"]], **CUT_SHORT)
     for side in "xy":
         scale(axes, side, points[side], log=side in view.log)
@@ -218,3 +199,66 @@ def _write_names(axes: Axes, points: pd.DataFrame) -> None:
                 taken.append(box)
                 break
             written.remove()
+
+
+# Titles, computed from the points that a figure shows, and the names of its axes.
+
+
+def _trend(points: pd.DataFrame, x: str, y: str) -> str:
+    """Compare the two ends of each line."""
+    lines = points.groupby(["series", "x"])["y"].agg(exact_mean).groupby("series")
+    first, last = lines.first(), lines.last()
+    span = f"As {x} goes from {text(points['x'].min())} to {text(points['x'].max())}, {y}"
+    moves = (last - first).map(lambda d: "rises" if d > 0 else "falls" if d < 0 else "ends level")
+    if len(moves) == 1:
+        if first.iloc[0] == last.iloc[0]:
+            return f"{span} begins and ends at {text(last.iloc[0])}"
+        return f"{span} {moves.iloc[0]} from {text(first.iloc[0])} to {text(last.iloc[0])}"
+    how = "; ".join(
+        f"{move} for {listed(list(names)) if len(names) < len(moves) else 'every series'}"
+        for move, names in moves.groupby(moves).groups.items()
+    )
+    if last.nunique() == 1:
+        return f"{span} {how}, ending at {text(last.iloc[0])}"
+    return f"{span} {how}. It ends highest for {_extreme(last, last.max())}"
+
+
+def _ranking(points: pd.DataFrame, x: str, y: str, statistic: str = "mean") -> str:
+    """Name the lowest and the highest of the groups."""
+    table = points.pivot_table("y", "x", "series", sort=False)
+    # Averaging over series that some groups lack would not compare like with like.
+    shared = table.dropna(axis="columns")
+    alike = points if shared.empty else points[points["series"].isin(shared.columns)]
+    means = alike.groupby("x", sort=False)["y"].agg(
+        exact_mean if statistic == "mean" else statistic
+    )
+    subject = capital(f"{statistic} {y}" if len(points) > len(table) else y)
+    if 0 < shared.shape[1] < table.shape[1]:
+        subject += f" over {listed(list(shared))}"
+    if means.nunique() == 1:
+        return f"{subject} is {text(means.iloc[0])} for {listed(list(means.index))}"
+    lowest, highest = _extreme(means, means.min()), _extreme(means, means.max())
+    return f"{subject} is lowest for {lowest} and highest for {highest}"
+
+
+def _correlation(points: pd.DataFrame, x: str, y: str) -> str:
+    """Give Spearman's coefficient, which does not suppose a straight line."""
+    if len(points) < 3 or min(points["x"].nunique(), points["y"].nunique()) < 2:
+        return f"Too few distinct points to relate {y} to {x}"
+    rho = points["x"].rank().corr(points["y"].rank())
+    verb = "hardly follows" if abs(rho) < 0.3 else "rises with" if rho > 0 else "falls with"
+    return f"{capital(y)} {verb} {x}: rank correlation {rho:.2f} over {len(points):,} runs"
+
+
+def _effects(points: pd.DataFrame, baseline: str) -> str:
+    """Count the runs that beat the baseline, and those that lose to it."""
+    count = points["effect"].value_counts()
+    longer, equal, shorter = (count.get(name, 0) for name in ("longer", "equal", "shorter"))
+    return (
+        f"Against {baseline}, the chain is longer in {longer:,} of {count.sum():,} cases, "
+        f"equal in {equal:,} and shorter in {shorter:,}"
+    )
+
+
+def _extreme(values: "pd.Series[float]", value: float) -> str:
+    return f"{listed(list(values.index[values == value]))} ({text(value)})"

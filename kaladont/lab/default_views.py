@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from kaladont.lab.columns import LISTED
+from kaladont.lab.naming import is_numeric
 from kaladont.lab.views import Figure, Kind, PairedTest, Table
-from kaladont.lab.wording import is_numeric
 
 _MANY = 6  # instances: the fewest on which a paired test can reach p < 0.05
 
 
-def usual_figures(runs: pd.DataFrame, factors: Sequence[str]) -> list[Figure]:
+def default_figures(runs: pd.DataFrame, factors: Sequence[str]) -> list[Figure]:
     """Put a swept number on the x axis if there is one, and otherwise compare strategies.
 
     Where strategies meet on an instance, their lengths look alike, so the shortfall is shown.
@@ -31,16 +32,22 @@ def usual_figures(runs: pd.DataFrame, factors: Sequence[str]) -> list[Figure]:
     if runs["_trace"].map(len).any():
         figures.append(Figure(kind="trace"))
     if is_contest and is_large:
-        figures.append(Figure(kind="profile"))
+        is_reached = runs["time_to_target"].notna().any()
+        figures.append(Figure(kind="profile", y="time_to_target" if is_reached else "value"))
         if runs["time_to_proof"].notna().any():
             figures.append(Figure(kind="solved"))
     return figures
 
 
-def usual_tables(runs: pd.DataFrame, factors: Sequence[str]) -> list[Table]:
+def default_tables(runs: pd.DataFrame, factors: Sequence[str]) -> list[Table]:
+    """Begin, if there is anything to compare, with the table that papers print."""
+    size = _size(runs)
     if not _is_contest(runs):
-        return [Table(factors, [_size(runs), "bound", "status", "seconds"])]
-    tables = [Table(factors, [_size(runs), "shortfall", "bound", "status", "seconds"])]
+        return [Table(factors, [size, "bound", "status", "seconds"])]
+    tables = [
+        Table(["instance"], [size], ["strategy"], beside=["best_known"]),
+        Table(factors, [size, "shortfall", "bound", "status", "seconds"]),
+    ]
     if runs["_instance"].nunique() > 1:
         overall = Table(
             ["strategy"],
@@ -49,18 +56,20 @@ def usual_tables(runs: pd.DataFrame, factors: Sequence[str]) -> list[Table]:
             statistic={"seconds": "shifted-geomean"},
             interval=True,
         )
-        tables.insert(0, overall)
+        tables.insert(1, overall)
     return tables
 
 
-def usual_tests(runs: pd.DataFrame) -> list[PairedTest]:
+def default_tests(runs: pd.DataFrame) -> list[PairedTest]:
     """Test the study's first strategy against the rest."""
-    is_worthwhile = _is_contest(runs) and runs["_instance"].nunique() >= _MANY
+    has_rivals = runs.groupby("_instance")["_variant"].nunique().max() > 1
+    is_worthwhile = has_rivals and runs["_instance"].nunique() >= _MANY
     return [PairedTest([runs["_variant"].iloc[0]])] if is_worthwhile else []
 
 
 def _is_contest(runs: pd.DataFrame) -> bool:
-    return bool(runs.groupby("_instance")["_variant"].nunique().max() > 1)
+    """Say whether a strategy is set against another, or against a table of best known values."""
+    return f"{LISTED}value" in runs or runs.groupby("_instance")["_variant"].nunique().max() > 1
 
 
 def _size(runs: pd.DataFrame) -> str:

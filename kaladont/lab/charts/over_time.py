@@ -1,0 +1,202 @@
+"""Figures over time: traces, performance profiles (Dolan and Moré, 2002), instances solved."""
+
+from math import ceil
+from textwrap import fill
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import LogLocator, NullLocator
+
+from kaladont.figures import INK
+from kaladont.lab.charts.sheet import CLAIMED, CUT_SHORT, Caption, Sheet, scale
+from kaladont.lab.columns import primal_gap
+from kaladont.lab.naming import group_names, text
+from kaladont.lab.results import measured
+from kaladont.wording import listed
+
+_MOST_PANELS = 6
+_HIGHEST = 3  # times the best value: the highest bound that is drawn
+_EARLIEST = 1e-4  # seconds, the resolution of a trace
+
+
+def draw_traces(sheet: Sheet, runs: pd.DataFrame) -> Caption | None:
+    traced = runs[runs["_trace"].map(len) > 0]
+    if traced.empty:
+        return None
+    columns = list(dict.fromkeys(["strategy", *sheet.view.series]))
+    traced = traced.assign(_series=group_names(traced, columns, sheet.labels))
+    times = traced.groupby("_instance", sort=False)["seconds"].sum()
+    shown = times.index[times.index.isin(times.nlargest(_MOST_PANELS).index)]
+    traced = traced[traced["_instance"].isin(shown)]
+    styles = sheet.styles(list(traced["_series"].unique()))
+
+    across = 1 if len(shown) == 1 else 3 if len(shown) > 4 and sheet.letters > 80 else 2
+    down, width = ceil(len(shown) / across), sheet.figure.get_figwidth()
+    sheet.figure.set_figheight(0.3 + down * width / across * (0.8 if across > 1 else 0.55))
+    for number, instance in enumerate(shown, 1):
+        axes = sheet.figure.add_subplot(down, across, number)
+        own = traced[traced["_instance"] == instance]
+        _panel(axes, own, styles)
+        title = fill(instance, sheet.letters // across - 7)
+        axes.set_title(title, fontsize="medium", fontweight="normal")
+    for axes in sheet.figure.axes[-across:]:
+        axes.set_xlabel("time (s)")
+    for axes in sheet.figure.axes[::across]:
+        axes.set_ylabel(sheet.label("value"))
+
+    sheet.legend |= styles
+    if traced["bound"].notna().any():
+        sheet.legend["bound"] = {"color": INK, "linestyle": "--", "linewidth": 0.9}
+    if traced["_timed_out"].any():
+        sheet.legend["met the time limit"] = CUT_SHORT
+    notes = ["Each run's best chain is a solid line, with a mark where the run ended."]
+    if traced["bound"].notna().any():
+        notes.append(f"A bound is dashed, once it is within {_HIGHEST} times the best value.")
+    if len(shown) < len(times):
+        notes.append(f"These are the {len(shown)} of {len(times):,} instances that took longest.")
+    if false := traced["_refuted"].sum():
+        notes.append(f"Another run refutes {false:,} of the bounds.")
+    return Caption("Value and bound over time", _finding(traced), notes)
+
+
+def _panel(axes: Axes, runs: pd.DataFrame, styles: dict[str, dict[str, Any]]) -> None:
+    for run in runs.to_dict("records"):
+        points = [*run["_trace"], (run["seconds"], *run["_trace"][-1][1:])]
+        trace = pd.DataFrame(points, columns=["at", "value", "bound"], dtype=float)
+        at, style = trace["at"].clip(lower=_EARLIEST), styles[run["_series"]]
+        axes.step(at, trace["value"], where="post", linewidth=1.1, color=style["color"])
+        axes.step(at, trace["bound"], "--", where="post", linewidth=0.9, color=style["color"])
+        ending = style | {"marker": "x"} if run["_timed_out"] else style
+        axes.plot(at.iloc[-1], trace["value"].iloc[-1], **ending)
+    scale(axes, "x", runs["seconds"].clip(lower=_EARLIEST), log=True)
+    scale(axes, "y", runs["value"], log=False)
+    axes.xaxis.set_major_locator(LogLocator(numticks=4))
+    # An early bound may be so high that it would flatten all else.
+    best = runs["value"].max()
+    bounds = [bound for trace in runs["_trace"] for *_, bound in trace if bound is not None]
+    if max(bounds, default=0) > _HIGHEST * best > 0:
+        top = max([best, *(bound for bound in bounds if bound <= _HIGHEST * best)])
+        axes.set_ylim(min(0, runs["value"].min()) - 0.05 * top, 1.1 * top)
+    if axes.get_xlim()[1] > 10 * axes.get_xlim()[0]:
+        axes.xaxis.set_minor_locator(NullLocator())
+    axes.grid()
+
+
+def _finding(runs: pd.DataFrame) -> str:
+    """Name the series with the least primal integral, which is the area above its line."""
+    table = runs.pivot_table("primal_integral", "_instance", "_series").dropna()
+    if table.shape[1] < 2 or table.empty:
+        proved = runs["time_to_proof"].notna().sum()
+        return f"The chain meets the bound in {proved:,} of {len(runs):,} runs"
+    means = table.mean()
+    soonest = listed(list(means.index[means == means.min()]))
+    return f"Good chains come soonest from {soonest}, by the mean primal integral here"
+
+
+_INSTANT = 0.001  # seconds; a ratio to anything less would be the clock's noise
+_SOLVED = {
+    "time_to_proof": "proved",
+    "time_to_target": "at the best known",
+    "time_to_first": "with a chain",
+}
+
+
+def draw_profile(sheet: Sheet, runs: pd.DataFrame) -> Caption | None:
+    """Draw the share of instances on which each series is within a factor of the best series."""
+    costs, notes = _costs(sheet, runs)
+    if not np.isfinite(costs).any(axis=None):
+        return None
+    is_value = sheet.view.y == "value"  # whose costs are ratios already
+    ratios = (
+        costs if is_value else costs.div(costs.min(axis="columns"), axis="index").fillna(np.inf)
+    )
+    what = sheet.label(sheet.view.y).removesuffix(" (s)")
+    axes = _steps(sheet, ratios, start=1, unit=100 / len(ratios))
+    axes.set(xlabel=fill(f"{what}, as a ratio to the best", sheet.letters - 10))
+    axes.set(ylabel="instances (%)", ylim=(-3, 103))
+    if is_value:
+        axes.set_xlabel(f"the best known {what}, as a ratio to the strategy's")
+
+    best = (ratios == 1).sum()
+    finding = (
+        f"Most often best or equal best in {what}: {_leaders(best)}, "
+        f"on {best.max():,} of {len(costs):,} instances"
+    )
+    if not best.any():
+        finding = f"No strategy reaches the best known {what} on any instance"
+    about = (
+        "A curve gives the share of instances on which a strategy is within a factor of the best."
+    )
+    return Caption(f"Performance profile of {what}", finding, [about, *notes])
+
+
+def draw_solved(sheet: Sheet, runs: pd.DataFrame) -> Caption | None:
+    """Draw how many instances each series has solved, if each is given so many seconds."""
+    costs, notes = _costs(sheet, runs)
+    if not np.isfinite(costs).any(axis=None):
+        return None
+    state = _SOLVED.get(sheet.view.y, "finished")
+    axes = _steps(sheet, costs, start=0.8 * costs.min(axis=None), unit=1)
+    scale(axes, "y", pd.Series([len(costs)]), log=False)
+    axes.set(xlabel=sheet.label(sheet.view.y), ylim=(-0.03 * len(costs), 1.03 * len(costs)))
+    axes.set_ylabel(fill(f"instances {state}, of {len(costs):,}", sheet.letters // 2))
+
+    solved = np.isfinite(costs).sum()
+    finding = f"Most instances {state}: {solved.max():,} of {len(costs):,}, by {_leaders(solved)}"
+    return Caption(f"Instances {state}, over time", finding, notes)
+
+
+def _costs(sheet: Sheet, runs: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
+    """Return a cost for each instance and series, infinite for a failure, and notes on them."""
+    column, values = sheet.view.y, measured(runs, sheet.view.y)
+    if column == "value":
+        # A chain counts even if the time limit ended the search.
+        gaps = pd.Series(map(primal_gap, values["y"], runs["_best"]), runs.index, float)
+        cost = 1 / (1 - gaps.where(runs["length"] > 0))
+    else:
+        cost = values["y"].clip(lower=_INSTANT).mask(values["cut"])
+    names = group_names(runs, list(dict.fromkeys(["strategy", *sheet.view.series])), sheet.labels)
+    if column == "time_to_proof":
+        is_claimed = cost.notna() & runs["certified"].ne(True)
+        names = names.mask(is_claimed.groupby(names).transform("any"), names + CLAIMED)
+    groups = cost.fillna(np.inf).groupby([runs["_instance"], names], sort=False)
+    every = groups.agg(np.median).unstack()[names.unique()]
+
+    notes = []
+    if groups.size().max() > 1:
+        notes.append("Several runs on an instance count by their median.")
+    if len(never := every.columns[~np.isfinite(every).any()]) and len(never) < every.shape[1]:
+        notes.append(f"Not drawn, never having got there: {', '.join(never)}.")
+        every = every.drop(columns=never)
+    costs = every.dropna()
+    if np.isinf(costs).any(axis=None):
+        notes.append("Runs that failed or never got there keep a curve below the top.")
+    if partly := len(every) - len(costs):
+        notes.append(
+            f"Left out, as some strategy was not run on them: {partly:,} of the instances."
+        )
+    if column != "value" and (costs == _INSTANT).any(axis=None):
+        notes.append(f"A time under {text(_INSTANT)} s counts as that.")
+    return costs, notes
+
+
+def _steps(sheet: Sheet, costs: pd.DataFrame, start: float, unit: float) -> Axes:
+    """Draw, for each column, how many of its costs are at most x, times `unit`."""
+    axes, styles = sheet.figure.subplots(), sheet.styles(list(costs))
+    largest = costs[np.isfinite(costs)].max(axis=None)
+    end = largest * (largest / start) ** 0.05 if largest > start else 2 * start
+    for name, style in styles.items():
+        own = np.sort(costs[name])
+        x = np.unique([start, *own[np.isfinite(own)], end])
+        y = unit * np.searchsorted(own, x, side="right")
+        axes.step(x, y, where="post", linewidth=1.2, markevery=max(1, len(x) // 6), **style)
+    scale(axes, "x", pd.Series([start, end]), log=end > 3 * start)
+    axes.grid()
+    sheet.legend |= styles
+    return axes
+
+
+def _leaders(counts: pd.Series) -> str:
+    return listed(list(counts.index[counts == counts.max()]))

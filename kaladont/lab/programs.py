@@ -1,0 +1,180 @@
+"""A program as a strategy: its command, the files that it needs, and running it."""
+
+import re
+import shutil
+import signal
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from kaladont.budget import Budget
+from kaladont.errors import InputError
+from kaladont.graph.edges import Edges, Steps
+from kaladont.graph.multigraph import Graph
+from kaladont.graph.question import Question
+from kaladont.inputs.edge_list import EdgeList
+from kaladont.processes import child, scratch_folder
+from kaladont.proof.checker import Rejected
+from kaladont.proof.verification import as_walk
+from kaladont.result import Result
+from kaladont.solving import solve
+from kaladont.strategies.interface import EVERYTHING, Outcome
+from kaladont.trace import Point
+
+SUPPLIED = ("edges", "chain", "source", "python")  # the placeholders that no study gives a value
+_PLACEHOLDER = re.compile(r"\{(\{\w+\}|\w+)\}")  # {{name}} stands for the text {name}
+
+
+class ProgramError(Exception):
+    """A program could not be started, failed, or gave no valid chain."""
+
+
+class CarriedFile(NamedTuple):
+    """A file as it was when the study began. It travels with a run, so no disk need be shared."""
+
+    path: Path
+    data: bytes
+
+    @classmethod
+    def read(cls, path: Path) -> "CarriedFile":
+        try:
+            return cls(path.absolute(), path.read_bytes())
+        except OSError as error:
+            raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+
+    def here(self, spare: Path) -> Path:
+        """Return the file itself if this machine has it unchanged, and else a copy in `spare`."""
+        with suppress(OSError):
+            if self.path.read_bytes() == self.data:
+                return self.path
+        spare.mkdir()
+        copy = spare / self.path.name
+        copy.write_bytes(self.data)
+        copy.chmod(0o700)
+        return copy
+
+
+@dataclass(frozen=True)
+class Program:
+    """A command, which runs in its study's folder."""
+
+    command: Sequence[str]
+    folder: Path
+    files: Mapping[int, CarriedFile]  # the arguments that name a file, by their position
+
+    @classmethod
+    def of(cls, command: Sequence[str], folder: Path) -> "Program":
+        files = {}
+        for position, argument in enumerate(command):
+            is_on_path = position == 0 and "/" not in argument
+            with suppress(OSError, RuntimeError):  # an argument need not be fit for a file's name
+                if not is_on_path and (path := folder / Path(argument).expanduser()).is_file():
+                    files[position] = CarriedFile.read(path)
+        return cls(command, folder.absolute(), files)
+
+    @property
+    def placeholders(self) -> list[str]:
+        names = (name for argument in self.command for name in _PLACEHOLDER.findall(argument))
+        return [name for name in dict.fromkeys(names) if not name.startswith("{")]
+
+    @property
+    def executable(self) -> Path | None:
+        """The file that the command starts, if this machine has it and may run it."""
+        first = self.files[0].path if 0 in self.files else self.command[0]
+        found = shutil.which(sys.executable if first == "{python}" else first)
+        return Path(found) if found else None
+
+    def solve(
+        self,
+        edges: Edges,
+        question: Question,
+        values: Mapping[str, Any],
+        source: CarriedFile | None,
+        timed: Callable[[], AbstractContextManager[Any]],
+    ) -> Result:
+        """Run the program inside `timed()`, with `values` for its placeholders, and score it."""
+        with scratch_folder() as folder:
+            chain, printed = folder / f"chain{chain_suffix(edges)}", folder / "printed"
+            files = {"edges": folder / "edges.csv", "chain": chain, "python": Path(sys.executable)}
+            if "edges" in self.placeholders:
+                files["edges"].write_text(_as_csv(edges), encoding="utf-8", newline="")
+            if source:
+                files["source"] = source.here(folder / "source")
+            command = self._arguments({**values, **files}, folder)
+            home = self.folder if self.folder.is_dir() else folder
+            try:
+                with (
+                    printed.open("wb") as out,
+                    child(command, cwd=home, stdout=out) as process,
+                    timed() as clock,
+                ):
+                    status = process.wait()
+            except OSError as error:
+                raise ProgramError(f"the program could not be started: {error.strerror}") from None
+            if status:
+                raise ProgramError(f"the program ended with {ending(status)}")
+            result = _scored(edges, question, chain if "chain" in self.placeholders else printed)
+        trace = [Point(clock.seconds, result.value, None)] if result.length else []
+        return replace(result, seconds=clock.seconds, trace=trace)
+
+    def _arguments(self, values: Mapping[str, Any], folder: Path) -> list[str]:
+        def filled(found: re.Match[str]) -> str:
+            value = found[1] if found[1].startswith("{") else values[found[1]]
+            return str(value).lower() if isinstance(value, bool) else str(value)
+
+        arguments = [_PLACEHOLDER.sub(filled, argument) for argument in self.command]
+        for position, file in self.files.items():
+            path = file.here(folder / f"argument-{position}")
+            if position == 0 or path != self.folder / arguments[position]:
+                arguments[position] = str(path)
+        return arguments
+
+
+def chain_suffix(edges: Edges) -> str:
+    """Return the ending of a file that holds a chain of these edges."""
+    return ".csv" if isinstance(edges, EdgeList) else ".txt"
+
+
+def ending(status: int) -> str:
+    """Say how a process ended.
+
+    >>> ending(3)
+    'exit status 3'
+    """
+    if status < 0:
+        return f"signal {-status} ({signal.strsignal(-status)})"
+    return f"exit status {status}"
+
+
+def _as_csv(edges: Edges) -> str:
+    if isinstance(edges, EdgeList):
+        return edges.format_list()
+    every = np.repeat(np.arange(len(edges.copies)), edges.copies)
+    words = edges.to_frame(Steps(every, np.zeros(len(every), dtype=bool)))
+    columns = words.columns.drop(["prefix", "suffix"])
+    table = words.rename(columns={"prefix": "source", "suffix": "target"})
+    return table[["source", "target", *columns]].to_csv(index=False, lineterminator="\n")
+
+
+def _scored(edges: Edges, question: Question, file: Path) -> Result:
+    """Validate a chain as any strategy's is. An empty file says that none was found."""
+    if not file.is_file():
+        raise ProgramError("the program wrote no file at {chain}")
+
+    def program(graph: Graph, _: Budget) -> Outcome:
+        if not file.read_bytes().strip():
+            return Outcome([])
+        labels = edges.read_chain(file, undirected=graph.question.undirected)
+        return Outcome(as_walk(graph, labels).trail if any(labels) else [])
+
+    program.honours = EVERYTHING  # type: ignore[attr-defined]
+    try:
+        return solve(edges, program, question)
+    except (InputError, Rejected) as fault:
+        reason = str(fault).removeprefix("the program strategy gave a wrong answer: ")
+        raise ProgramError(f"the program wrote an invalid chain: {reason}") from None
