@@ -62,6 +62,7 @@ _EXAMPLES = [
     "kaladont compare english --strategy greedy --strategy exact",
     "kaladont experiment run experiments/quick.toml --output my-study",
     "kaladont experiment report my-study",
+    "kaladont experiment verify experiments/records.toml",
     "kaladont generate grid 20 --output grid.csv",
     "kaladont game solve croatian-counts",
     "kaladont game play english --bar-all-killers --commonest 5000",

@@ -143,7 +143,7 @@ def _sources(given: Any, folder: Path) -> dict[str, Any]:
             str(name): os.fspath(source) if isinstance(source, os.PathLike) else source
             for name, source in given.items()
         }
-    sources = {}
+    sources: dict[str, Any] = {}
     for number, source in enumerate(_several("source", given), 1):
         if isinstance(source, str | int | float | Mapping | None):
             pattern = checked("source", source, str)

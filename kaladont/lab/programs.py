@@ -158,7 +158,7 @@ def _as_csv(edges: Edges) -> str:
     words = edges.to_frame(Steps(every, np.zeros(len(every), dtype=bool)))
     columns = words.columns.drop(["prefix", "suffix"])
     table = words.rename(columns={"prefix": "source", "suffix": "target"})
-    return table[["source", "target", *columns]].to_csv(index=False, lineterminator="\n")
+    return str(table[["source", "target", *columns]].to_csv(index=False, lineterminator="\n"))
 
 
 def _scored(edges: Edges, question: Question, file: Path) -> Result:

@@ -180,7 +180,7 @@ def _verify_file(run: Run, record: Record, field: str, text: str) -> None:
     edges = run.trial.draw(run.words)
     if field == "chain_file":
         verdict = verify(edges, text, None, run.question)
-        shown = {"length": verdict.length, "value": verdict.value}
+        shown: Record = {"length": verdict.length, "value": verdict.value}
     else:
         shown = {"bound": verify(edges, None, text, run.question).bound}
     for name, number in plain(shown).items():

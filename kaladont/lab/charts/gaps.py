@@ -16,7 +16,7 @@ from kaladont.lab.naming import exact_text
 from kaladont.wording import listed, rounded
 
 
-class ComparisonTable(pd.DataFrame):
+class ComparisonTable(pd.DataFrame):  # type: ignore[misc]
     """The table of `compare`. A notebook shows it with its figure. A slice is a DataFrame."""
 
     def figure(self) -> Figure:
@@ -39,7 +39,7 @@ class ComparisonTable(pd.DataFrame):
         return figure
 
     def _repr_html_(self) -> str:
-        page = pd.DataFrame(self)._repr_html_() or ""  # type: ignore[operator]
+        page = pd.DataFrame(self)._repr_html_() or ""
         with suppress(InputError, KeyError):  # no font has a name, or a column has been deleted
             image = b64encode(render_figure(self.figure(), "png")).decode()
             page += f'<img alt="Gaps and times" width="768" src="data:image/png;base64,{image}">'
