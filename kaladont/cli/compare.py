@@ -9,10 +9,8 @@ from kaladont.cli.options import add_json, add_question, question_from
 from kaladont.cli.output import check_outputs, live_progress, notice, print_json, print_table
 from kaladont.cli.source_options import add_source, words_from
 from kaladont.cli.strategy_options import add_strategy_options, strategy_options_from
-from kaladont.errors import InputError
 from kaladont.graph.weights import Amount
 from kaladont.lab.comparison import Comparison, Watcher, compare
-from kaladont.proof.checker import Rejected
 from kaladont.result import Result
 from kaladont.strategies import STRATEGIES
 from kaladont.wording import exact
@@ -39,18 +37,15 @@ def run(args: Namespace) -> int:
         check_outputs(args, args.figure)
         figure_format(args.figure)
     options, words = strategy_options_from(args), words_from(args)
-    try:
-        with watching() as watch:
-            comparison = compare(
-                words,
-                args.strategy or STRATEGIES,
-                question_from(args),
-                options=options,
-                time_limit=args.time_limit,
-                watch=watch,
-            )
-    except Rejected as fault:
-        raise InputError(f"No result, because {fault}.") from None
+    with watching() as watch:
+        comparison = compare(
+            words,
+            args.strategy or STRATEGIES,
+            question_from(args),
+            options=options,
+            time_limit=args.time_limit,
+            watch=watch,
+        )
     for name, reason in comparison.skipped.items():
         notice(f"Skipped {name}: {reason}.")
 

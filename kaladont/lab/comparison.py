@@ -28,6 +28,8 @@ Watcher = Callable[[str, Any, Any], None]  # called with a strategy, its value a
 # Names, functions, classes or objects. The keys of a mapping label them.
 Strategies = Iterable[Any] | Mapping[str, Any]
 
+_FEATURES = {"negative": "negative weights"}  # those that are no option
+
 
 @dataclass(frozen=True)
 class Comparison:
@@ -137,7 +139,7 @@ def compare(
     edges = load(words, weight=weight, group=group)
     graph, skipped = build_graph(edges, question), {}
     for name, strategy in strategies.items():
-        if refused := list(map(option, unhonoured(strategy, graph))):
+        if refused := [_FEATURES.get(what) or option(what) for what in unhonoured(strategy, graph)]:
             skipped[name] = f"it cannot honour {' or '.join(refused)}"
     if len(skipped) == len(strategies):
         raise InputError("None of these strategies can honour the question. Add exact or ilp.")

@@ -26,8 +26,8 @@ _RANGE = re.compile(r"(\d{1,18})\.\.(\d{1,18})")
 _MAKER = re.compile(r"^(?:overlaps:|ladders:\d+:)")  # before the source that a graph is made from
 # Common words, which a user's own option or note of the same name takes over.
 _YIELDING = (
-    *("weight", "group", "undirected", "simple", "treat", "keys_from"),
-    *("at_most", "at_least", "per_group", "via", "avoid", "one_way", "largest_component"),
+    *("weight", "group", "undirected", "simple", "treat", "keys_from", "at_most", "at_least"),
+    *("per_group", "via", "avoid", "one_way", "largest_component", "start_near"),
 )
 _SEEDS = ("sample_seed", "strategy_seed")
 

@@ -42,7 +42,7 @@ _COMMANDS = {
 }
 # Widths in letters of \footnotesize: of a journal's column, of its page, and between two columns.
 _COLUMN, _PAGE, _GAP = 58, 124, 2
-_LONGEST_CELL = 34  # longer text wraps
+_LONGEST_CELL, _SHORT_HEADING = 34, 12  # longer text wraps
 _MOST_LINES = 55  # in one float, which cannot break across pages
 
 
@@ -116,9 +116,10 @@ def _stacked(text: str, width: int, side: str, anchor: str) -> str:
 
 
 def _width(table: Summary, at: int) -> int:
-    words = table.header[at].split()
-    longest = max(len(text) for text in ["", *words, *(row[at] for row in table.rows)])
-    return max(min(longest, _LONGEST_CELL), len(table.header[at]) // 3 + 1)
+    heading = table.header[at]
+    words = heading.split() if len(heading) > _SHORT_HEADING else [heading]
+    longest = max(len(text) for text in [*words, *(row[at] for row in table.rows)])
+    return max(min(longest, _LONGEST_CELL), len(heading) // 3 + 1)
 
 
 def _across(widths: Sequence[int], naming: int) -> list[list[int]]:

@@ -91,7 +91,9 @@ class _Planner:
             trial = replace(trial, seed=0)  # a strategy has its own, among its options
         edges = self._load(trial.source, point.source, rules, reading)
         graph, facts = self._instance(edges, trial, question)
-        options, question = _options(point, graph), graph.question
+        options = _options(point, graph)
+        # The graph's question is spelled as the list is, but lacks what has been done to the graph.
+        asked = changed(question) | changed(graph.question)
 
         # Only what differs from a default is hashed, so a new option leaves old ids as they are.
         game = edges.claimed_rules() or {}
@@ -103,14 +105,14 @@ class _Planner:
             "trial": changed(replace(trial, source="")),
             "reading": changed(replace(reading, exclude_file=None)),
             "rules": {name: value for name, value in game.items() if value != usual.get(name)},
-            "question": changed(question),
+            "question": asked,
             "options": options.changed,
         }
         text = json.dumps(plain({k: v for k, v in inputs.items() if v}), sort_keys=True)
 
         parameters = {"source": "", "strategy": "", "time_limit": trial.time_limit}
         parameters |= changed(trial) | changed(reading) | changed(getattr(edges, "rules", rules))
-        parameters |= changed(question) | options.all
+        parameters |= asked | options.all
         if reading.exclude_file:
             parameters["exclude_file"] = Path(reading.exclude_file).name
         if "seed" in options.all:

@@ -15,7 +15,7 @@ import numpy as np
 from kaladont.budget import Budget
 from kaladont.errors import InputError
 from kaladont.graph.edges import Edges, Steps
-from kaladont.graph.multigraph import Graph
+from kaladont.graph.multigraph import Graph, build_graph
 from kaladont.graph.question import Question
 from kaladont.inputs.edge_list import EdgeList
 from kaladont.processes import child, scratch_folder
@@ -23,11 +23,12 @@ from kaladont.proof.checker import Rejected
 from kaladont.proof.verification import as_walk
 from kaladont.result import Result
 from kaladont.solving import solve
-from kaladont.strategies.interface import EVERYTHING, Outcome
+from kaladont.strategies.interface import Outcome
 from kaladont.trace import Point
 
 SUPPLIED = ("edges", "chain", "source", "python")  # the placeholders that no study gives a value
 _PLACEHOLDER = re.compile(r"\{(\{\w+\}|\w+)\}")  # {{name}} stands for the text {name}
+_EVERY_FEATURE = (*vars(Question()), "weight", "group", "negative")
 
 
 class ProgramError(Exception):
@@ -102,7 +103,9 @@ class Program:
             chain, printed = folder / f"chain{chain_suffix(edges)}", folder / "printed"
             files = {"edges": folder / "edges.csv", "chain": chain, "python": Path(sys.executable)}
             if "edges" in self.placeholders:
-                files["edges"].write_text(_as_csv(edges), encoding="utf-8", newline="")
+                files["edges"].write_text(
+                    _as_csv(build_graph(edges, question).edges), encoding="utf-8", newline=""
+                )
             if source:
                 files["source"] = source.here(folder / "source")
             command = self._arguments({**values, **files}, folder)
@@ -169,10 +172,10 @@ def _scored(edges: Edges, question: Question, file: Path) -> Result:
     def program(graph: Graph, _: Budget) -> Outcome:
         if not file.read_bytes().strip():
             return Outcome([])
-        labels = edges.read_chain(file, undirected=graph.question.undirected)
+        labels = graph.edges.read_chain(file, undirected=graph.question.undirected)
         return Outcome(as_walk(graph, labels).trail if any(labels) else [])
 
-    program.honours = EVERYTHING  # type: ignore[attr-defined]
+    program.honours = _EVERY_FEATURE  # type: ignore[attr-defined]
     try:
         return solve(edges, program, question)
     except (InputError, Rejected) as fault:

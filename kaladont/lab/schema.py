@@ -150,6 +150,8 @@ _NAMED: dict[str, Any] = dict.fromkeys(("start", "end", "first", "last"), str | 
 _NAMED |= dict.fromkeys(("require", "exclude"), Sequence[str])
 _NAMED |= dict.fromkeys(("via", "avoid"), Sequence[str | int])
 _NAMED |= dict.fromkeys(("at_most", "at_least"), Mapping[str, float])
+_NAMED["one_way"] = str | int | None
+_NAMED["start_near"] = str | tuple[float, float] | None
 _NAMED["keys_from"] = str | int | Sequence[str | int]
 
 

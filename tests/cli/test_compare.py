@@ -137,3 +137,14 @@ def test_a_method_that_lost_to_its_fallback_does_not_look_like_a_tie(cli, tmp_pa
     assert "26,546" in out
     assert "By itself bridge-aware is 3 behind the plain sweep" in out
     assert "6 (its fallback: 3)" in (tmp_path / "gaps.svg").read_text()
+
+
+def test_a_negative_optimum_is_not_refuted_by_finding_no_chain():
+    def nothing(graph, budget):
+        return Outcome([])
+
+    nothing.honours = ["weight", "negative"]
+    table = compare([("a", "b", -2), ("b", "c", -3)], [nothing, "exact", "greedy"], weight="weight")
+    assert list(table["shortfall"].fillna(-1)) == [-1, 0]
+    assert (table["value"][1], table["gap"][1]) == (-2, 0)
+    assert "negative weights" in table.attrs["skipped"]["greedy"]

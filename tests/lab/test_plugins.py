@@ -198,6 +198,17 @@ def test_a_graph_with_decimal_weights_is_logged_in_its_own_units(tmp_path):
         planned(spec | {"strategy": "stunts:Stunt"})
 
 
+def test_budgets_make_instances_of_their_own(tmp_path):
+    words = {"toy": ["kasa", "saka", "kava"]}
+    grids = [
+        {"strategy": "exact"},
+        {"at_most": [{"words": 2}, {"letters": 3}], "via": ["sa"]},
+    ]
+    runs = load_runs(run_study({"source": words, "grid": grids}, tmp_path, jobs=2).folder)
+    assert list(runs["length"]) == [3, 2, 0]
+    assert (runs["instance"].nunique(), runs["refuted"].any()) == (3, False)
+
+
 def test_an_option_or_a_note_may_be_named_like_a_parameter_of_graphs(study, tmp_path):
     (tmp_path / "heavy.py").write_text("def play(graph, budget, weight=1.0): ...")
     (run,) = planned(study('strategy = "heavy:play"\nweight = 0.5\nnotes = { group = "hard" }'))
