@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from kaladont.families import generate
     from kaladont.graph.multigraph import Graph, build_graph
     from kaladont.graph.question import Question
-    from kaladont.inputs import load
+    from kaladont.inputs import load, load_words
     from kaladont.lab import compare
     from kaladont.longest import longest_ladder
     from kaladont.optimal_chains import optima
@@ -29,7 +29,6 @@ if TYPE_CHECKING:
     from kaladont.result import Result
     from kaladont.solving import solve
     from kaladont.strategies.interface import Outcome
-    from kaladont.words.loading import load_words
     from kaladont.words.reading import Reading
     from kaladont.words.rules import Rules
     from kaladont.words.wordlist import WordList
@@ -53,7 +52,7 @@ _HOMES = {
     "explore": "explorer",
     "generate": "families",
     "load": "inputs",
-    "load_words": "words.loading",
+    "load_words": "inputs",
     "longest_ladder": "longest",
     "optima": "optimal_chains",
     "solve": "solving",

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from kaladont.graph.question import Question
-from kaladont.inputs.ladders import ladder_edges
+from kaladont.inputs.derived import ladder_edges
 from kaladont.ladder.graph import Ladder, WordGraph
 from kaladont.result import Result, Status, status_of
 from kaladont.solving import solve

@@ -114,9 +114,9 @@ def solve(
 def _warm_walk(graph: Graph, chain: Iterable[Any] | os.PathLike[str]) -> Walk:
     edges, undirected = graph.edges, graph.question.undirected
     if isinstance(chain, os.PathLike):
-        labels = edges.read_chain(chain, undirected=undirected)
+        labels = edges.read_chain(chain, undirected=undirected, question=graph.question)
     else:
-        labels = edges.chain_labels(chain, undirected=undirected)
+        labels = edges.chain_labels(chain, undirected=undirected, question=graph.question)
     try:
         return as_walk(graph, labels)
     except Rejected as fault:

@@ -14,7 +14,7 @@ import pytest
 
 from kaladont.cli import parse
 from kaladont.cli.help import COMMANDS
-from kaladont.words import datasets
+from kaladont.tables import datasets
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -6,7 +6,7 @@ from rich.progress import BarColumn, DownloadColumn, Progress
 
 from kaladont.cli.options import actions_of
 from kaladont.cli.output import live_progress, print_table
-from kaladont.words.datasets import datasets, fetch, find, members
+from kaladont.tables.datasets import datasets, fetch, find, members
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -133,7 +133,7 @@ def check_outputs(args: Namespace, *paths: str | None) -> None:
     """Refuse, before any work, outputs that cannot be written or would destroy another file."""
     if all(path is None for path in paths):
         return
-    from kaladont.inputs.sources import file_behind
+    from kaladont.inputs import file_behind
 
     inputs = [vars(args).get(name) for name in ("source", "words", "links", "exclude_file")]
     taken = {file_behind(name).resolve(): "the input" for name in inputs if name}

@@ -7,22 +7,22 @@ from kaladont.cli.output import notice
 from kaladont.cli.rule_options import add_rules, rules_from
 from kaladont.graph.edges import Edges
 from kaladont.inputs import load
-from kaladont.words.reading import FORMATS, SEPARATORS, Reading
+from kaladont.tables.rows import SEPARATORS
+from kaladont.words.reading import FORMATS, Reading
 
 
-def add_source(parser: ArgumentParser, *, weights: bool = True) -> None:
+def add_source(parser: ArgumentParser) -> None:
     """Add SOURCE, and the options for its rules and for reading it."""
     parser.add_argument(
         "source",
         metavar="SOURCE",
         help="a word list or a graph: a file, - for standard input, a data set such as croatian, "
-        "wordfreq:LANG, overlaps:SOURCE or family:NAME:SIZE[:SEED]",
+        "english, wordfreq:LANG, overlaps:SOURCE or family:NAME:SIZE[:SEED]",
     )
     add_rules(parser)
-    if weights:
-        add = parser.add_argument_group("weights and groups").add_argument
-        add("--weight", metavar="COLUMN", help="the column that gives each its weight")
-        add("--group", metavar="COLUMN", help="take at most one for each value of COLUMN")
+    add = parser.add_argument_group("weights and groups").add_argument
+    add("--weight", metavar="COLUMN", help="the column that gives each its weight")
+    add("--group", metavar="COLUMN", help="take at most one for each value of COLUMN")
     add_reading(parser)
 
 
@@ -36,7 +36,7 @@ def add_reading(parser: ArgumentParser) -> None:
     )
     add("--column", metavar="NAME", help="the column of words: a heading, a number from 1, or all")
     add("--header", action=BooleanOptionalAction, help="whether the first row is a header")
-    add("--part", metavar="NAME", help="a file in a zip, a sheet in a workbook or a key in JSON")
+    add("--part", metavar="NAME", help="a file in a zip, a sheet, a JSON key, or the Nth graph")
     add("--show-dropped", action="store_true", help="list dropped entries on standard error")
 
     add = parser.add_argument_group("filters").add_argument

@@ -29,7 +29,9 @@ def run(args: Namespace) -> int:
     graph = build_graph(words_from(args), question_from(args))
     labels = None
     if args.chain is not None:
-        labels = graph.edges.read_chain(args.chain, undirected=graph.question.undirected)
+        labels = graph.edges.read_chain(
+            args.chain, undirected=graph.question.undirected, question=graph.question
+        )
     try:
         verdict = verify_labels(graph, labels, certificate)
     except Rejected as fault:

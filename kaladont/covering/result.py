@@ -14,10 +14,10 @@ from kaladont.covering.walks import Walk
 from kaladont.errors import InputError
 from kaladont.graph.edges import Edges, Steps
 from kaladont.graph.weights import Amount, as_json
-from kaladont.inputs.cells import format_rows
 from kaladont.inputs.edge_list import EdgeList
 from kaladont.inputs.table import unused_name
 from kaladont.result import Status, status_of
+from kaladont.spreadsheet import format_rows
 from kaladont.wording import counted, phrased
 
 if TYPE_CHECKING:

@@ -15,7 +15,7 @@ from kaladont.errors import InputError
 from kaladont.files import StrPath
 from kaladont.graph.groups import Groups
 from kaladont.graph.weights import Weights
-from kaladont.wording import counted, option, phrased
+from kaladont.wording import counted, option
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -77,7 +77,7 @@ class Edges(ABC):
         how = [origin.how, *(part.describe() for part in (self.weights, self.groups) if part)]
         dropped = ", ".join(f"{len(lost):,} {why}" for why, lost in origin.dropped.items())
         read = f"{counted(len(self), self.noun)} from {origin.name}"
-        return f"{read} ({phrased('; '.join(how))}); dropped {dropped or 'none'}"
+        return f"{read} ({'; '.join(how)}); dropped {dropped or 'none'}"
 
     @cached_property
     def digest(self) -> str:
@@ -125,11 +125,25 @@ class Edges(ABC):
         for name in STREET_OPTIONS:
             if name in question.options():
                 raise InputError(f"{option(name)} needs a graph, and {self.origin.name} is words.")
-        return self, question
+        return self.with_numbers(self.limited_columns(question)), question
+
+    def limited_columns(self, question: Any) -> list[str]:
+        """Return the columns whose sums a question limits, other than the weights."""
+        own = {"words", "edges", self.weights and self.weights.name}
+        own |= {"letters"} if self.claimed_rules() is not None else set()
+        return sorted({*question.at_most, *question.at_least} - own)
 
     def node_object(self, node: int) -> Hashable:
         """Return a node as the source gave it, with its type."""
         return self.keys[node]
+
+    @abstractmethod
+    def numbers(self, name: str) -> Weights:
+        """Return each edge's exact number in a column, or say which name or cell is at fault."""
+
+    @abstractmethod
+    def attributes(self, edge: int) -> dict[str, Any]:
+        """Return an edge's other cells, by their headings."""
 
     # Labels, as the checker sees them.
 
@@ -184,15 +198,20 @@ class Edges(ABC):
         """Return a walk as the text of a `--chain` file."""
 
     @abstractmethod
-    def chain_labels(self, chain: Iterable[Any], *, undirected: bool = False) -> list[str]:
+    def chain_labels(
+        self, chain: Iterable[Any], *, undirected: bool = False, question: Any = None
+    ) -> list[str]:
         """Return a label for each step of a user's chain: a `Result.chain`, or a file's text.
 
         A step that is no edge keeps some text of its own, for the checker to name. An empty label
-        stands for a line that holds no step.
+        stands for a line that holds no step. Where a chain is given as its nodes, it takes the
+        parallel edges that suit the `question` best.
         """
 
     @abstractmethod
-    def read_chain(self, path: StrPath, *, undirected: bool = False) -> list[str]:
+    def read_chain(
+        self, path: StrPath, *, undirected: bool = False, question: Any = None
+    ) -> list[str]:
         """Return `chain_labels` for a file, or raise an `InputError` if it cannot be read."""
 
     # Changed copies.
@@ -200,6 +219,10 @@ class Edges(ABC):
     @abstractmethod
     def with_copies(self, copies: Ints) -> Self:
         """Return the edges with other numbers of copies; an edge with none is left out."""
+
+    @abstractmethod
+    def with_numbers(self, names: Sequence[str]) -> Self:
+        """Return the edges so that their plain table has some columns as plain decimals."""
 
     @abstractmethod
     def with_weights(self, weight: Column) -> Self:

@@ -1,12 +1,28 @@
 """The one door to the workbench: any source in, `Edges` out."""
 
+import os
+import re
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
+from kaladont.errors import InputError
+from kaladont.families import generate
 from kaladont.graph.edges import Column, Edges
-from kaladont.inputs.sources import read_any
-from kaladont.words.reading import Reading
+from kaladont.inputs.derived import ladder_table, overlap_table
+from kaladont.inputs.edge_list import edge_list
+from kaladont.inputs.formats import read_file, read_graph
+from kaladont.inputs.objects import from_instance, read_object
+from kaladont.inputs.table import Table
+from kaladont.tables.datasets import datasets, find
+from kaladont.tables.files import File
+from kaladont.tables.sources import Entries, Source, open_source
+from kaladont.wording import option
+from kaladont.words.layout import document_of, read_entries
+from kaladont.words.loading import word_list
+from kaladont.words.reading import GRAPH_FORMATS, Reading, Request
 from kaladont.words.rules import Rules
+from kaladont.words.wordlist import WordList
 
 
 def load(
@@ -22,13 +38,13 @@ def load(
     docs/graphs.md and docs/input.md have the details.
 
     Args:
-        source: Whatever `load_words` takes; an edge list, GraphML or DOT file; `overlaps:SOURCE`,
+        source: Whatever `load_words` takes; a graph's file; `overlaps:SOURCE`,
             `ladders:LENGTH:SOURCE` or `family:NAME:SIZE[:SEED]`; a networkx graph; a DataFrame; or
             a list of pairs or triples.
         rules: How words link. The default is Kaladont's rule: by two letters.
         reading: How a file is read and filtered. By default its content decides.
         weight: A column, a mapping, or a function of a word or of an edge's `(source, target,
-            attributes)`, that gives each a weight from 0 to 10^12.
+            attributes)`, that gives each a weight of up to 10^12.
         group: The same, for groups. A chain takes at most one edge of each group.
 
     >>> load(["jabuka", "kalodont"])
@@ -36,26 +52,93 @@ def load(
     >>> load([("Split", "Zadar", 158), ("Zadar", "Split", 158)], weight="weight")
     <EdgeList the list: 2 edges on 2 nodes>
     """
-    if isinstance(source, Edges):
-        return _with_columns(source, weight, group)
-    reading = reading or Reading()
-    if isinstance(weight, str | int):
-        reading, weight = replace(reading, weight=weight), None
-    if isinstance(group, str | int):
-        reading, group = replace(reading, group=group), None
-    found = read_any(source, rules or Rules(), reading)
-    if isinstance(found, Edges):
-        return _with_columns(found, weight, group)
+    if not isinstance(source, Edges):
+        rules, reading = rules or Rules(), reading or Reading()
+        if isinstance(weight, str | int):
+            reading, weight = replace(reading, weight=weight), None
+        if isinstance(group, str | int):
+            reading, group = replace(reading, group=group), None
+        found = _read(source, Request.of(reading, rules))
+        if isinstance(found, Table):
+            if rules != Rules():
+                raise InputError(
+                    f"{found.name} is a graph, whose nodes are taken as they are. "
+                    f"Leave out the rules for words, such as {option('overlap')}."
+                )
+            weight = reading.weight if weight is None else weight
+            return edge_list(found, weight, reading.group if group is None else group)
+        source = word_list(found, rules, reading)
+    edges: Edges = source if weight is None else source.with_weights(weight)
+    return edges if group is None else edges.with_groups(group)
 
-    from kaladont.inputs.edge_list import edge_list
 
-    weight = reading.weight if weight is None else weight
-    return edge_list(found, weight, reading.group if group is None else group)
+def load_words(
+    source: Source, rules: Rules | None = None, reading: Reading | None = None
+) -> WordList:
+    """Read a file, `-`, `english`, `wordfreq:LANG`, a named data set, or any iterable of strings.
+
+    Args:
+        source: A path, `-`, a built-in list, a data set's name, or the words themselves.
+        rules: How words link. The default is Kaladont's rule: by two letters.
+        reading: How a file is read and filtered. By default its content decides.
+
+    >>> words = load_words(["Kalodont", "jabuka", "JABUKA", "u"])
+    >>> list(words), words.keys
+    (['jabuka', 'kalodont'], ('ja', 'ka', 'nt'))
+    """
+    rules = rules or Rules()
+    request = Request.of(reading or Reading(), rules)
+    if request.format in GRAPH_FORMATS:
+        raise InputError(f"An edge list has no words. Leave out {option('format')}, or use `load`.")
+    is_object = hasattr(source, "columns") or hasattr(source, "edges")
+    found = read_object(source, request) if is_object else open_source(source)
+    if isinstance(found, File):
+        document = document_of(found, request)
+        found = read_graph(document.file, request) or read_entries(document, request)
+    if isinstance(found, Table):
+        raise InputError(
+            f"{found.name} ({found.how}) is no list of words. Read its edges with `load`."
+        )
+    return word_list(found, rules, request)
 
 
-def _with_columns(edges: Edges, weight: Column | None, group: Column | None) -> Edges:
-    if weight is not None:
-        edges = edges.with_weights(weight)
-    if group is not None:
-        edges = edges.with_groups(group)
-    return edges
+def file_behind(source: str) -> Path:
+    """Return the file that a source reads, which may not exist.
+
+    >>> file_behind("overlaps:films.txt").name, file_behind("ladders:4:words.txt").name
+    ('films.txt', 'words.txt')
+    """
+    if not Path(source).is_file():
+        source = re.sub(r"^(?:overlaps|ladders:[0-9]+):", "", source)
+    if not Path(source).is_file() and source in datasets():
+        return find(source) or Path(source)
+    return Path(source)
+
+
+def _read(source: Any, reading: Request) -> Table | Entries:
+    """Read a source, once."""
+    name = os.fspath(source) if isinstance(source, str | os.PathLike) else ""
+    kind = "" if os.path.lexists(name) else name.partition(":")[0]
+    if kind in ("overlaps", "ladders") and kind != name:  # whose words the filters apply to
+        derive = overlap_table if kind == "overlaps" else ladder_table
+        return derive(name, replace(reading, weight=None, group=None))
+    found: File | Table | Entries
+    if kind == "family":
+        family = re.fullmatch(r"family:([^:]+):([0-9]{1,18})(?::([0-9]{1,18}))?", name)
+        if not family:
+            raise InputError(f"{name!r} is not family:NAME:SIZE[:SEED]. Try family:streets:20:1.")
+        found = from_instance(
+            generate(family[1], *map(int, filter(None, family.groups()[1:]))), name
+        )
+    elif isinstance(source, str | os.PathLike):
+        found = open_source(source)
+    else:
+        found = read_object(source, reading)
+    if isinstance(found, File):
+        found = read_file(found, reading)
+    if isinstance(found, Table) and reading.has_filters:
+        raise InputError(
+            f"{found.name} is a graph, and has no words to filter. Leave out the filters, such as "
+            f"{option('pattern')}; {option('exclude')} leaves out an edge."
+        )
+    return found

@@ -6,12 +6,12 @@ A reader returns None for a file that only looked like its format.
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from kaladont.errors import InputError
-from kaladont.inputs.table import Table, text_table
+from kaladont.inputs.table import Table, is_undirected, text_table
 from kaladont.tables.files import File, check_count, choose_part, refusal
+from kaladont.tables.rows import uncommented
 
 _DIMACS_COLUMNS = {"max": ["capacity"], "min": ["low", "capacity", "cost"]}
 _GRAPH6_HEADER = r">>(?:graph|sparse)6<<"
@@ -20,7 +20,8 @@ _GRAPH6_HEADER = r">>(?:graph|sparse)6<<"
 def read_dimacs(file: File) -> Table:
     """Read `a` lines as arcs, and `e` lines, or PACE's bare pairs, as undirected edges."""
     problem, rows, lines, kinds = [], [], [], set()
-    for line, cells in _numbered_rows(file.text, ("c", "#", "%")):
+    for line, text in uncommented(file.text, ("c", "#", "%")):
+        cells = text.split()
         kind = "e" if cells[0].isdecimal() else cells.pop(0)
         if kind == "p":
             problem = cells
@@ -29,11 +30,10 @@ def read_dimacs(file: File) -> Table:
             rows.append(cells)
             lines.append(line)
         elif kind not in ("n", "v", "s", "t", "d", "x"):  # which describe nodes, or a generator
-            raise refusal(file.name, line, " ".join([kind, *cells]), "is not a line of DIMACS.")
-    if len(kinds) > 1:
-        raise InputError(f"{file.name} mixes directed and undirected edges. Make them one kind.")
+            raise refusal(file.name, line, text, "is not a line of DIMACS.")
+    undirected = is_undirected((kind == "a" for kind in kinds), file.name)
     headings = _DIMACS_COLUMNS.get(problem[0], ["weight"]) if problem else ["weight"]
-    table = text_table(file.name, "DIMACS", rows, headings, lines, undirected=kinds == {"e"})
+    table = text_table(file.name, "DIMACS", rows, headings, lines, undirected=undirected)
     if table.undirected:  # many colouring instances list each edge from both of its ends
         table = _once_each(table) or table
     if sizes := [int(cell) for cell in problem if cell.isdecimal() and len(cell) < 19]:
@@ -45,15 +45,15 @@ def read_dimacs(file: File) -> Table:
 
 def read_metis(file: File) -> Table | None:
     """Read a header of sizes, then the neighbours of node 1, 2 and so on, a line for each."""
-    lines = [line.split() for line in file.text.strip().split("\n") if not line.startswith("%")]
-    if not (header := lines and lines.pop(0)) or not re.fullmatch(
-        r"(?:\d{1,18} ){2,4}", " ".join([*header, ""])
-    ):
+    top, *rest = re.sub(r"(?m)^ *%.*\n?", "", file.text).strip().split("\n")
+    header = top.split()
+    if not 2 <= len(header) <= 4 or not all(x.isdecimal() and len(x) < 19 for x in header):
         return None
     nodes, edges, flags, constraints = map(int, [*header, *["0", "1"][len(header) - 2 :]])
+    lines = [line.split() for line in rest] if len(rest) <= nodes else []
     has_sizes, has_node_weights, has_weights = (digit == "1" for digit in f"{flags:03}"[-3:])
     first, step = has_sizes + has_node_weights * constraints, 1 + has_weights
-    if len(lines) > nodes or sum(len(cells[first:]) for cells in lines) != 2 * edges * step:
+    if sum(len(cells[first:]) for cells in lines) != 2 * edges * step:
         return None
     rows = [
         [str(node), *cells[at : at + step]]
@@ -139,15 +139,9 @@ def _graph6_size(line: str) -> tuple[int, str]:
     return int("".join(f"{ord(letter) - 63:06b}" for letter in line[start:end]), 2), line[end:]
 
 
-def _numbered_rows(text: str, comments: tuple[str, ...]) -> Iterator[tuple[int, list[str]]]:
-    for number, line in enumerate(text.split("\n"), 1):
-        if (cells := line.split()) and not cells[0].startswith(comments):
-            yield number, cells
-
-
 def _once_each(table: Table) -> Table | None:
     """If every edge is listed from both of its ends, keep one of the two. Otherwise None."""
-    pairs: Sequence[tuple[str, str]] = list(zip(table.source, table.target, strict=True))  # type: ignore[arg-type]
+    pairs = list(zip(table.source, table.target, strict=True))
     times = Counter(pairs)
     if any(times[v, u] != count for (u, v), count in times.items()):
         return None

@@ -14,14 +14,13 @@ from kaladont.arrays import Mask
 from kaladont.errors import InputError
 from kaladont.graph.edges import Column
 from kaladont.graph.weights import Weights, exact_weights
-from kaladont.inputs.cells import cell_text
-from kaladont.inputs.grid import column_number
 from kaladont.inputs.table import ENDS, Table, unused_name
-from kaladont.wording import did_you_mean
-from kaladont.words.formats.numbers import read_decimals
-from kaladont.words.reading import excerpt, listing
+from kaladont.tables.cells import cell_text, read_decimals
+from kaladont.tables.files import excerpt, listing
+from kaladont.tables.headings import column_number
+from kaladont.wording import did_you_mean, option
 
-_PLAIN = re.compile(r"[0-9]+(?:\.[0-9]+)?")
+_PLAIN = re.compile(r"(?!-[0.]*$)-?[0-9]+(?:\.[0-9]+)?")
 _TRUTH = {
     **dict.fromkeys(["1", "true", "t", "yes", "y", "x", "required"], True),
     **dict.fromkeys(["0", "false", "f", "no", "n", "", "optional"], False),
@@ -43,12 +42,13 @@ def with_weight_column(table: Table, weight: Column) -> tuple[Table, Weights]:
 
     pointed, notice = distinct, ""
     is_plain = all(map(_PLAIN.fullmatch, distinct))
-    if not is_plain or (table.delimiter not in ("", ",") and name != table.respelt):
-        spaced = [text.replace("\xa0", " ").replace("\u202f", " ") for text in distinct]
-        # Where semicolons part the cells, a point may well group thousands.
-        pointed, notice = read_decimals(spaced, place, point_is_decimal=table.delimiter != ";")
+    if not is_plain or (table.delimiter not in ("", ",") and name not in table.respelt):
+        pointed, notice = read_decimals(distinct, place, table.delimiter)
     weights = exact_weights(pointed, name, place, np.array(list(times.values())))
-    plain = [text if _PLAIN.fullmatch(text) else cell_text(abs(Decimal(text))) for text in pointed]
+    plain = [
+        text if _PLAIN.fullmatch(text) else cell_text(Decimal(text) or abs(Decimal(text)))
+        for text in pointed
+    ]
     if odd := [at for at, text in enumerate(plain) if not _PLAIN.fullmatch(text)]:
         raise InputError(f"{place(odd[0])}: the weight {distinct[odd[0]]} is too fine. Round it.")
     if plain != distinct:
@@ -58,7 +58,9 @@ def with_weight_column(table: Table, weight: Column) -> tuple[Table, Weights]:
         table = table.with_column(name, values)
     number = {text: at for at, text in enumerate(distinct)}
     of_row = np.fromiter(map(number.__getitem__, texts), np.int64, len(texts))
-    return replace(table, how=table.how + notice, respelt=name), weights.take(of_row)
+    return replace(table, how=table.how + notice, respelt=(*table.respelt, name)), weights.take(
+        of_row
+    )
 
 
 def with_group_column(table: Table, group: Column) -> tuple[Table, str]:
@@ -67,24 +69,28 @@ def with_group_column(table: Table, group: Column) -> tuple[Table, str]:
     if table.is_text and name in table.columns:
         return table, name
     names = list(values)
+    # Among numbers, `nan` is no group, although among names it may be one.
+    is_text = any(isinstance(value, str) and not _is_missing(value) for value in values)
     for row, value in enumerate(values):
         if isinstance(value, list | set | frozenset | Mapping):
             raise InputError(f"{table.place(row)}: an edge has one group at most, not {value!r}.")
-        if not (cell_text(value) or _is_missing(value)):
+        if _is_missing(value):
+            names[row] = value if is_text else None
+        elif not cell_text(value):
             names[row] = str(value)
     return table.with_column(name, names), name
 
 
-def marked_rows(table: Table, column: Column, option: str) -> Mask:
+def marked_rows(table: Table, column: Column, use: str) -> Mask:
     """Read a column of yes and no. An empty cell is no."""
-    texts = list(map(_shown, _column(table, column, option)[1]))
+    texts = list(map(_shown, _column(table, column, use)[1]))
     meaning = {
         text: _TRUTH.get(re.sub(r"[.,]0+$", "", text.lower())) for text in dict.fromkeys(texts)
     }
     for text in (text for text, truth in meaning.items() if truth is None):
         raise InputError(
             f"{table.place(texts.index(text))}: {excerpt(text)} is neither yes nor no. "
-            f"For --{option}, write 1 or 0."
+            f"For {option(use)}, write 1 or 0."
         )
     return np.array([meaning[text] for text in texts], dtype=bool)
 
@@ -97,37 +103,41 @@ def unused_numbers(table: Table, group: str | None) -> str | None:
         numbers = sum(bool(re.fullmatch(r"[-+]?[.,]?\d[\d.,' eE+-]*", text)) for text in sample)
         if 2 * numbers > len(sample) and name not in (group, table.key_column, "id"):
             names.append(name)
-    return f"the numbers in {listing(names)} count only under --weight" if names else None
+    return f"the numbers in {listing(names)} count only under {option('weight')}" if names else None
 
 
-def find_column(table: Table, wanted: object, option: str) -> str:
+def find_column(table: Table, wanted: object) -> str:
     """Return the heading of the column that an option names, by heading or by number from 1."""
-    headings = list(table.columns)
-    for position, end in sorted(zip(table.end_columns, ENDS, strict=True)):
-        headings.insert(position, end)
+    if wanted in ENDS and f"{wanted}_2" in table.columns:  # an attribute that an end displaced
+        return f"{wanted}_2"
+    headings = list(dict.fromkeys([*(table.order or ENDS), *table.columns]))
     at = column_number(headings, wanted)
     if at is None:
         hint = did_you_mean(str(wanted), table.columns)
         raise InputError(
-            f"{table.name} has no column {wanted!r}, which --{option} names. "
-            f"It has {listing(headings)}.{hint}"
+            f"{table.name} has no column {wanted!r}. It has {listing(headings)}.{hint}"
         )
     return headings[at]
 
 
-def _column(table: Table, column: Column, option: str) -> tuple[str, Sequence[Any]]:
+def _column(table: Table, column: Column, use: str) -> tuple[str, Sequence[Any]]:
     """Return a heading, which is new unless the values are those of one of `table.columns`."""
-    fresh = unused_name(option, table.columns)
+    fresh = unused_name(use, table.columns)
     if isinstance(column, str | int) and not isinstance(column, bool):
-        name = find_column(table, column, option)
+        name = find_column(table, column)
         if name in ENDS:
             return fresh, getattr(table, name)
         return name, table.columns[name]
     if isinstance(column, Mapping):
-        return fresh, [_looked_up(table, row, column) for row in range(len(table))]
+        values = [_looked_up(table, row, column) for row in range(len(table))]
+        if all(value is None for value in values):
+            raise InputError(
+                f"The mapping for the {use} has no edge as a key, such as {table.edge(0)[:2]}."
+            )
+        return fresh, values
     if not callable(column):
         raise InputError(
-            f"--{option} takes a column's name, a mapping or a function, "
+            f"{option(use)} takes a column's name, a mapping or a function, "
             f"not {type(column).__name__}."
         )
     rows = zip(table.source, table.target, map(table.attributes, range(len(table))), strict=True)

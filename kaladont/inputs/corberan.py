@@ -4,17 +4,19 @@ import re
 
 from kaladont.errors import InputError
 from kaladont.inputs.table import Table, text_table
+from kaladont.tables.files import File
 
 _EDGE = re.compile(r"\(\s*(\d+)\s*,\s*(\d+)\s*\)\s*coste\s+(\d+)(?:\s+(\d+))?")
 _COUNT = re.compile(r"^\s*ARISTAS_(?:NO)?REQ\s*:\s*(\d{1,18})", re.MULTILINE)
 
 
-def read_corberan(text: str, name: str) -> Table:
+def read_corberan(file: File) -> Table:
     r"""Return the undirected edges, with the columns `cost` and `required`.
 
-    >>> read_corberan("LISTA_ARISTAS_REQ :\n( 1, 2) coste 7 7", "a").edge(0)
+    >>> read_corberan(File("a", b"LISTA_ARISTAS_REQ :\n( 1, 2) coste 7 7")).edge(0)
     ('1', '2', 7, 1)
     """
+    text, name = file.text, file.name
     rows, lines, required = [], [], "1"
     for number, line in enumerate(map(str.strip, text.splitlines()), 1):
         if line.startswith("LISTA_ARISTAS"):

@@ -1,133 +1,170 @@
-"""Graphviz's DOT language, parsed by pydot."""
+"""Graphviz's DOT language, read by Graphviz's own parser."""
 
+import os
 import re
-import warnings
-from collections.abc import Hashable, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
+from tempfile import TemporaryFile
 from typing import Any
 
 from kaladont.errors import InputError
-from kaladont.inputs.cells import cell_text
-from kaladont.inputs.table import Table, columns_of
-from kaladont.words.reading import refusal
+from kaladont.inputs.table import Edge, Table, from_edges, is_undirected, with_labels_shown
+from kaladont.tables.cells import cell_text
+from kaladont.tables.files import File
 
+MAX_EDGES = 5_000_000  # as `{a b} -> {c d}` multiplies out
+
+_COMMENT = r"//[^\n]*+|#[^\n]*+|/\*(?s:.*?)\*/"
+_QUOTED = r'"(?:[^"\\]|\\(?s:.))*+"'
+_HTML = r"<(?:[^<>]|<(?:[^<>]|<[^<>]*+>)*+>)*+>"
+_ID = rf"{_QUOTED}|{_HTML}|[\w.\x80-\U0010ffff]+"
+_ATTRIBUTES = rf"\[(?:{_QUOTED}|{_HTML}|{_COMMENT}|[^\]])*+\]"
+SIGNATURE = (
+    rf"(?i)(?:\s|{_COMMENT})*+(?:strict\s+)?(?:di)?graph\b\s*(?:{_ID})?(?:\s|{_COMMENT})*+\{{"
+)
 _START = re.compile(r"__start\d*")  # the node whose arrow marks a state machine's initial state
-_QUOTED = r'"(?:[^"\\]|\\.)*"'
-_NOT_SYNTAX = rf"(?s){_QUOTED}|/\*.*?\*/|(?://|#)[^\n]*|\[(?:{_QUOTED}|[^\]])*\]"
-
-Attributes = dict[str, str]
 
 
-def read_dot(text: str, name: str) -> Table:
-    graph = _parse(text, name)
-    undirected = graph["type"].lower() == "graph"
-    if ("->" if undirected else "--") in re.sub(_NOT_SYNTAX, " ", text):
-        raise InputError(f"{name} mixes directed and undirected edges. Make them all one kind.")
-    walker = _Walker()
-    walker.visit(graph, {})
-    edges = _merged(walker.edges, undirected) if graph["strict"] else walker.edges
-
+def read_dot(file: File) -> Table:
+    name, text = file.name, _prepared(file.text)
+    _check_size(text, name)
+    nodes, edges, default = _parse(text, name)
     starts = {head for tail, head, _ in edges if _START.fullmatch(tail)}
     if len(starts) > 1:
         raise InputError(f"{name} marks {len(starts)} nodes as the start. Keep one such arrow.")
     edges = [edge for edge in edges if not _START.fullmatch(edge[0])]
-    columns = columns_of([attributes for _, _, attributes in edges])
-    nodes: dict[Hashable, Attributes] = {
-        node: attributes for node, attributes in walker.nodes.items() if not _START.fullmatch(node)
-    }
-    table = Table(
-        name,
-        "DOT",
-        [tail for tail, _, _ in edges],
-        [head for _, head, _ in edges],
-        {heading: list(map(cell_text, cells)) for heading, cells in columns.items()},
-        undirected=undirected,
-        nodes=nodes,
-        is_text=True,
-        in_tuple=tuple(columns),
-    )
-    if odd := {"both", "none", "back"}.intersection(() if undirected else columns.get("dir", ())):
+    arrows = {attributes.get("dir") or default for _, _, attributes in edges}
+    if odd := arrows & ({"back"} if default == "none" else {"back", "both"}):
         raise InputError(
             f"{name} draws some edges with dir={min(odd)}, so their direction is unclear. "
-            "Write each direction as an edge, or make it a `graph`."
+            "Write each direction as an edge."
         )
-    for start in starts:
-        table = replace(table, start=start, how=f"DOT, with the start {start!r}")
-    return table
+    table = from_edges(edges, name, "DOT" + "".join(f", with the start {x!r}" for x in starts))
+    table = replace(
+        table,
+        columns={heading: list(map(cell_text, cells)) for heading, cells in table.columns.items()},
+        undirected=is_undirected((arrow not in ("none", "both") for arrow in arrows), name),
+        nodes={node: said for node, said in nodes.items() if not _START.fullmatch(node)},
+        start=min(starts, default=None),
+        is_text=True,
+    )
+    return with_labels_shown(table)
 
 
-def _parse(text: str, name: str) -> Mapping[str, Any]:
-    with warnings.catch_warnings(action="ignore"):  # pydot calls pyparsing by its old names
-        from pydot.dot_parser import GraphParser
-        from pyparsing import ParseBaseException
+def _prepared(text: str) -> str:
+    """Rewrite what Graphviz would not give back as it was written.
 
+    A port would become an attribute, an HTML label would lose its brackets, an empty value would
+    pass for none, and a name that begins with % would be lost.
+    """
+
+    def value(found: re.Match[str]) -> str:
+        if found[0].startswith("<"):
+            return '"' + found[0].replace('"', '\\"') + '"'
+        return '" "' if found[0] == '""' else found[0]
+
+    def statement(found: re.Match[str]) -> str:
+        token = found[0]
+        if token.startswith("["):
+            return re.sub(f"{_QUOTED}|{_COMMENT}|{_HTML}", value, token)
+        if token.startswith(('"', "<")):
+            return '" ' + token[1:] if token.startswith('"%') else token
+        return " " + "\n" * token.count("\n")
+
+    return re.sub(rf"{_ATTRIBUTES}|{_QUOTED}|{_HTML}|{_COMMENT}|:\s*(?:{_ID})", statement, text)
+
+
+def _check_size(text: str, name: str) -> None:
+    """Refuse what follows the graph, and more edges than the limit, before the parser makes them."""
+    names = edges = 0
+    tails = size = 0  # the nodes before the arrow, and those in the latest operand
+    opened: list[tuple[str, int, int]] = []
+    named: Counter[str] = Counter()  # a subgraph keeps its nodes when it is opened again
+    previous = ""
+    tokens = rf"{_ATTRIBUTES}|((?:(?i:subgraph)\s*(?:{_ID})?\s*)?\{{|{_ID}|--|->|[}},])"
+    for found in re.finditer(tokens, text):
+        token = found[1] or ";"
+        if previous == "}" and not opened:
+            line = text.count("\n", 0, found.start()) + 1
+            raise InputError(f"{name} goes on after its graph, at line {line}. Give one graph.")
+        if token in ("--", "->"):
+            tails = size
+        elif previous not in ("--", "->", ",") and token != ",":
+            tails = 0
+        if token.endswith("{"):
+            opened.append(("".join(token.split()[1:]).rstrip("{"), names, tails))
+        elif token == "}" and opened:
+            subgraph, first, tails = opened.pop()
+            size = named[subgraph] = names - first + (named[subgraph] if subgraph else 0)
+            edges += tails * size
+        elif token not in ("--", "->", ",", ";"):
+            names, size, edges = names + 1, size + 1 if previous == "," else 1, edges + tails
+        previous = token
+    if edges > MAX_EDGES:
+        raise InputError(f"{name} makes over {MAX_EDGES:,} edges, which is the limit for DOT.")
+
+
+def _parse(text: str, name: str) -> tuple[dict[str, dict[str, str]], list[Edge], str]:
+    """Return the nodes, the edges, and the value of `dir` for an edge that has none."""
+    from pygraphviz import graphviz as gv  # under `AGraph`, which is ten times slower
+
+    def attributes(item: Any, declared: list[Any]) -> dict[str, str]:
+        values = ((gv.agattrname(symbol), gv.agxget(item, symbol)) for symbol in declared)
+        return {_text(heading): _text(value) for heading, value in values if value}
+
+    graph, complaint = _read(gv.agread, text)
+    try:
+        if complaint or graph is None:
+            raise InputError(f"{name} is not valid DOT: {complaint or 'it has no graph'}.")
+        of_nodes, of_edges = (
+            list(_each(lambda last, kind=kind: gv.agnxtattr(graph, kind, last)))  # type: ignore[misc]
+            for kind in (gv.AGNODE, gv.AGEDGE)
+        )
+        nodes: dict[str, dict[str, str]] = {}
+        edges: list[Edge] = []
+        for node in _each(lambda last: gv.agnxtnode(graph, last) if last else gv.agfstnode(graph)):
+            tail = _text(gv.agnameof(node))
+            nodes[tail] = attributes(node, of_nodes)
+            for edge in _each(
+                lambda last, node=node: (
+                    gv.agnxtout(graph, last) if last else gv.agfstout(graph, node)
+                )
+            ):  # type: ignore[misc]
+                key = {"key": _text(gv.agnameof(edge))} if gv.agnameof(edge) else {}
+                head = _text(gv.agnameof(gv.aghead(edge)))
+                edges.append((tail, head, attributes(edge, of_edges) | key))
+        return nodes, edges, "forward" if gv.agisdirected(graph) else "none"
+    finally:
+        if graph is not None:
+            gv.agclose(graph)
+
+
+def _read(agread: Callable[..., Any], text: str) -> tuple[Any, str]:
+    """Return the graph, if any, and the first error or warning, which Graphviz only prints."""
+    with TemporaryFile() as source, TemporaryFile() as log:
+        source.write(text.encode())
+        source.seek(0)
+        graph, standard_error = None, os.dup(2)
+        os.dup2(log.fileno(), 2)
         try:
-            # pydot's own entry point prints its errors, and overlooks whatever follows a graph.
-            graphs = GraphParser.parser.parse_string(text, parse_all=True)
-        except ParseBaseException as error:
-            cause = "is not sound DOT, or begins a part that is not. Mend it."
-            raise refusal(name, error.lineno, error.line, cause) from None
-        except (RecursionError, TypeError, AssertionError):
-            raise InputError(f"Cannot read {name} as DOT. Write it more plainly.") from None
-    if len(graphs) != 1:
-        raise InputError(f"{name} holds {len(graphs)} graphs. Give a file with one.")
-    parsed: Mapping[str, Any] = graphs[0].obj_dict
-    return parsed
+            with suppress(ValueError):
+                graph = agread(source, None)
+        finally:
+            os.dup2(standard_error, 2)
+            os.close(standard_error)
+        log.seek(0)
+        return graph, _text(log.readline(200)).partition(": ")[2]
 
 
-class _Walker:
-    """Gathers nodes and edges from pydot's statements, with the defaults that are in force."""
-
-    def __init__(self) -> None:
-        self.nodes: dict[str, Attributes] = {}
-        self.edges: list[tuple[str, str, Attributes]] = []
-        self._members: dict[int, list[str]] = {}
-
-    def visit(self, graph: Mapping[str, Any], defaults: Attributes) -> list[str]:
-        """Read a graph or a subgraph, once, and return its nodes."""
-        if id(graph) in self._members:  # the middle of `a -> {b c} -> d` comes twice
-            return self._members[id(graph)]
-        kinds = (graph[kind].values() for kind in ("nodes", "edges", "subgraphs"))
-        statements = [one for kind in kinds for alike in kind for one in alike]
-        members: list[str] = []
-        for statement in sorted(statements, key=lambda statement: statement["sequence"]):
-            given = {
-                _unquoted(k): _unquoted(v or "true") for k, v in statement["attributes"].items()
-            }
-            if "points" in statement:
-                tails, heads = (self._end(end, defaults) for end in statement["points"])
-                self.edges += [(u, v, defaults | given) for u in tails for v in heads]
-                members += tails + heads
-            elif "nodes" in statement:
-                members += self.visit(statement, defaults)
-            elif statement["name"].lower() == "edge":
-                defaults = defaults | given
-            elif statement["name"].lower() not in ("node", "graph"):
-                members += self._end(statement["name"], defaults)
-                self.nodes[members[-1]].update(given)
-        self._members[id(graph)] = list(dict.fromkeys(members))
-        return self._members[id(graph)]
-
-    def _end(self, end: str | Mapping[str, Any], defaults: Attributes) -> list[str]:
-        if not isinstance(end, str):
-            return self.visit(end, defaults)
-        without_port = re.match(rf"(?s){_QUOTED}|<.*>|[^:]*", end)
-        assert without_port
-        node = cell_text(_unquoted(without_port[0]))
-        self.nodes.setdefault(node, {})
-        return [node]
+def _each(after: Callable[[Any], Any]) -> Iterator[Any]:
+    """Walk one of Graphviz's lists, given the function that returns the item after another."""
+    item = None
+    with suppress(StopIteration):
+        while item := after(item):
+            yield item
 
 
-def _merged(
-    edges: list[tuple[str, str, Attributes]], undirected: bool
-) -> list[tuple[str, str, Attributes]]:
-    """In a `strict` graph, naming an edge again only adds attributes to it."""
-    first: dict[tuple[str, ...], tuple[str, str, Attributes]] = {}
-    for edge in edges:
-        ends = tuple(sorted(edge[:2])) if undirected else edge[:2]
-        first.setdefault(ends, edge)[2].update(edge[2])
-    return list(first.values())
-
-
-def _unquoted(text: str) -> str:
-    return text[1:-1].replace('\\"', '"') if text.startswith('"') else text
+def _text(value: bytes | None) -> str:
+    return cell_text((value or b"").decode(errors="replace"))

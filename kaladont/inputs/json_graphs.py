@@ -1,82 +1,124 @@
-"""Graphs in JSON: records of edges, node-link data, and stations with segments."""
+"""Graphs in JSON: records of edges, node-link data, Cytoscape, GraphWalker, and transit maps."""
 
-import json
-import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 from kaladont.errors import InputError
-from kaladont.inputs.cells import number_from
-from kaladont.inputs.export import is_our_export, without_counts
-from kaladont.inputs.grid import is_for_words
-from kaladont.inputs.headings import end_columns
+from kaladont.inputs.edge_rows import is_for_words
+from kaladont.inputs.geojson import read_geojson
 from kaladont.inputs.objects import from_records, from_tuples
-from kaladont.inputs.table import ENDS, Table
-from kaladont.words.formats.parts import choose_part
+from kaladont.inputs.table import (
+    ENDS,
+    Table,
+    from_edges,
+    is_our_export,
+    keyed_by_labels,
+    with_labels_shown,
+    without_counts,
+)
+from kaladont.tables.files import File, choose_part
+from kaladont.tables.headings import end_columns
 from kaladont.words.reading import Reading
 
+_GEOJSON = ("FeatureCollection", "Feature", "GeometryCollection", "LineString", "MultiLineString")
 _EDGE_PARTS = ("edges", "links", "arcs", "transitions")
 
 
-def read_json_graph(text: str, name: str, reading: Reading) -> Table | None:
-    """Return the graph that JSON holds, or None if it may hold words."""
-    top = _parse(text, name)
-    if isinstance(top, dict) and {"stations", "segments"} <= set(top) and not reading.column:
-        return _from_segments(top, name)
-    value, declared = top, reading.format == "edges"
-    while isinstance(value, dict):
-        parts = [key for key, item in value.items() if isinstance(item, list | dict)]
-        known = [part for part in parts if part.lower() in _EDGE_PARTS]
-        if reading.part in parts or len(known or parts) == 1:
-            part = str(reading.part) if reading.part in parts else (known or parts)[0]
-        elif tables := [part for part in parts if _has_ends(value[part])]:
-            part = choose_part(name, "lists", tables, reading.part)
-        else:
-            break
-        top, value, declared = value, value[part], declared or part in known
+def read_json_graph(value: Any, file: File, reading: Reading) -> Table | None:
+    """Return the graph that parsed JSON holds, or None if it may hold words."""
+    try:
+        table = _read(value, file, reading)
+    except RecursionError:
+        raise InputError(f"{file.name} is nested too deeply to be a graph.") from None
+    except (AttributeError, KeyError, TypeError) as error:
+        raise InputError(
+            f"{file.name} is a graph, but lacks a part or has an odd one ({error})."
+        ) from None
+    if table is None and reading.format == "edges":
+        raise InputError(
+            f'{file.name} holds no list of edges. Give JSON such as [{{"source": 1, "target": 2}}].'
+        )
+    return table
 
-    table = None
+
+def _read(value: Any, file: File, reading: Reading) -> Table | None:
+    name, declared = file.name, reading.format == "edges"
+    around: dict[str, Any] = {}  # what stands beside the edges, and in the objects that hold them
+    while isinstance(value, dict):
+        if not reading.column and (table := _read_known(value, file)):
+            return table
+        parts = [key for key, item in value.items() if isinstance(item, list | dict)]
+        known = [
+            part for part in parts if str(part).lower() in (*_EDGE_PARTS, "elements", "graphs")
+        ]
+        if file.part in parts or len(known or parts) == 1:
+            part = str(file.part) if file.part in parts else (known or parts)[0]
+        elif tables := [part for part in parts if _has_ends(value[part])]:
+            part = choose_part(file, "lists", tables)
+        else:
+            return None
+        around, value = around | value, value[part]
+        declared = declared or str(part).lower() in _EDGE_PARTS
+        if part == "graphs" and isinstance(value, list) and len(value) == 1:
+            value = value[0]
+    if not isinstance(value, list) or not value:
+        return None
+    if all(isinstance(item, dict) and isinstance(item.get("data"), dict) for item in value):
+        records = [item["data"] for item in value]  # Cytoscape's, among which may be its nodes
+        around.setdefault("nodes", [record for record in records if "source" not in record])
+        value = [record for record in records if _has_ends([record])]
     if _has_ends(value):
-        headings = list(value[0])
-        if not is_for_words(headings, end_columns(headings) or (0, 1), reading):
-            table = from_records(value, name, "JSON records")
-    elif isinstance(value, list) and value and not reading.column:
-        if isinstance(value[0], list) and (declared or value[0][:2] == list(ENDS)):
-            table = from_tuples(value, name, "JSON lists")
-        elif all(isinstance(item, dict) and _has_ends([item.get("data")]) for item in value):
-            table = from_records([item["data"] for item in value], name, "Cytoscape's JSON")
-    if table is None:
-        if reading.format == "edges":
-            raise InputError(
-                f'{name} holds no list of edges. Give JSON such as [{{"source": 1, "target": 2}}].'
-            )
+        headings = list(map(str, value[0]))
+        is_node_link = "nodes" in around and not reading.column
+        if not is_node_link and is_for_words(headings, end_columns(headings) or (0, 1), reading):
+            return None
+        table = from_records(value, name, "JSON records")
+    elif (
+        value
+        and isinstance(value[0], list)
+        and not reading.column
+        and (declared or value[0][:2] == list(ENDS))
+    ):
+        table = from_tuples(value, name, "JSON lists")
+    else:
         return None
     table = replace(table, source=_hashable(table.source), target=_hashable(table.target))
-    return _with_nodes(table, top) if isinstance(top, dict) else table
+    return _with_nodes(table, around)
 
 
-def _parse(text: str, name: str) -> Any:
-    """Return JSON or JSON Lines, or None, which leaves the fault to the reader of words."""
-    decoder = json.JSONDecoder(parse_float=number_from)
-    try:
-        return decoder.decode(text)
-    except json.JSONDecodeError as error:
-        fault = f"{name}, line {error.lineno} is not JSON ({error.msg.lower()}). Mend it."
-    except (ValueError, RecursionError, ArithmeticError):
-        return None
-    try:
-        return [decoder.decode(line) for line in text.split("\n") if line.strip()]
-    except (ValueError, RecursionError, ArithmeticError):
-        if re.search(r'"word"\s*:', text):  # which that reader may yet make out
-            return None
-        raise InputError(fault) from None
+def _read_known(top: dict[str, Any], file: File) -> Table | None:
+    """Read an object whose keys show that it is a graph without a list of edges."""
+    if top.get("type") in _GEOJSON:
+        return read_geojson(top, file.name)
+    if {"stations", "segments"} <= set(top):
+        return _from_segments(top, file.name)
+    if isinstance(models := top.get("models"), list) and models and "vertices" in models[0]:
+        by_name = {str(model.get("name") or at): model for at, model in enumerate(models, 1)}
+        return _from_graphwalker(by_name[choose_part(file, "models", list(by_name))], file.name)
+    if {"nodes", "adjacency", "directed"} <= set(top):  # networkx lists an edge at both ends
+        import networkx as nx
+
+        return _read(nx.node_link_data(nx.adjacency_graph(top), edges="edges"), file, Reading())
+    lists = list(top.values())
+    if not file.part and len(top) > 1 and all(isinstance(x, list) for x in lists):
+        heads = [head for x in lists for head in x]
+        if (
+            heads
+            and all(type(x) in (str, int) for x in heads)
+            and 2 * sum(str(x) in top for x in heads) > len(heads)
+        ):
+            edges: Any = [(node, str(head), {}) for node, x in top.items() for head in x]
+            return replace(
+                from_edges(edges, file.name, "JSON lists of neighbours"), states_direction=False
+            )
+    return None
 
 
 def _has_ends(value: Any) -> bool:
     first = value[0] if isinstance(value, list) and value else None
-    return isinstance(first, dict) and end_columns(list(first)) is not None
+    return isinstance(first, dict) and end_columns(list(map(str, first))) is not None
 
 
 def _hashable(nodes: Any) -> list[Any]:
@@ -84,44 +126,78 @@ def _hashable(nodes: Any) -> list[Any]:
     return [tuple(_hashable(node)) if isinstance(node, list) else node for node in nodes]
 
 
-def _with_nodes(table: Table, top: Mapping[str, Any]) -> Table:
+def _with_nodes(table: Table, around: Mapping[str, Any]) -> Table:
     """Add what node-link data says beside its edges."""
-    listed = top["nodes"] if isinstance(top.get("nodes"), list) else []
-    records = [node for node in listed if isinstance(node, dict) and "id" in node]
-    ids = _hashable(record["id"] for record in records)
-    nodes = {
-        node: {k: v for k, v in record.items() if k != "id"}
-        for node, record in zip(ids, records, strict=True)
-        if not isinstance(node, dict)
-    }
-    table = replace(table, nodes=nodes, undirected=top.get("directed") is False)
-    is_ours = isinstance(top.get("graph"), dict) and is_our_export(top["graph"])
-    return without_counts(table) if is_ours else table
+    if isinstance(around.get("directed"), bool) and not table.states_direction:
+        table = replace(table, undirected=not around["directed"], states_direction=True)
+    table = replace(table, nodes=_nodes(around.get("nodes"), table))
+    if around.get("multigraph") is False:
+        table = _without_parallels(table)
+    if isinstance(about := around.get("graph"), dict) and is_our_export(about):
+        return without_counts(table)
+    return with_labels_shown(replace(table, about=about) if isinstance(about, dict) else table)
+
+
+def _nodes(listed: Any, table: Table) -> dict[Any, Mapping[str, Any]]:
+    """Return the attributes of the nodes, by whatever the edges know them by."""
+    if isinstance(listed, dict):
+        return {node: said for node, said in listed.items() if isinstance(said, dict)}
+    records = [x for x in listed if isinstance(x, dict)] if isinstance(listed, list) else []
+    records = [x["data"] if isinstance(x.get("data"), dict) else x for x in records]
+    for field in ("id", "value", "key", "name"):
+        ids = _hashable(record.get(field) for record in records)
+        if table.source[0] in ids and not any(isinstance(node, dict) for node in ids):
+            others = ({k: v for k, v in x.items() if k != field} for x in records)
+            return {node: said for node, said in zip(ids, others, strict=True) if node is not None}
+    # D3 refers to a node by its position.
+    return (
+        dict(enumerate({"name": x.get("id"), **x} for x in records))
+        if type(table.source[0]) is int
+        else {}
+    )
+
+
+def _without_parallels(table: Table) -> Table:
+    """Outside a multigraph, an edge that is listed again is the same edge, as networkx reads it."""
+    last = {}
+    for row, ends in enumerate(zip(table.source, table.target, strict=True)):
+        last[frozenset(ends) if table.undirected else ends] = row
+    again = sorted(set(range(len(table))).difference(last.values()))
+    dropped = {"repeated": [f"{table.source[row]}, {table.target[row]}" for row in again]}
+    return replace(table.take(list(last.values())), dropped=dropped) if again else table
+
+
+def _from_graphwalker(model: Mapping[str, Any], name: str) -> Table:
+    """Read a test model. An edge without a source only marks the start."""
+    edges, start = [], model.get("startElementId")
+    for edge in model["edges"]:
+        tail, head = edge.get("sourceVertexId"), edge["targetVertexId"]
+        if edge.get("id") == model.get("startElementId") or (not tail and not start):
+            start = tail or head
+        if tail:
+            edges.append(
+                (tail, head, {k: edge[k] for k in ("id", "name", "guard", "weight") if k in edge})
+            )
+    nodes = {vertex["id"]: {"name": vertex.get("name")} for vertex in model["vertices"]}
+    table = replace(from_edges(edges, name, "GraphWalker model"), nodes=nodes, start=start)
+    if any(table.columns.get("guard", ())):
+        table = table.noting("its guards are not obeyed")
+    return keyed_by_labels(table)
 
 
 def _from_segments(top: Mapping[str, Any], name: str) -> Table:
     """Read a transit map. Stations that share a name are told apart by their numbers."""
-    try:
-        names = {number: _station_name(station) for number, station in top["stations"].items()}
-        times = Counter(names.values())
-        key = {n: f"{called} ({n})" if times[called] > 1 else called for n, called in names.items()}
-        records = []
-        for number, segment in top["segments"].items():
-            tail, head = (key[str(end)] for end in segment["ends"])
-            others = {k: v for k, v in segment.items() if k != "ends"}
-            records.append({"source": tail, "target": head, "id": number, **others})
-    except (AttributeError, KeyError, TypeError, ValueError):
-        raise InputError(
-            f"{name} has stations and segments, but not as expected. "
-            "Give each station a `name`, and each segment the two stations at its `ends`."
-        ) from None
-    if not records:
-        raise InputError(f"There are no edges in {name}. Give at least one.")
+    names = {}
+    for number, station in top["stations"].items():
+        called = station["name"]  # which may differ on each line that serves it
+        names[number] = (
+            " / ".join(dict.fromkeys(called.values())) if isinstance(called, dict) else str(called)
+        )
+    times = Counter(names.values())
+    key = {n: f"{called} ({n})" if times[called] > 1 else called for n, called in names.items()}
+    records = []
+    for number, segment in top["segments"].items():
+        ends = dict(zip(ENDS, (key[str(end)] for end in segment["ends"]), strict=False))
+        records.append({**ends, "id": number, **{k: v for k, v in segment.items() if k != "ends"}})
     table = from_records(records, name, "JSON stations and segments")
     return replace(table, undirected=True, nodes={key[n]: {"id": n} for n in key})
-
-
-def _station_name(station: Mapping[str, Any]) -> str:
-    """A station may have another name on each line that serves it."""
-    name = station["name"]
-    return " / ".join(dict.fromkeys(name.values())) if isinstance(name, dict) else str(name)

@@ -1,21 +1,26 @@
-"""From the edges that a user writes, as tuples or rows of CSV, back to their labels."""
+"""From the chains that users write, as tuples, rows of CSV or nodes, back to edges' labels."""
 
 import csv
+import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from kaladont.errors import InputError
-from kaladont.inputs.cells import NUMBER, cell_text, label_of
-from kaladont.inputs.delimited import read_header
-from kaladont.inputs.table import ENDS
-from kaladont.words.formats.rows import split_rows
+from kaladont.graph.question import Question
+from kaladont.inputs.edge_rows import find_header
+from kaladont.inputs.table import ENDS, label_of
+from kaladont.tables.cells import NUMBER, cell_text
+from kaladont.tables.rows import split_text, uncommented
 
 if TYPE_CHECKING:
     from kaladont.inputs.edge_list import EdgeList
 
+_ARROW = r"-+>|=>|[→⇒⟶]|--| - "
+_NODES_HEADING = r"(?i)\A\s*(?:nodes?|vertex|vertices|path|tour|cycle|route)\s*[:=\n]"
 _CHOICES = 5  # parallel edges shown in a message
 
 
@@ -33,8 +38,10 @@ class Step(NamedTuple):
 class Matcher:
     """Finds the edges that steps stand for."""
 
-    def __init__(self, edges: "EdgeList", undirected: bool) -> None:
-        self._edges, self._undirected = edges, undirected
+    def __init__(
+        self, edges: "EdgeList", undirected: bool, question: Question | None = None
+    ) -> None:
+        self._edges, self._undirected, self._question = edges, undirected, question or Question()
         self._columns = tuple(edges.table.columns)
         self._indexes: dict[tuple[str, ...], dict[tuple[object, ...], list[int]]] = {}
 
@@ -44,14 +51,11 @@ class Matcher:
         if step is None:
             raise InputError(f"{typed!r} names no edge. Give its two ends, such as 'a,b'.")
         tail, head = self._edges.key(step.tail), self._edges.key(step.head)
-        found = self._between(tail, head, step.cells)
-        turned = self._between(head, tail, step.cells) if tail != head else []
-        if self._undirected:
-            found = found + turned
+        found = self._either_way(tail, head, step.cells)
         if len(found) > 1:
             raise self._ambiguous(step, found)
         if not found:
-            near = turned or self._between(tail, head, {})
+            near = self._between(head, tail, step.cells) or self._between(tail, head, {})
             hint = f" It has {self._listing(near)}." if near else ""
             raise InputError(f"{step.text()!r} is not an edge of {name}.{hint}")
         return found[0]
@@ -59,6 +63,9 @@ class Matcher:
     def labels(self, chain: Any, name: str) -> list[str]:
         """Return a label for each step, or for each line of a file's text."""
         edges, labels = self._edges, []
+        chain = chain if isinstance(chain, str) or hasattr(chain, "columns") else list(chain)
+        if nodes := self._nodes(chain):
+            return self._along(nodes)
         used: Counter[int] = Counter()
         for step in self._steps(chain, name):
             if not isinstance(step, Step):
@@ -81,6 +88,76 @@ class Matcher:
             labels.append(edges.sorted_labels[edge])
         return labels
 
+    def _nodes(self, chain: Any) -> list[Any] | None:
+        """Return the nodes of a chain that is given as its nodes, and not as its edges."""
+        known = self._edges.find_key
+        if not isinstance(chain, str):
+            is_nodes = isinstance(chain, list) and chain[1:] and known(chain[0]) is not None
+            return chain if is_nodes and not self._is_edge(self._step(chain[0])) else None
+        if "TOUR_SECTION" in chain:  # TSPLIB's, which ends at -1 and closes itself
+            tour = re.split("-1|EOF", chain.partition("TOUR_SECTION")[2])[0].strip(" :").split()
+            return tour + tour[:1]
+        if find_header(chain[:1000].lstrip("\ufeff\n").partition("\n")[0], None):
+            return None
+        text = re.sub(_NODES_HEADING, "", chain.removeprefix("\ufeff"))
+        lines = [line for _, line in uncommented(text, ("# ", "% "))]
+        if (
+            not lines
+            or self._is_edge(self._step(lines[0]))
+            and (lines[1:] or lines[0].count(",") > 1)
+        ):
+            return None
+        for mark in ("\n", _ARROW, "[,;]", r"\s", "-"):
+            rows = [
+                [x for cell in re.split(mark, line) if (x := self._bare(cell))] for line in lines
+            ]
+            nodes = [node for row in rows for node in row]
+            if len(nodes) > 1 and 2 * sum(known(node) is not None for node in nodes) > len(nodes):
+                are_pairs = all(len(row) == 2 for row in rows) and nodes[1:-1:2] == nodes[2::2]
+                return [nodes[0], *nodes[1::2]] if are_pairs else nodes
+        return None
+
+    def _bare(self, cell: str) -> str:
+        """Take off the brackets and quotes of a printed list, unless they are part of the node."""
+        return cell.strip() if self._edges.find_key(cell) else cell.strip(" \t[](){}\"',")
+
+    def _is_edge(self, step: Step | None) -> bool:
+        tail, head = map(self._edges.find_key, step[:2]) if step else (None, None)
+        return bool(step and tail and head and self._either_way(tail, head, step.cells))
+
+    def _along(self, nodes: Sequence[Any]) -> list[str]:
+        """Join each node to the next by the best edge that is left."""
+        edges, question = self._edges, self._question
+        left = dict.fromkeys(map(edges.position, question.exclude), 0)
+        missing = set(map(edges.position, question.require))
+        ends = {
+            len(nodes) - 2: question.last,
+            0: question.first or (question.last if len(nodes) == 2 else None),
+        }
+        pinned = {at: edges.position(edge) for at, edge in ends.items() if edge is not None}
+        taken: set[str] = set()  # groups
+
+        def merit(edge: int) -> tuple[bool, bool, bool, int]:
+            is_new = not edges.groups or taken.isdisjoint(edges.groups.of_edge[edge])
+            weight = int(edges.weights.scaled[edge]) if edges.weights else 1
+            return left.get(edge, edges.copies[edge]) > 0, edge in missing, is_new, weight
+
+        steps = [Step(u, v, {}) for u, v in pairwise(nodes)]
+        labels = [step.text() for step in steps]
+        for at in sorted(range(len(steps)), key=lambda at: at not in pinned):
+            tail, head = map(edges.find_key, steps[at][:2])
+            if tail and head and (found := self._either_way(tail, head, {})):
+                edge = pinned[at] if pinned.get(at) in found else max(found, key=merit)
+                left[edge] = left.get(edge, edges.copies[edge]) - 1
+                missing.discard(edge)
+                taken.update(edges.groups.of_edge[edge] if edges.groups else ())
+                labels[at] = edges.sorted_labels[edge]
+        return labels
+
+    def _either_way(self, tail: str, head: str, cells: Mapping[str, str]) -> list[int]:
+        back = self._between(head, tail, cells) if self._undirected and tail != head else []
+        return self._between(tail, head, cells) + back
+
     def _steps(self, chain: Any, name: str) -> Iterator[Step | str]:
         """Yield each step, or text for what is no step at all."""
         if isinstance(chain, str):
@@ -96,16 +173,15 @@ class Matcher:
 
     def _lines(self, text: str, name: str) -> Iterator[Step | str]:
         text = text.removeprefix("\ufeff").replace("\r\n", "\n")
-        header = read_header(text, None, name)
-        if header is not None and header.line > 1 + len(text) - len(text.lstrip("\n")):
-            header = None  # nothing is passed over in a chain
-        ends = header.ends if header else (0, 1)
-        headings = header.cells if header else [*ENDS, *self._columns]
-        done = 0
-        for line, row in split_rows(text, header.delimiter if header else ",", name):
-            yield from [""] * (line - done - 1)
-            done, cells = line, [cell.strip() for cell in row]
-            if not any(cells) or (header and line == header.line):
+        found = find_header(text[: 1 << 16], None)
+        if found and found[0].at > len(text) - len(text.lstrip("\n")):
+            found = None  # nothing is passed over in a chain
+        rows = split_text(text, found[1] if found else ",", name).rows
+        top, ends = (found[0].at, found[0].ends) if found else (None, (0, 1))
+        headings = [*ENDS, *self._columns] if top is None else list(map(str.strip, rows[top]))
+        for at, row in enumerate(rows):
+            cells = [cell.strip() for cell in row]
+            if not any(cells) or at == top:
                 yield ""
             elif len(cells) <= max(ends) or any(cells[len(headings) :]):
                 yield label_of(cells)

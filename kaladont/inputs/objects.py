@@ -1,59 +1,72 @@
 """Graphs that are already in Python: networkx graphs, DataFrames, and lists of pairs."""
 
+import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 from numbers import Number
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from kaladont.errors import InputError
-from kaladont.inputs.cells import cell_text
-from kaladont.inputs.export import is_our_export, without_counts
-from kaladont.inputs.grid import assumed_header
-from kaladont.inputs.headings import end_columns
-from kaladont.inputs.table import ENDS, Table, columns_of, named_columns, unused_name
-from kaladont.words import limits
-from kaladont.words.cleaning import join_entries
-from kaladont.words.reading import Entries, Reading, listing
-from kaladont.words.sources import is_instance
-
-if TYPE_CHECKING:
-    from kaladont.families import Instance
+from kaladont.families import Instance
+from kaladont.inputs.edge_rows import assumed_header
+from kaladont.inputs.table import (
+    ENDS,
+    Table,
+    columns_of,
+    from_columns,
+    is_our_export,
+    named_columns,
+    unused_name,
+    without_counts,
+)
+from kaladont.tables import files
+from kaladont.tables.cells import cell_text
+from kaladont.tables.headings import end_columns, heads
+from kaladont.tables.rows import Sheet, as_text
+from kaladont.tables.sources import Entries, from_strings
+from kaladont.words.columns import read_sheet
+from kaladont.words.reading import Request
 
 _GIVE = "Give a networkx graph, a DataFrame, a list of pairs, a list of words, or a path."
 
 
-def read_object(source: Any, reading: Reading) -> Table | Entries | Iterable[str]:
+def read_object(source: Any, reading: Request) -> Table | Entries:
     """Return a graph's table, or else the words that the source holds, or refuse it."""
-    if is_instance(source, "networkx", "Graph"):
+    if _is_instance(source, "networkx", "Graph"):
         return _from_networkx(source)
-    if is_instance(source, "pandas", "DataFrame"):
+    if _is_instance(source, "pandas", "DataFrame"):
         return _from_frame(source, reading)
-    if is_instance(source, "kaladont.families", "Instance"):
+    if isinstance(source, Instance):
         return from_instance(source, "the instance")
     _refuse_if_unclear(source)
     items = iter(source)
     first = list(islice(items, 1))
     if not first or not isinstance(first[0], tuple | list | Mapping):
-        return chain(first, items)
+        return from_strings(chain(first, items), "the list", "Python strings")
     if hasattr(source, "shape"):
         raise _unclear(source, "list(it) if it holds edges")
-    edges = [*first, *islice(items, limits.MAX_ENTRIES)]
-    limits.check_count(len(edges), "the list")
+    edges = [*first, *islice(items, files.MAX_ENTRIES)]
+    files.check_count(len(edges), "the list")
     if isinstance(first[0], Mapping):
         return from_records(edges, "the list", "Python dicts")
     return from_tuples(edges, "the list", "Python tuples")
 
 
-def from_instance(instance: "Instance", name: str) -> Table | Entries:
+def from_instance(instance: Instance, name: str) -> Table | Entries:
     """Take what `generate` made."""
     if instance.words:
-        return Entries(name, "generated", join_entries(instance.words, name))
+        return from_strings(instance.words, name, "generated")
     if not instance.rows:
         return Table(name, "generated", [], [])
     columns = [(h, [row[at] for row in instance.rows]) for at, h in enumerate(instance.header)]
-    table = _from_columns(columns, (0, 1), name, "generated")
-    return replace(table, undirected=instance.undirected)
+    table = from_columns(columns, (0, 1), name, "generated")
+    return replace(table, undirected=instance.undirected, states_direction=True)
+
+
+def _is_instance(source: object, module: str, kind: str) -> bool:
+    """Test for a library's class without importing the library."""
+    return module in sys.modules and isinstance(source, getattr(sys.modules[module], kind))
 
 
 def _refuse_if_unclear(source: Any) -> None:
@@ -86,7 +99,7 @@ def from_tuples(edges: Sequence[Any], name: str, how: str) -> Table:
             )
     if _is_header(edges):
         columns = [(heading, [e[at] for e in edges[1:]]) for at, heading in enumerate(edges[0])]
-        table = _from_columns(columns, (0, 1), name, f"{how} under a header")
+        table = from_columns(columns, (0, 1), name, f"{how} under a header")
         return replace(table, places=range(2, len(edges) + 1))
     source, target, *rest = ([edge[at] for edge in edges] for at in range(width))
     attributes = {}
@@ -108,6 +121,7 @@ def from_tuples(edges: Sequence[Any], name: str, how: str) -> Table:
         named,
         in_tuple=in_tuple,
         with_dict=with_dict,
+        states_direction=False,
         key_column=in_tuple[0] if with_dict and len(rest) == 1 else None,
     )
 
@@ -119,10 +133,12 @@ def from_records(records: Sequence[Any], name: str, how: str) -> Table:
             raise InputError(f"{name}, entry {at}: {repr(record)[:60]} is not a record of an edge.")
     headings = list(dict.fromkeys(heading for record in records for heading in record))
     ends = end_columns(list(map(str, headings)))
+    if set(ENDS) <= set(headings):  # beside which `start` and `end` are attributes
+        ends = headings.index("source"), headings.index("target")
     if ends is None:
         raise _no_ends(name, headings)
     columns = [(heading, [record.get(heading) for record in records]) for heading in headings]
-    return _from_columns(columns, ends, name, how)
+    return from_columns(columns, ends, name, how)
 
 
 def _is_header(rows: Sequence[Any]) -> bool:
@@ -150,37 +166,43 @@ def _from_networkx(graph: Any) -> Table:
         nodes={node: dict(attributes) for node, attributes in graph.nodes(data=True)},
         in_tuple=(key,) if key else (),
         key_column=key,
+        about=graph.graph,
     )
     return without_counts(table) if is_our_export(graph.graph) else table
 
 
-def _from_frame(frame: Any, reading: Reading) -> Table:
-    name, index = "the DataFrame", frame.index.tolist()
+def _from_frame(frame: Any, reading: Request) -> Table | Entries:
+    name, index, own = "the DataFrame", frame.index.tolist(), frame.shape[1]
     if all(level is not None and level not in frame.columns for level in frame.index.names):
         frame = frame.reset_index()  # OSMnx keeps the ends there
-    headings = [cell_text(str(heading)) for heading in frame.columns]
+    headings = tuple(cell_text(str(heading)) for heading in frame.columns)
+    values = [_frame_cells(frame.iloc[:, at]) for at in range(len(headings))]
     ends = None if reading.column else end_columns(headings)
-    if ends is None and reading.format != "edges":
-        raise _no_ends(name, headings)
+    if ends is None and reading.format == "edges":
+        ends = assumed_header(Sheet(name, "", [headings]), replace(reading, header=True)).ends
     if ends is None:
-        ends = assumed_header([(1, headings)], "", name, replace(reading, header=True)).ends
-    series = (frame.iloc[:, at] for at in range(len(headings)))
-    values = (cells.astype(object).where(cells.notna(), None).tolist() for cells in series)
-    table = _from_columns(list(zip(headings, values, strict=True)), ends, name, "pandas")
+        if not reading.column and not any(heads(heading, "words") for heading in headings):
+            raise _no_ends(name, headings)
+        rows = list(map(as_text, zip(*values, strict=True)))
+        return read_sheet(
+            Sheet(name, "pandas", rows, headings, unit="row"), reading, is_clean=False
+        )
+    table = from_columns(list(zip(headings, values, strict=True)), ends, name, "pandas")
+    if min(ends) >= len(headings) - own:  # columns are counted without the index
+        table = replace(table, order=table.order[-own:])
     return replace(table, unit="row", places=index, indexed=True)
 
 
-def _from_columns(
-    columns: Sequence[tuple[Any, Sequence[Any]]], ends: tuple[int, int], name: str, how: str
-) -> Table:
-    others = named_columns(column for at, column in enumerate(columns) if at not in ends)
-    source, target = (columns[at][1] for at in ends)
-    return Table(name, how, source, target, others, end_columns=ends, in_tuple=tuple(others))
+def _frame_cells(column: Any) -> list[Any]:
+    if str(column.dtype).lower() in ("float16", "float32"):  # whose 0.1 is not a float's 0.1
+        column = column.astype(str).where(column.notna()).astype(float)
+    cells: list[Any] = column.astype(object).where(column.notna(), None).tolist()
+    return cells
 
 
 def _no_ends(name: str, headings: Iterable[object]) -> InputError:
-    has = listing(list(map(str, headings)))
+    has = files.listing(list(map(str, headings)))
     return InputError(
         f"Cannot find the ends of the edges in {name}, which has {has}. "
-        "Name two columns 'source' and 'target'. For words, give the one column that holds them."
+        "Name two columns 'source' and 'target'. For words, head one column 'word'."
     )

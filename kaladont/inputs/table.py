@@ -1,15 +1,22 @@
 """What every reader of graphs hands over: one row an edge, in the order of the source."""
 
 import re
-from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import zip_longest
 from typing import Any
 
-from kaladont.inputs.cells import NUMBER, cell_text, number_from
+from kaladont.errors import InputError
+from kaladont.spreadsheet import quoted
+from kaladont.tables.cells import cell_text, typed_cells
+from kaladont.tables.files import check_count
 
 ENDS = ("source", "target")
+
+Edge = tuple[Any, Any, Mapping[Any, Any]]  # its ends and its attributes
+
+_EXPORTS = ("kaladont graph 1", "kaladont graph 2")
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,19 +25,22 @@ class Table:
 
     name: str
     how: str
-    source: Sequence[Hashable]
-    target: Sequence[Hashable]
+    source: Sequence[Any]
+    target: Sequence[Any]
     columns: Mapping[str, Sequence[Any]] = field(default_factory=dict)  # all but the ends
     undirected: bool = False
-    nodes: Mapping[Hashable, Mapping[str, Any]] = field(default_factory=dict)  # their attributes
-    start: Hashable | None = None  # a state machine's initial state
+    states_direction: bool = True  # or else the edges are only taken to be directed
+    about: Mapping[str, Any] = field(default_factory=dict)  # the graph's own attributes
+    nodes: Mapping[Any, Mapping[str, Any]] = field(default_factory=dict)  # their attributes
+    start: Any = None  # a state machine's initial state
     dropped: Mapping[str, Collection[str]] = field(default_factory=dict)
 
     # How the source looked.
     is_text: bool = False  # whether all cells are trimmed text, with numbers yet to be read
     delimiter: str = ""
-    respelt: str | None = None  # the column that now has decimal points, whatever the source had
-    end_columns: tuple[int, int] = (0, 1)  # where the ends stood among the columns
+    respelt: tuple[str, ...] = ()  # the columns that have decimal points, whatever the source had
+    order: Sequence[str] = ()  # of the columns with the `ENDS`, if those did not come first
+    shows_labels: bool = False  # whether results name a node by its label, as its id means nothing
     unit: str = "edge"  # what messages call a row
     places: Sequence[Any] | None = None  # each row's line or index, if not its number from 1
 
@@ -61,8 +71,22 @@ class Table:
     def values(self) -> Mapping[str, Sequence[Any]]:
         """The columns as users get them: in a file, a column of numbers becomes numbers."""
         if self.is_text:
-            return {name: _typed(cells) for name, cells in self.columns.items()}
+            return {name: typed_cells(cells) for name, cells in self.columns.items()}
         return self.columns
+
+    @cached_property
+    def labels(self) -> dict[Any, str]:
+        """The label, or else the name, of each node that shares it with no other."""
+        for heading in ("label", "name", "Label", "Name"):
+            labels = {node: cell_text(said.get(heading)) for node, said in self.nodes.items()}
+            times = Counter(labels.values())
+            if unique := {node: text for node, text in labels.items() if text and times[text] == 1}:
+                return unique
+        return {}
+
+    def shown(self, node: Any) -> Any:
+        """Return a node as results name it."""
+        return self.labels.get(node, node) if self.shows_labels else node
 
     def attributes(self, row: int) -> dict[str, Any]:
         """Return the values that an edge has."""
@@ -112,14 +136,96 @@ def text_table(
     undirected: bool = False,
 ) -> Table:
     """Take rows of text that begin with their two ends. `headings` name the cells that follow."""
-    source, target, *rest = list(zip_longest(*rows, fillvalue="")) or ((), ())
-    columns = {
-        headings[at] if at < len(headings) else f"column {at + 3}": cells
-        for at, cells in enumerate(rest)
-    }
-    unit = "edge" if lines is None else "line"
-    table = Table(name, how, source, target, columns, undirected, unit=unit, places=lines)
-    return replace(table, is_text=True, in_tuple=tuple(columns))
+    widths = set(map(len, rows)) or {2}
+    if len(widths) > 1:
+        rows = [[*row, *[""] * (max(widths) - len(row))] for row in rows]
+    names = [
+        *ENDS,
+        *headings,
+        *(f"column {at + 1}" for at in range(2 + len(headings), max(widths))),
+    ]
+    columns = [(names[at], [row[at] for row in rows]) for at in range(max(widths))]
+    table = replace(from_columns(columns, (0, 1), name, how), is_text=True, states_direction=True)
+    return replace(table, undirected=undirected, unit="line" if lines else "edge", places=lines)
+
+
+def from_columns(
+    columns: Sequence[tuple[Any, Sequence[Any]]], ends: tuple[int, int], name: str, how: str
+) -> Table:
+    """Take headed columns, of which two are the ends. Gephi's `Type` may state the direction."""
+    others = named_columns(column for at, column in enumerate(columns) if at not in ends)
+    order = list(others)
+    for position, end in sorted(zip(ends, ENDS, strict=True)):
+        order.insert(position, end)
+    source, target = (columns[at][1] for at in ends)
+    table = Table(
+        name,
+        how,
+        source,
+        target,
+        others,
+        states_direction=False,
+        order=order,
+        in_tuple=tuple(others),
+    )
+    for heading in {"Type", "type", "directed"}.intersection(others):
+        words = ("true", "false") if heading == "directed" else ("directed", "undirected")
+        said = {str(cell).lower() for cell in others[heading]}
+        if said and said <= set(words):
+            undirected = is_undirected((word == words[0] for word in said), name)
+            table = replace(table, undirected=undirected, states_direction=True)
+    return table
+
+
+def from_edges(edges: Sequence[Edge], name: str, how: str) -> Table:
+    """Take edges with their attributes, in an order of columns that no order of edges changes."""
+    columns = columns_of([edge[2] for edge in edges])
+    source, target = ([edge[side] for edge in edges] for side in (0, 1))
+    return Table(name, how, source, target, columns, in_tuple=tuple(columns))
+
+
+def is_undirected(directed: Iterable[bool], name: str) -> bool:
+    """Return what a source says of all its edges, given whether each is directed."""
+    kinds = set(directed)
+    if len(kinds) > 1:
+        raise InputError(f"{name} mixes directed and undirected edges. Make them all one kind.")
+    return kinds == {False}
+
+
+def with_labels_shown(table: Table) -> Table:
+    """Show the labels of a file's nodes if all have one, and the ids are only serial numbers.
+
+    The ids stay the keys, which certificates hold.
+    """
+    if not table.labels:
+        return table
+    ids = {str(node): node for node in {*table.source, *table.target}}
+    for text, node in ids.items():
+        serial, label = re.fullmatch(r"\D{0,5}\d+(?:::n\d+)*", text), table.labels.get(node)
+        if not serial or not label or label in ids:
+            return table
+    if all(table.labels[node].endswith(text) for text, node in ids.items()):
+        return table
+    return replace(table, shows_labels=True)
+
+
+def keyed_by_labels(table: Table) -> Table:
+    """Name the nodes by their labels, if all have one, in a format whose ids are only references."""
+    labels = table.labels
+    if not labels.keys() >= {*table.source, *table.target}:
+        return table
+    source, target = (list(map(labels.get, side)) for side in (table.source, table.target))
+    nodes = {labels.get(node, node): {**said, "id": node} for node, said in table.nodes.items()}
+    return replace(table, source=source, target=target, nodes=nodes, start=labels.get(table.start))
+
+
+def label_of(cells: Iterable[str]) -> str:
+    """Return the label of an edge, from its two keys and its other cells.
+
+    >>> print(label_of(["a", "Rijeka, port", '5" nail']))
+    a,"Rijeka, port","5"" nail"
+    """
+    return ",".join(map(quoted, cells))
 
 
 def unused_name(wanted: str, taken: Iterable[str]) -> str:
@@ -150,10 +256,38 @@ def columns_of(records: Sequence[Mapping[Any, Any]]) -> dict[str, Sequence[Any]]
     return named_columns((name, [record.get(name) for record in records]) for name in names)
 
 
-def _typed(cells: Sequence[str]) -> list[Any]:
-    distinct = set(cells) - {""}
-    # A leading zero marks a code, such as a postcode.
-    if all(NUMBER.fullmatch(cell) and not re.match(r"\+|0[0-9]", cell) for cell in distinct):
-        numbers = {cell: number_from(cell) for cell in distinct}
-        return list(map(numbers.get, cells))
-    return [cell or None for cell in cells]
+def is_our_export(attributes: Mapping[str, Any]) -> bool:
+    """Say whether `kaladont stats` wrote a graph, in which one edge stands for many."""
+    version = str(attributes.get("format"))
+    if version.startswith("kaladont graph") and version not in _EXPORTS:
+        raise InputError(f"This graph is in the format {version!r}. Upgrade kaladont to read it.")
+    return version in _EXPORTS
+
+
+def without_counts(table: Table) -> Table:
+    """Give each node its `key` back, and repeat each edge as often as its `count` says."""
+    if any(table.columns.get("link", ())):
+        raise InputError(
+            f"{table.name} has one-way links between keys, which an edge list cannot hold. "
+            "Use the word list itself, with its rules."
+        )
+    counts = table.columns.get("count", [1] * len(table))
+    for row, count in enumerate(counts):
+        if type(count) is not int or count < 0:
+            raise InputError(f"{table.place(row)}: the count {count!r} is no whole number.")
+    check_count(sum(counts), table.name)
+    key = {node: attributes.get("key", node) for node, attributes in table.nodes.items()}
+    columns = {
+        name: cells for name, cells in table.columns.items() if name not in ("count", "link")
+    }
+    table = replace(
+        table,
+        how=f"{table.how}, with counts" if "count" in table.columns else table.how,
+        source=[key.get(node, node) for node in table.source],
+        target=[key.get(node, node) for node in table.target],
+        nodes={key[node]: attributes for node, attributes in table.nodes.items()},
+        columns=columns,
+        order=(),
+        in_tuple=tuple(name for name in table.in_tuple if name in columns),
+    )
+    return table.take([row for row, count in enumerate(counts) for _ in range(count)])

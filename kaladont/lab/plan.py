@@ -29,8 +29,8 @@ from kaladont.lab.schema import (
 from kaladont.lab.study import Study
 from kaladont.strategies import with_options
 from kaladont.strategies.interface import unhonoured
+from kaladont.tables.datasets import datasets, locate
 from kaladont.wording import did_you_mean
-from kaladont.words.datasets import datasets, locate
 from kaladont.words.languages import CUSTOM
 from kaladont.words.reading import Reading
 from kaladont.words.rules import Rules

@@ -12,8 +12,8 @@ import numpy as np
 
 from kaladont.arrays import Ints, stable_order
 from kaladont.errors import InputError
+from kaladont.tables.cleaning import clean
 from kaladont.wording import did_you_mean, option
-from kaladont.words.cleaning import clean
 from kaladont.words.keying import letters_are_characters
 from kaladont.words.rules import Rules
 

@@ -7,7 +7,6 @@ import hashlib
 import os
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 
@@ -17,14 +16,14 @@ from kaladont.files import write_file
 from kaladont.ladder.graph import RULES
 from kaladont.ladder.index import SIGNATURE, VERSION, Index, build_index, flat_words, is_flat
 from kaladont.ladder.rating import by_frequency, guess_language
+from kaladont.tables.datasets import cache_folder, datasets
+from kaladont.tables.english import CORRECTIONS, lexicon
+from kaladont.tables.files import File, unpacked
+from kaladont.tables.sources import Entries, Source, from_strings, open_file_source, open_source
 from kaladont.wording import option
-from kaladont.words.datasets import cache_folder, datasets
-from kaladont.words.english import CORRECTIONS, lexicon
-from kaladont.words.formats import File, read_file
-from kaladont.words.formats.decoding import decode
-from kaladont.words.loading import load_words
-from kaladont.words.reading import Entries, Reading
-from kaladont.words.sources import Source, open_source, read_source
+from kaladont.words.layout import entries_of
+from kaladont.words.loading import word_list
+from kaladont.words.reading import Reading, Request
 from kaladont.words.wordlist import WordList
 
 _KEPT = 32  # each edit of a list leaves an index behind
@@ -52,12 +51,12 @@ def load_index(
     """
     reading = reading or Reading()
 
-    def index(name: str, content: object, read: Callable[[], Source]) -> Index:
+    def index(name: str, content: object, read: Callable[[], File | Entries]) -> Index:
         def build() -> Index:
-            entries = read_source(read(), reading)
-            if entries.table is not None:
+            entries = entries_of(read(), Request.of(reading, RULES))
+            if entries.counts is not None:
                 raise InputError(f"{name} is a count table, and has no words. Give a word list.")
-            words = load_words(entries, RULES, reading)
+            words = word_list(entries, RULES, reading)
             if on_read:
                 on_read(words)
             spellings = list(words)
@@ -68,18 +67,18 @@ def load_index(
         return build() if on_read else _cached(recipe, name, build)
 
     if source is None:
-        return index("English", None, lambda: by_frequency(lexicon().words))
+        return index("English", None, lambda: open_source(by_frequency(lexicon().words)))
     if not isinstance(source, str | os.PathLike):
-        given = read_source(source, reading)
+        given = from_strings(source, "the list", "Python strings")
         return index("given", hashlib.sha256(given.lines).hexdigest(), lambda: given)
     name = os.fspath(source)
     if name == "english" and not Path(name).is_file():
-        return index(name, name, lambda: name)
+        return index(name, name, lambda: open_source(name))
     if name.startswith("wordfreq:"):
         language = language or name.removeprefix("wordfreq:")
-        return index(name, name, lambda: name)
+        return index(name, name, lambda: open_source(name))
 
-    file = open_source(name)
+    file = open_file_source(name)
     if not file.data.startswith(SIGNATURE):
         return index(file.name, _digest(file), lambda: _read(file, reading))
     if reading.has_filters or language:
@@ -88,18 +87,17 @@ def load_index(
     return Index(file.data, file.name)
 
 
-def _read(file: File, reading: Reading) -> Entries:
-    beginning = file.data[:4096].decode("latin-1").replace("\0", "").lstrip("\xef\xbb\xbf\xfe\xff")
-    if reading.format is None and is_flat(beginning):
-        text = decode(file.data, file.name, reading.encoding).data.decode()
-        return replace(read_source(flat_words(text, file.name), reading), name=file.name)
-    return read_file(file, reading)
+def _read(file: File, reading: Reading) -> File | Entries:
+    inner = unpacked(file, reading.encoding, reading.part)
+    if reading.format is None and is_flat(inner.head):
+        return from_strings(flat_words(inner.text, file.name), file.name, "a flat index")
+    return file
 
 
 def _content(source: str) -> object:
     """Identify a file of exclusions. What a pipe holds is unknown, so it matches no index."""
     can_be_read_again = source != "-" and (Path(source).is_file() or source in datasets())
-    return _digest(open_source(source)) if can_be_read_again else os.urandom(16)
+    return _digest(open_file_source(source)) if can_be_read_again else os.urandom(16)
 
 
 def _digest(file: File) -> object:

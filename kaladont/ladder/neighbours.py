@@ -15,11 +15,10 @@ from kaladont.errors import InputError
 from kaladont.files import StrPath
 from kaladont.ladder.graph import WordGraph, by_length, join, letter_matrix, letters, spell, unrated
 from kaladont.ladder.rating import guess_language, rated
+from kaladont.tables.files import File, unpacked
+from kaladont.tables.sources import open_file_source
 from kaladont.wording import option
-from kaladont.words.formats import File
-from kaladont.words.formats.decoding import decode
 from kaladont.words.reading import Reading
-from kaladont.words.sources import open_source
 
 # A bucket of n words makes n (n - 1) / 2 edges, and all one-letter words share a bucket.
 MAX_EDGES = 10_000_000
@@ -126,7 +125,7 @@ def load_links(
     """
     name = "given"
     if isinstance(source, str | os.PathLike):
-        file = open_source(source)
+        file = open_file_source(source)
         name, source = file.name, _read_groups(file, reading or Reading())
     groups = [set(map(spell, group)) - {""} for group in source]
     if all(len(group) < 2 for group in groups):
@@ -143,7 +142,7 @@ def _read_groups(file: File, reading: Reading) -> list[list[str]]:
         raise InputError(
             f"Of the reading options and filters, links take only {option('encoding')}."
         )
-    lines = decode(file.data, file.name, reading.encoding).data.decode().split("\n")
+    lines = unpacked(file, reading.encoding).text.split("\n")
     try:
         return [_split(line) for line in map(str.strip, lines) if not line.startswith("#")]
     except csv.Error as error:

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from kaladont.ladder.graph import Grade, WordGraph
-from kaladont.words.english import lexicon
-from kaladont.words.sources import check_language
+from kaladont.tables.english import lexicon
+from kaladont.tables.sources import check_language
 
 # Zipf frequencies in hundredths: 250 is once in three million words, and 350 ten times that.
 COMMON, EVERYDAY = 250, 350

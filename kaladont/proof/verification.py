@@ -54,7 +54,9 @@ def verify(
     if isinstance(chain, str):
         checker.check_size(chain, "chain")
     if chain is not None:
-        chain = graph.edges.chain_labels(chain, undirected=graph.question.undirected)
+        chain = graph.edges.chain_labels(
+            chain, undirected=graph.question.undirected, question=graph.question
+        )
     return verify_labels(graph, chain, certificate)
 
 

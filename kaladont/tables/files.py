@@ -22,6 +22,7 @@ from kaladont.files import MAX_BYTES, StrPath
 from kaladont.wording import option
 
 MAX_ENTRIES = 30_000_000  # lines, cells, edges, or the sum of a count table
+MAX_LENGTH = 1_000  # characters in one entry
 CONTROLS = frozenset(map(chr, [*range(0x20), *range(0x7F, 0xA0)]))
 
 _LINE_ENDS = frozenset("\r\v\f\x1c\x1d\x1e\x85\u2028\u2029")
@@ -223,6 +224,22 @@ def check_size(size: int, name: str) -> None:
 def check_count(count: int, name: str) -> None:
     if count > MAX_ENTRIES:
         raise InputError(f"{name} holds over {MAX_ENTRIES:,} entries, which is the limit.")
+
+
+def check_lengths(lines: bytes, name: str) -> None:
+    # A line that is too long covers one of these windows, so the lines need not be split.
+    window = MAX_LENGTH // 2
+    for at in range(0, len(lines) - window + 1, window):
+        if lines.find(b"\n", at, at + window) < 0:
+            start = lines.rfind(b"\n", 0, at) + 1
+            line = lines[start : start + 4 * MAX_LENGTH + 4].partition(b"\n")[0]
+            if len(line.decode(errors="ignore")) > MAX_LENGTH:
+                raise refusal(
+                    name,
+                    *line_at(lines, at),
+                    f"is longer than {MAX_LENGTH:,} characters, which is the limit. "
+                    f"If it holds several words, say what parts them with {option('separator')}.",
+                )
 
 
 def read_within_limits(stream: IO[bytes], name: str) -> bytes:

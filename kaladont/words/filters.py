@@ -11,9 +11,15 @@ from itertools import pairwise
 import numpy as np
 
 from kaladont.errors import InputError
-from kaladont.words.cleaning import is_all_letters
-from kaladont.words.reading import Entries, Reading
-from kaladont.words.sources import read_source
+from kaladont.tables.cells import is_blank
+from kaladont.tables.cleaning import is_all_letters
+from kaladont.tables.headings import heads
+from kaladont.tables.rows import Sheet
+from kaladont.tables.sources import Entries, open_source
+from kaladont.wording import option
+from kaladont.words.columns import amounts
+from kaladont.words.layout import entries_of
+from kaladont.words.reading import Reading, Request
 from kaladont.words.wordlist import WordList
 
 
@@ -24,11 +30,14 @@ def apply_filters(words: WordList, entries: Entries, reading: Reading) -> WordLi
     for why, keeps in _tests(words, reading):
         words = _keep(words, keeps, why)
     if reading.commonest and len(words.spellings) > reading.commonest:
+        if words.annotations:
+            weights = words.annotations.in_use.get("weight")
+            entries = _with_frequencies(entries, words.annotations.sheet, weights)
+        if entries.frequency is None:
+            entries = entries.noting("the first words taken as the commonest")
         common = set(_by_frequency(words, entries)[: reading.commonest])
         words = _keep(words, common.__contains__, f"not among the {reading.commonest:,} commonest")
-        if entries.frequency is None:
-            how = f"{words.origin.how}; the first words taken as the commonest"
-            words = replace(words, origin=replace(words.origin, how=how))
+        words = replace(words, origin=replace(words.origin, how=entries.how))
     return words
 
 
@@ -61,15 +70,15 @@ def _read_exclusions(path: str, reading: Reading) -> Entries:
     """Read the exclusion file with no options, or else with the list's encoding and `lines`."""
     if path == "-":
         raise InputError("The exclusion file cannot be standard input. Name a file.")
+    source = open_source(path)
     with suppress(InputError):
-        return read_source(path, Reading())
+        return entries_of(source, Request())
+    request = Request(reading.encoding, "lines" if reading.format == "lines" else None)
     try:
-        return read_source(
-            path, Reading(reading.encoding, "lines" if reading.format == "lines" else None)
-        )
+        return entries_of(source, request)
     except InputError as error:
-        mend = " Give the option to `kaladont words`, and use its output." * ("--" in str(error))
-        raise InputError(f"Cannot use the exclusion file. {error}{mend}") from None
+        mend = "Options do not apply to it, so clean it first with `kaladont words`."
+        raise InputError(f"Cannot use the exclusion file. {error} {mend}") from None
 
 
 def _by_frequency(words: WordList, entries: Entries) -> list[str]:
@@ -81,7 +90,7 @@ def _by_frequency(words: WordList, entries: Entries) -> list[str]:
         rising = sum(a < b for a, b in pairwise(order))
         if len(order) > 10 and rising > 0.85 * len(order):
             raise InputError(
-                f"{entries.name} is in alphabetical order and has no counts, so --commonest cannot "
+                f"{entries.name} is in alphabetical order and has no counts, so it does not "
                 "tell which words are common. Use a list with counts, or wordfreq:LANG."
             )
         return order
@@ -91,3 +100,59 @@ def _by_frequency(words: WordList, entries: Entries) -> list[str]:
             total[word] = total.get(word, 0) + frequency
     # The sort is stable, so ties stay in code-point order, whatever the order of the lines.
     return sorted(words.spellings, key=lambda word: -total.get(word, -math.inf))
+
+
+def _with_frequencies(entries: Entries, sheet: Sheet, weights: int | None) -> Entries:
+    """Go by a column of counts, else by the weights, else by ranks, else by the order of rows."""
+    column, is_rank = _frequency_column(sheet, entries.column, weights)
+    if column is None:
+        return entries
+    values, cells, what = amounts(sheet, column), sheet.cells(column), sheet.describe(column)
+    how = f"the commonest by the {'ranks' if is_rank else 'counts'} in {what}"
+    lacking = [
+        at
+        for at, word in enumerate(sheet.cells(entries.column))
+        if word and values[at] == -math.inf
+    ]
+    for at in lacking:
+        if not is_blank(cells[at]):
+            raise sheet.refusal(at, f"has no plain number in {what}. Mend or empty it.")
+    if lacking:
+        how += f", with {len(lacking):,} that have none, as on line {lacking[0] + 1}, last"
+    if is_rank:
+        values = [1 / (1 + value) if value >= 0 else 0 for value in values]
+    return replace(entries.noting(how), frequency=values)
+
+
+def _frequency_column(sheet: Sheet, words: int, weights: int | None) -> tuple[int | None, bool]:
+    """Return the column that says how common a word is, if any, and whether it holds ranks."""
+    heading = sheet.headings
+    headed = {at for at in range(len(heading)) if heads(heading[at], "counts")}
+    given = {
+        at: list(filter(math.isfinite, amounts(sheet, at)))
+        for at in sorted((sheet.figures | headed) - {words})
+    }
+    counts = [at for at in given if at in headed and given[at]]
+    if counts or weights is not None:
+        return weights if weights in counts or not counts else counts[0], False
+    ranks, others = [], []
+    for at, numbers in given.items():
+        is_id = heads(heading[at], "ids")
+        if numbers and heads(heading[at], "ranks"):
+            ranks.append(at)
+        elif numbers not in (
+            [sorted(numbers)] if is_id else [[*range(n, len(numbers) + n)] for n in (0, 1)]
+        ):
+            others.append(at)  # which does more than number the rows
+            only_fall = numbers == sorted(numbers, reverse=True)
+            if not heading[at] or (not is_id and (only_fall or heads(heading[at], "amounts"))):
+                counts.append(at)
+    if len(counts) == 1:
+        return counts[0], False
+    if others and not ranks:
+        raise InputError(
+            f"Which column counts for {option('commonest')}? {sheet.name} has numbers in "
+            f"{' and '.join(map(sheet.describe, others[:4]))}, but no heading says that they are "
+            f"counts. Head the right one `count` or `rank`, or name it with {option('weight')}."
+        )
+    return next(iter(ranks), None), True

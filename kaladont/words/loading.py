@@ -1,58 +1,50 @@
-"""From a source to a word list: read it, spell it, sort it and key it."""
+"""From a source's entries to a word list: spell them, sort them and key them."""
 
+import csv
 from collections import Counter
-from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
 from kaladont.errors import InputError
 from kaladont.graph.edges import Origin
+from kaladont.spreadsheet import quoted
+from kaladont.tables.sources import Entries
+from kaladont.wording import option
+from kaladont.words.annotations import Annotations
+from kaladont.words.filters import apply_filters
 from kaladont.words.keying import key_by_rule, key_by_slicing, letters_are_characters
 from kaladont.words.languages import Language
 from kaladont.words.packed import Packed, line_pieces
-from kaladont.words.reading import OPTION_OF, Entries, Reading, Request, excerpt
+from kaladont.words.reading import Reading, Request, option_for
 from kaladont.words.rules import Rules
-from kaladont.words.sources import Source, read_source
 from kaladont.words.wordlist import WordList
 
 _PIECE = 1 << 15
 
 
-def load_words(
-    source: Source, rules: Rules | None = None, reading: Reading | None = None
-) -> WordList:
-    """Read a file, `-`, `wordfreq:LANG`, a named data set, or any iterable of strings.
-
-    Args:
-        source: A path, `-`, `wordfreq:LANG`, a data set's name, or the words themselves.
-        rules: How words link. The default is Kaladont's rule: by two letters.
-        reading: How a file is read and filtered. By default its content decides.
-
-    >>> words = load_words(["Kalodont", "jabuka", "JABUKA", "u"])
-    >>> list(words), words.keys
-    (['jabuka', 'kalodont'], ('ja', 'ka', 'nt'))
-    """
-    reading = reading or Reading()
-    if reading.format == "edges":
-        raise InputError("An edge list has no words. Leave out --format edges, or use `load`.")
-    rules = rules or Rules()
+def word_list(entries: Entries, rules: Rules, reading: Reading) -> WordList:
+    """Return the playable words among some entries."""
     request = Request.of(reading, rules)
-    entries = read_source(source, request)
-    annotations = None
-    if entries.table is not None:
-        words = _count_table(entries, rules, request)
-    elif request.beside:
-        from kaladont.words.annotations import Annotations
-
-        _check_has_columns(entries, request)
-        annotations = Annotations(entries, rules)
-        words = _word_list(*annotations.plain_list(), rules)
-    else:
-        words = _word_list(entries, rules.language(), rules)
+    annotations = entries.sheet and Annotations(entries, rules, request)
+    if request.beside and not annotations and (entries.lines.strip() or entries.counts):
+        lack = "is a count table" if entries.counts else "has no columns beside its words"
+        raise InputError(
+            f"{entries.name} {lack}. Leave out {option_for(next(iter(request.beside)))}."
+        )
+    try:
+        if entries.counts is not None:
+            words = _count_table(entries, rules)
+        elif annotations and request.beside:
+            words = _word_list(*annotations.plain_list(), rules)
+        else:
+            words = _word_list(entries, rules.language(), rules)
+    except InputError as error:
+        if not annotations or request.keys_from:
+            raise
+        raise annotations.advise_readings(error) from error.__cause__
+    words = replace(words, annotations=annotations, respell=entries.respell)
     if reading.has_filters:
-        from kaladont.words.filters import apply_filters
-
         words = apply_filters(words, entries, reading)
     if not words:
         reasons = ", ".join(f"{len(v):,} {why}" for why, v in words.origin.dropped.items())
@@ -61,15 +53,12 @@ def load_words(
             if reasons
             else f"There are no words in {entries.name}. Give a list with one word a line."
         )
-    return annotations.added_to(words) if annotations else words
-
-
-def _check_has_columns(entries: Entries, request: Request) -> None:
-    if not entries.columns and entries.lines.strip():
-        option = OPTION_OF[next(iter(request.beside))]
-        raise InputError(
-            f"{entries.name} has no columns beside its words. Give a table, or leave out {option}."
-        )
+    if not annotations:
+        return words
+    weights = annotations.weights(words.spellings, words.copies)
+    groups = annotations.groups(words.spellings)
+    origin = replace(words.origin, how=words.origin.how + annotations.notices)
+    return replace(words, weights=weights, groups=groups, origin=origin)
 
 
 def _word_list(entries: Entries, language: Language, rules: Rules) -> WordList:
@@ -93,50 +82,33 @@ def _word_list(entries: Entries, language: Language, rules: Rules) -> WordList:
     if can_slice:
         playable, keys, prefix, suffix = key_by_slicing(spellings, language.overlap)
     else:
-        try:
-            playable, keys, prefix, suffix = key_by_rule(spellings, language)
-        except InputError as error:
-            raise _with_readings_tried(error, entries, language) from error.__cause__
+        playable, keys, prefix, suffix = key_by_rule(spellings, language)
     if len(unplayable := np.flatnonzero(~playable)):
         dropped[language.why_unplayable] = spellings.take(np.repeat(unplayable, copies[unplayable]))
         spellings, copies = spellings.take(playable), copies[playable]
     origin = Origin(entries.name, entries.how, {why: v for why, v in dropped.items() if v})
-    words = WordList(spellings, copies, keys, prefix, suffix, rules, language, origin)
-    return replace(words, respell=entries.respell)
+    return WordList(spellings, copies, keys, prefix, suffix, rules, language, origin)
 
 
-def _with_readings_tried(error: InputError, entries: Entries, language: Language) -> InputError:
-    """If the rules cannot read the words but can read another column, advise that instead."""
-    for column in entries.spare:
-        readings = [language.spell(cell.strip()) for cell in column.cells if cell.strip()]
-        keyed = []
-        for reading in readings:
-            with suppress(ValueError):
-                keyed += [reading] if language.keys(reading) else []
-        if 2 * len(keyed) > len(readings):
-            cause = error.args[0].partition(". ")[0]
-            first = ", ".join(excerpt(reading, 24) for reading in keyed[:3])
-            return InputError(
-                f"{cause}. With --keys-from {column.name} the words link by {first}, "
-                "and stay as they are in the chain."
-            )
-    return error
+class TableLanguage(Language):
+    """In a count table, and in its chains, a word is the CSV row `prefix,suffix`."""
+
+    def keys(self, word: str) -> tuple[str, str]:
+        prefix, suffix = next(csv.reader([word])) if '"' in word else word.split(",")
+        return prefix, suffix
 
 
-def _count_table(entries: Entries, rules: Rules, request: Request) -> WordList:
-    from kaladont.words.tables import TableLanguage, table_word
+def count_table_cell(key: str) -> str:
+    """Quote a key as CSV needs, and also where it could pass for padding or a comment."""
+    return quoted(key, always=key != key.strip() or key.startswith("#"))
 
-    if request.beside:
-        raise InputError(
-            f"{entries.name} is a count table, whose rows stand for many words each. Leave out "
-            f"{OPTION_OF[next(iter(request.beside))]}, or list the edges under `source,target`."
-        )
-    assert entries.table is not None
+
+def _count_table(entries: Entries, rules: Rules) -> WordList:
+    assert entries.counts is not None
     language = TableLanguage(keep_case=rules.keep_case)
     counts: Counter[str] = Counter()
-    rows = (language.spell(table_word(*pair)) for pair in entries.table)
-    for row, count in zip(rows, entries.table.values(), strict=True):
-        counts[row] += count
+    for pair, count in entries.counts.items():
+        counts[language.spell(",".join(map(count_table_cell, pair)))] += count
     spellings = Packed.from_strings(sorted(counts))
     copies = np.array([counts[row] for row in spellings], dtype=np.int64)
     _, keys, prefix, suffix = key_by_rule(spellings, language)
@@ -145,7 +117,7 @@ def _count_table(entries: Entries, rules: Rules, request: Request) -> WordList:
     if rules.name != "kaladont" or rules.fold_marks or rules.treat or not overlap_fits:
         raise InputError(
             f"{entries.name} is a count table, whose keys are already cut. "
-            "Leave out --overlap, --rules, --treat and --fold-marks, or use the word list itself."
+            f"Leave out the rules, such as {option('overlap')}, or use the word list itself."
         )
     rules = Rules(keep_case=rules.keep_case)
     dropped = {why: Packed.from_strings(lost) for why, lost in entries.dropped.items() if lost}

@@ -6,6 +6,7 @@ from typing import Any
 from unicodedata import normalize
 
 from kaladont.errors import InputError
+from kaladont.wording import option
 from kaladont.words.languages import CUSTOM, LANGUAGES, Keys, Language, language
 
 _SWITCHES = ("keep_case", "keep_duplicates", "fold_marks")
@@ -44,7 +45,7 @@ class Rules:
         treat = {normalize("NFC", old): normalize("NFC", new) for old, new in self.treat.items()}
         object.__setattr__(self, "treat", dict(sorted(treat.items())))
         if len(self.key_columns) == 2 and (self.overlap or self.keys):
-            raise InputError("Two columns of --keys-from are whole keys. Leave out --overlap.")
+            raise InputError(f"Two columns of keys are whole keys. Leave out {option('overlap')}.")
         if self.keys is not None:
             if self.name not in (Rules.name, CUSTOM) or self.overlap or self.settings:
                 raise InputError(
@@ -73,7 +74,9 @@ class Rules:
         if not isinstance(self.treat, Mapping) or not all(
             isinstance(old, str) and old and isinstance(new, str) for old, new in self.treat.items()
         ):
-            raise InputError(f"--treat must map some text to other text, not be {self.treat!r}.")
+            raise InputError(
+                f"{option('treat')} must map some text to other text, not be {self.treat!r}."
+            )
 
     @property
     def key_columns(self) -> tuple[str, ...]:
@@ -86,7 +89,7 @@ class Rules:
             if len(columns) <= 2 and all(columns):
                 return columns
         raise InputError(
-            f"--keys-from names one column of readings or two of keys, not {self.keys_from!r}."
+            f"{option('keys_from')} names one column of readings or two of keys, not {self.keys_from!r}."
         )
 
     def language(self) -> Language:

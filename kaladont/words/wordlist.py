@@ -3,28 +3,32 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import chain, repeat
+from itertools import chain, pairwise, repeat
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
 from kaladont.arrays import Ints, Mask
 from kaladont.errors import InputError
-from kaladont.files import StrPath, read_unicode
+from kaladont.files import StrPath
 from kaladont.graph.edges import Column, Edges, Origin, Steps
 from kaladont.graph.groups import Groups, named_groups
 from kaladont.graph.weights import Weights, exact_weights
+from kaladont.tables.cleaning import clean
+from kaladont.tables.files import File, open_file
 from kaladont.wording import did_you_mean
-from kaladont.words.cleaning import clean
-from kaladont.words.formats import File
+from kaladont.words.annotations import Annotations
 from kaladont.words.languages import Language
+from kaladont.words.layout import chain_readings
 from kaladont.words.packed import Packed
 from kaladont.words.rules import Rules
-from kaladont.words.sources import open_file
 
 if TYPE_CHECKING:
     import networkx as nx
     import pandas as pd
+
+_LONG = 1000  # steps, of which a plain chain is judged by its two ends
+_FIRST_STEPS = 20  # whose links are looked at; the rest is the checker's work
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -49,6 +53,8 @@ class WordList(Edges):
     groups: Groups | None = None
     # What the source itself has done to its words, and so must be done to those that are typed.
     respell: Callable[[str], str] | None = None
+    annotations: Annotations | None = None  # the other columns of its table, if it had one
+    carried: tuple[str, ...] = ()  # those of them that are written with the words
 
     noun: ClassVar = "word"
     node_noun: ClassVar = "key"
@@ -103,7 +109,7 @@ class WordList(Edges):
         if self.respell is None:
             return spelt
         known = self.copies_of(spelt)
-        return [word if word in known else self.respell(word) for word in spelt]
+        return [x if x in known else self.language.spell(self.respell(x)) for x in spelt]
 
     def position(self, typed: str) -> int:
         """Return the position in `spellings` of a word as a user typed it."""
@@ -127,7 +133,7 @@ class WordList(Edges):
                 with suppress(ValueError):  # a kanji, where keys come from readings
                     key = (game.keys(key) or (key, key))[as_suffix]
         if key not in self.keys and self.respell:
-            key = self.respell(key)
+            key = self.language.spell(self.respell(key))
         if key not in self.keys:
             hint = did_you_mean(key, self.keys)
             raise InputError(f"No word of {self.origin.name} begins or ends with {key!r}.{hint}")
@@ -154,7 +160,26 @@ class WordList(Edges):
             groups=self.groups and self.groups.take(kept),
         )
 
+    def numbers(self, name: str) -> Weights:
+        if self.weights and name == self.weights.name:
+            return self.weights
+        if self.annotations is None:
+            raise InputError(
+                f"{self.origin.name} has no column {name!r}, nor any beside its words."
+            )
+        column = self.annotations.sheet.find(name, "it")
+        return self.annotations.numbers(column, name, self.spellings, self.copies)
+
+    def attributes(self, edge: int) -> dict[str, Any]:
+        return self.annotations.attributes(self.spellings[edge]) if self.annotations else {}
+
+    def with_numbers(self, names: Sequence[str]) -> "WordList":
+        carried = tuple(dict.fromkeys([*self.carried, *names]))
+        return replace(self, carried=carried) if names else self
+
     def with_weights(self, weight: Column) -> "WordList":
+        if isinstance(weight, str) and self.annotations:
+            return replace(self, weights=self.numbers(weight))
         values = self._values(weight, "weight")
         weights = exact_weights(values, "weight", lambda at: repr(self.spellings[at]), self.copies)
         return replace(self, weights=weights)
@@ -169,7 +194,9 @@ class WordList(Edges):
     def _values(self, column: Column, option: str) -> list[Any]:
         """Return what a mapping or a function gives for each word."""
         if isinstance(column, Mapping):
-            spelt = dict(zip(self.spell_all(column), column.values(), strict=True))
+            spelt = dict(zip(self.spell_all(map(str, column)), column.values(), strict=False))
+            if spelt.keys().isdisjoint(self.spellings):
+                raise InputError(f"The mapping for the {option} has no word of the list as a key.")
             return list(map(spelt.get, self.spellings))
         if callable(column):
             return list(map(column, self.spellings))
@@ -202,18 +229,58 @@ class WordList(Edges):
     def format_chain(self, steps: Steps) -> str:
         return b"".join(self.spellings.take(steps.edge).blocks()).decode()
 
-    def chain_labels(self, chain: Iterable[Any], *, undirected: bool = False) -> list[str]:
+    def chain_labels(
+        self, chain: Iterable[Any], *, undirected: bool = False, question: Any = None
+    ) -> list[str]:
         if not isinstance(chain, str):
             return self.spell_all(map(str.strip, chain))
+        return self._chain_in(File("the chain", chain.encode(errors="backslashreplace")))
+
+    def read_chain(
+        self, path: StrPath, *, undirected: bool = False, question: Any = None
+    ) -> list[str]:
+        return self._chain_in(open_file(path))
+
+    def _chain_in(self, file: File) -> list[str]:
+        """Return the spelling of each step, and an empty one for each line that holds none.
+
+        A chain takes no options, because the list can tell how it was meant: of the ways to read
+        the file, the first is right that gives linked words of the list. If none does, the one that
+        comes nearest is taken, so that the checker names the step at fault.
+        """
         if self.is_table:
-            return self.spell_all(chain.split("\n"))
-        from kaladont.words.chains import chain_labels
+            return self.spell_all(file.text.split("\n"))
+        best: list[str] = []
+        best_fit, faults = (-1.0, 0.0), []
+        for entries in chain_readings(file):
+            if isinstance(entries, InputError):
+                faults.append(entries)
+                continue
+            labels = self.spell_all(entries)
+            if (fit := self._fit(list(filter(None, labels)))) > best_fit:
+                best, best_fit = labels, fit
+            if fit == (1, 1):
+                break
+        if (
+            faults and best_fit[0] <= 0
+        ):  # any option that the refusal advises would apply to the list
+            cause = faults[0].args[0].partition(". ")[0].removesuffix(".")
+            raise InputError(f"{cause}. Save the chain as UTF-8 text, with one word a line.")
+        return best
 
-        return chain_labels(self, File("the chain", chain.encode(errors="backslashreplace")))
-
-    def read_chain(self, path: StrPath, *, undirected: bool = False) -> list[str]:
-        if self.is_table:
-            return self.chain_labels(read_unicode(path))
-        from kaladont.words.chains import chain_labels
-
-        return chain_labels(self, open_file(path))
+    def _fit(self, steps: list[str]) -> tuple[float, float]:
+        """Return the share of steps that are words of the list, and of first steps that link."""
+        if not steps:
+            return 0, 0
+        if len(steps) > _LONG and "".join(steps).isalpha():  # so only a title could be in the way
+            steps = steps[:_FIRST_STEPS] + steps[-_FIRST_STEPS:]
+            known = {step: 1 for step in steps if step in self}
+        else:
+            known = self.copies_of(steps)
+        keys = [self.keys_of(step) if step in known else () for step in steps[:_FIRST_STEPS]]
+        links = [
+            bool(one) and not {*one, *self.also_leads_to(one[1])}.isdisjoint(other)
+            for one, other in pairwise(keys)
+        ]
+        share = sum(map(known.__contains__, steps)) / len(steps)
+        return share, sum(links) / len(links) if links else 1

@@ -4,7 +4,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from kaladont.words import datasets
+from kaladont.tables import datasets
 
 TOY = b"jabuka\nkalodont\n"
 

@@ -4,8 +4,7 @@ import pytest
 
 from kaladont import Rules, load_words, solve, verify
 from kaladont.proof import checker
-from kaladont.words.tables import format_table
-from kaladont.words.writing import format_list
+from kaladont.words.writing import format_list, format_table
 
 AWKWARD = [
     ["# one", "#two", "onto"],

@@ -94,7 +94,7 @@ def test_the_weight_column_holds_plain_unrounded_decimals():
 
 
 @pytest.mark.parametrize(
-    ("bad", "fault"), [(-1, "negative"), (None, "missing"), ([1], "not a number"), (True, "not a")]
+    ("bad", "fault"), [(None, "missing"), ([1], "not a number"), (True, "not a")]
 )
 def test_a_bad_weight_names_its_edge(bad, fault):
     with pytest.raises(InputError, match=rf"edge 2 \('b' to 'c'\): .*{fault}"):
@@ -178,7 +178,7 @@ def test_the_canonical_table_and_the_chain_file_read_back_whole(tmp_path_factory
         (np.array([["ab", "bc"]]), "tolist"),
         (np.eye(2), "for a matrix"),
         (pd.Series([("a", "b")]), "Cannot tell"),
-        (pd.DataFrame({"word": ["jabuka"]}), "the one column"),
+        (pd.DataFrame({"fruit": ["jabuka"]}), "head one column"),
         (
             pd.DataFrame({"source": ["a", None], "target": ["b", "c"]}),
             "row 1: the source is missing",

@@ -186,7 +186,6 @@ def test_word_lists_stay_words(text, options, words, read):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (PLAIN + "\nx,y,-2\n", "line 5: the weight -2 is negative"),
         (PLAIN + "x,y\n", "line 4: the weight is missing"),
         (PLAIN + "x,y,3 km\n", "line 4: the weight '3 km' is not a number"),
         (PLAIN + "x,y,1e-999999\n", "line 4"),
@@ -196,15 +195,14 @@ def test_word_lists_stay_words(text, options, words, read):
         ("source;target;km\na;b;1,250\n", "may be 1250 or 1.250"),
         ("source,target,miles\na,b,1\n", "no column 'km'"),
         ("source,target,km\n", "no edges"),
-        ('[{"from": "a", "to": "b", "name": "High St"},]', "line 1 is not JSON"),
+        ('[{"from": "a", "to": "b", "name": "High St"}', "line 1 is not JSON"),
         (">phage\nGGGCGGCGACCTCGCGGGTT\nTTCGCTATTTATGAAAATTT\n", "FASTA"),
         ("graph [\n  node [\n    id 0\n  ]\n]\n", "GML"),
-        ("*Vertices 2\n*Arcs\n1 2\n", "Pajek"),
-        ("digraph { a -> b; b -- c }", "mixes directed and undirected"),
+        ("digraph { a -> b; b -- c }", "not valid DOT.*line 1"),
         ("digraph { a -> b [dir=both] }", "direction is unclear"),
-        ("digraph { a -> b } digraph { b -> c }", "2 graphs"),
+        ("digraph { a -> b } digraph { b -> c }", "Give one graph"),
         ("digraph { a -> b }\nc -> d", "line 2"),
-        ("<graphml><graph><edge source='a' target='b'/>", "not sound XML"),
+        ("<graphml><graph><edge source='a' target='b'/>", "not valid XML"),
         ("<graphml><graph><hyperedge/></graph></graphml>", "hyperedges"),
         (
             "<graphml><graph edgedefault='directed'><edge source='a' target='b'/>"
@@ -321,7 +319,7 @@ def test_neither_words_nor_a_plain_edge_list_import_anything_heavy(word_file):
         "import sys, kaladont\n"
         "kaladont.load(sys.argv[1])\n"
         "kaladont.load(sys.argv[2])\n"
-        "assert not {'pandas', 'networkx', 'scipy', 'pydot', 'openpyxl'} & set(sys.modules)"
+        "assert not {'pandas', 'networkx', 'scipy', 'pygraphviz', 'openpyxl'} & set(sys.modules)"
     )
     paths = word_file(["kava", "vaza"]), word_file([PLAIN], "edges.csv")
     assert subprocess.run([sys.executable, "-c", program, *paths], check=False).returncode == 0

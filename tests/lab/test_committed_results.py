@@ -11,7 +11,7 @@ from kaladont.lab.columns import FAILURES
 from kaladont.lab.plan import plan
 from kaladont.lab.results import read_results
 from kaladont.lab.study import read_study
-from kaladont.words.datasets import datasets
+from kaladont.tables.datasets import datasets
 
 ROOT = Path(__file__).parents[2]
 RESULTS, EXPERIMENTS = ROOT / "results", ROOT / "experiments"

@@ -8,8 +8,7 @@ import pytest
 from kaladont import InputError, Reading, Rules, load_words, solve
 from kaladont.proof import checker
 from kaladont.words import languages
-from kaladont.words.tables import format_table
-from kaladont.words.writing import format_list
+from kaladont.words.writing import format_list, format_table
 from tests.words.formats.forms import as_json, table, workbook
 
 ROWS = [
@@ -54,7 +53,7 @@ def test_a_number_beside_each_word_is_a_column(content, weight, read):
 
 @pytest.mark.parametrize(
     ("cell", "fault"),
-    [("-2", "negative"), ("", "missing"), ("2 kg", "not a number"), ("1.250", "1250 or 1.25")],
+    [("", "missing"), ("2 kg", "not a number"), ("1.250", "1250 or 1.25")],
 )
 def test_a_bad_weight_is_refused_with_its_line(cell, fault, read):
     with pytest.raises(InputError, match=f"line 4: .*{fault}"):
@@ -63,7 +62,7 @@ def test_a_bad_weight_is_refused_with_its_line(cell, fault, read):
 
 def test_a_word_has_one_weight(read):
     assert len(read("word,w\nelm,1\nElm,1.0\n", weight="w")) == 1
-    with pytest.raises(InputError, match="line 3: 'elm' weighs 2, but 1 on line 2"):
+    with pytest.raises(InputError, match="line 3: 'elm' has 2, but 1 on line 2"):
         read("word,w\nelm,1\nElm,2\n", weight="w")
 
 

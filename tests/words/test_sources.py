@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kaladont import InputError, Reading, load_words
-from kaladont.words.cleaning import clean
-from kaladont.words.sources import open_source
+from kaladont.tables.cleaning import clean
+from kaladont.tables.sources import open_source
 
 
 def test_strings_are_cleaned_but_never_parsed():
@@ -26,7 +26,7 @@ def test_strings_are_cleaned_but_never_parsed():
         ([], "no words"),
         ("croatain", "Did you mean 'croatian'"),
         (".", "is a folder"),
-        ("x" * 5000, "Cannot read"),
+        ("x" * 5000, "no file"),
         ("wordfreq:xx", "no language 'xx'"),
         ("wordfreq:hr", "Serbian are one list, sh"),
     ],

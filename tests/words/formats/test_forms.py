@@ -5,8 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kaladont import InputError, Reading
-from kaladont.words.formats import File, read_file
+from kaladont import InputError
+from kaladont.tables.files import File
+from kaladont.words.layout import entries_of
+from kaladont.words.reading import Request
 from tests.words.formats.forms import FORMS, WORDS
 
 OPTIONS = [
@@ -33,7 +35,7 @@ PIECES = [
 def read_or_refuse(data, name, options):
     """Whatever is read is clean, and whatever is refused is refused in one line."""
     try:
-        entries = read_file(File(name, data, name), Reading(**options))
+        entries = entries_of(File(name, data, name), Request(**options))
     except InputError as error:
         assert "\n" not in str(error)  # noqa: PT017
         return False

@@ -6,14 +6,14 @@ import lzma
 import pytest
 
 from kaladont import InputError, load_words
-from kaladont.words import limits
+from kaladont.tables import files
 from tests.words.formats.forms import as_json, workbook, zipped
 
 
 @pytest.fixture
 def low_limits(monkeypatch):
-    monkeypatch.setattr(limits, "MAX_BYTES", 50_000)
-    monkeypatch.setattr(limits, "MAX_ENTRIES", 100)
+    monkeypatch.setattr(files, "MAX_BYTES", 50_000)
+    monkeypatch.setattr(files, "MAX_ENTRIES", 100)
 
 
 @pytest.mark.usefixtures("low_limits")
@@ -40,7 +40,7 @@ def test_entries_are_counted_in_every_format(read):
 def test_a_stream_beyond_the_limits_is_not_read_to_its_end():
     stream = io.BytesIO(bytes(10_000_000))
     with pytest.raises(InputError):
-        limits.read_within_limits(stream, "a pipe")
+        files.read_within_limits(stream, "a pipe")
     assert stream.tell() < 2_000_000
 
 

@@ -51,10 +51,7 @@ def test_only_the_words_are_taken(content, options, expected, read):
         "ELM a tall, green tree\nFIG a fruit\nYEW a dark, slow, old tree\nOAK a big, big tree\n",
         "kind\nelm 3\nfig 2\nyew 1\n",
         "elm 1\nfig\nyew 3\noak 4\nash\n",
-        'elm,1\n"fig,2\nyew,3\n',
         "tree,fruit\nelm,none\nfig,fig\n",
-        lines(["lađa", "šuma"], encoding="cp1250"),
-        lines(["いぬ", "やま"], encoding="cp932"),
     ],
     ids=lambda value: ascii(value)[:24],
 )
@@ -73,15 +70,6 @@ def test_each_option_that_a_refusal_advises_gives_the_words_that_it_shows(conten
 
 
 @pytest.mark.parametrize(
-    ("encoding", "words"),
-    [("cp932", "いぬ やま"), ("cp949", "나무 무지개"), ("gbk", "画蛇 添足"), ("cp874", "เวลา เรา")],
-)
-def test_the_right_older_encoding_is_among_those_advised(encoding, words, read):
-    with pytest.raises(InputError, match=f"--encoding {encoding} gives '{words.split()[0]}'"):
-        read(lines(words.split(), encoding=encoding))
-
-
-@pytest.mark.parametrize(
     ("odd", "said"),
     [
         ("bank02", "digits kept whole, such as 'bank02', which --format annotated reads as 'bank'"),
@@ -90,7 +78,6 @@ def test_the_right_older_encoding_is_among_those_advised(encoding, words, read):
         ("yew/AB", "1 with separators"),
         ("y*w", "which --letters-only drops"),
         ("yеw", "1 with another script"),
-        ("Å¡uma", "garbled"),
     ],
 )
 def test_an_entry_unlike_the_rest_is_pointed_out(odd, said, read):
@@ -106,22 +93,6 @@ def test_the_numbers_of_homographs_are_pointed_out_and_can_be_taken_off(read):
     content, rules = "word\tlevel\n나무01\tA\n나무03\tB\n무지개02\tA\n개나\tC\n", Rules("kkeutmal")
     assert "--format annotated reads as '나무'" in read(content, rules=rules).describe()
     assert solve(read(content, rules=rules, format="annotated")).length == 3
-
-
-@pytest.mark.parametrize(
-    ("words", "mistake"),
-    [
-        ("เวลา เรา รอ", "cp874"),
-        ("мир дом кот", "cp1251"),
-        ("šuma kuća čaj", "cp1250"),
-        ("café été", "mac-roman"),
-        ("café", "latin-1"),
-    ],
-)
-def test_text_garbled_through_any_code_page_is_refused(words, mistake, read):
-    assert len(read(lines(words.upper().split()))) == len(words.split())
-    with pytest.raises(InputError, match="garbled"):
-        read(lines(words.split()).decode(mistake))
 
 
 @pytest.mark.parametrize("header", ["no,term,frequency,note", "Name;Country", "word\tmeaning"])

@@ -1,28 +1,21 @@
 """Taking stray and invisible characters out of entries, a whole buffer at a time."""
 
-import codecs
 import re
-import sys
 import unicodedata
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Iterable, Set
 from itertools import islice
 
-import numpy as np
-
 from kaladont.errors import InputError
-from kaladont.words import limits
-from kaladont.words.reading import excerpt
+from kaladont.tables import files
+from kaladont.tables.files import CONTROLS, characters, excerpt
 
-CONTROLS = frozenset(map(chr, [*range(0x20), *range(0x7F, 0xA0)]))
 JOINERS = frozenset("\u200c\u200d")
 # The soft hyphen, zero-width spaces, marks of direction and the byte-order mark.
 _INVISIBLE = frozenset(
     map(chr, [0xAD, 0x61C, 0x200B, 0x200E, 0x200F, *range(0x202A, 0x202F), *range(0x2060, 0x2070)])
 ) | {"\ufeff"}
-_LETTERS = bytes(filter(lambda byte: chr(byte).isalpha(), range(128))) + b"\n"
 # Where joiners are spelling: the blocks of Arabic, the Indic scripts, their neighbours, and emoji.
 _JOINING = (0x590, 0x1100), (0x1780, 0x1D00), (0x2190, 0x2C00), (0xFB1D, 0xFF00), (0x10000, 0x20000)
-_PIECE = 1 << 15
 _VIRAMA = 9  # its combining class
 
 
@@ -39,23 +32,6 @@ def clean(text: str) -> str:
 def is_all_letters(word: str) -> bool:
     """Say whether a word has only letters, their marks and joiners, unlike `str.isalpha`."""
     return word.isalpha() or all(unicodedata.category(c)[0] in "LM" or c in JOINERS for c in word)
-
-
-def characters(text: bytes) -> set[str]:
-    """Return the distinct characters of UTF-8 text, except ASCII letters and the line feed.
-
-    Every later step asks this set before it touches the text, so a plain list pays for one scan.
-    """
-    seen = np.zeros(sys.maxunicode + 1, dtype=bool)
-    for piece in decode_in_pieces(text.translate(None, _LETTERS)):
-        seen[np.frombuffer(piece.encode("utf-32-le"), np.uint32).astype(np.intp)] = True
-    return set(map(chr, np.flatnonzero(seen))) - {"\n"}
-
-
-def decode_in_pieces(text: bytes) -> Iterator[str]:
-    """Decode UTF-8 in pieces that stay in the cache, which is faster than one long string."""
-    pieces = (text[at : at + _PIECE] for at in range(0, len(text), _PIECE))
-    return codecs.iterdecode(pieces, "utf-8")
 
 
 def make_visible(text: bytes, present: Set[str], keep: str = "") -> bytes:
@@ -90,16 +66,16 @@ def clean_lines(text: bytes, present: Set[str], keep: str = "") -> bytes:
 
 def join_entries(entries: Iterable[object], name: str, unit: str = "entry") -> bytes:
     """Return separate entries as clean lines, one for each, or say which of them is not text."""
-    given = list(islice(entries, limits.MAX_ENTRIES + 1))
-    limits.check_count(len(given), name)
+    given = list(islice(entries, files.MAX_ENTRIES + 1))
+    files.check_count(len(given), name)
     try:
         text = "\n".join(map(str.strip, given)).encode()  # type: ignore[arg-type]
     except (TypeError, UnicodeError):
         pass
     else:
-        limits.check_size(len(text), name)
+        files.check_size(len(text), name)
         present = characters(text)
-        if not present & CONTROLS and limits.count_lines(text) < max(len(given), 1):
+        if not present & CONTROLS and files.count_lines(text) < max(len(given), 1):
             return clean_lines(text, present)
     at, fault = next((at, fault) for at, fault in enumerate(map(_fault, given), 1) if fault)
     raise InputError(f"{name}, {unit} {at}: {fault}.")

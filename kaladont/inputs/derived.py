@@ -1,0 +1,100 @@
+"""Graphs whose nodes are the entries of a list: phrases that overlap, and the words of a ladder."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from kaladont.errors import InputError
+from kaladont.inputs.edge_list import EdgeList, edge_list
+from kaladont.inputs.table import Table
+from kaladont.ladder.graph import WordGraph
+from kaladont.ladder.loading import load_index
+from kaladont.tables.files import File, check_count, unpacked
+from kaladont.tables.sources import open_source
+from kaladont.words.layout import entries_of
+from kaladont.words.loading import word_list
+from kaladont.words.reading import Reading, Request
+from kaladont.words.rules import Rules
+
+
+def overlap_table(name: str, reading: Request) -> Table:
+    """Read the source `overlaps:SOURCE`, as in the puzzle Sling Blade Runner."""
+    source = open_source(name.removeprefix("overlaps:"))
+    if isinstance(source, File):
+        inner = unpacked(source, part=reading.part)
+        is_told = reading.format or reading.separator or reading.column
+        if not is_told and not inner.is_named(".csv", ".tsv", ".json", ".jsonl", ".xlsx"):
+            reading = replace(
+                reading, format="lines"
+            )  # phrases have spaces and commas of their own
+        source = entries_of(source, replace(reading, phrases=True))
+    phrases = word_list(
+        source, Rules(keep_case=True, keys=lambda phrase: (phrase, phrase)), reading
+    )
+    return replace(_overlaps(list(phrases), name), dropped=phrases.origin.dropped)
+
+
+def _overlaps(phrases: Sequence[str], name: str) -> Table:
+    """Join two phrases wherever the last words of one are the first words of the other.
+
+    The shared words may be a whole phrase, and their case does not matter. Two phrases have one
+    edge at most in each direction, whose `overlap` is the longest run that they share.
+
+    >>> table = _overlaps(["Sling Blade", "Blade Runner", "Blade"], "films")
+    >>> [table.edge(row) for row in range(len(table))]  # doctest: +NORMALIZE_WHITESPACE
+    [('Sling Blade', 'Blade Runner', 'Blade'), ('Sling Blade', 'Blade', 'Blade'),
+     ('Blade', 'Blade Runner', 'Blade')]
+    """
+    words = {phrase: tuple(phrase.casefold().split()) for phrase in phrases}
+    beginning_with = defaultdict(list)
+    for phrase, its in words.items():
+        for length in range(1, len(its) + 1):
+            beginning_with[its[:length]].append(phrase)
+    endings = [(phrase, cut) for phrase, its in words.items() for cut in range(len(its))]
+    check_count(sum(len(beginning_with[words[p][cut:]]) for p, cut in endings), name)
+
+    shared: dict[tuple[str, str], str] = {}
+    for phrase, cut in endings:  # each phrase's longest ending comes first
+        for follower in beginning_with[words[phrase][cut:]]:
+            if follower != phrase:
+                shared.setdefault((phrase, follower), " ".join(phrase.split()[cut:]))
+    return Table(
+        name,
+        f"overlaps of {len(words):,} phrases",
+        [phrase for phrase, _ in shared],
+        [follower for _, follower in shared],
+        {"overlap": list(shared.values())},
+        nodes={phrase: {} for phrase in words},
+        in_tuple=("overlap",),
+    )
+
+
+def ladder_edges(graph: WordGraph) -> EdgeList:
+    """Return a ladder graph's steps as undirected edges.
+
+    >>> from kaladont.ladder import letter_graph
+    >>> ladder_edges(letter_graph(["cold", "cord", "card", "quiz"])).labels(slice(None))
+    ['card,cord', 'cold,cord']
+    """
+    return edge_list(_steps(graph, graph.name), None, None)
+
+
+def ladder_table(name: str, reading: Reading) -> Table:
+    """Read the source `ladders:LENGTH:SOURCE`: the steps between a list's words of one length."""
+    found = re.fullmatch(r"ladders:([1-9][0-9]{0,3}):(.+)", name)
+    if not found:
+        raise InputError(f"{name!r} is not ladders:LENGTH:SOURCE. Try ladders:4:wordfreq:en.")
+    return _steps(load_index(found[2], reading).graph(int(found[1])), name)
+
+
+def _steps(graph: WordGraph, name: str) -> Table:
+    pairs = [sorted(graph.spelled(rows)) for rows in graph.edges.T.tolist()]
+    return Table(
+        name,
+        f"ladder steps between {len(graph):,} words",
+        [one for one, _ in pairs],
+        [other for _, other in pairs],
+        undirected=True,
+        nodes={word: {} for word in graph.words},
+    )

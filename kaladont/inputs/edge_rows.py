@@ -1,0 +1,335 @@
+"""Edge lists: a row for each edge, in delimited text or a workbook, and networkx's two lists."""
+
+import ast
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from operator import itemgetter
+from typing import NamedTuple
+
+from kaladont.errors import InputError
+from kaladont.inputs.table import ENDS, Table, from_columns, from_edges, text_table
+from kaladont.tables.cells import NUMBER
+from kaladont.tables.files import File, choose_part, excerpt, listing, refusal
+from kaladont.tables.headings import column_number, count_columns, end_columns, heads, plain
+from kaladont.tables.rows import Row, Sheet, shown, split_text, top_rows, uncommented
+from kaladont.wording import counted, option
+from kaladont.words.reading import Reading
+
+COMMENT_MARKS = ("#", "%", "//")
+WEIGHT_SIGN = r"(?m) ?[=:] ?(?=-?[\d.]+$)"  # as in `Split to Zadar = 158`
+_WITH_DICT = r"(?![\[{])([^\s,;]+)[ \t,;]+([^\s,;]+)[ \t,;]+(\{.*\})[ \t]*"
+# KONECT's first line, SNAP's comments, or networkx's dict of attributes.
+SIGNATURE = rf"% *(?:a?sym|bip)\b|(?:#.*\n)*?# Nodes: *\d+|(?:#.*\n)*+{_WITH_DICT}(?:\n|\Z)"
+
+_TOP = 30  # rows among which the header stands
+_PROSE = 8  # more words than this on a line are a sentence, and no headings
+_ALSO_HEAD_EDGES = ("name", "names", "text", "naziv", "ime")
+_DELIMITERS = "\t", ";", "|", "<->", "->", "→", ",", " to ", "--", " - "
+
+
+class Header(NamedTuple):
+    at: int  # its position among the rows, or -1 if the table has none
+    cells: Row
+    ends: tuple[int, int]  # the positions of the source and the target
+
+
+def is_for_words(headings: Sequence[str], ends: tuple[int, int], reading: Reading) -> bool:
+    """Say whether a table with columns for two ends is still a word list or a count table."""
+    if reading.format == "edges":
+        return False
+    used = {plain(str(column)) for column in (reading.weight, reading.group) if column}
+    unused = [heading for heading in map(plain, headings) if heading not in used]
+    if reading.column or reading.header is False or count_columns(unused):
+        return True
+    others = set(unused) - {plain(headings[at]) for at in ends}
+    if max(ends) == 1:
+        return "word" in others
+    return any(heads(heading, "words") and heading not in _ALSO_HEAD_EDGES for heading in others)
+
+
+def read_workbook(sheets: Mapping[str, Sheet], file: File, reading: Reading) -> Table | None:
+    """Return the edges in a workbook, or None if it holds words."""
+    headers = {}
+    for title, sheet in (
+        sheets.items() if not reading.column and reading.header is not False else ()
+    ):
+        top = ((at, tuple(map(str.strip, sheet.rows[at]))) for at in sheet.filled[:_TOP])
+        header = next((Header(at, x, ends) for at, x in top if (ends := end_columns(x))), None)
+        if header and not is_for_words(header.cells, header.ends, reading):
+            headers[title] = header
+    titles = list(sheets if reading.format == "edges" and (file.part or not headers) else headers)
+    if not titles or file.part not in (None, *titles):
+        return None
+    title = choose_part(file, "sheets", titles)
+    return _table(replace(sheets[title], how=f"{sheets[title].how},"), headers.get(title), reading)
+
+
+def read_delimited(file: File, reading: Reading) -> Table | None:
+    """Return the edges in text that has a known header, or that was declared to hold edges."""
+    is_told = reading.column or reading.header is False
+    found = None if is_told else find_header(file.head, reading.delimiter)
+    if reading.format != "edges":
+        if found is None or is_for_words(found[0].cells, found[0].ends, reading):
+            return None
+        if (
+            found[0].ends != (0, 1)
+            and not "".join(file.head.split("\n")[found[0].at + 1 :]).strip()
+        ):
+            return None  # a list of words along one line
+    if file.part:
+        raise InputError(f"{file.name} has no parts to choose from. Leave out {option('part')}.")
+    lines = (line.strip() for line in file.head.split("\n"))
+    top = [line for line in lines if line and not line.startswith(COMMENT_MARKS)][:_TOP]
+    header, delimiter = found or (None, reading.delimiter or delimiter_of(top))
+    text, comments = _without_comments(file.text, delimiter, header.cells if header else ())
+    if not header and delimiter not in "\t;|, ":
+        text = re.sub(WEIGHT_SIGN, lambda _: delimiter, text)
+    sheet = replace(split_text(text, delimiter, file.name), dropped={"commented out": comments})
+    if header and '"' in file.head.split("\n")[header.at] and sheet.rows[header.at]:
+        header = header._replace(
+            cells=tuple(map(str.strip, sheet.rows[header.at]))
+        )  # it may run on
+    return _as_comments_say(_table(sheet, header, reading), comments[:_TOP])
+
+
+def find_header(head: str, delimiter: str | None) -> tuple[Header, str] | None:
+    """Find the line near the top that names the two ends of an edge, and its delimiter.
+
+    >>> find_header("My map\\n\\nkm;To;From\\n3;b;a\\n", None)
+    (Header(at=2, cells=('km', 'To', 'From'), ends=(2, 1)), ';')
+    """
+    commented, rows = None, list(top_rows(head, delimiter))
+    data = [row for row in rows if not row[1].startswith(COMMENT_MARKS)]
+    for at, line, mark, cells in rows:
+        # A first column may be headed `#`. Otherwise it is a comment, as SNAP and numpy write it.
+        is_comment = line.startswith(COMMENT_MARKS) and (mark == " " or line[1:2] != mark)
+        if is_comment:
+            cells = (*filter(None, [cells[0].lstrip("#%/ ")]), *cells[1:])  # noqa: PLW2901
+        ends = end_columns(cells)
+        if ends is None or (mark == " " and (sorted(ends) != [0, 1] or len(cells) > _PROSE)):
+            continue
+        if is_comment:
+            if data and any(row[0] == data[0][0] and row[2] == mark for row in data):
+                commented = Header(at, cells, ends), mark
+            continue
+        # Lines above that are as wide are no titles, and `u,v` may just be an edge among them.
+        above = [row[3] for row in data if row[0] < at and row[2] == mark]
+        as_wide = sum(mark == " " or sum(map(bool, x)) >= sum(map(bool, cells)) for x in above)
+        if as_wide <= (2 if cells[ends[0]].lower() == "source" and mark != " " else 0):
+            return Header(at, cells, ends), mark
+    return commented
+
+
+def delimiter_of(lines: Sequence[str]) -> str:
+    """Return what parts the cells of most of some lines that have no header."""
+    bare = [re.sub(r'"[^"]*"', "", line) for line in lines]
+    if all(re.fullmatch(r"[^ ,\t;|]+ +[^ ,]+ +\d+(,\d+)?", line) for line in bare):
+        return " "  # and any comma is a decimal mark
+    marks = (
+        x for x in (*_DELIMITERS, " ", "-", ")") if 2 * sum(x in line for line in bare) > len(bare)
+    )
+    return next(marks, " ")
+
+
+def _without_comments(text: str, delimiter: str, header: Row) -> tuple[str, list[str]]:
+    """Blank the comments, which keeps the numbers of the lines, and return them too."""
+    comments: list[str] = []
+    patterns = []
+    for mark in (mark for mark in COMMENT_MARKS if mark in text):
+        # Where `#` begins the names of nodes, as with hashtags, it takes a space to begin a comment.
+        is_tag = re.search(rf"{re.escape(delimiter)} *{mark}\w", text)
+        patterns.append(rf"{mark}(?![^\W_])" if is_tag else mark)
+    if not patterns or not re.search(rf"(?m)^ *(?:{'|'.join(patterns)})| # ", text):
+        return text, comments
+
+    def note(found: re.Match[str]) -> str:
+        remark = found["line"] or found["remark"]
+        if remark and re.findall(r"\w+", remark) != re.findall(r"\w+", " ".join(header)):
+            comments.append(remark.strip())
+        return found["quoted"] or found["row"] or ""
+
+    in_quotes = rf'(?P<quoted>(?<![^\n {re.escape(delimiter[-1])}])"(?:[^"]|"")*+")'
+    comment = rf'^ *(?P<line>(?:{"|".join(patterns)}).*)|^(?P<row>[^"\n]*?) (?P<remark># [^"\n]*)$'
+    return re.sub(f"(?m){comment}|{in_quotes}", note, text), comments
+
+
+def _as_comments_say(table: Table, comments: Sequence[str]) -> Table:
+    """Obey a direction that SNAP's or KONECT's comments state."""
+    said = re.search(r"(?im)\b(?:un)?directed\b|^% *(?:a?sym|bip)\b", "\n".join(comments))
+    if said is None or table.states_direction:
+        return table
+    kind = said[0].lower().lstrip("% ")
+    table = replace(table, undirected=kind in ("undirected", "sym", "bip"), states_direction=True)
+    if kind == "bip":  # each side numbers its nodes from 1
+        source, target = [f"L{u}" for u in table.source], [f"R{v}" for v in table.target]
+        table = replace(table, source=source, target=target).noting("bipartite, with sides L and R")
+    return table
+
+
+def _table(sheet: Sheet, header: Header | None, reading: Reading) -> Table:
+    """Take the rows below a header as edges."""
+    if header is None:
+        sheet = _without_sizes(sheet, reading)
+        header = assumed_header(sheet, reading)
+    rows, lines, dropped, short = _edge_rows(sheet, header)
+    cells = (list(map(str.strip, map(itemgetter(at), rows))) for at in range(len(header.cells)))
+    kept = {
+        at: (heading or f"column {at + 1}", column)
+        for at, (heading, column) in enumerate(zip(header.cells, cells, strict=True))
+        if heading or at in header.ends or any(column)
+    }
+    tail, head = map(list(kept).index, header.ends)
+    table = from_columns(list(kept.values()), (tail, head), sheet.name, f"{sheet.how} edge list")
+    table = replace(
+        table, dropped=dropped, is_text=True, delimiter=sheet.delimiter, unit="line", places=lines
+    )
+    ends = [header.cells[at] for at in header.ends]
+    if header.at < 0 and rows:
+        first = excerpt(shown(rows[0]))
+        table = table.noting(
+            f"the first row, {first}, is an edge unless you give {option('header', True)}"
+        )
+    elif tuple(map(plain, ends)) != ENDS:
+        table = replace(table, how=f"{table.how}, from {excerpt(ends[0])} to {excerpt(ends[1])}")
+    if short:
+        table = table.noting(f"{counted(len(short), 'row')} with too few cells, as line {short[0]}")
+    return _without_repeated_headers(table, *ends)
+
+
+def _without_sizes(sheet: Sheet, reading: Reading) -> Sheet:
+    """Blank first lines that count the nodes or the edges, as files for courses have them."""
+    filled = [at for at, row in enumerate(sheet.rows) if any(row)] if reading.header is None else []
+    sizes = []
+    for at in filled[:-1][:2]:
+        row = sheet.rows[at]
+        # `5 8` above eight rows is taken for an edge only among a few rows that are all like it.
+        is_unlike = len(filled) > 10 or len(sheet.rows[filled[-1]]) > 2
+        counts_edges = not sizes and is_unlike and row[1:] == (str(len(filled) - 1),)
+        if not "".join(row).isdecimal() or not (len(row) == 1 or counts_edges):
+            break
+        sizes.append(at)
+    rows = (
+        [() if at in sizes else row for at, row in enumerate(sheet.rows)] if sizes else sheet.rows
+    )
+    dropped = {**sheet.dropped, "line of sizes": [shown(sheet.rows[at]) for at in sizes]}
+    return replace(sheet, rows=rows, dropped=dropped)
+
+
+def assumed_header(sheet: Sheet, reading: Reading) -> Header:
+    """Return the header of rows that were declared to be edges, or make one up."""
+    if not sheet.filled:
+        raise InputError(f"There are no edges in {sheet.name}. Give at least one.")
+    first, *below = (tuple(map(str.strip, sheet.rows[at])) for at in sheet.filled[:_TOP])
+    wanted = [part.strip() for part in str(reading.column).split(",")] if reading.column else []
+    named = [part for part in (*wanted, reading.weight, reading.group) if isinstance(part, str)]
+    has_header = reading.header
+    if has_header is None:
+        numeric = [
+            at
+            for at in range(2, len(first))
+            if below and all(_is_number("".join(row[at : at + 1])) for row in below)
+        ]
+        has_header = (
+            end_columns(first) is not None
+            or any(not part.isdecimal() and plain(part) in map(plain, first) for part in named)
+            or any(first[at] and not _is_number(first[at]) for at in numeric)
+        )
+    cells = first
+    if not has_header:
+        cells = tuple(f"column {at + 1}" for at in range(max(map(len, [first, *below]))))
+        if len(cells) == 3 and _is_number(first[-1]) and not reading.column:
+            cells = (*cells[:2], "weight")
+    if len(cells) < 2:
+        cause = f"has one cell, and an edge has two ends. Say what parts them with {option('separator')}."
+        raise sheet.refusal(sheet.filled[0], cause)
+    has_id = len(cells) > 2 and re.fullmatch(
+        r"(?:edge|link|arc)?[ _]?(?:id|no)?|index|#", plain(cells[0])
+    )
+    ends = [column_number(cells, part) for part in wanted] or ([1, 2] if has_id else [0, 1])
+    if len(ends) != 2 or ends[0] is None or ends[1] is None or ends[0] == ends[1]:
+        raise InputError(
+            f"In an edge list, {option('column')} names both ends, such as '1,2'. "
+            f"The columns of {sheet.name} are {listing(cells)}."
+        )
+    return Header(sheet.filled[0] if has_header else -1, cells, (ends[0], ends[1]))
+
+
+def _edge_rows(
+    sheet: Sheet, header: Header
+) -> tuple[list[Row], list[int], dict[str, list[str]], list[int]]:
+    """Return the rows that are edges, their lines, what was dropped, and the lines filled up."""
+    width, (tail, head) = len(header.cells), header.ends
+    titles = [shown(row) for row in sheet.rows[: max(header.at, 0)] if shown(row)]
+    dropped = {**sheet.dropped, "title": titles, "total": []}
+    rows, lines, short = [], [], []
+    for at in range(header.at + 1, len(sheet.rows)):
+        row = sheet.rows[at]
+        if len(row) != width or not (row[tail].strip() and row[head].strip()):
+            if not shown(row):
+                continue
+            if shown(row[width:]):
+                raise sheet.refusal(
+                    at, f"has more than {width} cells. Quote a cell that holds a separator."
+                )
+            short += [at + 1] * any(header.cells[len(row) :])
+            row = (row + ("",) * width)[:width]
+            if not (row[tail].strip() and row[head].strip()):
+                if not heads(shown(row).partition(",")[0], "total"):
+                    raise sheet.refusal(
+                        at, "lacks one of an edge's ends. Add it, or put # before a remark."
+                    )
+                dropped["total"].append(shown(row))
+                continue
+        rows.append(row)
+        lines.append(at + 1)
+    return rows, lines, dropped, short
+
+
+def _without_repeated_headers(table: Table, tail: str, head: str) -> Table:
+    """Drop the headers of files that were joined end to end, unless those names are nodes."""
+    if head not in table.target:
+        return table
+    pairs = list(zip(table.source, table.target, strict=True))
+    headers = {(tail, head), (f"\ufeff{tail}", head)}
+    rows = [row for row, pair in enumerate(pairs) if pair not in headers]
+    if not rows or any(tail in pairs[row] or head in pairs[row] for row in rows):
+        return table
+    repeated = [f"{tail}, {head}"] * (len(table) - len(rows))
+    return replace(table.take(rows), dropped={**table.dropped, "header": repeated})
+
+
+def _is_number(cell: str) -> bool:
+    return bool(NUMBER.fullmatch(cell.replace(",", ".")))
+
+
+def read_edgelist(file: File) -> Table | None:
+    """Read rows without a header, which may end in a dict of attributes, as networkx writes them."""
+    if not re.match(rf"\s*(?:#.*\n)*+{_WITH_DICT}", file.head):
+        return read_delimited(file, Reading(format="edges"))
+    edges = []
+    for number, line in uncommented(file.text, ("#",)):
+        found = re.fullmatch(_WITH_DICT, line)
+        try:
+            source, target, attributes = found.groups() if found else ()
+            edges.append((source, target, dict(ast.literal_eval(attributes))))
+        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            raise refusal(
+                file.name, number, line, "is not two ends and a dict of plain values."
+            ) from None
+    return replace(from_edges(edges, file.name, "networkx edge list"), states_direction=False)
+
+
+def read_adjlist(file: File) -> Table:
+    """Read lines of a node and then its neighbours, which a colon or an arrow may set apart."""
+    rows, nodes = [], []
+    for number, line in uncommented(file.text, ("#",)):
+        if line.endswith("}"):
+            raise refusal(
+                file.name, number, line, "has attributes. Save the graph as an edge list."
+            )
+        node, *others = re.sub(r"^(\S+?) ?(?::|->)(?= |$)|,(?= )", r"\1 ", line).split()
+        nodes.append(node)
+        rows += [(node, other) for other in others]
+    table = text_table(file.name, "adjacency list", rows)
+    return replace(table, nodes={node: {} for node in nodes}, states_direction=False)

@@ -1,0 +1,122 @@
+"""The text of a cell, and numbers as people and spreadsheets write them."""
+
+import re
+from collections.abc import Callable, Sequence
+from datetime import date, time, timedelta
+from decimal import Decimal
+from enum import Enum
+from numbers import Integral, Rational, Real
+from typing import Any
+from uuid import UUID
+
+import numpy as np
+
+from kaladont.errors import InputError
+
+NUMBER = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,3})?")
+# Digits among signs: a number in any notation, an amount or a date.
+FIGURE = re.compile(r"(?:[^\w\n]|_)*\d(?:[^\w\n]|[_\d])*(?:[eET][-+]?\d(?:[^\w\n]|[_\d])*Z?)?")
+
+_NO_VALUE = frozenset(["n/a", "#n/a", "na", "nan", "null", "none", "true", "false"])
+_MAX_EXPONENT = 400  # beyond any float; such a number is not spelt out
+_SPELT_OUT = tuple, date, time, timedelta, np.datetime64, Enum, UUID
+
+
+def cell_text(value: object) -> str:
+    """Return trimmed text for text, a number, a tuple or a date, and nothing for anything else.
+
+    >>> [cell_text(value) for value in (" a ", 1e-7, True, ("A", 1), float("nan"), [1])]
+    ['a', '0.0000001', 'True', "('A', 1)", '', '']
+    """
+    if isinstance(value, str):
+        text = value.strip()
+        if not text.isprintable():  # as a file would give it back
+            text = re.sub(r"\r\n?", "\n", text).encode(errors="backslashreplace").decode()
+        return text
+    if isinstance(value, bool | np.bool_ | Integral):
+        return str(value)
+    if isinstance(value, Rational):
+        value = Decimal(int(value.numerator)) / int(value.denominator)
+    if isinstance(value, frozenset):  # whose own order changes from run to run
+        return "{" + ", ".join(sorted(map(repr, value))) + "}"
+    if not isinstance(value, Real | Decimal):
+        return cell_text(str(value)).removesuffix("NaT") if isinstance(value, _SPELT_OUT) else ""
+    number = Decimal(str(value))
+    if number.is_nan():
+        return ""
+    return format(number, "f") if abs(number.adjusted()) < _MAX_EXPONENT else str(number)
+
+
+def number_from(text: str) -> Any:
+    """Return a `NUMBER` as an int or a float, or as a Decimal if a float would lose digits."""
+    if text.lstrip("+-").isdecimal() and len(text) < _MAX_EXPONENT:
+        return int(text)
+    exact = Decimal(text)
+    return float(text) if Decimal(repr(float(text))) == exact else exact
+
+
+def is_figure(cell: str) -> bool:
+    return cell.isdecimal() or bool(FIGURE.fullmatch(cell))
+
+
+def is_blank(cell: str) -> bool:
+    """Say whether a cell is empty, or says that it has no value."""
+    return not any(map(str.isalnum, cell)) or cell.lower() in _NO_VALUE
+
+
+def is_wordy(cell: str) -> bool:
+    """Say whether a cell shows that its column holds words."""
+    return not is_figure(cell) and not is_blank(cell) and any(map(str.isalpha, cell))
+
+
+def read_decimals(
+    cells: Sequence[str], place: Callable[[int], str], delimiter: str = ",", *, whole: bool = False
+) -> tuple[list[str], str]:
+    """Rewrite a column's numbers with a decimal point and no grouping, and leave other text alone.
+
+    `1.250` is 1250 in Zagreb and 1.25 in London, so it is read as the column's other numbers show,
+    and the second result is a notice that says so. If they show nothing, it is 1250 where `whole`
+    numbers are expected. Otherwise the point is the decimal mark, except between semicolons, where
+    the number is refused.
+
+    >>> read_decimals(["1.250", "0,5", "1 200", "many"], str)
+    (['1250', '0.5', '1200', 'many'], "; '1.250' read as 1250")
+    """
+    meanings = {cell: _meanings(cell) for cell in dict.fromkeys(cells)}
+    shown = {mark for ways in meanings.values() if len(ways) == 1 for mark in ways}
+    texts, notice = {}, ""
+    for cell, ways in meanings.items():
+        numbers = sorted(set(ways.values()), key=len) or [cell]
+        if len(numbers) == 1 or (whole and len(shown) != 1):
+            texts[cell] = numbers[0]
+        elif len(shown) == 1 or not (shown or delimiter == ";"):
+            texts[cell] = ways[min(shown, default=".")]
+            notice = notice or f"; {cell!r} read as {Decimal(texts[cell]).normalize():f}"
+        else:
+            raise InputError(
+                f"{place(cells.index(cell))}: {cell} may be {numbers[0]} or {numbers[1]}0. Write it "
+                "as one of those, or save the table with commas between cells and decimal points."
+            )
+    return list(map(texts.__getitem__, cells)), notice
+
+
+def _meanings(cell: str) -> dict[str, str]:
+    """Return the number that a cell is under each decimal mark that makes it one."""
+    if cell.isdecimal():
+        return {".": cell, ",": cell}
+    cell, ways = " ".join(cell.replace("−", "-").split()), {}
+    for mark, other in ".,", ",.":
+        whole = rf"\d*|[1-9]\d{{0,2}}([{other} '’_])\d{{3}}(?:\1\d{{3}})*"
+        if re.fullmatch(rf"[-+]?(?=.?\d)(?:{whole})(?:[{mark}]\d*)?(?:[eE][-+]?\d{{1,3}})?", cell):
+            ways[mark] = re.sub(f"[{other} '’_]", "", cell).replace(mark, ".")
+    return ways
+
+
+def typed_cells(cells: Sequence[str]) -> list[Any]:
+    """Return a column as numbers if it holds nothing else, with None for an empty cell."""
+    distinct = set(cells) - {""}
+    # A leading zero marks a code, such as a postcode.
+    if all(NUMBER.fullmatch(cell) and not re.match(r"\+|0[0-9]", cell) for cell in distinct):
+        numbers = {cell: number_from(cell) for cell in distinct}
+        return list(map(numbers.get, cells))
+    return [cell or None for cell in cells]

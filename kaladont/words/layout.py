@@ -1,0 +1,505 @@
+"""From a file to its entries: a word a line, numbered lines, columns, JSON or Hunspell.
+
+The layout is judged on lines drawn from the whole file, and then applied to all of it. A step that
+could go two ways raises `Ambiguous`, whose options are tried on the file before they are advised.
+"""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+from typing import Any
+
+from kaladont.errors import InputError
+from kaladont.tables.cleaning import clean_lines, join_entries, make_visible
+from kaladont.tables.files import (
+    File,
+    characters,
+    check_count,
+    check_lengths,
+    choose_part,
+    count_lines,
+    excerpt,
+    line_at,
+    refusal,
+    unpacked,
+)
+from kaladont.tables.headings import count_columns, heads
+from kaladont.tables.hunspell import is_hunspell, read_hunspell
+from kaladont.tables.rows import Document, Sheet, as_text, parse, shown, split_text, top_rows
+from kaladont.tables.sources import Entries
+from kaladont.wording import option
+from kaladont.words.columns import (
+    every_cell,
+    looks_like_title,
+    read_count_table,
+    read_sheet,
+    read_word_table,
+    with_sheet,
+)
+from kaladont.words.notices import with_notices, without_trimmings
+from kaladont.words.reading import Ambiguous, Reading, Request
+
+# A first line that says `--format lines`. It is the ASCII record separator, which `str.strip`
+# takes for white space, so the stand-alone checker sees a blank line.
+VERBATIM = b"\x1e\n"
+
+# Text with none of these has no columns, numbering or quotes.
+_LAYOUT = frozenset("\t ,;|:=\"'“„、，،；：＝0123456789")
+_SAMPLE = 300  # lines
+_TRIAL = 1 << 16  # bytes of a file on which an option is tried
+_LONG_ROW = 20_000  # bytes; no table has rows like that
+_ARROWS = "-->", "->", "=>", "→", "⇒", "➡", "⟶", ">", " - ", " – ", " — "
+
+_NUMBER = r"[-+]?\d[\d.,']*(?:[eE][-+]?\d+)?"
+_DASH = "(?:-|–|—|=)"
+# Each pattern matches at a line feed, and captures the number if there is one.
+_BEFORE = (
+    rf"\n(?:[#(\[]?({_NUMBER})(?:[)\]:]? (?:{_DASH} )?|(?:(?<=\.)|[):])(?=[^\d\s]))"
+    r"|(?:[-*+]|•|–|·) )(?=.)"
+).encode()
+_AFTER = rf"(?: (?:{_DASH} |[:=] ?)?|[:=] ?)[(\[]?({_NUMBER})%?[)\]]?(?=\n)".encode()
+# The digits and spaces at either end of a line.
+_RUNS = rb"(?m)^\d+(?: \d+){0,7}(?= )", rb"(?m)(?<=[ (\[:=])\d+(?: \d+){0,7}(?=%?[)\]]?$)"
+_MOST_NUMBERS = 8  # on one side of a word
+_MOST_TITLES = 5
+
+
+def document_of(file: File, reading: Reading) -> Document:
+    """Unpack and parse a file. What `kaladont words` wrote is text, whatever the options say."""
+    file = unpacked(file, reading.encoding, reading.part)
+    return (
+        Document(file)
+        if file.data.startswith((VERBATIM, b"word,"))
+        else parse(file, reading.format)
+    )
+
+
+def entries_of(source: File | Entries, reading: Request) -> Entries:
+    """Return the entries of a source that has been opened."""
+    if isinstance(source, Entries):
+        return source
+    return read_entries(document_of(source, reading), reading)
+
+
+def read_entries(document: Document, reading: Request) -> Entries:
+    """Return a file's entries, and say in `how` all that was decided on the way."""
+    try:
+        return _read(document, reading)
+    except Ambiguous as doubt:
+        advice = "; ".join(_advice(doubt, document, reading))
+        mend = f"Say how to read it: {advice}" if advice else "Save it with one word a line"
+        raise InputError(f"{doubt.args[0]} {mend}.") from None
+
+
+def _advice(doubt: Ambiguous, document: Document, reading: Request) -> Iterator[str]:
+    """Yield each option that reads the beginning of the file, with the words that it gives."""
+    file, seen = document.file, set()
+    if document.json is None and document.sheets is None and len(file.data) > _TRIAL:
+        data = file.utf8[:_TRIAL].decode(errors="ignore").encode()
+        document = Document(replace(file, data=data, encoding=None))
+    for options in doubt.options:
+        with suppress(InputError):
+            entries = _read(document, replace(reading, **options))
+            words = [excerpt(word.decode(), 24) for word in entries.lines.split(b"\n") if word]
+            if words and entries.lines not in seen and (entries.sheet or not reading.beside):
+                seen.add(entries.lines)
+                typed = " ".join(option(name, value) for name, value in options.items())
+                yield f"{typed} gives {', '.join(words[:3])}"
+
+
+def chain_readings(file: File) -> Iterator[list[str] | InputError]:
+    """Yield the entries of a chain under each way to read it, or why the usual way fails."""
+    ways = [(file, Request(format="lines", header=False)), (file, Request())]
+    with suppress(InputError):
+        arrows = [arrow.encode() for arrow in _ARROWS if arrow.encode() in file.utf8]
+        ways += [(replace(file, data=file.utf8.replace(x, b"\n")), Request()) for x in arrows]
+    for separator in "comma", "semicolon", "、", "space", "-":
+        ways.append((file, Request(separator=separator, column="all", header=False)))
+    ways += [(file, Request(format="numbered")), (file, Request(part="chain"))]  # `solve --json`
+    for source, reading in ways:
+        try:
+            yield _read(document_of(source, reading), reading).lines.decode().split("\n")
+        except InputError as error:
+            if source is file and reading.format is reading.separator is reading.part is None:
+                yield error
+
+
+def _read(document: Document, reading: Request) -> Entries:
+    """Read the entries, take off what is no part of a word, and point out what is still odd."""
+    file, asked = document.file, reading
+    if reading.format == "annotated":
+        reading = replace(reading, format=None, phrases=True)
+    literal = "csv"  # the format that takes the entries as they stand
+    if document.sheets is not None:
+        sheet = document.sheets[choose_part(file, "sheets", list(document.sheets))]
+        entries = read_count_table(sheet, reading) or read_sheet(sheet, reading, is_clean=False)
+    elif document.json is not None:
+        entries, literal = _read_json(document.json, file, reading), "json"
+    elif file.part:
+        raise InputError(f"{file.name} has no parts to choose from. Leave out {option('part')}.")
+    elif reading.format == "hunspell" or (not reading.format and is_hunspell(file)):
+        entries, literal = read_hunspell(file), "lines"
+    else:
+        entries, literal = _read_text(file, reading)
+    check_lengths(entries.lines, file.name)
+    entries = replace(entries, how=file.described(entries.how))
+    if asked.format == "lines" or entries.counts is not None:
+        return entries
+    if asked.format in (None, "annotated") and not entries.is_verbatim:
+        entries = without_trimmings(entries, notes=asked.format == "annotated")
+    present = file.characters if entries.lines is file.data else characters(entries.lines)
+    return with_notices(entries, present, asked, literal)
+
+
+def _read_json(value: Any, file: File, reading: Request) -> Entries:
+    """Read a list of words, rows or records, or an object of words and their counts."""
+    name, how = file.name, "JSON"
+    while isinstance(value, dict):
+        lists, objects = ([k for k, x in value.items() if type(x) is kind] for kind in (list, dict))
+        if not (parts := lists or objects):
+            break
+        if reading.column in (1, "1") and len(parts) == len(value) > 1 and not file.part:
+            break  # the keys are the words
+        key = choose_part(file, "lists", list(map(str, parts))) if parts[1:] else parts[0]
+        value, how = value.get(key), f"{how}, under {key!r}"
+
+    header: list[object] = []
+    if isinstance(value, dict):
+        rows: list[Any] = list(value.items())
+        column = reading.column or (None if any(type(v) is str for v in value.values()) else 1)
+        reading = replace(reading, header=False, column=column)
+    elif not isinstance(value, list):
+        raise InputError(f'{name} holds no list. Give JSON such as ["jabuka", "kalodont"].')
+    elif value and all(isinstance(item, dict) for item in value):
+        header = list(dict.fromkeys(key for item in value for key in item))
+        check_count(len(header) * len(value), name)
+        rows = [map(item.get, header) for item in value]
+    elif value and all(isinstance(item, list | tuple) for item in value):
+        rows = value
+    elif any(isinstance(item, list | dict) for item in value):
+        raise InputError(f"{name} mixes words with lists or objects. Give a list of one kind.")
+    else:
+        lines = join_entries((item if isinstance(item, str) else "" for item in value), name)
+        others = [shown([repr(item)]) for item in value if not isinstance(item, str)]
+        return Entries(name, how, lines, {"not text": others})
+    sheet = Sheet(name, how, list(map(as_text, rows)), as_text(header), unit="entry")
+    return read_count_table(sheet, reading) or read_sheet(sheet, reading, is_clean=False)
+
+
+def _read_text(file: File, reading: Request) -> tuple[Entries, str]:
+    """Return the entries, and the format that would take them as they stand."""
+    if is_verbatim := file.data.startswith(VERBATIM):
+        file, reading = replace(file, encoding=None), Request(format="lines")
+    name, present = file.name, file.characters
+    if reading.format == "lines":
+        entries = _read_lines(clean_lines(file.utf8, present), name, reading)
+        return replace(entries, is_verbatim=is_verbatim), "lines"
+    if table := read_word_table(file, reading) or _read_counts(file, reading):
+        return table, "csv"
+
+    data = re.sub(rb"(?m)^```\w*$", b"", file.utf8) if "`" in present else file.utf8
+    data, comments = _without_comments(clean_lines(data, present, keep="\t"), present)
+    in_sheet = file.is_named(".csv", ".tsv")
+    is_csv, literal = in_sheet or reading.format == "csv", "lines"
+    if not (present & _LAYOUT or reading.format or reading.separator or reading.column):
+        entries = _read_lines(data, name, reading, in_sheet=in_sheet)
+    elif delimiter := _delimiter(data, name, reading, is_csv=is_csv):
+        try:
+            entries, literal = _read_cells(data, delimiter, name, reading), "csv"
+        except Ambiguous as doubt:  # in which case the delimiter is in doubt too
+            if not (reading.delimiter or is_csv or delimiter == "\t"):
+                doubt.options += [{"separator": "space"}, {"format": "lines"}]
+            raise
+    else:
+        data = clean_lines(data, present & {"\t"})
+        sample = _sample(data)
+        numbered = _read_numbered(data, sample, name, reading)
+        if not (numbered or is_csv or reading.phrases):
+            _check_not_a_paragraph(data, sample, name)
+        entries = numbered or _read_lines(data, name, reading, in_sheet=in_sheet)
+    return replace(entries, dropped={"commented out": comments, **entries.dropped}), literal
+
+
+def _read_counts(file: File, reading: Request) -> Entries | None:
+    """Spaces around a key are padding, unless they are what makes all keys equally long."""
+    for _, _, delimiter, cells in top_rows(file.head, reading.delimiter):
+        if count_columns(cells):
+            text = make_visible(file.utf8, file.characters, keep="\t").decode()
+            with suppress(InputError):
+                table = read_count_table(
+                    split_text(text, delimiter, file.name, trim=False), reading
+                )
+                keys = {key for pair in (table and table.counts) or () for key in pair}
+                if len(set(map(len, keys))) == 1 < len({len(key.strip()) for key in keys}):
+                    return table
+            return read_count_table(split_text(text, delimiter, file.name), reading)
+    return None
+
+
+def _without_comments(data: bytes, present: set[str]) -> tuple[bytes, list[str]]:
+    """Blank the comments, which keeps the numbers of the lines. `c#` and `#1 hit` are none."""
+    comments: list[str] = []
+
+    def note(comment: re.Match[bytes]) -> bytes:
+        comments.append(comment[0].decode().strip())
+        return b"\n" if comment[0].startswith(b"\n") else b""
+
+    if present.intersection("#/;%"):
+        whole_line = rb"\n\t*(?:#(?![\d,;|\t])|//|% |;;; |; (?=[^;\n]*\n)).*"
+        data = re.sub(whole_line, note, b"\n" + data)[1:]
+    if "#" in present or "/" in present:
+        data = re.sub(rb'(?m)[ \t](?:#(?![\d,;|\tN]|$)|// )[^"\n]*$', note, data)
+    return data, comments
+
+
+def _sample(data: bytes) -> list[str]:
+    """Return all the lines of a short file, and evenly spread lines of a long one."""
+    step = len(data) // _SAMPLE if len(data) > 40 * _SAMPLE else 0
+    lines, at, line = [], 0, re.compile(rb"(?m)^[ \t]*\S.{0,2000}")
+    while found := line.search(data, at):
+        lines.append(found[0].decode(errors="ignore").strip())
+        at = max(data.find(b"\n", found.end()) + 1 or len(data), at + step)
+    return lines
+
+
+# Cells.
+
+
+def _delimiter(data: bytes, name: str, reading: Request, *, is_csv: bool) -> str | None:
+    """Return what parts the cells, if the lines have cells."""
+    if reading.delimiter or reading.format == "numbered":
+        return reading.delimiter
+    if declared := re.match(rb'"?sep=([\t,;|])"?\n', data):
+        return declared[1].decode()
+    sample = _sample(data)
+    text = re.sub(r"&#?\w+;", "x", "\n".join(sample))  # an HTML entity ends in a semicolon
+    # Neither a comma within quotes nor that of `word 1,234` parts anything.
+    bare = re.sub(r'"[^"]*"|(?<![^ \n(])\d[\d.,]*\d(?![^ \n)%])', "0", text)
+    if not is_csv:  # nor does a mark within a note, as in `oaks <oak=n>`
+        bare = re.sub(r"(?<=[^\n\t])(?:<[^<>\t\n]*>|\[[^\]\t\n]*\]|\([^)\t\n]*\))", "", bare)
+    for delimiter in "\t;|,、，،；":
+        if bare.count(delimiter) >= max(1, len(sample) / 2):
+            # Semicolons that are outnumbered by commas between words are only punctuation.
+            commas = len(re.findall(r"(?<!\d),|,(?!\d)", bare))
+            mark = "," if bare.count(delimiter) < len(sample) - 2 <= commas else delimiter
+            if reading.column and not is_csv and _is_in_prose(mark, sample):
+                cause = f"may have its columns parted by spaces or by {mark!r}."
+                fault = refusal(name, *line_at(data, data.find(mark.encode())), cause)
+                raise Ambiguous(fault, {"separator": "space"}, {"separator": mark})
+            return mark
+    if b"\t" in data and re.search(rb"\t(?<=[^\n\t]\t)[\t ]*\S", data):
+        return "\t"
+    for delimiter in (" - ", " – ", " — ", ": ", "：", "=", "＝"):  # a glossary
+        if 2 * len(re.findall(rf"[^\W\d] ?{delimiter} ?[^\W\d].*", bare)) > len(sample):
+            return delimiter
+    if is_csv and (b'"' in data or b"," in data):
+        return ";" if ";" in bare else ","
+    if 2 * sum(bool(re.fullmatch("[\"'“„].+[\"'”“]", line)) for line in sample) > len(sample):
+        return ","
+    if reading.column or reading.group or reading.keys_from:
+        return " " if 2 * sum(" " in line for line in sample) > len(sample) and not is_csv else ","
+    return None
+
+
+def _is_in_prose(delimiter: str, sample: list[str]) -> bool:
+    """Say whether a delimiter comes irregularly, and mostly after several words."""
+    if delimiter in "\t|" or any('"' in line for line in sample):
+        return False
+    after_words = sum(" " in line.partition(delimiter)[0].strip() for line in sample)
+    return len({line.count(delimiter) for line in sample}) > 1 and after_words > 0.75 * len(sample)
+
+
+def _read_cells(data: bytes, delimiter: str, name: str, reading: Request) -> Entries:
+    is_one_row = len(data) > _LONG_ROW and b"\n" not in data.strip()
+    if is_one_row and not (reading.column or reading.header or re.search(rb'["\t.\[({!?]', data)):
+        if (
+            delimiter != " " or b"," not in data
+        ):  # a whole list, which needs no object for each cell
+            lines = clean_lines(data.replace(delimiter.encode(), b"\n"), set())
+            check_count(count_lines(lines), name)
+            return every_cell(replace(split_text("", delimiter, name), rows=()), lines, reading)
+    text = data.decode()
+    if delimiter == " ":
+        # In running text, these marks belong to the sentence, but not the brackets of `oak(2)`.
+        bare = re.sub(r'(\w\(\w+\))|(?<!\S)["(“„]+|[.,;:!?")”“]+(?!\S)', r"\1", text)
+        how = "space-separated" + (", less punctuation" if bare != text else "")
+        rows = [tuple(line.split()) for line in bare.split("\n")]
+        return read_sheet(Sheet(name, how, rows, delimiter=" "), reading, flowing=True)
+    wrapped = re.fullmatch(r"(\n*)(?:[\[{(]([^\[\]{}()]+)[\]})]|([^.\n]+)\.)\n*", text)
+    if delimiter == "," and wrapped:  # `[a, b]`, or one line `a, b.`
+        text = wrapped[1] + (wrapped[2] or wrapped[3])
+    sheet = split_text(text, delimiter, name)
+    # One list that is broken over lines ends each of them, but perhaps the last, with its mark.
+    *full, last = [row for row in sheet.rows if row] or [()]
+    is_broken = delimiter in ",;" and all(not row[-1] and all(row[:-1]) for row in full)
+    flowing = is_broken and bool(full) and (bool(last[-1]) or len(last) < len(full[0]))
+    return read_sheet(sheet, reading, flowing=flowing)
+
+
+# One word a line.
+
+
+def _read_lines(data: bytes, name: str, reading: Request, *, in_sheet: bool = False) -> Entries:
+    """Take clean lines as entries. A heading such as `word` is a header only `in_sheet`."""
+    how, dropped = "one word a line", dict[str, list[str]]()
+    guess = reading.header is not False and reading.format != "lines"
+    if guess and (end := _end_of_titles(data, in_sheet)):
+        dropped["title"] = [line for line in data[:end].decode().split("\n") if line]
+        data, in_sheet = _blank_to(data, end), True
+    first, end = _first_line(data)
+    is_heading = heads(first, "words")
+    if (reading.header and (is_heading or not dropped)) or (guess and in_sheet and is_heading):
+        dropped["header"], data = [first], _blank_to(data, end)
+    elif guess and first and not reading.header and (in_sheet or is_heading):
+        how += f"; the first, {excerpt(first)}, is a word unless you give {option('header', True)}"
+    return Entries(name, how, data, dropped)
+
+
+def _first_line(data: bytes) -> tuple[str, int]:
+    """Return the first line that is not blank, with any underlining left out, and its end."""
+    found = re.match(rb"\n*(.*)(?:\n[-=_]{3,}(?=\n))?", data)
+    assert found
+    return found[1].decode(), found.end()
+
+
+def _end_of_titles(data: bytes, in_sheet: bool) -> int:
+    """Return the end of a title, or of a few phrases above a heading such as `word`, or else 0."""
+    found = re.match(rb"((?:\n*[^ :\n]*[ :].*\n){1,5})(\n*)(.+)\n", data[:2000])
+    if found and (in_sheet or found[2]) and heads(found[3].decode(), "words"):
+        return found.end(1)
+    first, end = _first_line(data)
+    if first.isdecimal():  # some lists begin with their own length
+        return end * (first == str(count_lines(data[end:].strip()) + 1))
+    if first.endswith(":") or not data.endswith(first.encode(), 0, end):  # or it is underlined
+        return end * (data.find(b":\n", end) < 0 and bool(data[end:].strip()))
+    if " " not in first or not data.startswith(b"\n\n", end):
+        return 0
+    rest = data[end:].strip()  # set apart, and unlike what follows
+    return end * (b"\n\n" not in rest and 4 * rest.count(b" ") < count_lines(rest))
+
+
+def _blank_to(data: bytes, end: int) -> bytes:
+    return b"\n" * data.count(b"\n", 0, end) + data[end:]
+
+
+def _check_not_a_paragraph(data: bytes, sample: list[str], name: str) -> None:
+    """Refuse lines that mostly hold several words, unless they are plainly names."""
+    spaced = [line for line in sample if " " in line]
+    spaces = sum(line.count(" ") for line in spaced)
+    if not spaced or (len(spaced) < 0.75 * len(sample) and spaces < 1.5 * len(sample)):
+        return
+    names = sum(line[0].isupper() and line.rpartition(" ")[2].istitle() for line in spaced)
+    if len(sample) > 1 and names >= 0.75 * len(spaced) and spaces < 2 * len(spaced):
+        return
+    widest = max(spaced, key=lambda line: line.count(" "))
+    line = line_at(data, data.find(widest.encode()))
+    raise Ambiguous(
+        refusal(name, *line, "may be several words or one entry."),
+        *[{"format": "annotated"}] * any(mark in widest for mark in "([<（"),
+        {"separator": "space"},
+        {"separator": "space", "column": 1},
+        {"format": "lines"},
+    )
+
+
+# Lines with a rank, a bullet or a count beside the word: `3. word`, `- word`, `word 1,250`.
+
+
+def _read_numbered(data: bytes, sample: list[str], name: str, reading: Request) -> Entries | None:
+    """Take off what stands beside the word in nearly every line. None if nothing does."""
+    grouped = ""
+    for runs in _RUNS if re.search(rb" \d{3}(?<=\d \d{3})", data) else ():
+        found = re.findall(runs, data)
+        spaced = [run for run in found if b" " in run]
+        # As columns, they would be equally many on each line, and none would begin with a zero.
+        are_no_columns = len({run.count(b" ") for run in found}) > 1 or b" 0" in b"".join(spaced)
+        if are_no_columns and all(re.fullmatch(rb"\d{1,3}(?: \d{3})*", run) for run in found):
+            if len(spaced) == 1 and b" 0" not in spaced[0] and reading.format != "numbered":
+                line = line_at(data, data.find(spaced[0]))
+                fault = refusal(name, *line, "has digits that may be one number or two.")
+                raise Ambiguous(fault, {"format": "numbered"})
+            data = re.sub(runs, lambda run: run[0].replace(b" ", b""), data)
+            sample, grouped = _sample(data), f" (with {spaced[0].decode()} as one number)"
+    if not (patterns := _number_patterns(data, sample, name, reading)):
+        return None
+    text, titles = _without_titles(b"\n" + data + b"\n", patterns, name, reading)
+    sides = {_BEFORE: "before", _AFTER: "after"}
+    where = " and ".join(side for pattern, side in sides.items() if pattern in patterns)
+    how = f"one word a line, less the number or bullet {where} it{grouped}"
+    words = text
+    for pattern in patterns:
+        words = _strip(pattern, words)
+    entries = Entries(name, how, words[1:-1], {"title": titles})
+    sheet = partial(_numbered_sheet, text, patterns, name, titles)
+    if reading.commonest or reading.weight:
+        columns = sheet()
+        return with_sheet(
+            entries, columns, min(set(range(len(patterns) + 1)) - columns.figures), reading
+        )
+    notice = f", which counts only with {option('weight')}" if _AFTER in patterns else ""
+    return replace(entries, how=how + notice, sheet=sheet)
+
+
+def _number_patterns(data: bytes, sample: list[str], name: str, reading: Request) -> list[bytes]:
+    """Return a pattern for each number that the lines carry, outermost first."""
+    lines, patterns = [f"\n{line}\n".encode() for line in sample], list[bytes]()
+    is_declared = reading.format == "numbered"
+    for pattern in (_AFTER, _BEFORE):
+        for _ in range(_MOST_NUMBERS):
+            hits = [at for at, line in enumerate(lines) if re.search(pattern, line)]
+            if not hits:
+                break
+            titles = hits[0] if hits[0] <= min(_MOST_TITLES, len(hits) - 1) else 0
+            share = len(hits) / (len(lines) - titles)
+            if share < 0.8 and (patterns or not is_declared):
+                if share >= 0.5 and len(hits) > 2 and not is_declared:
+                    line = line_at(data, data.find(sample[hits[0]].encode()))
+                    fault = refusal(name, *line, "has a number that many other lines lack.")
+                    raise Ambiguous(fault, {"format": "numbered"}, {"format": "lines"})
+                break
+            patterns.append(pattern)
+            lines = [_strip(pattern, line) for line in lines]
+    return patterns or [_AFTER, _BEFORE] * is_declared
+
+
+def _without_titles(
+    text: bytes, patterns: list[bytes], name: str, reading: Request
+) -> tuple[bytes, list[str]]:
+    """Blank the lines above the first that carries every number."""
+    titles: list[str] = []
+    if reading.header is False or (reading.format == "numbered" and not reading.header):
+        return text, titles
+    end = 0
+    for line in islice(re.finditer(rb"\n.+(?=\n)", text), _MOST_TITLES):
+        title = line[0].decode().strip()
+        declared = reading.header and not titles
+        if not declared and all(re.search(pattern, line[0] + b"\n") for pattern in patterns):
+            break
+        if not (declared or text.startswith(b"\n\n", line.end()) or looks_like_title(title)):
+            cause = "lacks the number that the other lines have, and may be a heading or a word."
+            fault = refusal(name, *line_at(text[1:], line.start()), cause)
+            raise Ambiguous(fault, {"header": True}, {"header": False})
+        titles.append(title)
+        end = line.end()
+    return _blank_to(text, end), titles
+
+
+def _numbered_sheet(text: bytes, patterns: list[bytes], name: str, titles: list[str]) -> Sheet:
+    """Take the word and its numbers as the columns of a table, which the last title may head."""
+    numbers: dict[bytes, list[list[str]]] = {_BEFORE: [], _AFTER: []}
+    for pattern in patterns:
+        found = (re.search(pattern, b"\n%s\n" % line) for line in text[1:-1].split(b"\n"))
+        numbers[pattern].append([((match and match[1]) or b"").decode() for match in found])
+        text = _strip(pattern, text)
+    before = filter(any, numbers[_BEFORE])  # a bullet is no column
+    columns = [*before, text[1:-1].decode().split("\n"), *reversed(numbers[_AFTER])]
+    header = tuple(titles[-1].split()) if titles else ()
+    rows = list(zip(*columns, strict=True))
+    return Sheet(name, "", rows, header if len(header) == len(columns) else (), " ")
+
+
+def _strip(pattern: bytes, text: bytes) -> bytes:
+    return re.sub(pattern, b"\n" if pattern == _BEFORE else b"", text)
