@@ -91,3 +91,43 @@ def test_a_disk_that_fills_up_replaces_neither_file(cli, word_file, tmp_path, mo
     assert cli("solve", source, "--chain", chain, "--certificate", proof).status == 2
     assert chain.read_text() == proof.read_text() == "old\n"
     assert len(list(tmp_path.iterdir())) == 3
+
+
+ROUND = "source,target,km\na,b,2.5\nb,c,-1\nc,a,4\nc,d,3\nd,e,1.5\n"
+
+
+@pytest.mark.parametrize(
+    ("question", "length"),
+    [
+        ("--at-most edges=2", 2),
+        ("--at-most km=1.5", 2),
+        ("--at-most km=-0.5", 1),
+        ("--at-least km=8.5 --at-most edges=4", 4),
+        ("--at-least km=10.5", 0),
+        ("--avoid a --avoid e", 2),
+        ("--via a --via e", 5),
+        ("--group source --per-group 2", 5),
+    ],
+)
+def test_side_constraints_are_solved_and_verified(question, length, cli, tmp_path):
+    (source := tmp_path / "round.csv").write_text(ROUND)
+    asked = source, *question.split(), "--certificate", tmp_path / "proof"
+    assert cli("solve", *asked, "--json").json["length"] == length
+    assert cli("verify", *asked).status == 0
+
+
+@pytest.mark.parametrize(
+    ("question", "message"),
+    [
+        ("--at-most 10", "as NAME=N"),
+        ("--at-most km=ten", "'ten'"),
+        ("--at-least km=1 --at-least km=2", "two limits"),
+        ("--per-group 0", "from 1 up"),
+        ("--start-near -33.9,18.4", "coordinates"),
+    ],
+)
+def test_a_bad_side_constraint_is_refused(question, message, cli, tmp_path):
+    (source := tmp_path / "round.csv").write_text(ROUND)
+    run = cli("solve", source, *question.split())
+    assert run.status == 2
+    assert message in run.err

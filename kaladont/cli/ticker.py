@@ -1,3 +1,0 @@
-from kaladont.cli.output import Ticker, ticking
-
-__all__ = ["Ticker", "ticking"]
