@@ -29,6 +29,11 @@ def add_json(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object")
 
 
+def add_figure(parser: ArgumentParser, subject: str) -> None:
+    about = f"draw {subject}, as .png, .svg or .pdf"
+    parser.add_argument("--figure", type=_figure_file, metavar="FILE", help=about)
+
+
 def add_time_limit(parser: ArgumentParser, purpose: str, default: float = 60.0) -> None:
     parser.add_argument(
         "--time-limit",
@@ -106,6 +111,16 @@ def positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise ArgumentTypeError(f"needs a whole number from 1 up, not {text!r}")
     return int(text)
+
+
+def _figure_file(path: str) -> str:
+    from kaladont.figures import figure_format  # imports matplotlib
+
+    try:
+        figure_format(path)
+    except InputError as error:
+        raise ArgumentTypeError(str(error).removesuffix(".")) from None
+    return path
 
 
 def _seconds(text: str) -> float:
