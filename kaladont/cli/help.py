@@ -86,14 +86,7 @@ _COMMON = {
 
 # Options that a command has with the rest of their group, only to say why it cannot honour them.
 _REFUSED = {
-    "optima": {
-        "--undirected",
-        "--one-way",
-        "--at-most",
-        "--at-least",
-        "--per-group",
-        "--via",
-    },
+    "optima": {"--undirected", "--at-most", "--at-least", "--per-group", "--via"},
     "cover": {"--group"},
     "game solve": {"--weight", "--group"},
     "game play": {"--weight", "--group"},

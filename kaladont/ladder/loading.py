@@ -7,6 +7,7 @@ import hashlib
 import os
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 
@@ -15,7 +16,7 @@ from kaladont.errors import InputError
 from kaladont.files import write_file
 from kaladont.ladder.graph import RULES
 from kaladont.ladder.index import SIGNATURE, VERSION, Index, build_index, flat_words, is_flat
-from kaladont.ladder.rating import by_frequency, guess_language
+from kaladont.ladder.rating import frequencies, guess_language
 from kaladont.tables.datasets import cache_folder, datasets
 from kaladont.tables.english import CORRECTIONS, lexicon
 from kaladont.tables.files import File, unpacked
@@ -52,6 +53,8 @@ def load_index(
     reading = reading or Reading()
 
     def index(name: str, content: object, read: Callable[[], File | Entries]) -> Index:
+        """Find an index by what identifies its `content`, or else `read` the words."""
+
         def build() -> Index:
             entries = entries_of(read(), Request.of(reading, RULES))
             if entries.counts is not None:
@@ -67,15 +70,14 @@ def load_index(
         return build() if on_read else _cached(recipe, name, build)
 
     if source is None:
-        return index("English", None, lambda: open_source(by_frequency(lexicon().words)))
+        return index("English", None, _whole_lexicon)
     if not isinstance(source, str | os.PathLike):
         given = from_strings(source, "the list", "Python strings")
         return index("given", hashlib.sha256(given.lines).hexdigest(), lambda: given)
     name = os.fspath(source)
-    if name == "english" and not Path(name).is_file():
-        return index(name, name, lambda: open_source(name))
     if name.startswith("wordfreq:"):
         language = language or name.removeprefix("wordfreq:")
+    if name.startswith("wordfreq:") or (name == "english" and not Path(name).is_file()):
         return index(name, name, lambda: open_source(name))
 
     file = open_file_source(name)
@@ -85,6 +87,13 @@ def load_index(
         unused = f"the filters and {option('language')}"
         raise InputError(f"{file.name} is a finished index. Leave out {unused}.")
     return Index(file.data, file.name)
+
+
+def _whole_lexicon() -> Entries:
+    """Return every English word that a player might try, which is more than `english` has."""
+    words, shares = sorted(lexicon().words), frequencies("en")
+    entries = from_strings(words, "English", "the en_US spelling dictionary")
+    return replace(entries, frequency=[shares.get(word, 0) for word in words])
 
 
 def _read(file: File, reading: Reading) -> File | Entries:

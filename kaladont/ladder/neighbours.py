@@ -139,9 +139,7 @@ def load_links(
 
 def _read_groups(file: File, reading: Reading) -> list[list[str]]:
     if reading != Reading(encoding=reading.encoding):
-        raise InputError(
-            f"Of the reading options and filters, links take only {option('encoding')}."
-        )
+        raise InputError(f"Links take no filters, and no reading option but {option('encoding')}.")
     lines = unpacked(file, reading.encoding).text.split("\n")
     try:
         return [_split(line) for line in map(str.strip, lines) if not line.startswith("#")]

@@ -1,6 +1,6 @@
 """How common words are, by wordfreq, and so how fit for puzzles."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -15,22 +15,15 @@ COMMON, EVERYDAY = 250, 350
 
 def guess_language(words: Sequence[str]) -> str | None:
     """Return "en" for a list that looks English. Even huge ones are a fifth known to wordfreq."""
-    known = sum(map(_frequencies("en").__contains__, words))
+    known = sum(map(frequencies("en").__contains__, words))
     return "en" if 5 * known >= len(words) else None
-
-
-def by_frequency(words: Iterable[str]) -> list[str]:
-    """Order English words from the commonest down."""
-    shares = _frequencies("en")
-    # Ties run from z to a, or the reader would take the list for an alphabetical one.
-    return sorted(words, key=lambda word: (shares.get(word, 0), word), reverse=True)
 
 
 def rated(graph: WordGraph, language: str | None) -> WordGraph:
     """Give a graph's words their frequencies and grades in a language, if there is one."""
     if language is None:
         return graph
-    shares = _frequencies(language)
+    shares = frequencies(language)
     share = np.array([shares.get(word.casefold(), 1e-9) for word in graph.words])
     frequency = np.rint(100 * (np.log10(share) + 9)).astype(np.int64)
     grade = Grade.RARE + np.digitize(frequency, [COMMON, EVERYDAY])
@@ -47,7 +40,8 @@ def _highest_english_grade(word: str) -> Grade:
     return Grade.EVERYDAY if word in known.words and not is_name else Grade.RARE
 
 
-def _frequencies(language: str) -> Mapping[str, float]:
+def frequencies(language: str) -> Mapping[str, float]:
+    """Return each word's share of a language's text."""
     import wordfreq
 
     check_language(language)

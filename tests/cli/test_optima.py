@@ -80,3 +80,9 @@ def test_the_input_is_not_overwritten(cli, word_file):
     path = word_file(TOY)
     assert cli("optima", path, "--csv", path).status == 2
     assert path.read_text().split() == TOY
+
+
+def test_a_two_way_street_is_walked_once_in_either_direction(cli, word_file):
+    path = word_file(["source,target,oneway", "a,b,yes", "b,c,no", "c,a,no", "c,d,no"], "town.csv")
+    answer = cli("optima", path, "--one-way", "oneway", "--json").json
+    assert (answer["value"], answer["count"]) == (4, 2)  # d-c-a-b-c and c-a-b-c-d
