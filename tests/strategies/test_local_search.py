@@ -1,18 +1,22 @@
+import json
+import os
+import shutil
 import subprocess
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 
-from kaladont import Budget, InputError, Question, build_graph, generate, load, solve
+import kaladont
+from kaladont import Budget, InputError, Question, build_graph, load, solve
 from kaladont.flow.chains import ChainNetwork
 from kaladont.flow.core import Core
 from kaladont.flow.subtours import Pieces
-from kaladont.strategies.local_search import LocalSearch, good_chain, prepare, running
-from kaladont.strategies.local_search.crossover import crossover
-from kaladont.strategies.local_search.unsplit import Unsplit
-from tests.oracle import random_problem
+from kaladont.strategies.local_search import LocalSearch, good_chain, prepare
+from kaladont.strategies.local_search.landscape import Landscape
+from tests.oracle import random_problem, random_side_problem
 
 PATH = Question(undirected=True, simple=True)
 
@@ -20,8 +24,7 @@ PATH = Question(undirected=True, simple=True)
 @pytest.fixture
 def in_python(monkeypatch):
     """Run the inner loops uncompiled, where a place out of range is an error."""
-    monkeypatch.setattr(running.ENGINE, "compiled", None)
-    monkeypatch.setattr(running, "_WORTH_LOADING", float("inf"))
+    monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")
 
 
 def network_of(edges, question=None):
@@ -80,8 +83,6 @@ def test_chains_keep_the_tightened_limits_of_a_core(in_python):
         ("sparse:400", PATH, 257),
         ("holes:20", PATH, 296),
         ("petersen:35", replace(PATH, closed=True), 69),
-        ("sparse-split:400", Question(), 2 * 257 + 3),
-        ("petersen-split:35", Question(closed=True), 2 * 69),
     ],
 )
 def test_every_family_comes_within_two_percent(source, question, optimum):
@@ -96,14 +97,13 @@ def test_every_family_comes_within_two_percent(source, question, optimum):
 def test_compiled_loops_give_the_same_chain_as_python(source, question, request):
     network = network_of(load(f"family:{source}"), question)
     prepare()
-    assert running.ENGINE.compiled
     compiled = good_chain(network, Budget(), seed=3, effort=2)
     request.getfixturevalue("in_python")
     assert (good_chain(network, Budget(), seed=3, effort=2) == compiled).all()
     assert (good_chain(network, Budget(), seed=3, effort=0) != compiled).any()
 
 
-def test_a_long_path_with_pockets_is_improved_and_each_gain_reported():
+def test_a_long_path_is_improved_and_each_gain_reported():
     prepare()
     network, values = network_of(load("family:sparse:2000"), PATH), []
     flow = good_chain(network, Budget(), effort=3, report=values.append)
@@ -134,18 +134,20 @@ def test_crossover_takes_the_better_side_of_each_difference():
     def flow(*path):
         return chains.flow(np.array([names.index(name) for name in path]))
 
-    mixed = crossover(chains.network, flow("ax", "xb", "bm", "mc"), flow("ab", "bm", "my", "yc"))
+    mixed = Landscape(chains.network).crossover(
+        flow("ax", "xb", "bm", "mc"), flow("ab", "bm", "my", "yc")
+    )
     assert (mixed == flow("ax", "xb", "bm", "my", "yc")).all()
 
 
-def test_only_split_nodes_with_paired_arcs_are_read_as_undirected(in_python):
-    assert Unsplit(network_of(load("family:grid:6"))).network is None
-    directed = network_of(load(generate("petersen-split", 5)))
-    unsplit = Unsplit(directed)
-    assert unsplit.network.is_visit.sum() == 10
-    flow = unsplit.split(good_chain(unsplit.network, Budget(), effort=20))
-    assert is_chain(directed, flow)
-    assert directed.weight @ flow == 10 + 9
+def test_side_constraints_are_refused_but_no_chain_for_exact_breaks_them(in_python):
+    with pytest.raises(InputError, match="cannot honour at_most"):
+        solve(["kasa", "saka"], LocalSearch(), Question(at_most={"words": 1}))
+    for seed in range(200):
+        problem = random_side_problem(seed)
+        network = network_of(problem.edges, problem.question)
+        flow = good_chain(network, Budget(), seed, effort=2)
+        assert flow is None or is_chain(network, flow), seed
 
 
 def test_small_inputs_and_dictionaries_do_not_load_numba():
@@ -158,20 +160,19 @@ def test_small_inputs_and_dictionaries_do_not_load_numba():
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
 
 
-def test_the_search_goes_on_in_python_where_nothing_can_be_cached(monkeypatch):
-    from kaladont.strategies.local_search import compiling
-
-    def no_folder():
-        raise RuntimeError("cannot cache function")
-
-    monkeypatch.setattr(compiling, "from_cache", no_folder)
-    monkeypatch.setattr(running, "_WORTH_LOADING", 0)
-    for name, value in vars(type(running.ENGINE)()).items():
-        monkeypatch.setattr(running.ENGINE, name, value)
-    network = network_of(load("family:grid:6"))
-    assert is_chain(network, good_chain(network, Budget(20)))
-    assert running.ENGINE.compiled is None
-    assert running.ENGINE.work > 0
+def test_a_damaged_cache_is_not_run_and_the_slow_search_is_announced(tmp_path):
+    prepare()
+    shutil.copytree(Path(kaladont.__file__).parent, tmp_path / "kaladont")
+    for path in tmp_path.rglob("*.nbc"):
+        path.write_bytes(path.read_bytes()[:1000])
+    command = [sys.executable, "-m", "kaladont", "solve", "family:grid:30", "--json"]
+    command += ["--strategy", "local-search", "--time-limit", "1.5"]
+    copy = os.environ | {"PYTHONPATH": str(tmp_path), "NUMBA_CACHE_DIR": ""}
+    run = subprocess.run(
+        command, cwd=tmp_path, env=copy, capture_output=True, text=True, check=True
+    )
+    assert json.loads(run.stdout)["length"] > 0
+    assert "has not been compiled" in run.stderr
 
 
 @pytest.mark.parametrize("options", [{"seed": -1}, {"effort": 0.5}, {"effort": "much"}])

@@ -9,7 +9,7 @@ from kaladont.flow.chains import ChainNetwork
 from kaladont.flow.core import Core
 from kaladont.graph.multigraph import Graph
 from kaladont.strategies.interface import EVERYTHING, Outcome
-from kaladont.strategies.local_search.running import prepare
+from kaladont.strategies.local_search.engine import prepare
 from kaladont.strategies.local_search.search import good_chain
 
 __all__ = ["LocalSearch", "good_chain", "prepare"]
@@ -17,7 +17,7 @@ __all__ = ["LocalSearch", "good_chain", "prepare"]
 
 @dataclass(frozen=True)
 class LocalSearch:
-    """Simulated annealing on alternating cycles, with kicks and fresh starts.
+    """Simulated annealing on alternating cycles, with kicks and restarts.
 
     It stops when it has gained nothing for a while; `effort` says for how long. The same `seed`
     gives the same chain, unless the time limit ends the search.
@@ -30,11 +30,15 @@ class LocalSearch:
     seed: int = 0
     effort: int = 100
 
-    honours: ClassVar = EVERYTHING
+    honours: ClassVar = (*EVERYTHING, "avoid")
 
     def __post_init__(self) -> None:
         check_number("seed", self.seed, 0, 2**32 - 1)
         check_number("effort", self.effort, 0, 10**9)
+
+    def prepare(self) -> None:
+        """Load the compiled loops. A study calls this before it starts a run's clock."""
+        prepare()
 
     def __call__(self, graph: Graph, budget: Budget) -> Outcome:
         chains = ChainNetwork(graph)

@@ -1,131 +1,113 @@
-"""The inner loops as machine code, by numba."""
+"""The inner loops as machine code, by numba, and the cache that keeps it between runs."""
 
+import ctypes
 import hashlib
-from collections.abc import Callable
-from functools import cache
+import struct
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 from inspect import getmembers, isfunction
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import numba
-from numba.core import event, types
-from numba.core.typing.templates import AttributeTemplate
-from numba.extending import (
-    infer_getattr,
-    intrinsic,
-    lower_getattr_generic,
-    models,
-    register_jitable,
-    register_model,
-)
+import numpy as np
+from numba import types
+from numba.extending import register_jitable
 
-from kaladont.arrays import Ints
-from kaladont.strategies.local_search.inner import (
-    cycles,
-    depth_first,
-    kicks,
-    methods,
-    pieces,
-    state,
-)
+from kaladont.arrays import Floats, Ints
+from kaladont.strategies.local_search.inner import cycles, depth_first, kicks, methods, state
+from kaladont.strategies.local_search.inner.depth_first import explore
+from kaladont.strategies.local_search.inner.methods import run
 
-Loop = Callable[[Any], None]
-Compiled = dict[Loop, Callable[[Ints], None]]  # each takes the addresses of its loop's arrays
+Compiled = dict[Callable[..., None], Callable[..., None]]  # for each loop, its compiled form
 
-_MODULES = cycles, depth_first, kicks, methods, pieces, state
-_LOOPS: dict[Loop, type] = {methods.run: state.Search, depth_first.explore: depth_first.Tour}
-_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}  # nothing is allocated or raised
+_MODULES = cycles, depth_first, kicks, methods, state
+# Arrays become bare pointers: numba's arrays would have their references counted at every call.
+_TYPES = {
+    int: types.int64,
+    float: types.float64,
+    Ints: types.CPointer(types.int64),
+    Floats: types.CPointer(types.float64),
+}
 
 
 def from_cache() -> Compiled | None:
-    """Return the compiled loops, or None if that would mean compiling them."""
+    """Return the compiled loops, or None if they are not cached, or the cache is damaged."""
     try:
-        with event.install_listener("numba:compile", _Refusal()):
-            return compile_loops(cached=True)
-    except _NotCachedError:
+        return _loops(cached=True) if _checksum_file().read_text() == _checksum() else None
+    except (OSError, ValueError, RuntimeError):  # numba's RuntimeError: no folder can be written
+        return None
+    except numba.TypingError:  # they were cached for another processor, or by another version
         return None
 
 
-def compile_loops(*, cached: bool) -> Compiled:
-    """Compile the loops. If they are to be `cached` and no folder allows it, raise RuntimeError."""
-    if numba.config.DISABLE_JIT:
-        return {}
-    version = _register_functions()
-    return {loop: _compile(loop, kind, version, cached) for loop, kind in _LOOPS.items()}
+def compile_loops() -> Compiled:
+    """Compile the loops, and cache them if there is a folder for it."""
+    _register_functions()
+    try:
+        checksum = _checksum_file()
+        if not checksum.exists() or checksum.read_bytes() != _checksum().encode():
+            for path in _cached_files():
+                path.unlink(missing_ok=True)
+        compiled = _loops(cached=True)
+        checksum.write_text(_checksum())
+    except (OSError, RuntimeError):
+        return _loops(cached=False)
+    return compiled
 
 
-class _NotCachedError(Exception):
-    pass
+def _run(search: Any, task: Any) -> None:
+    run(search[0], task[0])
 
 
-class _Refusal(event.Listener):  # type: ignore[misc]
-    def on_start(self, event: Any) -> None:
-        raise _NotCachedError
+def _explore(traversal: Any) -> None:
+    explore(traversal[0])
 
-    def on_end(self, event: Any) -> None:
-        pass
+
+def _loops(*, cached: bool) -> Compiled:
+    """Make each loop a C function that takes pointers to its named tuples, laid out as structs."""
+    compiled: Compiled = {}
+    for loop, entry in (run, _run), (explore, _explore):
+        kinds = [kind for name, kind in loop.__annotations__.items() if name != "return"]
+        signature = types.void(*(types.CPointer(_struct_type(kind)) for kind in kinds))
+        compiled[loop] = partial(_call, numba.cfunc(signature, cache=cached)(entry))
+    return compiled
+
+
+def _struct_type(kind: type) -> Any:
+    return types.NamedTuple([_TYPES[hint] for hint in kind.__annotations__.values()], kind)
+
+
+def _call(function: Any, *arguments: Any) -> None:
+    prototype = ctypes.CFUNCTYPE(None, *[ctypes.c_char_p] * len(arguments))
+    prototype(function.address)(*map(_as_struct, arguments))
+
+
+def _as_struct(fields: Any) -> bytes:
+    codes = {int: "q", float: "d"}
+    layout = "".join(codes.get(hint, "P") for hint in fields.__annotations__.values())
+    values = [field.ctypes.data if isinstance(field, np.ndarray) else field for field in fields]
+    return struct.pack(layout, *values)
 
 
 @cache
-def _register_functions() -> str:
-    """Let compiled code call the inner functions, and return a hash of their source."""
-    digest = hashlib.sha256()
+def _register_functions() -> None:
+    """Let compiled code call the inner functions. Before this, only cached code can be had."""
     for module in _MODULES:
-        digest.update(Path(str(module.__file__)).read_bytes())
         for _, function in getmembers(module, isfunction):
             if function.__module__ == module.__name__:
-                register_jitable(**_OPTIONS)(function)
-    return digest.hexdigest()
+                register_jitable(error_model="numpy", no_cfunc_wrapper=True)(function)
 
 
-def _compile(loop: Loop, kind: type, version: str, cached: bool) -> Any:
-    def entry(addresses: Ints) -> None:
-        _ = version  # the cache sees changes only to this file, and to what the function refers to
-        loop(_as_table(addresses, kind))
-
-    entry.__qualname__ = loop.__name__  # names its files in the cache
-    return numba.njit("void(int64[::1])", cache=cached, **_OPTIONS)(entry)
+def _checksum_file() -> Path:
+    return Path(numba.njit(cache=True)(_run).stats.cache_path, "compiling.sha256")
 
 
-class _Table(types.Type):  # type: ignore[misc]
-    """A named tuple of arrays, as one pointer to the addresses of their data.
-
-    numba would hand every function a copy of all the arrays' descriptions, which makes the code
-    slow to run and several times slower to compile.
-    """
-
-    def __init__(self, kind: type) -> None:
-        self.fields = {name: get_args(hint)[1] for name, hint in kind.__annotations__.items()}
-        super().__init__(kind.__name__)
+def _cached_files() -> Sequence[Path]:
+    return sorted(_checksum_file().parent.glob("compiling.*.nb[ic]"))
 
 
-register_model(_Table)(models.OpaqueModel)
-
-
-@intrinsic  # type: ignore[untyped-decorator]
-def _as_table(_: Any, addresses: Any, kind: Any) -> Any:
-    table = _Table(kind.instance_class)
-
-    def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
-        data = context.make_array(addresses)(context, builder, arguments[0]).data
-        return builder.bitcast(data, context.get_value_type(table))
-
-    return table(addresses, kind), generate
-
-
-@infer_getattr
-class _FieldType(AttributeTemplate):  # type: ignore[misc]
-    key = _Table
-
-    def generic_resolve(self, table: _Table, name: str) -> Any:
-        return types.CPointer(getattr(types, table.fields[name]))
-
-
-@lower_getattr_generic(_Table)  # type: ignore[untyped-decorator]
-def _field(context: Any, builder: Any, table: _Table, value: Any, name: str) -> Any:
-    pointer = context.get_value_type(types.CPointer(getattr(types, table.fields[name])))
-    addresses = builder.bitcast(value, context.get_value_type(types.CPointer(types.int64)))
-    place = context.get_constant(types.int64, list(table.fields).index(name))
-    address = builder.load(builder.gep(addresses, [place]))
-    address.set_metadata("invariant.load", builder.module.add_metadata([]))
-    return builder.inttoptr(address, pointer)
+def _checksum() -> str:
+    """Hash the loops' source and their cached code. numba itself checks neither."""
+    paths = [*(Path(str(module.__file__)) for module in _MODULES), *_cached_files()]
+    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()

@@ -1,13 +1,14 @@
-"""What local search maximises: a network's weights on a common scale, and its limits as prices."""
+"""What local search maximises, and how it compares and combines chains."""
 
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from kaladont.arrays import Floats, Ints, sum_by
-from kaladont.flow.network import Network
+from kaladont.arrays import Ints, sum_by
+from kaladont.flow.network import SOURCE, Network
 from kaladont.graph.reach import weak_components
+
+_MOST_PARTS = 12  # tried one by one, if they cannot be taken all at once
 
 
 class Rank(NamedTuple):
@@ -34,7 +35,7 @@ class Landscape:
         self.marks = np.flatnonzero(required if required.any() else network.is_mark & is_open)
 
         self.weight = network.weight / network.typical_weight
-        self.penalty = float((self.weight * network.upper).sum()) + 1000  # outweighs any chain
+        self.penalty = float(abs(self.weight) @ network.upper) + 1000  # outweighs any chain
         self.bonus = np.zeros(network.size)
         earned = self.weight + self.penalty * network.lower
         self.bonus[network.tail[self.loops]] = earned[self.loops]
@@ -52,26 +53,11 @@ class Landscape:
         network, groups = self.network, self.network.groups
         faults = (network.lower - flow).clip(0).sum() + (flow - network.upper).clip(0).sum()
         faults += 2 * (np.bincount(groups.row, flow[groups.arc]) - 1).clip(0).sum()
+        faults += np.count_nonzero(network.side.slack(flow) < 0)
         # A split node's own arc is no edge, but no chain has two of those and no edge.
         inner = flow[~network.is_end & ~network.is_visit].sum()
         is_long = inner > (network.simple and not network.undirected)
         return Rank(-int(faults), int(network.weight @ flow), bool(is_long))
-
-    @cached_property
-    def tolls(self) -> Floats:
-        """For each arc at an end of the chain, the number of nodes behind the same cut node.
-
-        An end that wanders into such a pocket gains by it, and so is trapped there.
-        """
-        from kaladont.flow.cut_nodes import pockets
-
-        network = self.network
-        edges = (network.upper > 0) & ~network.is_end & (network.tail != network.head)
-        toll = np.zeros(network.size)
-        for pocket in pockets(network.size, network.tail[edges], network.head[edges]):
-            if not toll[pocket.nodes[0]]:  # those inside another come later
-                toll[pocket.nodes] = len(pocket.nodes)
-        return np.where(network.is_end, toll[network.tail] + toll[network.head], 0)
 
     def ceiling(self) -> int:
         """Return a value that no chain exceeds: all that the best component has to offer."""
@@ -79,7 +65,7 @@ class Landscape:
         tail, head, upper = network.tail, network.head, network.upper
         inner = (upper > 0) & ~network.is_end
         label = weak_components(size, tail[inner], head[inner])
-        offered = network.weight * upper
+        offered = network.weight.clip(min=0) * upper
         total = sum_by(label[tail[inner]], offered[inner], size)
         if network.simple and network.undirected:  # a path has fewer edges than nodes
             is_edge = inner & ~network.is_visit
@@ -87,3 +73,32 @@ class Landscape:
             visits = sum_by(label[tail], offered * network.is_visit, size)
             total = np.minimum(total, edges * network.weight[is_edge].max(initial=0) + visits)
         return int(total.max()) + 2 * int(network.weight[network.is_end].max(initial=0))
+
+    def crossover(self, chain: Ints, other: Ints) -> Ints:
+        """Return a chain with the heavier parts of another, as far as they fit.
+
+        This is the partition crossover of Whitley, Hains and Howe. The arcs on which the two differ
+        fall into balanced components, so a gain in one survives a loss in another.
+        """
+        network = self.network
+        differ = np.flatnonzero((chain != other) & ~network.is_mark)
+        tail, change = network.tail[differ], (other - chain)[differ]
+        part = weak_components(network.size, tail, network.head[differ])[tail]
+        gain = sum_by(part, network.weight[differ] * change, network.size)
+        better = np.flatnonzero(gain > 0)
+        better = better[np.argsort(-gain[better], kind="stable")]
+        choices = [better, *better[:_MOST_PARTS, None]] if len(better) > 1 else better[:, None]
+        for parts in choices:
+            mixed, taken = chain.copy(), differ[np.isin(part, parts, kind="table")]
+            mixed[taken] = other[taken]
+            if is_connected(network, mixed) and network.admits(mixed):
+                chain = mixed
+                if len(parts) == len(better):
+                    break
+        return chain
+
+
+def is_connected(network: Network, flow: Ints) -> bool:
+    """Say whether a flow has no subtours."""
+    tail, head = network.tail[flow > 0], network.head[flow > 0]
+    return bool((weak_components(network.size, tail, head)[tail] == SOURCE).all())

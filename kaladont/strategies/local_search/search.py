@@ -1,25 +1,30 @@
-"""The outer loop of local search: where to start, and when to stop."""
+"""The outer loop of local search: where to start, which run to make next, and when to stop."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 
 from kaladont.arrays import Ints
 from kaladont.budget import Budget
 from kaladont.flow.network import Network
-from kaladont.strategies.local_search.crossover import crossover
-from kaladont.strategies.local_search.first_chains import first_chain
-from kaladont.strategies.local_search.flow_start import flow_start
+from kaladont.strategies.local_search.annealing import Annealer
+from kaladont.strategies.local_search.engine import ENGINE
+from kaladont.strategies.local_search.inner.methods import ANNEAL, KICK
 from kaladont.strategies.local_search.landscape import Landscape, Rank
-from kaladont.strategies.local_search.portfolio import Portfolio
-from kaladont.strategies.local_search.running import ENGINE
-from kaladont.strategies.local_search.unsplit import Unsplit
+from kaladont.strategies.local_search.starts import even_start, flow_start, random_chain
 
 _LEAST_WORK, _MOST_WORK = 150, 10_000_000  # for an effort of 1, whatever the size of the network
 _FIRST_WORK = 100  # of the first runs, for each arc
 _MOST_FIRST_WORK = 2_000_000
-_STALL = 20  # first runs' worth of work without a gain
-_POLISH = 0.05  # the share of work and time for a directed network, after its undirected one
+_MOST_NODES_IN_PYTHON = 100_000  # beyond these, one move in Python could overrun the time limit
+RESTART = -1
+OPERATORS = ANNEAL, KICK, RESTART  # docs/strategies.md has the ablation that each has passed
+_ANNEALING_LENGTH = 3  # its runs are so many times longer, as each must also join its subtours
+_GROWTH = 4  # a run is as long as this part of all the operator's earlier runs
+PRIORITY = 10  # the operator that gains fastest gets so many times the work of one that does not
+_ROUNDS = 4  # of a race between restarts, each twice as long as the last
+_CUTOFF = 0.95  # a restart goes on to the next round if it has this share of the round's record
 
 
 def good_chain(
@@ -34,9 +39,9 @@ def good_chain(
 
     The search ends when it has gained nothing for an amount of work in proportion to `effort`, and
     to the size of the network. An effort of 0, like a budget with no time, gives the best of the
-    starts. None does not show that there is no chain, unless the network has no required arcs and
-    no groups. Each better value is passed to `report`. The result depends only on the arguments,
-    unless the budget runs out.
+    starts. None does not show that there is no chain, unless the network has no required arcs,
+    groups or side constraints. Each better value is passed to `report`. The result depends only on
+    the arguments, unless the budget runs out.
 
     >>> from kaladont import build_graph, load_words
     >>> from kaladont.flow.chains import ChainNetwork
@@ -67,7 +72,6 @@ class _Search:
         self._ceiling = self._landscape.ceiling()
         self._best: Ints | None = None
         self._rank: Rank | None = None
-        self._reported = -1
 
     @property
     def chain(self) -> Ints | None:
@@ -80,65 +84,103 @@ class _Search:
         rank, before = self._landscape.rank(flow), self._rank
         if before is None or rank >= before:
             self._best, self._rank = flow, rank
-            if rank.feasibility == 0:
-                self._announce(rank.value)
+            if rank.feasibility == 0 and (before is None or rank > before._replace(is_long=True)):
+                self._report(rank.value)
         return self._rank != before
 
     def run(self, effort: float) -> None:
         network, budget, rng = self._network, self._budget, self._rng
         arcs = int(np.count_nonzero(network.upper))
         ENGINE.expect(arcs, budget)
-        self.offer(first_chain(self._landscape, rng))
+        self.offer(random_chain(self._landscape, rng))
         if self._is_unbeatable():
             return
 
-        # The work grows with the square of a small network's size, and then in proportion.
-        unit = int(np.clip(arcs * min(arcs, 1000) // 2, _LEAST_WORK, _MOST_WORK))
-        patience = effort * unit
-        if (unsplit := Unsplit(network)).network is not None:
-            time = budget.silent((1 - _POLISH) * budget.remaining)
-            undirected = _Search(unsplit.network, time, rng, self._announce)
-            undirected.run(effort)
-            if undirected.chain is not None:
-                self.offer(unsplit.split(undirected.chain))
-                patience = effort * max(_POLISH * unit, _LEAST_WORK)
-        elif network.undirected and not network.simple and self._best is not None:
-            from kaladont.strategies.local_search.even_start import even_start  # imports scipy
-
+        if network.undirected and not network.simple and self._best is not None:
             self.offer(even_start(network, self._best))
         elif (start := flow_start(network, budget, rng)) is not None:
             self._ceiling = min(self._ceiling, start.bound)
             self.offer(start.chain)
-        self._improve(patience, first_work=min(_FIRST_WORK * arcs, 2 * unit, _MOST_FIRST_WORK))
+        self._improve(patience=effort * _unit_of_work(arcs))
 
-    def _improve(self, patience: float, first_work: int) -> None:
-        """Make runs until they have gained nothing for so much work.
-
-        A directed chain settles into a route that no run can change much. So once it has stalled
-        the search begins anew, and each new line of chains is crossed with the best.
-        """
-        network, landscape, budget = self._network, self._landscape, self._budget
-        if self._best is None or self._is_unbeatable() or budget.expired or not patience:
+    def _improve(self, patience: float) -> None:
+        """Make runs until they have gained nothing for so much work."""
+        if self._best is None or self._is_unbeatable() or self._budget.expired or not patience:
             return
-        ENGINE.expect(patience, budget)
-        portfolio, chain = Portfolio(landscape, budget, self._rng, first_work), self._best
-        idle = line_idle = 0  # the work since the best has gained, and since `chain` has
-        while idle < patience and not self._is_unbeatable() and not budget.expired:
-            if not network.undirected and line_idle > _STALL * first_work:
-                portfolio, line_idle = Portfolio(landscape, budget, self._rng, first_work), 0
-                fresh = first_chain(landscape, self._rng)
-                chain = chain if fresh is None else fresh
-            before, earlier = portfolio.work, chain
-            chain = portfolio.improve(chain)
-            work = portfolio.work - before
-            line_idle = 0 if landscape.rank(chain) > landscape.rank(earlier) else line_idle + work
-            worse, better = sorted([self._best, chain], key=landscape.rank)
-            idle = 0 if self.offer(crossover(network, better, worse)) else idle + work
+        ENGINE.expect(patience, self._budget)
+        if self._network.size > _MOST_NODES_IN_PYTHON and not ENGINE.is_compiled:
+            return
+        annealer = Annealer(self._landscape, self._budget, self._rng)
+        portfolio, stop = Portfolio(annealer, self._rng), patience
+        while annealer.work < stop and not self._is_unbeatable() and not self._budget.expired:
+            if self.offer(portfolio.improve(self._best)):
+                stop = annealer.work + patience
 
     def _is_unbeatable(self) -> bool:
         return self._rank is not None and self._rank >= Rank(0, self._ceiling, is_long=True)
 
-    def _announce(self, value: int) -> None:
-        if value > self._reported:
-            self._reported = value
-            self._report(value)
+
+def _unit_of_work(arcs: int) -> int:
+    """The work for an effort of 1: quadratic in the size of a small network, and then linear."""
+    return int(np.clip(arcs * min(arcs, 1000) // 2, _LEAST_WORK, _MOST_WORK))
+
+
+@dataclass
+class _Operator:
+    """A kind of run, and its record."""
+
+    method: int
+    work: int = 0
+    gain_rate: float = 0  # for each unit of work, in its last run
+    virtual_time: float = 0  # its work, each run's divided by its priority
+
+
+class Portfolio:
+    """Adaptive operator selection: the operator with the least virtual time runs next."""
+
+    def __init__(self, annealer: Annealer, rng: np.random.Generator) -> None:
+        self._landscape, self._annealer = annealer.landscape, annealer
+        self._rng, arcs = rng, int(np.count_nonzero(annealer.landscape.network.upper))
+        self._first_work = min(_FIRST_WORK * arcs, 2 * _unit_of_work(arcs), _MOST_FIRST_WORK)
+        self._operators = [_Operator(method) for method in OPERATORS]
+        self._records: list[Rank] = []  # the best of the restarts after each round
+
+    def improve(self, chain: Ints) -> Ints:
+        """Make the next run, and return the best chain after it."""
+        operator = min(self._operators, key=lambda each: each.virtual_time)
+        before = self._annealer.work
+        if operator.method == RESTART:
+            found = self._restart(chain)
+        else:
+            work = max(self._first_work, operator.work // _GROWTH)
+            work *= _ANNEALING_LENGTH if operator.method == ANNEAL else 1
+            found = self._annealer.improve(chain, operator.method, work)
+
+        work = max(1, self._annealer.work - before)
+        old, new = self._landscape.rank(chain), self._landscape.rank(found)
+        operator.work += work
+        operator.gain_rate = max(1, new.value - old.value) / work if new > old else 0
+        fastest = max(each.gain_rate for each in self._operators) or 1
+        operator.virtual_time += work / (1 + (PRIORITY - 1) * operator.gain_rate / fastest)
+        return found
+
+    def _restart(self, chain: Ints) -> Ints:
+        """Race a new chain against earlier ones, and return its crossover with `chain`."""
+        landscape, network = self._landscape, self._landscape.network
+        self._annealer.work += 100 + 4 * len(network.tail)
+        fresh = random_chain(landscape, self._rng)
+        if fresh is None:
+            return chain
+        method = ANNEAL if network.undirected else KICK
+        for round_ in range(_ROUNDS):
+            fresh = self._annealer.improve(fresh, method, self._first_work // 2 << round_)
+            rank = landscape.rank(fresh)
+            if round_ == len(self._records):
+                self._records.append(rank)
+                break
+            record = self._records[round_]
+            self._records[round_] = max(record, rank)
+            if rank < record._replace(value=int(record.value - (1 - _CUTOFF) * abs(record.value))):
+                break
+        worse, better = sorted([fresh, chain], key=landscape.rank)
+        return landscape.crossover(better, worse)

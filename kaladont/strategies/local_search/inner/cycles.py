@@ -1,18 +1,14 @@
-"""The basic step of local search: find an alternating cycle, and flip it."""
+"""The basic move: find an alternating cycle, flip it, and see that the chain stays connected."""
 
 from typing import NamedTuple
 
-from kaladont.strategies.local_search.inner.pieces import is_attached, is_whole
+from kaladont.arrays import Ints
 from kaladont.strategies.local_search.inner.state import (
     FROM_HEAD,
     HUBS,
-    PENALTY,
     REMOVES,
-    SIZE,
     STEPS_PER_NODE,
     TOLERANCE,
-    VALUE,
-    WORK,
     Search,
     gain_of,
     listed,
@@ -22,30 +18,31 @@ from kaladont.strategies.local_search.inner.state import (
 )
 
 
-class Wanted(NamedTuple):
+class Criteria(NamedTuple):
     """The cycle to look for."""
 
     start: int  # a state on it
     steps: int  # the work that the search may take
-    deep: bool  # whether to search depth first, for a long cycle, or breadth first
-    slack: float  # the most that any part of the way may lose
+    depth_first: bool  # which finds long cycles, where breadth first finds short ones
+    slack: float  # the most that any prefix of the cycle may lose
     least_gain: float
-    small_subtour: int  # it may leave no subtour that a flood of this many nodes finds
+    flood_limit: int  # it may leave no subtour that a flood of this many nodes finds
     joins: bool  # it must touch the root's piece
 
 
-def flip_cycle(search: Search, wanted: Wanted) -> bool:
+def flip_cycle(search: Search, criteria: Criteria) -> bool:
     """Search for a cycle, flip the first that will do, and say whether one did.
 
-    As in Lin and Kernighan's method, a way is given up as soon as it loses: a cycle that gains has
-    a start from which every part of it gains. A state is entered again if that is with more gain.
+    The search follows only paths whose running gain stays above `-slack`. This is the gain
+    criterion of Lin and Kernighan: a cycle that gains has a start from which every prefix gains.
+    A state is entered again if the new path reaches it with more gain.
     """
-    counters, stamp = search.counters, new_stamp(search)
-    stop = counters[WORK] + wanted.steps
-    search.state_at[0], search.gain_at[0] = wanted.start, 0.0
+    stamp = new_stamp(search)
+    stop = search.work[0] + criteria.steps
+    search.state_at[0], search.gain_at[0] = criteria.start, 0.0
     search.waiting_steps[0], front, back, queued = 0, 0, 1, 1
-    while front < back and counters[WORK] < stop:
-        if wanted.deep:
+    while front < back and search.work[0] < stop:
+        if criteria.depth_first:
             back -= 1
             done = search.waiting_steps[back]
         else:
@@ -55,7 +52,7 @@ def flip_cycle(search: Search, wanted: Wanted) -> bool:
         # A hub could add an arc to any node, so it is left only by removing one.
         removals = search.open_count[2 * state + 1]
         count = removals + (search.open_count[2 * state] if state >= HUBS else 0)
-        counters[WORK] += 1 + count
+        search.work[0] += 1 + count
         turn = random_below(search, count) if count > 1 else 0
         for _ in range(count):
             turn = turn + 1 if turn + 1 < count else 0
@@ -64,22 +61,22 @@ def flip_cycle(search: Search, wanted: Wanted) -> bool:
             else:
                 move = listed(search, 2 * state, turn - removals)
             target, gain = search.target[move], search.gain_at[done] + gain_of(search, move)
-            if gain < -search.values[PENALTY] and turn >= removals:
+            if gain < -search.penalty and turn >= removals:
                 gain += _refund(search, done, move >> 2)
-            if target == wanted.start:
-                if gain < wanted.least_gain:
+            if target == criteria.start:
+                if gain < criteria.least_gain:
                     continue
-            elif gain < -wanted.slack or (
+            elif gain < -criteria.slack or (
                 search.seen[target] == stamp and gain <= search.gain[target]
             ):
                 continue
             if search.arc_stamp[move >> 2] == stamp and _is_used_up(search, done, move):
                 continue
             search.move_at[queued], search.parent_at[queued] = move, done
-            if target == wanted.start:
-                if _flip(search, queued, wanted):
+            if target == criteria.start:
+                if _flip(search, queued, criteria):
                     return True
-            elif queued < STEPS_PER_NODE * counters[SIZE]:
+            elif queued < STEPS_PER_NODE * search.size:
                 search.seen[target] = search.arc_stamp[move >> 2] = stamp
                 search.state_at[queued] = target
                 search.gain[target] = search.gain_at[queued] = gain
@@ -96,7 +93,7 @@ def _is_used_up(search: Search, last: int, move: int) -> bool:
         earlier = search.move_at[step]
         if earlier >> 2 == arc and (room < 2 or earlier != move ^ FROM_HEAD):
             return True
-        search.counters[WORK] += 1
+        search.work[0] += 1
         step = search.parent_at[step]
     return False
 
@@ -108,28 +105,117 @@ def _refund(search: Search, step: int, arc: int) -> float:
         for one in range(search.first_group[arc], search.first_group[arc + 1]):
             for other in range(search.first_group[removed], search.first_group[removed + 1]):
                 if search.groups[one] == search.groups[other]:
-                    refund += 2 * search.values[PENALTY]
+                    refund += 2 * search.penalty
     return refund
 
 
-def _flip(search: Search, last: int, wanted: Wanted) -> bool:
+def _flip(search: Search, last: int, criteria: Criteria) -> bool:
     """Make the moves that lead to a step, and take them back if the outcome is not as wanted."""
-    length, step, touches = 0, last, not wanted.joins
+    length, step, touches = 0, last, not criteria.joins
     while step > 0:
         search.cycle[length] = move = search.move_at[step]
         touches |= is_attached(search, search.target[move] >> 1)
         length, step = length + 1, search.parent_at[step]
-    search.counters[WORK] += length
+    search.work[0] += length
     if not touches:
         return False
 
-    before = search.values[VALUE]
+    before = search.value[0]
     for at in range(length):
         push(search, search.cycle[at])
-    gains = search.values[VALUE] - before >= wanted.least_gain - TOLERANCE
-    if gains and is_whole(search, length, wanted.small_subtour):
+    gains = search.value[0] - before >= criteria.least_gain - TOLERANCE
+    if gains and is_connected(search, length, criteria.flood_limit):
         return True
     for at in range(length):
         push(search, search.cycle[at] ^ REMOVES)
-    search.values[VALUE] = before  # without the errors of rounding
+    search.value[0] = before  # without the errors of rounding
     return False
+
+
+def is_connected(search: Search, length: int, limit: int) -> bool:
+    """Say whether the nodes of a cycle that has just been flipped are all in one piece.
+
+    Floods spread from all of them at once and merge when they meet, so the work ends with the
+    smallest piece, or when one flood is left. After `limit` more nodes the answer is yes.
+    """
+    queue, waiting, merged_into = search.queue, search.waiting, search.merged_into
+    stamp, floods = new_stamp(search), 0
+    for at in range(length):
+        node = search.target[search.cycle[at]] >> 1
+        if search.degree[node] > 0 and search.flooded[node] != stamp:
+            search.flooded[node], search.flood[node] = stamp, floods
+            queue[floods], merged_into[floods], waiting[floods] = node, floods, 1
+            floods += 1
+
+    done, queued = 0, floods
+    while floods > 1 and done < limit + length:
+        node = queue[done]
+        done += 1
+        flood = _find(merged_into, search.flood[node])
+        for side in range(2):
+            row = 4 * node + 2 * side + 1  # an arc with flow is one that can be removed
+            search.work[0] += search.open_count[row]
+            for at in range(search.open_count[row]):
+                other = search.target[listed(search, row, at)] >> 1
+                if search.flooded[other] != stamp:
+                    search.flooded[other], search.flood[other] = stamp, flood
+                    queue[queued] = other
+                    queued += 1
+                    waiting[flood] += 1
+                    continue
+                met = _find(merged_into, search.flood[other])
+                if met != flood:
+                    merged_into[met] = flood
+                    waiting[flood] += waiting[met]
+                    floods -= 1
+        waiting[flood] -= 1
+        if waiting[flood] == 0 and floods > 1:
+            return False
+    return True
+
+
+def _find(merged_into: Ints, flood: int) -> int:
+    root = flood
+    while merged_into[root] != root:
+        merged_into[root] = merged_into[merged_into[root]]
+        root = merged_into[root]
+    return root
+
+
+def attach(search: Search) -> int:
+    """Give the nodes of the root's piece a new stamp in `attached`, and return their number."""
+    stamp, queue = new_stamp(search), search.queue
+    queue[0], done, queued = search.root, 0, 1
+    search.attached[queue[0]] = stamp
+    while done < queued:
+        node = queue[done]
+        done += 1
+        for side in range(2):
+            row = 4 * node + 2 * side + 1
+            search.work[0] += search.open_count[row]
+            for at in range(search.open_count[row]):
+                other = search.target[listed(search, row, at)] >> 1
+                if search.attached[other] != stamp:
+                    search.attached[other] = stamp
+                    queue[queued] = other
+                    queued += 1
+    return queued
+
+
+def is_attached(search: Search, node: int) -> bool:
+    """Say whether a node was in the root's piece at the last `attach`."""
+    attached: bool = search.attached[node] == search.attached[search.root]
+    return attached
+
+
+def drop_subtours(search: Search) -> None:
+    """Remove all flow but the root's piece."""
+    attached, at = attach(search), 0
+    while search.visited_count[0] > attached:
+        at = at if at < search.visited_count[0] else 0
+        node = search.visited[at]
+        if is_attached(search, node):
+            at += 1
+        else:
+            row = 4 * node + 1 if search.open_count[4 * node + 1] else 4 * node + 3
+            push(search, listed(search, row, 0))

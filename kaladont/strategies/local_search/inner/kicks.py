@@ -1,10 +1,9 @@
 """The large step of local search: send the chain another way, whatever that loses at first."""
 
-from kaladont.strategies.local_search.inner.pieces import drop_subtours
+from kaladont.strategies.local_search.inner.cycles import drop_subtours
 from kaladont.strategies.local_search.inner.state import (
     FROM_HEAD,
     HUBS,
-    WORK,
     Search,
     gain_of,
     listed,
@@ -14,7 +13,7 @@ from kaladont.strategies.local_search.inner.state import (
     random_exponential,
 )
 
-_HOPE = 3  # the mean of what a repair is hoped to add to a detour, as a multiple of it
+_REPAIR_GAIN = 3  # the mean of what a repair is expected to add to a detour, as a multiple of it
 
 
 def kick(search: Search, start: int, steps: int) -> int:
@@ -24,7 +23,7 @@ def kick(search: Search, start: int, steps: int) -> int:
     filled with cycles, so its weight is counted at a random multiple.
     """
     stamp = _find_ways_back(search, start, 2 * steps)
-    move = _find_detour(search, start, steps, stamp, 1 + _HOPE * random_exponential(search))
+    move = _find_detour(search, start, steps, stamp, 1 + _REPAIR_GAIN * random_exponential(search))
     if move < 0:
         return 0
     end, length = search.target[move], 0
@@ -48,7 +47,7 @@ def _find_ways_back(search: Search, start: int, states: int) -> int:
         state = queue[done]
         done += 1
         row = 2 * (state ^ 1) + 1
-        search.counters[WORK] += search.open_count[row]
+        search.work[0] += search.open_count[row]
         for at in range(search.open_count[row]):
             mirrored = listed(search, row, at)
             arc, origin = mirrored >> 2, search.target[mirrored] ^ 1
@@ -63,14 +62,14 @@ def _find_ways_back(search: Search, start: int, states: int) -> int:
 
 def _find_detour(search: Search, start: int, steps: int, back_stamp: int, multiple: float) -> int:
     """Wander depth first by additions. Return the last move of the best way to a stamped state."""
-    stamp, stop = new_stamp(search), search.counters[WORK] + steps
+    stamp, stop = new_stamp(search), search.work[0] + steps
     best_score, best_move, depth = -1e300, -1, 0
     search.seen[start], search.gain[start], search.way_in[start] = stamp, 0.0, -1
     search.state_at[0] = start
-    while depth >= 0 and search.counters[WORK] < stop:
+    while depth >= 0 and search.work[0] < stop:
         state, onward = search.state_at[depth], -1
         count = search.open_count[2 * state] if state >= HUBS else 0
-        search.counters[WORK] += 1 + count // 2
+        search.work[0] += 1 + count // 2
         offset = random_below(search, count)
         for turn in range(count):
             move = listed(search, 2 * state, (turn + offset) % count)

@@ -1,7 +1,7 @@
 """A flow that changes one unit at a time, and knows which moves are open at each node.
 
 A *move* adds one unit of flow to an arc, or removes one, and crosses the arc from one end. It
-leaves the node at the other end out of balance, which the next move must mend. So a *state* is a
+leaves the node at the other end out of balance, which the next move must restore. So a *state* is a
 node and the sign of the change that it needs, and a cycle of states, an *alternating cycle*, turns
 one balanced flow into another. Detours, rotations, exchanges of segments and moves of the chain's
 two ends are all such cycles, in directed and undirected networks alike.
@@ -9,20 +9,12 @@ two ends are all such cycles, in directed and undirected networks alike.
 
 from typing import NamedTuple
 
-from kaladont.strategies.local_search.inner import Numbers, Reals
+from kaladont.arrays import Floats, Ints
 
 # Move 4a + REMOVES + FROM_HEAD removes a unit from arc a, and crosses it from its head. Node v has
 # the states 2v and 2v + 1. If move m leads from s to t, then m ^ 1 leads from t ^ 1 to s ^ 1.
 FROM_HEAD, REMOVES = 1, 2
 HUBS = 4  # the states of SOURCE and SINK come first
-
-# The places in `Search.counters`, and in `Search.values`.
-SIZE, ARCS, ROOT = range(3)  # ROOT is the node that the chain must keep
-METHOD, STOP, STEPS = range(3, 6)  # what to do, up to what WORK, and with what work for each try
-ENDS_PERCENT, LONGER_PERCENT, DEEP_PERCENT, SMALL_SUBTOUR = range(6, 10)  # as in `Style`
-RANDOM, WORK, VISITED, STAMP, SWEPT, CHANGED = range(10, 16)
-COUNTERS = CHANGED + 2  # one count of changed arcs for each checkpoint
-VALUE, BEST_VALUE, TEMPERATURE, PENALTY, VALUES = range(5)
 
 BEST, UNDO = 0, 1  # the checkpoints: flows that can be brought up to date in time for the changes
 QUANTILES = 1 << 10
@@ -34,72 +26,84 @@ class Search(NamedTuple):
     """A network, a flow on it, and working space.
 
     Limits that the flow may break are priced in: a unit of flow up to an arc's `lower` earns
-    PENALTY, and a unit too many in a group costs twice that.
+    `penalty`, and a unit too many in a group costs twice that.
     """
 
-    counters: Numbers
-    values: Reals
-    exponential: Reals  # QUANTILES of that distribution
+    size: int
+    arcs: int
+    root: int  # the node that the chain must keep
+    penalty: float
+    exponential: Floats  # QUANTILES of that distribution
+
+    # Single numbers that change, each in an array of its own.
+    value: Floats
+    best_value: Floats
+    work: Ints  # the moves that have been looked at or made
+    random: Ints
+    stamp: Ints
+    visited_count: Ints
+    swept: Ints  # the states from which a join has been tried
 
     # For each arc.
-    weight: Reals
-    lower: Numbers
-    upper: Numbers
-    flow: Numbers
-    arc_stamp: Numbers
-    first_group: Numbers  # where the arc's groups begin in `groups`
-    groups: Numbers
-    taken: Numbers  # for each group, the flow on its arcs
+    weight: Floats
+    lower: Ints
+    upper: Ints
+    flow: Ints
+    arc_stamp: Ints
+    first_group: Ints  # where the arc's groups begin in `groups`
+    groups: Ints
+    taken: Ints  # for each group, the flow on its arcs
 
     # For each checkpoint and arc.
-    saved: Numbers
-    is_changed: Numbers
-    changed: Numbers
+    saved: Ints
+    is_changed: Ints
+    changed: Ints
+    changed_count: Ints  # for each checkpoint
 
     # The moves from state s that add are list 2s, and those that remove are list 2s + 1. The first
     # `open_count` of a list are those that the limits allow now.
-    target: Numbers
-    list_of: Numbers
-    place: Numbers
-    lists: Numbers
-    list_start: Numbers
-    open_count: Numbers
+    target: Ints
+    list_of: Ints
+    place: Ints
+    lists: Ints
+    list_start: Ints
+    open_count: Ints
 
     # For each node.
-    bonus: Reals  # earned by visiting it
-    degree: Numbers  # ROOT counts as visited even without flow
-    visited: Numbers
-    visited_place: Numbers
-    attached: Numbers
-    flooded: Numbers
-    flood: Numbers
-    queue: Numbers
+    bonus: Floats  # earned by visiting it
+    degree: Ints  # the root counts as visited even without flow
+    visited: Ints
+    visited_place: Ints
+    attached: Ints
+    flooded: Ints
+    flood: Ints
+    queue: Ints
 
     # For each state, in a search forwards and in one backwards.
-    seen: Numbers
-    gain: Reals
-    way_in: Numbers
-    seen_back: Numbers
-    loss: Reals
-    way_back: Numbers
+    seen: Ints
+    gain: Floats
+    way_in: Ints
+    seen_back: Ints
+    loss: Floats
+    way_back: Ints
 
     # For each step of a search for a cycle, and for each move of the cycle found.
-    state_at: Numbers
-    move_at: Numbers
-    gain_at: Reals
-    parent_at: Numbers
-    waiting_steps: Numbers
-    cycle: Numbers
-    merged_into: Numbers
-    waiting: Numbers
+    state_at: Ints
+    move_at: Ints
+    gain_at: Floats
+    parent_at: Ints
+    waiting_steps: Ints
+    cycle: Ints
+    merged_into: Ints
+    waiting: Ints
 
 
 def random_below(search: Search, limit: int) -> int:
-    state = search.counters[RANDOM]  # Marsaglia's xorshift, on 32 bits
+    state = search.random[0]  # Marsaglia's xorshift, on 32 bits
     state ^= (state << 13) & 0xFFFFFFFF
     state ^= state >> 17
     state ^= (state << 5) & 0xFFFFFFFF
-    search.counters[RANDOM] = state
+    search.random[0] = state
     number: int = (state * limit) >> 32
     return number
 
@@ -111,8 +115,8 @@ def random_exponential(search: Search) -> float:
 
 def new_stamp(search: Search) -> int:
     """Return a number with which to mark things, so that old marks need no clearing."""
-    search.counters[STAMP] += 1
-    stamp: int = search.counters[STAMP]
+    search.stamp[0] += 1
+    stamp: int = search.stamp[0]
     return stamp
 
 
@@ -124,7 +128,7 @@ def listed(search: Search, row: int, at: int) -> int:
 
 def gain_of(search: Search, move: int) -> float:
     """Return what a move would earn. The bonus of a node that it would abandon is not counted."""
-    arc, penalty = move >> 2, search.values[PENALTY]
+    arc, penalty = move >> 2, search.penalty
     gain: float = search.weight[arc]
     removes = 1 if move & REMOVES else 0
     if search.flow[arc] - removes < search.lower[arc]:
@@ -153,8 +157,8 @@ def count_in_groups(search: Search, arc: int, units: int) -> int:
 
 def push(search: Search, move: int) -> None:
     """Make one move."""
-    counters, arc, penalty = search.counters, move >> 2, search.values[PENALTY]
-    counters[WORK] += 2
+    arc, penalty = move >> 2, search.penalty
+    search.work[0] += 2
     units = -1 if move & REMOVES else 1
     search.flow[arc] += units
     below = search.flow[arc] - 1 if units > 0 else search.flow[arc]  # the flow without this unit
@@ -162,11 +166,11 @@ def push(search: Search, move: int) -> None:
     gain -= 2 * penalty * count_in_groups(search, arc, units)
 
     for checkpoint in range(2):
-        offset = checkpoint * counters[ARCS]
+        offset = checkpoint * search.arcs
         if not search.is_changed[offset + arc]:
             search.is_changed[offset + arc] = 1
-            search.changed[offset + counters[CHANGED + checkpoint]] = arc
-            counters[CHANGED + checkpoint] += 1
+            search.changed[offset + search.changed_count[checkpoint]] = arc
+            search.changed_count[checkpoint] += 1
 
     for side in range(2):
         if below == 0:
@@ -177,16 +181,16 @@ def push(search: Search, move: int) -> None:
         search.degree[node] += units
         if units > 0 and search.degree[node] == 1:
             gain += search.bonus[node]
-            search.visited[counters[VISITED]] = node
-            search.visited_place[node] = counters[VISITED]
-            counters[VISITED] += 1
+            search.visited[search.visited_count[0]] = node
+            search.visited_place[node] = search.visited_count[0]
+            search.visited_count[0] += 1
         elif search.degree[node] == 0:
             gain -= search.bonus[node]
-            counters[VISITED] -= 1
-            last = search.visited[counters[VISITED]]
+            search.visited_count[0] -= 1
+            last = search.visited[search.visited_count[0]]
             search.visited[search.visited_place[node]] = last
             search.visited_place[last] = search.visited_place[node]
-    search.values[VALUE] += gain
+    search.value[0] += gain
 
 
 def _set_open(search: Search, move: int, change: int) -> None:
@@ -201,18 +205,18 @@ def _set_open(search: Search, move: int, change: int) -> None:
 
 def save(search: Search, checkpoint: int) -> None:
     """Make a checkpoint equal to the flow."""
-    offset = checkpoint * search.counters[ARCS]
-    for at in range(search.counters[CHANGED + checkpoint]):
+    offset = checkpoint * search.arcs
+    for at in range(search.changed_count[checkpoint]):
         arc = search.changed[offset + at]
         search.saved[offset + arc] = search.flow[arc]
         search.is_changed[offset + arc] = 0
-    search.counters[CHANGED + checkpoint] = 0
+    search.changed_count[checkpoint] = 0
 
 
 def undo(search: Search) -> None:
     """Make the flow equal to the checkpoint UNDO."""
-    offset = UNDO * search.counters[ARCS]
-    for at in range(search.counters[CHANGED + UNDO]):
+    offset = UNDO * search.arcs
+    for at in range(search.changed_count[UNDO]):
         arc = search.changed[offset + at]
         saved = search.saved[offset + arc]
         while search.flow[arc] != saved:
