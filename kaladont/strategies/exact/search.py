@@ -93,7 +93,7 @@ class Search:
                 break
 
     def _is_open(self, node: SearchNode) -> bool:
-        return node.bound > self._incumbent.value
+        return node.bound > self._incumbent.value and self._tree.is_open
 
     def _limits(self, node: SearchNode) -> Limits:
         tree, cutoff = self._tree, self._incumbent.value
