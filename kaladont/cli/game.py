@@ -3,6 +3,7 @@
 import os
 from argparse import ArgumentParser, Namespace
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -138,6 +139,8 @@ def _show(ticker: Ticker, progress: Progress) -> None:
 
 def _play(args: Namespace) -> int:
     take_keyboard(args.source, args.exclude_file)
+    if args.commonest and Path(args.source).is_fifo():
+        raise InputError("With --commonest the list is read twice. Give it as a file, not a pipe.")
     # The program keeps to the commonest words, as in every command, but the player need not.
     words = _Words.of(words_from(Namespace(**vars(args) | {"commonest": None})), args)
     vocabulary = None if args.commonest is None else words_from(args).labels(slice(None))

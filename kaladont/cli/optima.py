@@ -4,7 +4,14 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from kaladont.cli.options import add_json, add_question, add_time_limit, positive, question_from
+from kaladont.cli.options import (
+    add_figure,
+    add_json,
+    add_question,
+    add_time_limit,
+    positive,
+    question_from,
+)
 from kaladont.cli.output import check_outputs, notice, print_json
 from kaladont.cli.source_options import add_source, words_from
 from kaladont.errors import InputError, check_number
@@ -22,7 +29,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--sample", type=positive, metavar="N", help="print N optimal chains drawn at random")
     add("--seed", type=int, metavar="N", help="fix the random choices of --sample (default: 0)")
     add("--csv", metavar="FILE", help="write each word's verdict: always, sometimes or never")
-    add("--figure", metavar="FILE", help="draw the verdicts, as .png, .svg or .pdf")
+    add_figure(parser, "the verdicts")
     add_json(parser)
     add_time_limit(parser, "time for the solve, the verdicts and the count")
     add_source(parser)
@@ -65,10 +72,6 @@ def _check(args: Namespace) -> None:
         check_number("--seed", args.seed, 0)
         if args.sample is None:
             raise InputError("--seed is for drawing chains at random. Give --sample N with it.")
-    if args.figure is not None:
-        from kaladont.figures import figure_format
-
-        figure_format(args.figure)
     check_outputs(args, args.csv, args.figure)
 
 

@@ -11,7 +11,7 @@ from kaladont.cli.ladder.options import (
     graph_of_length,
     refuse_length_with_other_moves,
 )
-from kaladont.cli.options import add_json, add_time_limit, positive
+from kaladont.cli.options import add_figure, add_json, add_time_limit, positive
 from kaladont.cli.output import arrows, check_outputs, notice, print_json, ticking
 from kaladont.errors import InputError
 from kaladont.ladder import Route, find_ladder
@@ -32,7 +32,7 @@ def configure_solve(parser: ArgumentParser) -> None:
     add("--via", metavar="WORD", action="append", default=[], help="pass through WORD")
     add("--avoid", metavar="WORD", action="append", default=[], help="keep off WORD (repeatable)")
     add_time_limit(parser, "time for --steps and --via", Route.time_limit)
-    add("--figure", metavar="FILE", help="draw the search's levels as .png, .svg or .pdf")
+    add_figure(parser, "the search's levels")
     add_json(parser)
     add_list(parser)
 
