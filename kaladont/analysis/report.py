@@ -6,31 +6,14 @@ from typing import Any
 
 import pandas as pd
 
-from kaladont.analysis.keys import (
-    dead_endings,
-    extremes,
-    game_ending_words,
-    key_table,
-    letter_table,
-    word_table,
-)
-from kaladont.analysis.pairs import best_endpoints, endpoint_bounds, may_bound, missing_words
-from kaladont.analysis.structure import bridges, components, summary, summary_numbers
-from kaladont.analysis.subjects import (
-    NotApplicable,
-    as_result,
-    require_directed,
-    terms_of,
-)
-from kaladont.analysis.usage import (
-    chain_table,
-    edge_fates,
-    fates,
-    key_story,
-    key_usage,
-    word_fates,
-)
+from kaladont import analysis
+from kaladont.analysis.keys import extremes, word_table
+from kaladont.analysis.pairs import may_bound
+from kaladont.analysis.structure import summary_numbers
+from kaladont.analysis.subjects import NotApplicable, as_result, require_directed, terms_of
+from kaladont.analysis.usage import edge_fates
 from kaladont.budget import Budget
+from kaladont.errors import InputError
 from kaladont.graph.multigraph import Graph
 from kaladont.optimal_chains import Membership, membership
 from kaladont.result import Result
@@ -78,7 +61,7 @@ class Report:
     def endpoints(self) -> pd.DataFrame:
         result = self.result
         self._progress("trying starts and ends")
-        table = best_endpoints(result, self.top, self._budget.remaining / 2)
+        table = analysis.best_endpoints(result, self.top, self._budget.remaining / 2)
         self._budget.interrupted |= table.attrs["interrupted"]
         return table
 
@@ -86,13 +69,13 @@ class Report:
     def missing(self) -> pd.DataFrame:
         result = self.result
         self._progress(f"trying missing {self.terms.edge}s")
-        return missing_words(result, self.top, self._budget.remaining)
+        return analysis.missing_words(result, self.top, self._budget.remaining)
 
     def facts(self) -> Facts:
         """Return what `stats --json` prints. `not_analysed` says why any part is missing."""
         # The chain has first call on the time, and the pairs get what the counting leaves.
         graph, result, numbers = self.graph, self.result, self.summary
-        outside = components(graph).weak_component.to_numpy()[graph.edges.prefix] > 0
+        outside = analysis.components(graph).weak_component.to_numpy()[graph.edges.prefix] > 0
         each = edge_fates(result)
         facts = {
             **numbers,
@@ -109,17 +92,17 @@ class Report:
         ):
             try:
                 facts |= part()
-            except NotApplicable as reason:
+            except InputError as reason:
                 not_analysed[name] = str(reason)
         return facts | {"not_analysed": not_analysed}
 
     def key_facts(self, key: str) -> Facts:
         """Return what `stats --key KEY --json` prints, for one of the graph's keys."""
-        words = word_fates(self.result, key)
+        words = analysis.word_fates(self.result, key)
         return {
             "key": key,
-            **key_usage(self.result).loc[[key]].to_dict("records")[0],
-            "story": key_story(self.result, key),
+            **analysis.key_usage(self.result).loc[[key]].to_dict("records")[0],
+            "story": analysis.key_story(self.result, key),
             "played": words[self.terms.edge][words.used > 0].tolist(),
             **self._chain_facts(),
         }
@@ -133,7 +116,10 @@ class Report:
         return {
             "top_sources": sources.to_dict(),
             "top_sinks": sinks.to_dict(),
-            "top_dead_endings": dead_endings(self.graph).squeeze(axis=1).head(self.top).to_dict(),
+            "top_dead_endings": analysis.dead_endings(self.graph)
+            .squeeze(axis=1)
+            .head(self.top)
+            .to_dict(),
         }
 
     def _optima_facts(self) -> Facts:
@@ -162,18 +148,18 @@ class Report:
 
 
 TABLES: dict[str, Callable[[Report], pd.DataFrame]] = {
-    "keys": lambda report: key_table(report.graph).join(components(report.graph)),
-    "summary": lambda report: summary(report.graph),
-    "letters": lambda report: letter_table(report.graph),
-    "bridges": lambda report: bridges(report.graph),
-    "dead-endings": lambda report: dead_endings(report.graph),
-    "game-ending-words": lambda report: game_ending_words(report.graph),
-    "chain": lambda report: chain_table(report.result),
-    "usage": lambda report: key_usage(report.result),
-    "fates": lambda report: fates(report.result),
-    "words": lambda report: word_fates(report.result),
+    "keys": lambda report: analysis.key_table(report.graph).join(analysis.components(report.graph)),
+    "summary": lambda report: analysis.summary(report.graph),
+    "letters": lambda report: analysis.letter_table(report.graph),
+    "bridges": lambda report: analysis.bridges(report.graph),
+    "dead-endings": lambda report: analysis.dead_endings(report.graph),
+    "game-ending-words": lambda report: analysis.game_ending_words(report.graph),
+    "chain": lambda report: analysis.chain_table(report.result),
+    "usage": lambda report: analysis.key_usage(report.result),
+    "fates": lambda report: analysis.fates(report.result),
+    "words": lambda report: analysis.word_fates(report.result),
     "optima": lambda report: report.optima().to_frame(),
-    "endpoint-bounds": lambda report: endpoint_bounds(report.graph),
+    "endpoint-bounds": lambda report: analysis.endpoint_bounds(report.graph),
     "endpoints": lambda report: report.endpoints,
     "missing-words": lambda report: report.missing,
 }

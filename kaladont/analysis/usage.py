@@ -1,5 +1,6 @@
 """Where the words go: which ones a chain plays, and what keeps out the others."""
 
+from collections import Counter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -163,17 +164,23 @@ def edge_fates(result: Result) -> Fates:
             at_prefix = left_out[edges.prefix] >= left_in[edges.suffix]
         fate = np.where(at_prefix, *map(names.index, ("blocked_at_prefix", "blocked_at_suffix")))
     fate[~(visits_prefix | visits_suffix)] = names.index("unreachable")
+    if graph.question.at_most or graph.question.at_least:
+        names += ("blocked_by_limit",)
+        row, arc, amount = graph.side.amounts
+        slack = graph.side.slack(np.bincount(result.trail, minlength=len(graph.count)))
+        fate[np.isin(graph.arc_of_edge, arc[amount > slack[row]])] = names.index("blocked_by_limit")
     if edges.groups:
         names += ("blocked_by_group",)
-        fate[_group_is_taken(graph, used)] = names.index("blocked_by_group")
+        fate[_group_is_full(graph, used)] = names.index("blocked_by_group")
     return Fates(names, used, allowed_copies(edges, graph.question) - used, fate)
 
 
-def _group_is_taken(graph: Graph, used: Ints) -> Mask:
+def _group_is_full(graph: Graph, used: Ints) -> Mask:
     assert graph.edges.groups
     groups = graph.edges.groups.of_edge
-    taken = {name for edge in np.flatnonzero(used).tolist() for name in groups[edge]}
-    return np.array([not taken.isdisjoint(names) for names in groups], dtype=bool)
+    taken = Counter(name for edge in np.repeat(np.arange(len(used)), used) for name in groups[edge])
+    full = {name for name, times in taken.items() if times >= graph.question.per_group}
+    return np.array([not full.isdisjoint(names) for names in groups], dtype=bool)
 
 
 def _used_at_keys(result: Result) -> tuple[Ints, Ints]:

@@ -6,19 +6,17 @@ from typing import Any
 
 from kaladont.analysis import joint_table, key_table, to_graphml, word_fates
 from kaladont.analysis.keys import find_key, key_limit, largest_difference
-from kaladont.analysis.report import TABLES, Report
+from kaladont.analysis.report import TABLES, Facts, Report
 from kaladont.analysis.subjects import chain_name, sentence, terms_of
 from kaladont.cli.analysis_options import add_sources, graphs_from
 from kaladont.cli.options import add_json, add_time_limit, positive
 from kaladont.cli.output import Ticker, notice, print_file, print_json, print_table
 from kaladont.errors import InputError
-from kaladont.files import StrPath, write_file, write_files
+from kaladont.files import StrPath, write_files
 from kaladont.graph.multigraph import Graph
 from kaladont.result import Result
 from kaladont.spreadsheet import to_csv
 from kaladont.wording import counted, exact
-
-Facts = Mapping[str, Any]
 
 _PATIENCE = 3  # seconds before a user wonders what is happening
 _VERDICTS = {
@@ -34,12 +32,8 @@ def configure(parser: ArgumentParser) -> None:
     add("--key", metavar="KEY", help="tell the story of one prefix, suffix or node")
     add("--top", type=positive, default=5, metavar="N", help="rows in each list (default: 5)")
     add_json(parser)
-    add(
-        "--table",
-        choices=[*TABLES, "joint"],
-        metavar="NAME",
-        help=f"give only this table, as CSV: {', '.join(TABLES)}; of two sources, joint",
-    )
+    tables = [*TABLES, "joint"]
+    add("--table", choices=tables, metavar="NAME", help=f"one table, as CSV: {', '.join(tables)}")
     add("--csv", metavar="FILE", help="write the table (default: keys) to a file")
     add("--graphml", metavar="FILE", help="write the graph for Gephi, Cytoscape or networkx")
     add_time_limit(parser, "time for the chain and all its analyses together")
@@ -58,28 +52,21 @@ def run(args: Namespace) -> int:
         raise InputError("Two sources give only the joint table. For anything else, name one.")
 
     ticker = Ticker(_PATIENCE)
-    graphs = graphs_from(args, args.csv, args.graphml)
-    if len(graphs) == 2:
-        _compare(graphs, args)
-    else:
-        _describe(graphs[0], args, ticker)
-    return 0
-
-
-def _describe(graph: Graph, args: Namespace, ticker: Ticker) -> None:
+    graph, *others = graphs_from(args, args.csv, args.graphml)
     report = Report(graph, args.top, args.time_limit, ticker.show)
-    key = None if args.key is None else find_key(report.graph, args.key)
+    key = None if args.key is None else find_key(graph, args.key)
 
-    files: dict[StrPath, str | bytes] = {}
-    if args.graphml is not None:
-        files[args.graphml] = to_graphml(report.graph)
-    if args.csv is not None:
-        files[args.csv] = _csv(report, args.table, key)
+    files: dict[StrPath, str | bytes] = {args.graphml: to_graphml(graph)} if args.graphml else {}
+    if args.table or args.csv:
+        table = to_csv(joint_table(graph, *others) if others else _table(report, args.table, key))
+        files |= {args.csv: table} if args.csv else {}
     write_files(files)
 
     if args.table:
-        if args.csv is None:
-            print_file(_csv(report, args.table, key).encode())
+        if not args.csv:
+            print_file(table.encode())
+    elif others:
+        _compare([graph, *others], args)
     elif args.json:
         print_json(report.facts() if key is None else report.key_facts(key))
     elif key is None:
@@ -88,29 +75,23 @@ def _describe(graph: Graph, args: Namespace, ticker: Ticker) -> None:
         facts = report.key_facts(key)
         print(graph.edges.describe(), _about_chain(report.result), facts["story"], sep="\n")
         _print_some(report.terms.played.title(), facts["played"], 2 * args.top)
+    return 0
 
 
 def _compare(graphs: Sequence[Graph], args: Namespace) -> None:
     table = joint_table(*graphs)
-    if args.csv is not None:
-        write_file(args.csv, to_csv(table))
-    rows = table.head(args.top).reset_index(names="key")
-    if args.table:
-        if args.csv is None:
-            print_file(to_csv(table).encode())
-    elif args.json:
-        names = table.attrs["names"]
+    names, rows = table.attrs["names"], table.head(args.top).reset_index(names="key")
+    if args.json:
         print_json({"sources": names, "keys": len(table), "top": rows.to_dict("records")})
-    else:
-        for number, graph in enumerate(graphs, 1):
-            print(f"{number}: {graph.edges.describe()}")
-        print(f"The two {largest_difference(table)}.\n")
-        shown = ["imbalance_1", "percent_1", "imbalance_2", "percent_2", "difference"]
-        header = [table.index.name, *map(_spaced, shown)]
-        print_table(header, rows[["key", *shown]].to_numpy().tolist())
+        return
+    for number, graph in enumerate(graphs, 1):
+        print(f"{number}: {graph.edges.describe()}")
+    print(f"The two {largest_difference(table)}.\n")
+    shown = ["imbalance_1", "percent_1", "imbalance_2", "percent_2", "difference"]
+    print_table([table.index.name, *map(_spaced, shown)], rows[["key", *shown]].to_numpy().tolist())
 
 
-def _csv(report: Report, name: str | None, key: str | None) -> str:
+def _table(report: Report, name: str | None, key: str | None) -> Any:
     table = TABLES[name or "keys"](report) if key is None else word_fates(report.result, key)
     if name == "endpoint-bounds":
         notice("These are upper bounds. `kaladont solve --start KEY --end KEY` solves a pair.")
@@ -118,7 +99,7 @@ def _csv(report: Report, name: str | None, key: str | None) -> str:
         notice(f"Left out {left_out:,} pairs: the table keeps the keys with the highest bounds.")
     if report.is_solved and report.result.status != "optimal":
         notice(_about_chain(report.result))
-    return to_csv(table)
+    return table
 
 
 def _print_report(report: Report) -> None:

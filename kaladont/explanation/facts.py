@@ -19,6 +19,7 @@ from kaladont.graph.steps import choose_edges
 from kaladont.graph.weights import MAX_TOTAL, Amount, Weights, as_json
 from kaladont.result import Result
 from kaladont.solving import solve
+from kaladont.strategies import make_strategy
 from kaladont.strategies.balancing.balancer import Balancer
 from kaladont.wording import option
 
@@ -110,8 +111,9 @@ def gather(
 
 
 def _run(name: str, graph: Graph, seed: int, budget: Budget, watch: Watcher | None) -> Result:
-    if name in METHODS[:-1]:
-        require_plain(graph, "Balancing", but=["weight"])
+    if name in METHODS:
+        method = "The integer program" if name == "ilp" else "Balancing"
+        require_plain(graph, method, but=getattr(make_strategy(name), "honours", ()))
     if budget.expired and name not in ("exact", "balance"):
         raise NotApplicable(f"Time ran out. Raise {option('time_limit')}.")
     progress = watch and partial(watch, name)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kaladont.analysis.keys import key_limit, tightest_key
-from kaladont.analysis.subjects import plays, sentence, terms_of
+from kaladont.analysis.subjects import WORDS, plays, sentence, terms_of
 from kaladont.explanation.facts import METHODS, Facts, Words, degree_bound, weight_bound
 from kaladont.explanation.null_models import NULL_MODELS
 from kaladont.graph.weights import Amount
@@ -72,7 +72,7 @@ class Story:
         chain = facts.runs["balance"]
         balanced = chain.value + facts.stranded.weight
         why = f"From {_ends(chain)}"
-        why += f"; each removal unbalances another {terms.node}." if balanced < allowed else "."
+        why += "; one removal often forces another." if balanced < allowed else "."
         stranded = self._naming("Stranded", facts.stranded) or "None is stranded."
         return [
             *rows,
@@ -108,7 +108,7 @@ class Story:
         if name == "multi-pair":
             return f"Best of {counted(len(run.details['pairs']), 'pair')} of ends: {_ends(run)}."
         if name == "ilp":
-            return self._doubt(name) or "The solver chooses the ends, and strands nothing."
+            return self._doubt(name) or f"An integer program, {run.verdict} by its solver."
         if "bridges" not in run.details:
             return "Time ran out."
         return f"The same pairs, with a surcharge on {counted(run.details['bridges'], 'bridge')}."
@@ -179,8 +179,12 @@ class Story:
         return "Time ran out" + ("." if bound is None else f" at a bound of {exact(bound)}.")
 
     def _naming(self, title: str, words: Words) -> str:
-        fitting = np.searchsorted(np.cumsum([len(label) + 2 for label in words.labels]), self._room)
-        return f"{title}: {listed(words.labels, max(2, int(fitting)))}." if words.number else ""
+        labels = words.labels
+        if self._terms is not WORDS:  # an edge's label has its whole row
+            joint = "–" if self._graph.question.undirected else "→"
+            labels = [joint.join(self._graph.edges.keys_of(label)) for label in labels]
+        fitting = np.searchsorted(np.cumsum([len(label) + 2 for label in labels]), self._room)
+        return f"{title}: {listed(labels, max(2, int(fitting)))}." if labels else ""
 
 
 def _ends(result: Result) -> str:

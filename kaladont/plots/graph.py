@@ -10,6 +10,7 @@ from matplotlib.patches import Circle, FancyArrowPatch
 
 from kaladont.analysis.structure import word_counts
 from kaladont.analysis.subjects import WORDS, Subject, as_graph, as_result, plays, terms_of
+from kaladont.analysis.usage import edge_fates
 from kaladont.arrays import Floats, Ints
 from kaladont.figures import CHAIN_COLOUR, GREY, INK, PALE
 from kaladont.graph.multigraph import Graph
@@ -18,7 +19,7 @@ from kaladont.result import Result
 from kaladont.wording import counted
 
 SMALL = 100  # the most words that are drawn whole, with their chain
-_SPELLED = 15  # the longest chain whose words are written on its arrows
+_SPELLED = 15  # the longest chain whose words are written out; the others too, if as few
 _HEAVIEST = 50
 
 
@@ -97,12 +98,22 @@ def _plot_whole(panel: Panel, result: Result, table: pd.DataFrame) -> None:
 
     panel.settle()
     taken = [panel.around(at, radius) for at, radius in zip(ring.place, ring.radius, strict=True)]
-    for (a, b), numbers in steps.items():
+    unplayed = defaultdict(list)
+    is_spelled = terms_of(graph) is WORDS and result.length <= _SPELLED
+    if is_spelled and len(graph.edges) - result.length <= _SPELLED:
+        for edge in np.flatnonzero(edge_fates(result).unused):
+            arc = graph.arc_of_edge[edge]
+            pair = tuple(keys.index.get_indexer([graph.prefix[arc], graph.suffix[arc]]))
+            unplayed[pair].append(shown(graph.edges.labels(slice(edge, edge + 1))[0], 20))
+    for pair in steps | unplayed:
+        numbers = steps.get(pair, [])
         texts = [", ".join(map(str, numbers[:3])) + (", …" if len(numbers) > 3 else "")]
-        if result.length <= _SPELLED and terms_of(graph) is WORDS:
-            texts.insert(0, "\n".join(f"{n} {shown(result.chain[n - 1], 20)}" for n in numbers))
-        places = [(ring.along(a, b, t), (0, 0)) for t in (0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8)]
-        any(panel.write_if_free(text, places, taken, zorder=4, size=panel.font) for text in texts)
+        if is_spelled:
+            words = [f"{n} {shown(result.chain[n - 1], 20)}" for n in numbers]
+            texts.insert(0, "\n".join(words + unplayed.get(pair, [])))
+        places = [(ring.along(*pair, t), (0, 0)) for t in (0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8)]
+        style = {"zorder": 4, "size": panel.font, "color": INK if numbers else GREY}
+        any(panel.write_if_free(text, places, taken, **style) for text in texts if text)
 
 
 class _Ring:

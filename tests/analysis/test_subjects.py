@@ -6,8 +6,8 @@ import networkx as nx
 import pandas as pd
 import pytest
 
-from kaladont import InputError, Question, Rules, analysis, build_graph, load, solve
-from tests.oracle import random_words
+from kaladont import InputError, Question, Rules, analysis, build_graph, explore, load, solve
+from tests.oracle import random_side_problem, random_words
 
 WORDS = ["ruka", "kava", "vaza", "zamka", "kapa", "papa", "kasa", "kalodont"]
 PAIRS = [(word[:2], word[-2:]) for word in WORDS]
@@ -120,3 +120,30 @@ def test_the_joint_table_has_every_key_of_both_lists_in_shares_of_each():
     assert table.loc["ka"].tolist() == [3, 1, 2, 50, 0, 1, -1, -100, 150]
     assert table.loc["ru", ["out_degree_2", "difference"]].tolist() == [0, 25]
     assert table.attrs["names"] == ["the list (1)", "the list (2)"]
+
+
+def test_a_group_blocks_its_words_only_when_it_is_full():
+    words = load(
+        ["ab", "bc", "cd", "xy"], Rules(overlap=1), group=lambda word: word < "c" or "x" in word
+    )
+    fates = [analysis.word_fates(solve(words, question=Question(per_group=n))).fate for n in (2, 3)]
+    assert [each.iloc[-1] for each in fates] == ["blocked_by_group", "unreachable"]
+
+
+def test_a_word_that_would_break_a_limit_is_not_blamed_on_its_keys():
+    result = solve(["kava", "vaza", "zagonetka"], question=Question(at_most={"letters": 12}))
+    assert analysis.word_fates(result).fate.tolist() == ["used", "used", "blocked_by_limit"]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_side_constraints_are_honoured_or_refused_by_every_table_and_page(seed):
+    problem = random_side_problem(seed, most=6)
+    result = solve(problem.edges, question=problem.question)
+    assert analysis.fates(result).words.sum() == result.graph.count.sum()
+    refusals = []
+    for make in (*TABLES, explore):
+        try:
+            make(result)
+        except InputError as error:
+            refusals.append(str(error))
+    assert all(re.search("cannot handle|is excluded", refusal) for refusal in refusals)

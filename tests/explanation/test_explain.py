@@ -9,7 +9,7 @@ import pytest
 
 from kaladont import InputError, Question, Rules, build_graph, explain, load
 from kaladont.explanation.null_models import shuffled_letters, shuffled_suffixes
-from tests.oracle import best_value, brute_force, random_problem, random_words
+from tests.oracle import best_value, brute_force, random_problem, random_side_problem, random_words
 
 TOY = ["ruka", "kava", "vaza", "zamka", "kapa", "papa", "kasa", "kalodont"]
 CROATIAN = {
@@ -72,7 +72,8 @@ def test_every_figure_and_word_agrees_with_brute_force(seed):
 
 @pytest.mark.parametrize("seed", range(40))
 def test_any_question_is_answered_and_the_degree_bound_holds(seed):
-    problem = random_problem(seed, most=6, weights=["small", "decimal", None][seed % 3])
+    make = random_side_problem if seed % 2 else random_problem
+    problem = make(seed, most=6, weights=["small", "decimal", None][seed % 3])
     graph = build_graph(problem.edges, problem.question)
     if not graph.count.any():
         with pytest.raises(InputError, match="Every word is excluded"):

@@ -118,7 +118,7 @@ def test_usage_draws_the_chains_words_inside_the_lists():
 
 def test_a_small_graph_is_drawn_whole_with_its_chain():
     ax = draw("graph", WORDS).axes[0]
-    assert texts(ax)[-3:] == ["1 jabuka", "2 kakva", "3 vaza"]
+    assert texts(ax)[-5:] == ["1 jabuka", "2 kakva\nkava", "3 vaza", "kasa", "kg"]
     assert [isinstance(patch, FancyArrowPatch) for patch in ax.patches].count(True) == 4
     assert len(ax.patches) == 5  # with the loop "kg"
 

@@ -275,6 +275,7 @@ const FATES = {
   blocked_at_suffix: { name: "blocked at end", colour: "sink" },
   unreachable: { name: "unreachable", colour: "grey" },
   blocked_by_group: { name: "group used up", colour: "group" },
+  blocked_by_limit: { name: "over a limit", colour: "ink" },
 };
 
 /** The left column of the flow diagram: some keys by name, and the rest of each kind together. */

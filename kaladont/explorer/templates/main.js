@@ -52,6 +52,7 @@ function showTip(event) {
   tip.style.top = `${event.clientY + 16}px`;
 }
 
+const hideTip = () => (byId("tip").hidden = true);
 const closeSheet = () => document.body.classList.remove("open");
 
 byId("search").addEventListener("input", answerSearch);
@@ -59,6 +60,7 @@ byId("search").addEventListener("keydown", (event) => event.key === "Enter" && a
 byId("close").addEventListener("click", closeSheet);
 document.addEventListener("keydown", (event) => event.key === "Escape" && closeSheet());
 document.addEventListener("pointermove", showTip);
+document.addEventListener("scroll", hideTip);
 document.addEventListener("click", (event) => {
   const target = event.target.closest("[data-key]");
   if (!target) return;
