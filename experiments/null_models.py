@@ -30,8 +30,8 @@ REPORT = """\
 # Is imbalance why chains are short, in every language?
 
 The lists are the {commonest:,} commonest playable words of {languages} languages in Robyn Speer's
-wordfreq that have an alphabet or an abjad, under Kaladont's rules. Each is held against the
-two null models of [`kaladont explain`](../../docs/analysis.md#explain), drawn once with seed {seed}.
+wordfreq that have an alphabet or an abjad, under Kaladont's rules. Each is held against the two
+null models of [`kaladont explain`](../../docs/analysis.md#explain), drawn once with seed {seed}.
 *Shuffled suffixes* keep every key's degrees and nothing else. *Shuffled letters* keep every word's
 letters, and leave only the imbalance that chance makes. Every length is a certified optimum.
 

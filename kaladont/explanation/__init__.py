@@ -48,7 +48,7 @@ class Explanation(Facts):
         story, graph = Story(self, _ON_PAGE), self.best.graph
         sides = () if graph.question.undirected else extremes(graph, _EXTREMES)
         content = {"story": story, "sides": sides, "terms": terms_of(graph), "graph": graph}
-        return render("explanation", story.finding, read=[how_read(graph)], **content)
+        return render("explanation", story.finding, content | {"read": [how_read(graph)]})
 
     def __repr__(self) -> str:
         return self.text()

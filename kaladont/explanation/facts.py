@@ -14,7 +14,7 @@ from kaladont.arrays import Ints, Mask
 from kaladont.budget import Budget
 from kaladont.explanation.null_models import NULL_MODELS
 from kaladont.graph.edges import Steps
-from kaladont.graph.multigraph import Graph, build_graph
+from kaladont.graph.multigraph import Graph
 from kaladont.graph.steps import choose_edges
 from kaladont.graph.weights import MAX_TOTAL, Amount, Weights, as_json
 from kaladont.result import Result
@@ -102,7 +102,7 @@ def gather(
             not_analysed[name] = str(reason)
 
     best = _best([runs[name] for name in ("exact", *METHODS) if name in runs])
-    found = {"runs": runs, "not_analysed": not_analysed, "seed": seed, "best": best}
+    found: dict[str, Any] = {"runs": runs, "not_analysed": not_analysed, "seed": seed, "best": best}
     if "balance" in runs:
         found |= _balancing(runs["balance"], best, budget)
     else:
@@ -168,16 +168,17 @@ def _most_like(balance: Result, best: Result, budget: Budget) -> Result:
         return best
 
     weights = Weights("weight", np.append(scale * graph.weight + 1, scale * graph.weight))
-    ends, copies = np.tile([graph.prefix, graph.suffix], 2), np.append(played, graph.count - played)
-    found = as_result(build_graph(counted_edges(*ends, copies, graph.links, weights)), budget, 0.25)
+    tail, head = np.tile([graph.prefix, graph.suffix], 2)
+    edges = counted_edges(tail, head, np.append(played, graph.count - played), graph.links, weights)
+    found = as_result(edges, budget, share=0.25)
+    if found.status != "optimal":
+        return best
 
     arcs = zip(graph.prefix.tolist(), graph.suffix.tolist(), graph.weight.tolist(), strict=True)
     number = {arc: at for at, arc in enumerate(arcs)}
     trail = np.array(
         [number[a, b, weight // scale] for a, b, weight in found.chain], dtype=np.int64
     )
-    if found.status != "optimal":
-        return best
     return replace(best, trail=trail, steps=Steps(choose_edges(graph, trail), trail < 0))
 
 
@@ -202,7 +203,7 @@ def _words(graph: Graph, times: Ints, less: Ints | int = 0) -> Words:
 def degree_bound(graph: Graph) -> int:
     """Return 1, for the first word, plus the most words that can follow another at each key.
 
-    >>> from kaladont import load
+    >>> from kaladont import build_graph, load
     >>> degree_bound(build_graph(load(["ruka", "kava", "kasa", "kapa"])))
     2
     """

@@ -38,7 +38,7 @@ def shuffled_letters(graph: Graph, seed: int) -> Graph:
     language, shuffle = words.language, random.Random(seed).shuffle
     split, joint = (str.split, " ") if words.rules.name == "phrase" else (language.letters, "")
 
-    arcs, ends = [], []
+    arcs, ends = list[int](), list[str]()
     for word, arc in zip(words, np.repeat(graph.arc_of_edge, words.copies).tolist(), strict=True):
         shuffle(letters := list(split(word)))
         try:

@@ -26,7 +26,7 @@ class Row(NamedTuple):
         if self.value is None or self.before is None:
             return ""
         change = self.value - self.before
-        return ("+" if change > 0 else "−") + exact(abs(change)) if change else "0"
+        return f"{'+' * (change > 0)}{exact(change or 0)}".replace("-", "−")
 
 
 class Story:

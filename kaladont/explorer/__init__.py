@@ -66,12 +66,13 @@ def explore(
 
     data, left_out = page_data(results)
     content = {
+        "data": data,
         "reason": _reason(results),
         "caveats": _caveats(results),
         "chains": [sentence(chain_name(result)) for result in results],
         "read": list(map(how_read, graphs)),
     }
-    page = render("explorer", _finding(results), left_out, data=data, **content)
+    page = render("explorer", _finding(results), content, left_out)
     if output is not None:
         page.save(output)
     return page

@@ -1,6 +1,6 @@
 """A page as one HTML document, with its styles, its data and its scripts inside."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 from typing import Any
@@ -46,7 +46,9 @@ class Page:
         )
 
 
-def render(template: str, finding: str, left_out: Sequence[str] = (), **content: Any) -> Page:
+def render(
+    template: str, finding: str, content: Mapping[str, Any], left_out: Sequence[str] = ()
+) -> Page:
     """Fill in one of the templates."""
     templates = Environment(
         loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined

@@ -118,9 +118,10 @@ def _is_the_articles(graph: Graph) -> bool:
 def _finding(result: Result, longest: pd.DataFrame, candidates_bound: int) -> str:
     if longest.empty:
         return "no chain was found in time"
-    start, end, length = longest.iloc[0][["start", "end", "length"]]
+    start, length = longest.iloc[0][["start", "length"]]
+    ends = " or ".join(f'"{shown(end)}"' for end in longest.end[longest.start == start].head(3))
     finding = f"{chain_name(result)}, {counted(length, terms_of(result.graph).edge)}, "
-    finding += f'runs from "{shown(start)}" to "{shown(end)}"'
+    finding += f'runs from "{shown(start)}" to {ends}'
     if 0 < candidates_bound < length:
         finding += f"; the largest sources and sinks allow at most {candidates_bound:,}"
     return finding

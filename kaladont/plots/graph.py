@@ -10,7 +10,7 @@ from matplotlib.patches import Circle, FancyArrowPatch
 
 from kaladont.analysis.structure import word_counts
 from kaladont.analysis.subjects import WORDS, Subject, as_graph, as_result, plays, terms_of
-from kaladont.analysis.usage import edge_fates
+from kaladont.analysis.usage import word_fates
 from kaladont.arrays import Floats, Ints
 from kaladont.figures import CHAIN_COLOUR, GREY, INK, PALE
 from kaladont.graph.multigraph import Graph
@@ -101,17 +101,17 @@ def _plot_whole(panel: Panel, result: Result, table: pd.DataFrame) -> None:
     unplayed = defaultdict(list)
     is_spelled = terms_of(graph) is WORDS and result.length <= _SPELLED
     if is_spelled and len(graph.edges) - result.length <= _SPELLED:
-        for edge in np.flatnonzero(edge_fates(result).unused):
-            arc = graph.arc_of_edge[edge]
-            pair = tuple(keys.index.get_indexer([graph.prefix[arc], graph.suffix[arc]]))
-            unplayed[pair].append(shown(graph.edges.labels(slice(edge, edge + 1))[0], 20))
-    for pair in steps | unplayed:
-        numbers = steps.get(pair, [])
+        for word in word_fates(result).query("used < copies").itertuples():
+            ends = [graph.node(word.prefix), graph.node(word.suffix)]
+            pair = keys.index.get_indexer(sorted(ends) if graph.question.undirected else ends)
+            unplayed[tuple(pair)].append(shown(word.word, 20))
+    for a, b in steps | unplayed:
+        numbers = steps.get((a, b), [])
         texts = [", ".join(map(str, numbers[:3])) + (", …" if len(numbers) > 3 else "")]
         if is_spelled:
             words = [f"{n} {shown(result.chain[n - 1], 20)}" for n in numbers]
-            texts.insert(0, "\n".join(words + unplayed.get(pair, [])))
-        places = [(ring.along(*pair, t), (0, 0)) for t in (0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8)]
+            texts.insert(0, "\n".join(words + unplayed.get((a, b), [])))
+        places = [(ring.along(a, b, t), (0, 0)) for t in (0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8)]
         style = {"zorder": 4, "size": panel.font, "color": INK if numbers else GREY}
         any(panel.write_if_free(text, places, taken, **style) for text in texts if text)
 
