@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 NOTEBOOKS = sorted((Path(__file__).parents[1] / "notebooks").glob("*.ipynb"))
+PUBLISHED = {2015, 154.6, 33.25, 32.12}  # by WNYC and by postman_problems
 
 pytestmark = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 
@@ -30,10 +31,12 @@ def test_a_notebook_was_run_from_top_to_bottom(path):
     assert counts == list(range(1, len(counts) + 1))
 
 
-def test_every_number_in_the_prose_is_in_an_output(path):
+def test_the_prose_types_no_result(path):
+    """A result is printed by code. Small numbers describe a toy, and must be in an output too."""
     prose = "\n".join("".join(cell["source"]) for cell in cells(path, "markdown"))
-    without_links = re.sub(r"\]\(.*?\)", "", prose)
-    assert numbers(without_links) - numbers(printed(path)) == set()
+    typed = numbers(re.sub(r"\]\(.*?\)", "", prose)) - PUBLISHED
+    assert max(typed, default=0) <= 21
+    assert typed - numbers(printed(path)) == set()
 
 
 def test_no_output_shows_a_path(path):
