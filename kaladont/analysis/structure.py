@@ -11,6 +11,7 @@ from kaladont.analysis.keys import dead_endings, key_index, key_table
 from kaladont.analysis.subjects import Subject, as_graph, terms_of
 from kaladont.arrays import Ints, Mask, sum_by
 from kaladont.graph.multigraph import Graph
+from kaladont.graph.question import Question
 from kaladont.graph.reach import strong_components, weak_components
 from kaladont.graph.weights import Weights
 from kaladont.inputs import load
@@ -113,7 +114,8 @@ def counted_edges(
     7
     """
     scaled = np.ones_like(tail) if weights is None else weights.scaled
-    distinct, row = np.unique(np.stack([tail, head, scaled], axis=1), axis=0, return_inverse=True)
+    rows, copies = np.stack([tail, head, scaled], axis=1)[copies > 0], copies[copies > 0]
+    distinct, row = np.unique(rows, axis=0, return_inverse=True)
     edges = load(list(map(tuple, distinct.tolist())))
     assert isinstance(edges, EdgeList)
     # A row for each copy would take far longer to label.
@@ -137,6 +139,9 @@ class _LinkedEdges(EdgeList):
 
     def also_leads_to(self, key: str) -> Sequence[str]:
         return self.links.get(key, ())
+
+    def arranged_for(self, question: Question) -> tuple[EdgeList, Question]:
+        return self, question  # its rows stand for many copies, which streets' rows never do
 
 
 def _adjacency(graph: Graph) -> csr_array:

@@ -153,6 +153,11 @@ def terms_of(graph: Graph) -> Terms:
     return WORDS if isinstance(graph.edges, WordList) else EDGES
 
 
+def has_words(graph: Graph) -> bool:
+    """Say whether the edges are spelled out, as those of a graph or a count table are not."""
+    return isinstance(graph.edges, WordList) and not graph.edges.is_table
+
+
 def name_of(graph: Graph) -> str:
     """Return the name of a graph's source, without the folders of a path."""
     return PurePath(graph.edges.origin.name).name

@@ -33,8 +33,10 @@ def shuffled_letters(graph: Graph, seed: int) -> Graph:
     """
     require_plain(graph, "Shuffling", but=_KEPT)
     words = graph.edges
-    if not isinstance(words, WordList) or words.is_table or words.rules.key_columns:
-        raise NotApplicable("The keys of this source are not cut from letters.")
+    if not isinstance(words, WordList) or words.is_table:
+        raise NotApplicable("A graph or a count table has no letters to shuffle.")
+    if words.rules.key_columns:
+        raise NotApplicable("These keys come from other columns, not from the words' letters.")
     language, shuffle = words.language, random.Random(seed).shuffle
     split, joint = (str.split, " ") if words.rules.name == "phrase" else (language.letters, "")
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kaladont.analysis.keys import key_limit, tightest_key
-from kaladont.analysis.subjects import WORDS, plays, sentence, terms_of
+from kaladont.analysis.subjects import has_words, plays, sentence, terms_of
 from kaladont.explanation.facts import METHODS, Facts, Words, degree_bound, weight_bound
 from kaladont.explanation.null_models import NULL_MODELS
 from kaladont.graph.weights import Amount
@@ -180,7 +180,7 @@ class Story:
 
     def _naming(self, title: str, words: Words) -> str:
         labels = words.labels
-        if self._terms is not WORDS:  # an edge's label has its whole row
+        if not has_words(self._graph):  # such a label is a whole row of a table
             joint = "–" if self._graph.question.undirected else "→"
             labels = [joint.join(self._graph.edges.keys_of(label)) for label in labels]
         fitting = np.searchsorted(np.cumsum([len(label) + 2 for label in labels]), self._room)

@@ -140,7 +140,7 @@ def test_a_weighted_graph_is_explained_in_its_weight():
     assert "word" not in text
     found = explanation.to_dict()
     assert [found[name] for name in ("balance", "bridge_aware", "ilp", "optimum")] == [9] * 4
-    assert "not cut from letters" in found["not_analysed"]["shuffled_letters"]
+    assert "no letters to shuffle" in found["not_analysed"]["shuffled_letters"]
 
 
 def test_a_sound_change_counts_in_the_degree_bound():
