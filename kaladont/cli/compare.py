@@ -88,10 +88,11 @@ def print_runs(comparison: Comparison) -> None:
             print(f"By itself {result.strategy} is {loss} behind the plain sweep, its fallback.")
 
 
-def _objective(result: Result) -> dict[str, Amount]:
+def _objective(result: Result) -> dict[str, Amount | None]:
+    value = result.value if result.length else None
     if result.graph.edges.weights:
-        return {"value": result.value}
-    return {"letters": result.value} if result.graph.question.objective == "letters" else {}
+        return {"value": value}
+    return {"letters": value} if result.graph.question.objective == "letters" else {}
 
 
 def _cell(value: object) -> object:

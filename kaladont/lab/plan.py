@@ -16,16 +16,7 @@ from kaladont.lab.grids import Point, beside
 from kaladont.lab.log import without_paths
 from kaladont.lab.plugins import Plugin
 from kaladont.lab.programs import SUPPLIED, CarriedFile, Program
-from kaladont.lab.schema import (
-    Trial,
-    blaming,
-    build,
-    changed,
-    defaults_of,
-    field_types,
-    plain,
-    spell,
-)
+from kaladont.lab.schema import Trial, blaming, build, changed, defaults_of, plain, spell
 from kaladont.lab.study import Study
 from kaladont.strategies import with_options
 from kaladont.strategies.interface import unhonoured
@@ -146,10 +137,8 @@ class _Planner:
                     if source in ("", "-"):
                         raise InputError("Name a file, a data set, wordfreq:LANG or a family.")
                     source = beside(self._folder, source)
-                if reading.exclude_file:
-                    reading = replace(
-                        reading, exclude_file=beside(self._folder, reading.exclude_file)
-                    )
+                if excluded := reading.exclude_file:
+                    reading = replace(reading, exclude_file=beside(self._folder, excluded))
                 edges: Any = _loaded(source, rules, reading)
             # The dropped entries may outweigh the list, and would count in a run's peak memory.
             self._lists[key] = replace(edges, origin=replace(edges.origin, dropped={}))
@@ -218,7 +207,7 @@ def _options(point: Point, graph: Graph) -> _Options:
         if unmet := unhonoured(strategy, graph):
             raise InputError(f"It cannot honour {unmet[0]!r}. Give it a [[grid]] of its own.")
     if is_dataclass(kind):
-        values = {option: getattr(strategy, option) for option in field_types(kind)}
+        values = {option: getattr(strategy, option) for option in defaults_of(kind)}
         return _Options(values, changed(strategy))
     defaults = defaults_of(kind)
     given = {option: v for option, v in point.options.items() if v != defaults[option]}
