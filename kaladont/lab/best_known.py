@@ -1,18 +1,16 @@
 """A table of best known values, whose rows become notes on the runs of their instances."""
 
-import csv
-import io
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from math import isfinite
 from pathlib import Path
 from typing import Any
 
 from kaladont.errors import InputError
-from kaladont.files import read_unicode
 from kaladont.lab.columns import LISTED
 from kaladont.lab.grids import Point
 from kaladont.lab.schema import PARAMETER_DEFAULTS, plain
+from kaladont.tables.cells import NUMBER, is_blank, read_decimals
+from kaladont.tables.files import open_file
+from kaladont.tables.rows import shown, split_text
 
 _Row = Mapping[str, str]
 
@@ -48,8 +46,12 @@ def with_best_known(points: Sequence[Point], path: str) -> list[Point]:
             raise InputError(
                 f"One row of {path} fits several instances of {source.name}. {remedy}."
             )
-        cells = {k: v for k, v in own[0].items() if v and k != "source" and k not in parameters}
-        notes = {LISTED + name: _number_or_text(cell) for name, cell in cells.items()}
+        cells = {
+            k: v
+            for k, v in own[0].items()
+            if not is_blank(v) and k != "source" and k not in parameters
+        }
+        notes = {LISTED + name: float(c) if NUMBER.fullmatch(c) else c for name, c in cells.items()}
         return point._replace(notes={**point.notes, **notes})
 
     points = list(map(noted, points))
@@ -60,21 +62,21 @@ def with_best_known(points: Sequence[Point], path: str) -> list[Point]:
 
 
 def _read(path: str) -> list[_Row]:
-    header, *lines = [*filter(any, csv.reader(io.StringIO(read_unicode(path))))] or [[]]
-    header = [name.strip().lower() for name in header]
-    if not {"source", "value"} <= set(header):
+    text = open_file(path).text
+    delimiter = max(",;\t", key=text.lstrip().partition("\n")[0].count)
+    header, *lines = [*filter(any, split_text(text, delimiter, path).rows)] or [()]
+    names = [name.lower() for name in header]
+    if not {"source", "value"} <= set(names):
         raise InputError(f"{path} needs a header with the columns source and value.")
-    rows: list[_Row] = []
-    for cells in lines:
-        row = dict.fromkeys(header, "") | dict(zip(header, map(str.strip, cells), strict=False))
-        if any(cells[len(header) :]):
-            raise InputError(f"{path}: the row of {row['source']} has more cells than the header.")
-        if row["value"] and isinstance(_number_or_text(row["value"]), str):
-            raise InputError(
-                f"{path}: the value of {row['source']}, {row['value']!r}, is no number."
-            )
-        rows.append(row)
-    return rows
+    if long := [cells for cells in lines if any(cells[len(names) :])]:
+        raise InputError(f"{path}: the row {shown(long[0])!r} has more cells than the header.")
+    rows = [dict.fromkeys(names, "") | dict(zip(names, cells, strict=False)) for cells in lines]
+    values, _ = read_decimals([row["value"] for row in rows], lambda _: path, delimiter)
+    for row, value in zip(rows, values, strict=True):
+        row["value"] = value
+        if not is_blank(value) and not NUMBER.fullmatch(value):
+            raise InputError(f"{path}: the value of {row['source']}, {value!r}, is no number.")
+    return list(rows)
 
 
 def _instance(point: Point) -> dict[str, str]:
@@ -100,10 +102,3 @@ def _is_about(row: _Row, point: Point, parameters: set[str]) -> bool:
 
 def _text(value: Any) -> str:
     return "" if value is None else str(plain(value))
-
-
-def _number_or_text(cell: str) -> str | float:
-    with suppress(ValueError):
-        if isfinite(number := float(cell)):
-            return number
-    return cell

@@ -91,6 +91,7 @@ class _Planner:
         usual = Rules(rules.name).to_dict() | {"name": Rules().name}
         inputs = {
             "list": _digest(edges),
+            "sums": (question.at_most or question.at_least) and facts["list"],  # has their columns
             "table": getattr(edges, "is_table", False),
             "decimals": graph.decimals,
             "trial": changed(replace(trial, source="")),
@@ -166,10 +167,11 @@ class _Planner:
                 drawn = trial.draw(edges)
             with blaming(spell(question.options())):
                 graph = build_graph(drawn, question)
-            facts = {"list": _digest(drawn), "words": len(drawn), "keys": len(drawn.keys)}
+            used = graph.edges
+            facts = {"list": _digest(used), "words": len(used), "keys": len(used.keys)}
             if not graph.question.undirected:
                 surplus = int(graph.imbalance.clip(min=0).sum())
-                facts["imbalance"] = round(100 * surplus / len(drawn), 3)
+                facts["imbalance"] = round(100 * surplus / len(used), 3)
             if graph.decimals:
                 facts["decimals"] = graph.decimals
             self._instances[key] = _Instance(graph, facts)

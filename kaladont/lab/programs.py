@@ -172,7 +172,8 @@ def _scored(edges: Edges, question: Question, file: Path) -> Result:
     def program(graph: Graph, _: Budget) -> Outcome:
         if not file.read_bytes().strip():
             return Outcome([])
-        labels = graph.edges.read_chain(file, undirected=graph.question.undirected)
+        asked = graph.question
+        labels = graph.edges.read_chain(file, undirected=asked.undirected, question=asked)
         return Outcome(as_walk(graph, labels).trail if any(labels) else [])
 
     program.honours = _EVERY_FEATURE  # type: ignore[attr-defined]

@@ -198,7 +198,9 @@ def _compare_with_best(runs: pd.DataFrame) -> None:
     runs["share"] = 100 * runs["length"] / runs["words"]
     runs["gap"] = difference(bound.mask(runs["_refuted"]), value)
     runs["shortfall"] = difference(best, value)
-    runs["shortfall_percent"] = 100 * runs["shortfall"] / best.abs().where(best != 0)
+    # Below a best of 0, a chain lacks all that there is: its shortfall is 100%.
+    whole = best.abs().where(best != 0, runs["shortfall"].replace(0, 1).where(has_chain))
+    runs["shortfall_percent"] = 100 * runs["shortfall"] / whole
 
 
 def _judge(runs: pd.DataFrame) -> None:

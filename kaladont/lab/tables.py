@@ -144,6 +144,9 @@ class _Column:
             return _Cell("never")
 
         number, cell = self._number(part[~np.isnan(self._y[part])])
+        has_chain = (self._runs["length"][part].astype(float) > 0).any()
+        if name in _SIZES and not has_chain:
+            cell = "no chain"
         cell += (mark if cut == len(part) else "") + self._marks_of(part)
         remarks = [
             f"{cut:,}{mark}" if 0 < cut < len(part) else "",
@@ -156,7 +159,7 @@ class _Column:
         self.marks |= _MARKS.keys() & set(cell)
 
         has_direction = name in MEASURES and is_result(name) and self.statistic != "std"
-        is_whole = not len(failures) and self._runs["length"][part].any() and not np.isnan(number)
+        is_whole = not len(failures) and has_chain and not np.isnan(number)
         if not has_direction or not is_whole or (cut == len(part) and name.endswith("seconds")):
             return _Cell(cell)
         return _Cell(cell, number if name in MORE_IS_BETTER else -number)

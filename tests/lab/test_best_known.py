@@ -31,6 +31,10 @@ def test_a_row_names_its_file_and_may_say_more(noted, name):
     assert notes == [{"best_known.value": 4, "best_known.by": "Ana"}]
 
 
+def test_a_table_is_read_as_a_spreadsheet_saves_it(noted):
+    assert noted(["source;value;by", "words.txt;1.226,5;-"]) == [{"best_known.value": 1226.5}]
+
+
 def test_a_row_is_for_one_instance(noted):
     rows = ["source,closed,value", "words.txt,,4", "words.txt,true,2"]
     assert [n["best_known.value"] for n in noted(rows, "closed = [false, true]")] == [4, 2]
@@ -104,8 +108,13 @@ def test_no_chain_does_not_beat_a_chain_of_negative_value(logged):
     assert list(table["primal_integral"]) == pytest.approx([1, 3, 11])
     assert not table["refuted"].any()
     text = markdown(folder)
-    assert "| a | -8 | **-8** | -10 | – |" in text
+    assert "| a | -8 | **-8** | -10 | no chain |" in text
     assert "equal best in value: p, on 1 of 1" in text
+
+
+def test_a_loss_to_a_best_of_zero_is_not_hidden(logged):
+    runs = record(1, more={"value": 0}), record(1, strategy="q", more={"value": -2})
+    assert list(load_runs(logged(*runs))["shortfall_percent"]) == [0, 100]
 
 
 def test_a_changed_model_is_not_compared_with_the_plain_question(logged):

@@ -53,6 +53,20 @@ def test_a_new_option_with_a_default_leaves_ids_alone(study, monkeypatch):
     assert ([run.id], run.parameters["depth"]) == (before, 3)
 
 
+def test_an_id_follows_the_column_that_a_budget_sums(study, word_file):
+    path, seen = study("at_most = { cost = 3 }", source='"costs.csv"'), set()
+    for cost in (1, 5):
+        word_file(["word,cost", f"kasa,{cost}", "sat,2"], "costs.csv")
+        seen.update(ids(path))
+    assert len(seen) == 2
+
+
+def test_an_option_that_changes_the_graph_changes_the_id(study, word_file):
+    word_file(["source,target,oneway", "a,b,yes", "b,a,no", "b,c,yes"], "streets.csv")
+    text = 'one_way = [false, "oneway"]\nlargest_component = [false, true]'
+    assert len(set(ids(study(text, source='"streets.csv"')))) == 4
+
+
 def test_a_seed_that_nothing_uses_does_not_repeat_a_run(study):
     assert len(set(ids(study("sample = [3, false]\nseed = [0, 1, 2]")))) == 4
 

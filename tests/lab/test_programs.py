@@ -76,6 +76,13 @@ def test_arguments_arrive_as_they_are_and_an_edit_is_noticed(rival, tmp_path, wo
         run_study(path, tmp_path / "out")
 
 
+def test_a_program_may_print_a_tour_of_nodes(study, tmp_path, word_file):
+    word_file(["p edge 4 4", "e 1 2", "e 2 3", "e 3 1", "e 3 4"], "g.col")
+    text = 'simple = true\nclosed = true\nstrategy = "p"\ncommands.p = ["echo", "1 3 2"]'
+    run_study(study(text, source='"*.col"'), tmp_path / "out")
+    assert list(load_runs(tmp_path / "out")["length"]) == [3]
+
+
 def test_killing_the_runner_loses_only_the_programs_run(rival, tmp_path, wait_until, is_gone):
     command = [sys.executable, "-m", "kaladont", "experiment", "run", rival("play", "hang")]
     out, left = tmp_path / "out", tmp_path / "left"

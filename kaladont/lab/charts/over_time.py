@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import LogLocator, NullLocator
+from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
 from kaladont.figures import INK
 from kaladont.lab.charts.sheet import CLAIMED, CUT_SHORT, Caption, Sheet, scale
@@ -17,6 +17,7 @@ from kaladont.lab.results import measured
 from kaladont.wording import listed
 
 _MOST_PANELS = 6
+_WIDE = 10  # an axis that spans more than this factor is logarithmic
 _HIGHEST = 3  # times the best value: the highest bound that is drawn
 _EARLIEST = 1e-4  # seconds, the resolution of a trace
 
@@ -70,17 +71,18 @@ def _panel(axes: Axes, runs: pd.DataFrame, styles: dict[str, dict[str, Any]]) ->
         axes.step(at, trace["bound"], "--", where="post", linewidth=0.9, color=style["color"])
         ending = style | {"marker": "x"} if run["_timed_out"] else style
         axes.plot(at.iloc[-1], trace["value"].iloc[-1], **ending)
-    scale(axes, "x", runs["seconds"].clip(lower=_EARLIEST), log=True)
+    first = max(_EARLIEST, min(trace[0][0] for trace in runs["_trace"]))
+    is_wide = runs["seconds"].max() > _WIDE * first
+    scale(axes, "x", runs["seconds"].clip(lower=_EARLIEST), log=is_wide)
     scale(axes, "y", runs["value"], log=False)
-    axes.xaxis.set_major_locator(LogLocator(numticks=4))
+    axes.xaxis.set_major_locator(LogLocator(numticks=4) if is_wide else MaxNLocator(2))
+    axes.xaxis.set_minor_locator(NullLocator())
     # An early bound may be so high that it would flatten all else.
     best = runs["value"].max()
     bounds = [bound for trace in runs["_trace"] for *_, bound in trace if bound is not None]
     if max(bounds, default=0) > _HIGHEST * best > 0:
         top = max([best, *(bound for bound in bounds if bound <= _HIGHEST * best)])
         axes.set_ylim(min(0, runs["value"].min()) - 0.05 * top, 1.1 * top)
-    if axes.get_xlim()[1] > 10 * axes.get_xlim()[0]:
-        axes.xaxis.set_minor_locator(NullLocator())
     axes.grid()
 
 
@@ -192,7 +194,7 @@ def _steps(sheet: Sheet, costs: pd.DataFrame, start: float, unit: float) -> Axes
         x = np.unique([start, *own[np.isfinite(own)], end])
         y = unit * np.searchsorted(own, x, side="right")
         axes.step(x, y, where="post", linewidth=1.2, markevery=max(1, len(x) // 6), **style)
-    scale(axes, "x", pd.Series([start, end]), log=end > 3 * start)
+    scale(axes, "x", pd.Series([start, end]), log=end > _WIDE * start)
     axes.grid()
     sheet.legend |= styles
     return axes
