@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from decimal import Decimal
 
-from kaladont.cli.options import add_json, add_question, question_from
+from kaladont.cli.options import add_figure, add_json, add_question, question_from
 from kaladont.cli.output import check_outputs, live_progress, notice, print_json, print_table
 from kaladont.cli.source_options import add_source, words_from
 from kaladont.cli.strategy_options import add_strategy_options, strategy_options_from
@@ -23,7 +23,7 @@ def configure(parser: ArgumentParser) -> None:
         metavar="NAME",
         help=f"run only NAME (repeatable): {', '.join(STRATEGIES)}, or yours as ./file.py:Name",
     )
-    parser.add_argument("--figure", metavar="FILE", help="draw each gap and time: PNG, SVG or PDF")
+    add_figure(parser, "each gap and time")
     add_json(parser)
     add_source(parser)
     add_question(parser)
@@ -31,11 +31,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    if args.figure is not None:
-        from kaladont.figures import figure_format, save_figure  # imports matplotlib
-
-        check_outputs(args, args.figure)
-        figure_format(args.figure)
+    check_outputs(args, args.figure)
     options, words = strategy_options_from(args), words_from(args)
     with watching() as watch:
         comparison = compare(
@@ -55,6 +51,8 @@ def run(args: Namespace) -> int:
         print(words.describe(), end="\n\n")
         print_runs(comparison)
     if args.figure is not None:
+        from kaladont.figures import save_figure  # imports matplotlib
+
         save_figure(comparison.to_frame().figure(), args.figure)
     return 0 if any(result.chain for result in comparison.runs) else 1
 

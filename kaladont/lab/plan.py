@@ -11,6 +11,7 @@ from kaladont.errors import InputError
 from kaladont.graph.edges import Edges
 from kaladont.graph.multigraph import Graph, build_graph
 from kaladont.graph.question import Question
+from kaladont.graph.side import summed_columns
 from kaladont.inputs import load
 from kaladont.lab.grids import Point, beside
 from kaladont.lab.log import without_paths
@@ -46,6 +47,7 @@ class Run:
 class _Instance(NamedTuple):
     graph: Graph
     facts: dict[str, Any]
+    sums: dict[str, str]  # a hash of each column that a budget sums, which the list's may lack
 
 
 class _Options(NamedTuple):
@@ -81,7 +83,7 @@ class _Planner:
         if trial.sample is None:
             trial = replace(trial, seed=0)  # a strategy has its own, among its options
         edges = self._load(trial.source, point.source, rules, reading)
-        graph, facts = self._instance(edges, trial, question)
+        graph, facts, sums = self._instance(edges, trial, question)
         options = _options(point, graph)
         # The graph's question is spelled as the list is, but lacks what has been done to the graph.
         asked = changed(question) | changed(graph.question)
@@ -91,7 +93,7 @@ class _Planner:
         usual = Rules(rules.name).to_dict() | {"name": Rules().name}
         inputs = {
             "list": _digest(edges),
-            "sums": (question.at_most or question.at_least) and facts["list"],  # has their columns
+            "sums": sums,
             "table": getattr(edges, "is_table", False),
             "decimals": graph.decimals,
             "trial": changed(replace(trial, source="")),
@@ -174,7 +176,11 @@ class _Planner:
                 facts["imbalance"] = round(100 * surplus / len(used), 3)
             if graph.decimals:
                 facts["decimals"] = graph.decimals
-            self._instances[key] = _Instance(graph, facts)
+            sums = {
+                name: hashlib.sha256(column.scaled.tobytes() + b"%d" % column.decimals).hexdigest()
+                for name, column in summed_columns(used, graph.question).items()
+            }
+            self._instances[key] = _Instance(graph, facts, sums)
         return self._instances[key]
 
 

@@ -1,5 +1,6 @@
 """A program as a strategy: its command, the files that it needs, and running it."""
 
+import csv
 import re
 import shutil
 import signal
@@ -7,6 +8,7 @@ import sys
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, replace
+from io import StringIO
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,9 +16,11 @@ import numpy as np
 
 from kaladont.budget import Budget
 from kaladont.errors import InputError
-from kaladont.graph.edges import Edges, Steps
+from kaladont.graph.edges import Edges
 from kaladont.graph.multigraph import Graph, build_graph
 from kaladont.graph.question import Question
+from kaladont.graph.side import summed_columns
+from kaladont.graph.weights import amount
 from kaladont.inputs.edge_list import EdgeList
 from kaladont.processes import child, scratch_folder
 from kaladont.proof.checker import Rejected
@@ -104,7 +108,7 @@ class Program:
             files = {"edges": folder / "edges.csv", "chain": chain, "python": Path(sys.executable)}
             if "edges" in self.placeholders:
                 files["edges"].write_text(
-                    _as_csv(build_graph(edges, question).edges), encoding="utf-8", newline=""
+                    _as_csv(build_graph(edges, question)), encoding="utf-8", newline=""
                 )
             if source:
                 files["source"] = source.here(folder / "source")
@@ -154,14 +158,23 @@ def ending(status: int) -> str:
     return f"exit status {status}"
 
 
-def _as_csv(edges: Edges) -> str:
+def _as_csv(graph: Graph) -> str:
+    """Return an instance as an edge list. Words come with the columns that the question uses."""
+    edges = graph.edges
     if isinstance(edges, EdgeList):
         return edges.format_list()
-    every = np.repeat(np.arange(len(edges.copies)), edges.copies)
-    words = edges.to_frame(Steps(every, np.zeros(len(every), dtype=bool)))
-    columns = words.columns.drop(["prefix", "suffix"])
-    table = words.rename(columns={"prefix": "source", "suffix": "target"})
-    return str(table[["source", "target", *columns]].to_csv(index=False, lineterminator="\n"))
+    keys = np.array(edges.keys, dtype=object)
+    columns: dict[str, Any] = {"source": keys[edges.prefix], "target": keys[edges.suffix]}
+    columns["word"] = edges.labels(slice(None))
+    weights = {edges.weights.name: edges.weights} if edges.weights else {}
+    for name, numbers in (weights | summed_columns(edges, graph.question)).items():
+        columns[name] = [amount(n, numbers.decimals) for n in numbers.scaled.tolist()]
+    if edges.groups:
+        columns[edges.groups.name] = list(map("|".join, edges.groups.of_edge))
+    rows, text = list(zip(*columns.values(), strict=True)), StringIO()
+    every = np.repeat(np.arange(len(rows)), edges.copies)
+    csv.writer(text, lineterminator="\n").writerows([columns, *(rows[at] for at in every)])
+    return text.getvalue()
 
 
 def _scored(edges: Edges, question: Question, file: Path) -> Result:

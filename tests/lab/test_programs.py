@@ -76,9 +76,20 @@ def test_arguments_arrive_as_they_are_and_an_edit_is_noticed(rival, tmp_path, wo
         run_study(path, tmp_path / "out")
 
 
+def test_a_word_list_reaches_a_program_as_edges_with_its_columns(rival, tmp_path, word_file):
+    word_file(["word,score,cost,stem", "kasa,1.5,2,kas", "sat,3,4,sat"], "scored.csv")
+    more = 'weight = "score"\ngroup = "stem"\nat_most = { cost = 5 }'
+    run_study(rival("copy", more=more, source='"scored.csv"'), tmp_path / "out")
+    assert (tmp_path / "seen.csv").read_text().splitlines() == [
+        "source,target,word,score,cost,stem",
+        "ka,sa,kasa,1.5,2,kas",
+        "sa,at,sat,3.0,4,sat",
+    ]
+
+
 def test_a_program_may_print_a_tour_of_nodes(study, tmp_path, word_file):
     word_file(["p edge 4 4", "e 1 2", "e 2 3", "e 3 1", "e 3 4"], "g.col")
-    text = 'simple = true\nclosed = true\nstrategy = "p"\ncommands.p = ["echo", "1 3 2"]'
+    text = 'simple = true\nclosed = true\nstrategy = "p"\ncommands.p = ["echo", "1 3 2 1"]'
     run_study(study(text, source='"*.col"'), tmp_path / "out")
     assert list(load_runs(tmp_path / "out")["length"]) == [3]
 
