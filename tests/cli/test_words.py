@@ -90,3 +90,10 @@ def test_words_writes_an_edge_list_that_reads_back(cli):
     assert written.startswith("source,target,km\nRab,Krk")
     assert cli("words", "-", stdin=written.encode()).out == written
     assert cli("words", "-", "--counts", stdin=written.encode()).status == 2
+
+
+def test_words_that_a_spreadsheet_would_run_are_guarded_in_a_csv_file(cli, word_file, tmp_path):
+    source, output = word_file(["kava", "=1+ka", "@ka", "ka-b"]), tmp_path / "words.csv"
+    cli("words", source, "--output", output)
+    assert output.read_text() == 'word\n"\'=1+ka"\n"\'@ka"\nka-b\nkava\n'
+    assert load_words(output).digest == load_words(source).digest

@@ -9,9 +9,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kaladont import InputError, Reading, Rules, WordList, load
+from kaladont import InputError, Question, Reading, Rejected, Rules, WordList, load, solve, verify
 from kaladont.families import generate
 from kaladont.graph.edges import Steps
+from kaladont.proof import checker
 
 ALL = slice(None)
 
@@ -234,3 +235,63 @@ def test_a_family_loads_by_name_or_as_an_instance_and_equals_its_file(word_file)
     assert isinstance(load("family:islands:2"), WordList)
     with pytest.raises(InputError, match="family:NAME:SIZE"):
         load("family:streets")
+
+
+def test_keys_and_attributes_that_are_tuples_or_dates_keep_edges_apart():
+    graph = nx.MultiDiGraph([(1, 2, ("A", 1), {}), (1, 2, ("A", 2), {}), (2, 1, ("B", 1), {})])
+    assert solve(graph, question=Question(exclude=[(1, 2, ("A", 1))])).value == 2
+    assert solve(graph, question=Question(first=(1, 2, ("A", 2)))).chain[0] == (1, 2, ("A", 2))
+    for chain in [(1, 2, ("A", 1)), (2, 1, ("B", 1)), (1, 2, ("A", 1))], [(1, 2, ("Z", 9))]:
+        with pytest.raises(Rejected):
+            verify(graph, chain)
+    days = pd.to_datetime(["2020-01-01", "2020-01-02"])
+    frame = pd.DataFrame({"source": ["a", "a"], "target": ["b", "b"], "day": days})
+    assert solve(frame, question=Question(first=("a", "b", days[1]))).chain == (
+        ("a", "b", days[1]),
+    )
+
+
+def test_a_column_is_the_one_that_the_user_sees():
+    graph = nx.DiGraph([("a", "b", {"source": "osm"}), ("b", "c", {"source": "osm"})])
+    assert solve(graph, group="source").value == 1
+    weights = pd.Series([0.1, 0.2], dtype="float32")
+    frame = pd.DataFrame({"id": [100, 200], "source": [1, 2], "target": [2, 3], "w": weights})
+    assert solve(frame.set_index("id"), weight=3).value == Decimal("0.3")
+
+
+@pytest.mark.parametrize("source", [["kava", "vaza"], [("cat", "dog")]])
+def test_a_mapping_that_names_no_edge_is_refused(source):
+    with pytest.raises(InputError, match="mapping for the group"):
+        load(source, group={"cat": 3})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "word;km;toll\nab;1,5;-2\nbc;2;3\ncd;0,25;1\n",
+        "from;to;km;toll\na;b;1,5;-2\nb;c;2;3\nc;d;0,25;1\n",
+    ],
+)
+def test_any_column_gives_its_numbers_and_reaches_the_checker(text, read, cli, tmp_path):
+    flags = ["--overlap", 1] * text.startswith("word") + ["--weight", "toll"]
+    edges = read(text)
+    assert (edges.numbers("km").scaled.tolist(), edges.attributes(0)["toll"]) == (
+        [150, 200, 25],
+        -2,
+    )
+    with pytest.raises(InputError, match="no column 'miles'"):
+        edges.numbers("miles")
+    with pytest.raises(InputError, match=r"line 3: .*'far' is not a number"):
+        read(text.replace(";2;", ";far;")).numbers("km")
+    read(text)
+    source, chain, proof = (tmp_path / name for name in ("edges.csv", "chain", "proof"))
+    asked = "--at-most", "km=2.2", "--chain", chain, "--certificate", proof, "--json"
+    assert cli("solve", source, *flags, *asked).json["value"] == 3
+    plain = cli("words", source, *flags, "--numbers", "km").out
+    assert "none is better" in checker.check(plain, chain.read_text(), proof.read_text())
+
+
+def test_a_frame_of_words_keeps_its_other_columns():
+    words = load(pd.DataFrame({"word": ["Vaza", "kava"], "cost": [2.5, 1], "kind": ["n", None]}))
+    assert (list(words), words.numbers("cost").scaled.tolist()) == (["kava", "vaza"], [10, 25])
+    assert words.attributes(1) == {"cost": 2.5, "kind": "n"}

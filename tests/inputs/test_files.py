@@ -3,45 +3,18 @@ import io
 import json
 import subprocess
 import sys
-import zipfile
 
 import networkx as nx
 import numpy as np
-import openpyxl
 import pytest
 
-from kaladont import InputError, Reading, Rules, WordList, build_graph, load, load_words
+from kaladont import InputError, Rules, WordList, build_graph, load, load_words
 from kaladont.analysis.export import to_graphml, to_networkx
+from tests.words.formats.forms import workbook, zipped
 
 ALL = slice(None)
 PLAIN = "source,target,km\nSplit,Šibenik,1.5\nŠibenik,Novi Sad,20\n"
 LABELS = ["Split,Šibenik,1.5", "Šibenik,Novi Sad,20"]
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(content, name="edges.csv", **options):
-        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return load(tmp_path / name, reading=Reading(**options))
-
-    return read
-
-
-def workbook(**sheets):
-    book, file = openpyxl.Workbook(), io.BytesIO()
-    for title, rows in sheets.items():
-        sheet = book.create_sheet(title)
-        for row in rows:
-            sheet.append(row)
-    book.save(file)
-    return file.getvalue()
-
-
-def zipped(text):
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w") as archive:
-        archive.writestr("roads.csv", text)
-    return file.getvalue()
 
 
 RECORDS = [
@@ -67,7 +40,7 @@ FORMS = {
     "old mac": PLAIN.replace("\n", "\r"),
     "utf-16": PLAIN.encode("utf-16"),
     "gzip": gzip.compress(PLAIN.encode(), mtime=0),
-    "zip": zipped(PLAIN),
+    "zip": zipped({"roads.csv": PLAIN}),
     "json": json.dumps(RECORDS),
     "json lines": "\n".join(map(json.dumps, RECORDS)),
     "json in a fence": f"```json\n// roads\n{json.dumps(RECORDS)}\n```",
@@ -75,8 +48,10 @@ FORMS = {
     "cytoscape": json.dumps({"elements": {"edges": [{"data": record} for record in RECORDS]}}),
     "node-link": json.dumps({"directed": True, "nodes": [{"id": "Split"}], "links": RECORDS}),
     "xlsx": workbook(
-        towns=[["name"], ["Split"]],
-        roads=[["Roads"], [], list(RECORDS[0]), *(list(r.values()) for r in RECORDS)],
+        {
+            "towns": [["name"], ["Split"]],
+            "roads": [["Roads"], [], list(RECORDS[0]), *(list(r.values()) for r in RECORDS)],
+        }
     ),
     "dot": 'digraph { Split -> Šibenik [km=1.5]; Šibenik -> "Novi Sad" [km="20"] }',
 }
@@ -103,7 +78,7 @@ def test_a_legacy_encoding_is_asked_for(read):
         ("here;there;km\na;b;1,5\nb;c;2\n", {}),
         ("km,here,there\n1.5,a,b\n2,b,c\n", {"column": "here,there", "weight": "km"}),
         ('[["a", "b", 1.5], ["b", "c", 2]]', {}),
-        (workbook(roads=[["a", "b", 1.5], ["b", "c", 2]]), {}),
+        (workbook({"roads": [["a", "b", 1.5], ["b", "c", 2]]}), {}),
     ],
     ids=range(7),
 )
@@ -173,7 +148,7 @@ def test_prefix_suffix_and_weight_are_edges_but_with_a_count_a_table(read):
         ('[{"word": "kava", "from": "tr", "to": "hr"}]', {}, ["kava"]),
         ("graph\ndigraph\n", {}, ["digraph", "graph"]),
         ("# prefix, suffix\nkava\n", {}, ["kava"]),
-        (workbook(list=[["word", "count"], ["kava", 3], ["vaza", 1]]), {}, ["kava", "vaza"]),
+        (workbook({"list": [["word", "count"], ["kava", 3], ["vaza", 1]]}), {}, ["kava", "vaza"]),
     ],
     ids=range(10),
 )
