@@ -17,7 +17,7 @@ import numpy as np
 from kaladont.arrays import Ints, Mask, ranges, run_starts, stable_order
 from kaladont.errors import InputError
 from kaladont.files import StrPath
-from kaladont.graph.edges import Column, Edges, Origin, Steps
+from kaladont.graph.edges import STREET_OPTIONS, Column, Edges, Origin, Steps
 from kaladont.graph.groups import Groups, named_groups
 from kaladont.graph.question import Question
 from kaladont.graph.weights import Weights
@@ -269,7 +269,10 @@ class EdgeList(Edges):
         return self if table.columns is self.table.columns else self.with_table(table)
 
     def arranged_for(self, question: Question) -> tuple["EdgeList", Question]:
-        return streets.arranged(self.with_numbers(self.limited_columns(question)), question)
+        edges = self.with_numbers(self.limited_columns(question))
+        if "osmid" in self.table.columns or question.options().keys() & STREET_OPTIONS:
+            return streets.arranged(edges, question)
+        return edges, question
 
     def with_table(
         self, table: Table, weight: Column | None = None, group: Column | None = None
