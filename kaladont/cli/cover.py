@@ -2,46 +2,47 @@
 
 from argparse import ArgumentParser, Namespace
 
-from kaladont.cli.options import add_json
+from kaladont.cli.options import add_figure, add_json, add_streets, add_time_limit
 from kaladont.cli.output import check_outputs, print_json
 from kaladont.cli.source_options import add_source, words_from
+from kaladont.cli.walk_files import check_walk_files, walk_files
 from kaladont.covering import Cover, cover
 from kaladont.errors import InputError
-from kaladont.files import StrPath, write_files
-from kaladont.proof.checker import Rejected
+from kaladont.files import write_files
 
-_QUESTION = ("undirected", "start", "open", "reset", "required", "chains")
+_QUESTION = (
+    *("undirected", "start", "end", "first", "open", "reset", "required", "chains"),
+    *("one_way", "largest_component", "start_near", "time_limit"),
+)
 
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("--route", metavar="FILE", help="write the steps: CSV for a graph, or one word a line")
-    add("--figure", metavar="FILE", help="draw the repeated edges, as .png, .svg or .pdf")
+    add("--route", metavar="FILE", help="write the steps: as .gpx, .geojson, or else CSV")
+    add_figure(parser, "the repeated edges")
+    add("--required", metavar="COLUMN", help="marks the edges that must be taken")
+    add_time_limit(parser, "then give the best route so far")
     add_json(parser)
     add = parser.add_argument_group("question").add_argument
     add("--undirected", action="store_true", help="take each edge either way")
-    add("--start", metavar="KEY", help="begin at this node (default: a DOT file's start, or any)")
+    add("--start", metavar="KEY", help="begin at this node (default: a model's start, or any)")
+    add("--end", metavar="KEY", help="end at this node (default: where it began)")
     add("--open", action="store_true", help="end anywhere")
-    add("--reset", metavar="COST", help="allow a jump back to the start, and list the test cases")
-    add("--required", metavar="COLUMN", help="the column that says which edges must be taken")
+    add("--first", metavar="EDGE", help="begin with this edge, such as a,b")
+    add("--reset", metavar="COST", help="allow jumps to the start, and list the test cases")
     add("--chains", action="store_true", help="repeat nothing, and make the fewest chains")
+    add_streets(parser)
     add_source(parser)
 
 
 def run(args: Namespace) -> int:
     check_outputs(args, args.route, args.figure)
-    kind = _figure_kind(args)
-    try:
-        found = cover(words_from(args), **{name: getattr(args, name) for name in _QUESTION})
-    except Rejected as fault:
-        raise InputError(f"No result, because {fault}.") from None
-
-    files: dict[StrPath, str | bytes] = {}
-    if found.length and args.route is not None:
-        files[args.route] = found.route_text()
-    if found.length and kind:
-        files[args.figure] = _drawn(found, kind)
-    write_files(files)
+    if args.chains and args.figure is not None:
+        raise InputError("Chains repeat no edge for a figure to show. Leave out --figure.")
+    edges = words_from(args)
+    check_walk_files(edges, args.route, args.figure)
+    found = cover(edges, **{name: getattr(args, name) for name in _QUESTION})
+    write_files(walk_files(found, args.route, args.figure))
 
     if args.json:
         print_json(found.to_dict())
@@ -50,26 +51,6 @@ def run(args: Namespace) -> int:
         if args.reset is not None and args.route is None:
             _print_cases(found)
     return 0 if found.length else 1
-
-
-def _figure_kind(args: Namespace) -> str | None:
-    if args.figure is None:
-        return None
-    if args.chains:
-        raise InputError("Chains repeat no edge for a figure to show. Leave out --figure.")
-    from kaladont.figures import figure_format
-
-    return figure_format(args.figure)
-
-
-def _drawn(found: Cover, kind: str) -> bytes:
-    from matplotlib.figure import Figure
-
-    from kaladont.figures import render_figure
-
-    figure = found.plot().figure
-    assert isinstance(figure, Figure)
-    return render_figure(figure, kind)
 
 
 def _print_cases(found: Cover) -> None:

@@ -3,12 +3,13 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from kaladont.cli.options import add_json, add_question, question_from
+from kaladont.cli.options import add_figure, add_json, add_question, question_from
 from kaladont.cli.output import check_outputs, print_json, ticking
 from kaladont.cli.source_options import add_source, words_from
 from kaladont.cli.strategy_options import add_strategy_options, strategy_options_from
+from kaladont.cli.walk_files import check_walk_files, walk_files
 from kaladont.errors import InputError
-from kaladont.files import StrPath, write_files
+from kaladont.files import write_files
 from kaladont.solving import solve
 from kaladont.strategies import STRATEGIES, make_strategy
 
@@ -21,7 +22,8 @@ def configure(parser: ArgumentParser) -> None:
         metavar="NAME",
         help=f"{', '.join(STRATEGIES)}, or your own as ./file.py:Name (default: exact)",
     )
-    add("--chain", metavar="FILE", help="write the chain: a word a line, or edges as CSV")
+    add("--chain", metavar="FILE", help="write the chain: words, CSV, .gpx or .geojson")
+    add_figure(parser, "the chain")
     add("--certificate", metavar="FILE", help="write the proof of the bound")
     add("--warm-start", metavar="CHAIN", help="a file with a chain to improve on")
     add_json(parser)
@@ -31,9 +33,10 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    check_outputs(args, args.chain, args.certificate)
+    check_outputs(args, args.chain, args.figure, args.certificate)
     strategy = make_strategy(args.strategy, **strategy_options_from(args))
     words, question = words_from(args), question_from(args)
+    check_walk_files(words, args.chain, args.figure)
     with ticking() as progress:
         result = solve(
             words,
@@ -44,7 +47,7 @@ def run(args: Namespace) -> int:
             progress=progress,
         )
 
-    files: dict[StrPath, str | bytes] = {}
+    files = walk_files(result, args.chain, args.figure)
     if args.certificate is not None:
         if result.certificate is None:
             basis = "proves no bound" if result.bound is None else "takes a solver's word for it"
@@ -53,8 +56,6 @@ def run(args: Namespace) -> int:
                 "Use --strategy exact, or leave out --certificate."
             )
         files[args.certificate] = result.certificate
-    if args.chain is not None and result.length:
-        files[args.chain] = result.chain_text()
     write_files(files)
 
     if args.json:

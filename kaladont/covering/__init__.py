@@ -1,25 +1,28 @@
 """Covering every edge: postman routes, test tours, and the fewest chains. See docs/cover.md."""
 
 from dataclasses import replace
-from time import perf_counter
 from typing import Any
 
 import numpy as np
 
-from kaladont.arrays import Ints
+from kaladont.arrays import Ints, Mask
+from kaladont.budget import Budget
 from kaladont.covering.network import Network
-from kaladont.covering.reach import reach
-from kaladont.covering.repeats import CHECKED
-from kaladont.covering.result import Cover, no_walk
-from kaladont.covering.routing import plan_route
-from kaladont.covering.walks import check_chains, check_route, fewest_chains, ordered
+from kaladont.covering.reach import closed_anywhere, reach, remedy, why_no_route
+from kaladont.covering.result import Cover
+from kaladont.covering.routing import cheapest_route
+from kaladont.covering.walks import as_walk, check_chains, check_route, fewest_chains
 from kaladont.errors import InputError
 from kaladont.graph.edges import Column, Edges
+from kaladont.graph.question import Question
+from kaladont.graph.side import has_negative_weights
 from kaladont.graph.weights import MAX_TOTAL, amount, exact_weights
 from kaladont.inputs import load
 from kaladont.inputs.columns import marked_rows
 from kaladont.inputs.edge_list import EdgeList
+from kaladont.inputs.streets import as_undirected, chosen_start, street_graph
 from kaladont.proof.checker import Rejected
+from kaladont.wording import option
 
 __all__ = ["Cover", "cover"]
 
@@ -34,6 +37,12 @@ def cover(
     reset: Any = None,
     required: Column | None = None,
     chains: bool = False,
+    end: Any = None,
+    first: Any = None,
+    one_way: Column | None = None,
+    largest_component: bool = False,
+    start_near: Any = None,
+    time_limit: float = 60.0,
 ) -> Cover:
     """Find the cheapest closed walk that takes every edge at least once.
 
@@ -47,6 +56,13 @@ def cover(
         required: A column, a mapping or a function that says which edges must be taken. The others
             may be.
         chains: Whether to repeat nothing, and split the edges into the fewest chains instead.
+        end: The last node. Without a start, the route then begins anywhere.
+        first: The edge to begin with, in the direction in which it is written.
+        one_way: A column, a mapping or a function that says which edges keep their direction. The
+            others may be taken either way.
+        largest_component: Whether to leave out all but the largest strongly connected component.
+        start_near: A (latitude, longitude), whose nearest node is the start.
+        time_limit: Seconds, after which the best route so far is returned, as it is on Ctrl-C.
 
     >>> streets = [("a", "b", 2), ("b", "c", 3), ("c", "a", 4), ("c", "d", 1)]
     >>> found = cover(streets, weight="weight", undirected=True)
@@ -56,62 +72,83 @@ def cover(
     ((('c', 'a', 4), ('a', 'b', 2), ('b', 'c', 3), ('c', 'd', 1)),)
     """
     edges = load(graph, weight=weight)
-    began = perf_counter()
+    budget = Budget(time_limit)
     _check_coverable(edges)
-    undirected = bool(undirected) or edges.undirected
+    if isinstance(edges, EdgeList):
+        edges, two_way = street_graph(edges, undirected, one_way, largest_component)
+        start = chosen_start(edges, start, start_near)
+    else:  # which refuses the options for streets
+        streets = Question(
+            one_way=one_way, largest_component=largest_component, start_near=start_near
+        )
+        edges.arranged_for(streets)
+        two_way = np.full(len(edges.copies), bool(undirected))
     cost, reset_cost, decimals = _costs(edges, reset)
     needed = edges.copies if required is None else _needed(edges, required)
-    network = Network(len(edges.keys), edges.prefix, edges.suffix, cost, needed, undirected)
+    network = Network(len(edges.keys), edges.prefix, edges.suffix, cost, needed, two_way)
+    blank = Cover(edges, needed, network.undirected, None if reset is None else "case")
 
     if chains:
-        given = {"start": start, "open": open or None, "reset": reset, "required": required}
+        given = {"start_near": start_near, "start": start, "end": end, "first": first}
+        given |= {"open": open or None, "reset": reset, "required": required, "one_way": one_way}
         for name in (name for name, value in given.items() if value is not None):
-            raise InputError(f"Chains take every edge, and begin anywhere. Leave out --{name}.")
+            raise InputError(f"Chains take every edge, from anywhere. Leave out {option(name)}.")
         walk, least = fewest_chains(network)
         check_chains(network, walk)
-        made, seconds = int(walk.part[-1]) + 1, perf_counter() - began
-        return Cover(edges, needed, undirected, "chain", walk, made, least, CHECKED, seconds)
+        found = replace(
+            blank, part_noun="chain", walk=walk, value=int(walk.part[-1]) + 1, bound=least
+        )
+        return replace(found, seconds=budget.elapsed)
 
-    network = replace(network, start=_start(edges, start), closed=not open)
-    may_reset = reset is not None
-    if may_reset and network.start is None:
-        raise InputError("A reset needs a node to jump to. Name it with --start.")
-    if may_reset and undirected:
-        raise InputError("A reset leads one way, so it needs a directed graph. Leave out --reset.")
-    whole = network.with_resets(reset_cost) if may_reset else network
-    part_noun = "case" if may_reset else None
+    first_edge, start_node = _opening(edges, two_way, first, start)
+    network = _with_ends(edges, network, start_node, end, is_open=open)
+    if reset is not None and start_node is None:
+        raise InputError(f"A reset needs a node to jump to. Name it with {option('start')}.")
+    if reset is not None and two_way.any():
+        raise InputError(f"A reset needs a directed graph. Leave out {option('reset')}.")
+    whole = network if reset is None else network.with_resets(network.start or 0, reset_cost)
+    rest = _after(whole, first_edge)
 
-    found = reach(whole)
-    if found.stranded.any():
-        from kaladont.covering.obstacles import why_no_route
+    usable = reach(rest)
+    if not usable.has_route:
+        advice = remedy(
+            edges,
+            _after(network, first_edge),
+            chosen_start=start_node is not None,
+            may_reset=reset is not None,
+        )
+        reason = "\n".join([*why_no_route(edges, rest, usable), advice])
+        stranded = tuple(edges.labels(np.flatnonzero(usable.stranded)))
+        return replace(blank, seconds=budget.elapsed, reason=reason, stranded=stranded)
 
-        reason = why_no_route(edges, network, found, may_reset=may_reset)
-        stranded = tuple(edges.labels(np.flatnonzero(found.stranded)))
-        nothing = Cover(edges, needed, undirected, part_noun, no_walk(), None, None, CHECKED, 0)
-        return replace(nothing, seconds=perf_counter() - began, reason=reason, stranded=stranded)
-
-    plan = plan_route(whole, found)
-    walk = ordered(whole, plan.times, plan.start, len(cost))
-    if open:  # it need not end with a reset
+    with budget.stop_on_ctrl_c():
+        plan = cheapest_route(rest, usable, budget)
+    onward = rest.start_of(plan.times)
+    trail = np.r_[first_edge, rest.trail(plan.times, onward)]
+    walk = as_walk(whole, trail, onward if start_node is None else start_node, len(cost))
+    if network.end is None:  # it need not end with a reset
         walk = walk._replace(jumps=int(walk.part[-1]))
-    check_route(network, walk, may_reset=may_reset)
-    total = network.price(np.bincount(walk.steps.edge, minlength=len(cost)))
-    total += walk.jumps * reset_cost
-    if total < plan.bound:
-        raise Rejected(f"a route costs {total}, less than its bound of {plan.bound}")
-    value, bound = amount(total, decimals), amount(plan.bound, decimals)
-    seconds = perf_counter() - began
-    return Cover(edges, needed, undirected, part_noun, walk, value, bound, plan.basis, seconds)
+    check_route(network, walk, may_reset=reset is not None)
+    total = network.price(np.bincount(walk.steps.edge)) + walk.jumps * reset_cost
+    bound = plan.bound + int(cost[first_edge].sum())
+    if total < bound:
+        raise Rejected(f"a route costs {total}, less than its bound of {bound}")
+    found = replace(blank, walk=walk, value=amount(total, decimals), bound=amount(bound, decimals))
+    return replace(found, basis=plan.basis, seconds=budget.elapsed, interrupted=budget.interrupted)
 
 
 def _check_coverable(edges: Edges) -> None:
+    if has_negative_weights(edges):
+        raise InputError(f"A route's costs cannot be negative. Check {option('weight')}.")
     if edges.groups:
-        raise InputError("A cover takes every edge, and not one of each group. Leave out --group.")
+        raise InputError(
+            f"A cover takes every edge, not one of a group. Leave out {option('group')}."
+        )
     keys = set(edges.keys)
     if any(keys.intersection(edges.also_leads_to(key)) for key in edges.keys):
         raise InputError(
             "These rules link keys one way only, which a cover cannot honour. "
-            "Use rules under which equal keys link, such as --overlap 1."
+            f"Use rules under which equal keys link, such as {option('overlap', 1)}."
         )
 
 
@@ -121,25 +158,62 @@ def _costs(edges: Edges, reset: Any) -> tuple[Ints, int, int]:
     decimals = edges.weights.decimals if edges.weights else 0
     if reset is None:
         return cost, 0, decimals
-    jump = exact_weights([reset], "reset", lambda _: "--reset")
+    jump = exact_weights([reset], "reset", lambda _: option("reset"))
+    if jump.scaled[0] < 0:
+        raise InputError(f"The cost of a reset cannot be negative. Check {option('reset')}.")
     finest = max(decimals, jump.decimals)
     factor, reset_cost = 10 ** (finest - decimals), int(jump.scaled[0])
     reset_cost *= 10 ** (finest - jump.decimals)
     if max(int(cost.sum()), 1) * factor + reset_cost > MAX_TOTAL:
-        raise InputError("The cost of --reset and the weights need too many digits. Round them.")
+        raise InputError(f"{option('reset')} and the weights need too many digits. Round them.")
     return cost * factor, reset_cost, finest
 
 
 def _needed(edges: Edges, required: Column) -> Ints:
     if not isinstance(edges, EdgeList):
-        raise InputError("All words of a list are required. Leave out --required, or filter them.")
+        raise InputError(f"All words are required. Leave out {option('required')}, or filter them.")
     marked = marked_rows(edges.table, required, "required")
     if not marked.any():
-        raise InputError(f"No edge of {edges.origin.name} is required. Check --required.")
+        raise InputError(f"No edge of {edges.origin.name} is required. Check {option('required')}.")
     return np.add.reduceat(marked[edges.rows].astype(np.int64), edges.first_row)
 
 
-def _start(edges: Edges, typed: Any) -> int | None:
-    if typed is None and isinstance(edges, EdgeList):
-        typed = edges.table.start
+def _node(edges: Edges, typed: Any) -> int | None:
     return None if typed is None else edges.keys.index(edges.key(typed))
+
+
+def _opening(edges: Edges, two_way: Mask, first: Any, start: Any) -> tuple[Ints, int | None]:
+    """Return the route's first edge, in an array that may be empty, and its start if it has one."""
+    if first is None:
+        own = edges.table.start if isinstance(edges, EdgeList) else None
+        return edges.prefix[:0], _node(edges, own if start is None else start)
+    if isinstance(edges, EdgeList) and two_way.any():
+        edge = as_undirected(edges).position(first)
+        if start is None:
+            start = edges.keys_of(first)[0] if isinstance(first, str) else first[0]
+    else:
+        edge = edges.position(first)
+    tail, head = int(edges.prefix[edge]), int(edges.suffix[edge])
+    node = tail if start is None else _node(edges, start)
+    if node != tail and not (two_way[edge] and node == head):
+        raise InputError(f"{option('first', first)} cannot be walked from {start!r}.")
+    return np.array([edge]), node
+
+
+def _with_ends(
+    edges: Edges, network: Network, start: int | None, end: Any, *, is_open: bool
+) -> Network:
+    if is_open and end is not None:
+        raise InputError(f"Give {option('open')} or {option('end')}, not both.")
+    if is_open or end is not None:
+        return replace(network, start=start, end=_node(edges, end))
+    return closed_anywhere(network) if start is None else replace(network, start=start, end=start)
+
+
+def _after(network: Network, first: Ints) -> Network:
+    """Return what is left of a route's task once it has taken its first edge, if that is given."""
+    for edge in first.tolist():
+        needed = (network.needed - (np.arange(len(network.needed)) == edge)).clip(0)
+        tail, head = int(network.tail[edge]), int(network.head[edge])
+        network = replace(network, needed=needed, start=head if network.start == tail else tail)
+    return network

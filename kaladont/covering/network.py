@@ -2,19 +2,33 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from kaladont.arrays import Ints, Mask
+from kaladont.arrays import Ints, Mask, sum_by
 from kaladont.flow.paths import FAR, Distances
+from kaladont.graph.euler import euler_trail
+from kaladont.graph.reach import weak_components
+
+
+class Moves(NamedTuple):
+    """The ways to take the arcs: each arc forwards, in order, and then the two-way ones back."""
+
+    tail: Ints
+    head: Ints
+    arc: Ints
 
 
 @dataclass(frozen=True, eq=False)
 class Network:
     """Arc a leads from `tail[a]` to `head[a]`, and a route must take it at least `needed[a]` times.
 
-    Any arc may be taken more often, at `cost[a]` each time. Without a `start` the route may begin
-    anywhere, and unless it is `closed` it may end anywhere.
+    Any arc may be taken more often, at `cost[a]` each time, and a `two_way` one in either
+    direction. A route's `start` or `end` is free if it is None.
+
+    A route is given as `times`: how often it makes each of the `moves`. In an undirected network,
+    where directions can be chosen afterwards, that is how often it takes each arc.
     """
 
     size: int
@@ -22,54 +36,116 @@ class Network:
     head: Ints
     cost: Ints
     needed: Ints
-    undirected: bool = False
+    two_way: Mask
     start: int | None = None
-    closed: bool = True
+    end: int | None = None
+
+    @cached_property
+    def undirected(self) -> bool:
+        return bool(self.two_way.all())
+
+    @property
+    def mixed(self) -> bool:
+        return bool(self.two_way.any()) and not self.undirected
+
+    @cached_property
+    def moves(self) -> Moves:
+        back = np.flatnonzero(self.two_way)
+        arcs = np.r_[np.arange(len(self.tail)), back]
+        return Moves(np.r_[self.tail, self.head[back]], np.r_[self.head, self.tail[back]], arcs)
 
     def price(self, times: Ints) -> int:
-        """Return the cost of taking each arc so often, in Python's integers."""
+        """Return the cost of making each move so often, in Python's integers."""
         taken = np.flatnonzero(times)
-        return sum(map(int.__mul__, self.cost[taken].tolist(), times[taken].tolist()))
+        costs = self.cost[self.moves.arc[taken]].tolist()
+        return sum(map(int.__mul__, costs, times[taken].tolist()))
 
-    def touched_by(self, times: Ints) -> Mask:
+    def trail(self, times: Ints, start: int) -> Ints:
+        """Return the arcs in the order of an Euler trail that makes each move so often."""
+        tail, head, arc = (column[: len(times)] for column in self.moves)
+        return arc[euler_trail(tail, head, times, start, undirected=self.undirected)]
+
+    def surplus(self, times: Ints) -> Ints:
+        """Return how much more often each node is left than entered; if undirected, modulo 2."""
+        tail, head, _ = (column[: len(times)] for column in self.moves)
+        surplus = sum_by(tail, times, self.size) - sum_by(head, times, self.size)
+        return surplus % 2 if self.undirected else surplus
+
+    def start_of(self, times: Ints) -> int:
+        """Return a node at which a route that makes each move so often can begin."""
+        choices = [node for node in np.flatnonzero(self.surplus(times) > 0) if node != self.end]
+        choices = [self.start, *choices, self.end, self.terminals.argmax()]
+        return next(int(node) for node in choices if node is not None)
+
+    def touched_by(self, times: Ints | Mask) -> Mask:
         """Mark the nodes at which some arc that is taken begins or ends."""
         touched = np.zeros(self.size, dtype=bool)
         touched[self.tail[times > 0]] = touched[self.head[times > 0]] = True
         return touched
 
+    @cached_property
+    def terminals(self) -> Mask:
+        """The nodes that every route visits: the ends of the needed arcs, and its own."""
+        terminals = self.touched_by(self.needed)
+        terminals[[node for node in (self.start, self.end) if node is not None]] = True
+        return terminals
+
+    def pieces(self, times: Ints) -> Ints:
+        """Label the nodes by the components of the arcs that are taken."""
+        return weak_components(self.size, self.tail[times > 0], self.head[times > 0])
+
+    def is_connected(self, times: Ints) -> bool:
+        """Say whether the arcs that are taken hang together, and hold all terminals."""
+        return not np.ptp(self.pieces(times)[self.touched_by(times) | self.terminals])
+
+    def connectors(self, cost: Ints) -> Ints:
+        """Mark the arcs of a minimum spanning tree of paths between the pieces of the terminals.
+
+        Direction is ignored, since balancing will add the way back.
+        """
+        from networkx.utils import UnionFind
+
+        paths = ShortestPaths(replace(self.without_directions(), cost=cost), self.terminals)
+        links, piece = paths.links(), self.pieces(self.needed)
+        columns = links.arc, piece[links.first], piece[links.second]
+        joined, marked = UnionFind(), np.zeros_like(self.needed)
+        for link, first, second in zip(*(column.tolist() for column in columns), strict=True):
+            if joined[first] != joined[second]:
+                joined.union(first, second)
+                marked[paths.arcs_through(link)] = 1
+        return marked
+
     def only(self, arcs: Ints) -> "Network":
         """Return the network with some of its arcs."""
-        columns = {name: getattr(self, name)[arcs] for name in ("tail", "head", "cost", "needed")}
-        return replace(self, **columns)
+        names = "tail", "head", "cost", "needed", "two_way"
+        return replace(self, **{name: getattr(self, name)[arcs] for name in names})
 
-    def with_resets(self, cost: int) -> "Network":
-        """Add an optional arc from every other node to the start."""
-        others = np.flatnonzero(np.arange(self.size) != self.start)
+    def with_arcs(self, tail: Ints | int, head: Ints | int, cost: Ints | int) -> "Network":
+        """Add optional arcs, which are two-way only if all others are. Their nodes may be new."""
+        tail, head, cost = np.broadcast_arrays(tail, head, cost)
         return replace(
             self,
-            tail=np.concatenate([self.tail, others]),
-            head=np.concatenate([self.head, np.full_like(others, self.start)]),
-            cost=np.concatenate([self.cost, np.full_like(others, cost)]),
-            needed=np.concatenate([self.needed, np.zeros_like(others)]),
+            size=int(np.r_[self.size - 1, tail, head].max()) + 1,
+            tail=np.r_[self.tail, tail],
+            head=np.r_[self.head, head],
+            cost=np.r_[self.cost, cost],
+            needed=np.r_[self.needed, np.zeros_like(tail)],
+            two_way=np.r_[self.two_way, np.full(len(tail), self.undirected)],
         )
 
-    def reversed(self) -> "Network":
-        return replace(self, tail=self.head, head=self.tail)
+    def with_resets(self, home: int, cost: int) -> "Network":
+        """Add an optional arc to a node from every other."""
+        return self.with_arcs(np.delete(np.arange(self.size), home), home, cost)
 
-    @cached_property
-    def moves(self) -> tuple[Ints, Ints, Ints]:
-        """The tail, head and arc of each way to take an arc: an undirected one has two."""
-        arcs = np.arange(len(self.tail))
-        if not self.undirected:
-            return self.tail, self.head, arcs
-        return np.r_[self.tail, self.head], np.r_[self.head, self.tail], np.r_[arcs, arcs]
+    def without_directions(self) -> "Network":
+        return replace(self, two_way=np.ones_like(self.two_way))
 
 
 class ShortestPaths:
     """The shortest path to each node from the nearest of some roots, in exact integers.
 
     >>> arcs = np.array([[0, 0, 1], [2, 1, 2], [5, 1, 1], [0, 0, 0]])
-    >>> paths = ShortestPaths(Network(3, *arcs), 0)
+    >>> paths = ShortestPaths(Network(3, *arcs, np.zeros(3, dtype=bool)), 0)
     >>> paths.distance.tolist(), paths.arcs_to(2)
     ([0, 1, 2], [2, 1])
     """
@@ -103,9 +179,30 @@ class ShortestPaths:
             node = parent[node]
         return arcs
 
-    def roots(self) -> Ints:
-        """Return the root at which each node's path begins."""
-        root = self._tree[0]
+    def links(self) -> "Links":
+        """Return the paths between neighbouring roots of an undirected network, shortest first.
+
+        Each node belongs to its nearest root, and an arc between two such regions stands for a
+        path. These paths hold a minimum spanning tree of the roots (Mehlhorn, 1988).
+        """
+        tail, head, root = self._network.tail, self._network.head, self._tree[0]
         while ((higher := root[root]) != root).any():
             root = higher
-        return root
+        arc = np.flatnonzero((root[tail] != root[head]) & (self.distance[tail] < FAR))
+        length = self.distance[tail[arc]] + self._network.cost[arc] + self.distance[head[arc]]
+        order = np.argsort(length, kind="stable")
+        return Links(arc[order], root[tail[arc[order]]], root[head[arc[order]]], length[order])
+
+    def arcs_through(self, link: int) -> list[int]:
+        """Return the arcs of the path that an arc of `links` stands for."""
+        tail, head = self._network.tail[link], self._network.head[link]
+        return [link, *self.arcs_to(tail), *self.arcs_to(head)]
+
+
+class Links(NamedTuple):
+    """Paths between roots: an arc on each, its two roots, and its length."""
+
+    arc: Ints
+    first: Ints
+    second: Ints
+    length: Ints

@@ -1,5 +1,6 @@
-"""Which of the needed arcs one route can take, and through which components it must pass."""
+"""Which of the needed arcs one route can take; and if not all, why, and which option would help."""
 
+from dataclasses import replace
 from graphlib import TopologicalSorter
 from typing import NamedTuple
 
@@ -7,62 +8,75 @@ import numpy as np
 
 from kaladont.arrays import Ints, Mask, sum_by
 from kaladont.covering.network import Network
-from kaladont.graph.reach import weak_components
+from kaladont.graph.edges import Edges
+from kaladont.graph.reach import reachable, strong_components, weak_components
+from kaladont.inputs.edge_list import EdgeList
+from kaladont.inputs.streets import short_name
+from kaladont.wording import counted, option
 
 
 class Reach(NamedTuple):
     """The part of a network in which one route takes the most needed arcs."""
 
-    nodes: Mask
-    usable: Mask  # the arcs of that part; a route exists for any choice of them
+    nodes: Mask  # none, if no route leads from the start to the end
+    arcs: Mask  # a route exists for any choice of them
     bridges: Ints  # those between two strong components, which such a route takes once
     stranded: Ints  # how often each arc is needed and cannot be taken
 
+    @property
+    def has_route(self) -> bool:
+        return bool(self.nodes.any() and not self.stranded.any())
+
 
 def reach(network: Network) -> Reach:
-    """Find the best strong component, or for an open route the best path of them.
-
-    A route never returns to a strong component that it has left. So a closed one stays in one, and
-    an open one follows a path in the acyclic graph of components.
+    """Find the best path of strong components: a route never returns to one that it has left.
 
     >>> tail, head, ones = np.array([0, 1, 1]), np.array([1, 0, 2]), np.ones(3, dtype=int)
-    >>> reach(Network(3, tail, head, ones, ones)).stranded.tolist()
+    >>> reach(Network(3, tail, head, ones, ones, ones < 0, start=0, end=0)).stranded.tolist()
     [0, 0, 1]
-    >>> reach(Network(3, tail, head, ones, ones, closed=False)).bridges.tolist()
+    >>> reach(Network(3, tail, head, ones, ones, ones < 0)).bridges.tolist()
     [2]
     """
     component = _components(network)
-    leaves, enters = component[network.tail], component[network.head]
-    inside = leaves == enters
-    holds = sum_by(leaves[inside], network.needed[inside], network.size)
-    home = None if network.start is None else int(component[network.start])
-    bridges: list[int] = []
-    if network.closed or inside.all():
-        visited = [int(holds.argmax()) if home is None else home]
-    else:
-        visited, bridges = _best_path(network, leaves, enters, holds.tolist(), home)
+    inside = component[network.tail] == component[network.head]
+    visited, bridges = _best_path(network, component)
     nodes = np.isin(component, visited)
-    usable = inside & nodes[network.tail]
-    stranded = np.where(usable, 0, network.needed)
-    usable[bridges] = True
+    arcs = inside & nodes[network.tail]
+    stranded = np.where(arcs, 0, network.needed)
+    arcs[bridges] = True
     stranded[bridges] = (stranded[bridges] - 1).clip(0)
-    return Reach(nodes, usable, np.array(bridges, dtype=np.int64), stranded)
+    return Reach(nodes, arcs, np.array(bridges, dtype=np.int64), stranded)
+
+
+def closed_anywhere(network: Network) -> Network:
+    """Start and end the route in the strong component that holds the most needed arcs."""
+    component = _components(network)
+    best = component == _needed_within(network, component).argmax()
+    touched = network.touched_by(network.needed)
+    start = int((best & touched).argmax() if (best & touched).any() else touched.argmax())
+    return replace(network, start=start, end=start)
 
 
 def _components(network: Network) -> Ints:
     if network.undirected:
         return weak_components(network.size, network.tail, network.head)
-    from kaladont.graph.reach import strong_components
-
-    return strong_components(network.size, network.tail, network.head)
+    return strong_components(network.size, network.moves.tail, network.moves.head)
 
 
-def _best_path(
-    network: Network, leaves: Ints, enters: Ints, holds: list[int], home: int | None
-) -> tuple[list[int], list[int]]:
+def _needed_within(network: Network, component: Ints) -> Ints:
+    inside = component[network.tail] == component[network.head]
+    return sum_by(component[network.tail[inside]], network.needed[inside], network.size)
+
+
+def _best_path(network: Network, component: Ints) -> tuple[list[int], list[int]]:
     """Return the components and the arcs of the path that takes the most needed arcs."""
+    home, goal = (None if n is None else int(component[n]) for n in (network.start, network.end))
+    if home is not None and home == goal:
+        return [home], []
+    holds = _needed_within(network, component).tolist()
+    leaves, enters = component[network.tail], component[network.head]
     before = leaves.tolist()
-    into: dict[int, list[int]] = {int(part): [] for part in np.union1d(leaves, enters)}
+    into: dict[int, list[int]] = {part: [] for part in np.unique(component).tolist()}
     for arc in np.flatnonzero(leaves != enters).tolist():
         into[int(enters[arc])].append(arc)
     order = TopologicalSorter({part: [before[a] for a in arcs] for part, arcs in into.items()})
@@ -80,8 +94,74 @@ def _best_path(
                 offer = taken, saving - int(network.cost[arc])
                 if part not in score or offer > score[part]:
                     score[part], last_arc[part] = offer, arc
-    parts, arcs = [max(score, key=score.__getitem__)], []
+    if goal is not None and goal not in score:
+        return [], []
+    parts, arcs = [max(score, key=score.__getitem__) if goal is None else goal], []
     while parts[-1] in last_arc:
         arcs.append(last_arc[parts[-1]])
         parts.append(before[arcs[-1]])
     return parts, arcs
+
+
+def why_no_route(edges: Edges, network: Network, found: Reach) -> list[str]:
+    """Return a sentence on the edges that cannot be reached, and one on those that are traps."""
+    home = int(found.nodes.argmax()) if network.start is None else network.start
+    start, end = (repr(edges.keys[node or 0]) for node in (home, network.end))
+    if not found.nodes.any():
+        return [f"No way leads from {start} to {end}."]
+    stranded = found.stranded[: len(edges.copies)]
+    roots = np.flatnonzero(found.nodes).tolist()
+    is_reached = reachable(network.size, network.moves.tail, network.moves.head, roots)[
+        edges.prefix
+    ]
+
+    def some(which: Mask) -> str:
+        one, *others = np.flatnonzero(which & (stranded > 0)).tolist()
+        (label,) = edges.labels(np.array([one]))
+        name = short_name(edges, one) if isinstance(edges, EdgeList) else label
+        more = " and more" if others else ""
+        return f"{counted(int(stranded[which].sum()), edges.noun)} ({name!r}{more})"
+
+    causes = []
+    if stranded[~is_reached].any():
+        causes.append(f"{some(~is_reached)} cannot be reached from {start}.")
+    if stranded[is_reached].any():
+        onward = f"to return to {end}" if network.end == home else "to go on to all the others"
+        causes.append(f"{some(is_reached)} cannot be left {onward}.")
+    return causes
+
+
+def remedy(edges: Edges, network: Network, *, chosen_start: bool, may_reset: bool) -> str:
+    """Offer the options under which there is a route. The network holds no resets."""
+    reset, trials = option("reset", placeholder="COST"), {}
+    start = network.start if chosen_start else None
+    if network.end is not None and not may_reset:
+        trials[option("open", True)] = replace(network, start=start, end=None)
+    if not network.two_way.any():
+        root = _root(network)
+        rooted = replace(network, start=root, end=None).with_resets(root, 0)
+        if may_reset:
+            trials[option("start", edges.keys[root])] = rooted
+        elif start is None:
+            trials[f"{option('start', edges.keys[root])} with {reset}"] = rooted
+        else:
+            trials[reset] = network.with_resets(start, 0)
+        if not may_reset:
+            trials[option("undirected", True)] = network.without_directions()
+    if start is not None and not may_reset:
+        moved = closed_anywhere(network)
+        trials[option("start", edges.keys[moved.start or 0])] = moved
+    helping = [name for name, trial in trials.items() if reach(trial).has_route]
+    within = _needed_within(network, _components(network)).max()
+    if isinstance(edges, EdgeList) and 2 * within >= network.needed.sum() > within:
+        helping.insert(0, option("largest_component", True))
+    if helping:
+        return f"There is a route under {', or '.join(helping)}."
+    return f"Use {option('chains', True)} to split the {edges.noun}s into several chains."
+
+
+def _root(network: Network) -> int:
+    """Return a node from which all can be reached, if there is one."""
+    component = _components(network)
+    entered = component[network.head][component[network.tail] != component[network.head]]
+    return int((~np.isin(component, entered)).argmax())

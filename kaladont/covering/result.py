@@ -10,15 +10,16 @@ import numpy as np
 
 from kaladont.arrays import Ints
 from kaladont.covering.repeats import CHECKED
-from kaladont.covering.walks import Walk
+from kaladont.covering.walks import NO_WALK, Walk
 from kaladont.errors import InputError
-from kaladont.graph.edges import Edges, Steps
+from kaladont.graph.edges import Edges
 from kaladont.graph.weights import Amount, as_json
 from kaladont.inputs.edge_list import EdgeList
 from kaladont.inputs.table import unused_name
+from kaladont.maps import geojson_text, gpx_text, stops
 from kaladont.result import Status, status_of
 from kaladont.spreadsheet import format_rows
-from kaladont.wording import counted, phrased
+from kaladont.wording import counted, exact
 
 if TYPE_CHECKING:
     from collections.abc import Mapping
@@ -42,13 +43,14 @@ class Cover:
     needed: Ints  # how often each edge had to be taken
     undirected: bool
     part_noun: str | None  # "case" if resets part the walk, "chain" if it is chains, else None
-    walk: Walk
-    value: Amount | None
-    bound: Amount | None
-    basis: str  # what the bound rests on
-    seconds: float
+    walk: Walk = NO_WALK
+    value: Amount | None = None
+    bound: Amount | None = None
+    basis: str = CHECKED  # what the bound rests on
+    seconds: float = 0
     reason: str | None = None
     stranded: tuple[str, ...] = ()  # the labels of the edges that keep a route from existing
+    interrupted: bool = False
 
     @property
     def status(self) -> Status:
@@ -108,9 +110,7 @@ class Cover:
 
     def stops(self) -> tuple[Ints, Ints]:
         """Return the number of the node that each step leaves, and of the one that it reaches."""
-        edge, turned = self.walk.steps
-        prefix, suffix = self.edges.prefix[edge], self.edges.suffix[edge]
-        return np.where(turned, suffix, prefix), np.where(turned, prefix, suffix)
+        return stops(self.edges, self.walk.steps)
 
     def to_frame(self) -> "pd.DataFrame":
         """Return the route as a table, one row a step, with its case or chain from 1."""
@@ -134,17 +134,28 @@ class Cover:
         headings = (*edges.headings, unused_name(self.part_noun, edges.headings))
         return format_rows([headings, *((*cells, str(part)) for cells, part in rows)])
 
+    def to_gpx(self) -> str:
+        """Return the route as a GPX track along the edges' own lines."""
+        return gpx_text(self.edges, self.walk.steps, self.walk.part)
+
+    def to_geojson(self) -> str:
+        """Return the route as GeoJSON, with a line for each step."""
+        return geojson_text(self.edges, self.walk.steps)
+
     def plot(
         self, ax: "Axes | None" = None, positions: "Mapping[Any, Any] | None" = None
     ) -> "Axes":
         """Draw the graph with its repeated edges. `positions` maps each node to its (x, y)."""
-        from kaladont.covering.figure import plot_cover
+        from kaladont.maps.figure import plot_route
 
         if self.part_noun == "chain" or not self.length:
             raise InputError(
                 "There is no route to draw: a figure shows the edges that one repeats."
             )
-        return plot_cover(self, ax, positions)
+        best = "cheapest route" if self.status == "optimal" else "route found"
+        return plot_route(
+            self.edges, self.walk.steps, self.needed, best, self.undirected, ax, positions
+        )
 
     def to_dict(self) -> dict[str, Any]:
         """Return the figures that `--json` prints."""
@@ -152,7 +163,7 @@ class Cover:
         figures = {
             "edges": len(edges),
             "required": int(self.needed.sum()),
-            "read_as": phrased(edges.origin.how),
+            "read_as": edges.origin.how,
             "dropped": {why: len(lost) for why, lost in edges.origin.dropped.items()},
             "value": as_json(self.value),
             "length": self.length,
@@ -184,14 +195,15 @@ class Cover:
             if self.part_noun == "case":
                 cases = counted(int(self.walk.part[-1]) + 1, "test case")
                 rows["cases"] = f"{cases}, with {counted(self.resets, 'reset')}"
-            rows["chains" if self.part_noun == "chain" else "value"] = f"{Decimal(self.value):,f}"
-            rows["bound"] = f"{Decimal(self.bound):,f} ({self.basis})"
-            rows["status"] = self.status
+            rows["chains" if self.part_noun == "chain" else "value"] = exact(self.value)
+            rows["bound"] = f"{exact(self.bound)} ({self.basis})"
+            rows["status"] = self.status + (" (interrupted)" if self.interrupted else "")
             if not self.part_noun:
                 rows["route"] = self._outline()
         rows["time"] = f"{self.seconds:.2f} s"
         width = max(map(len, rows))
-        return "\n".join(f"{name:<{width}}  {text}" for name, text in rows.items())
+        lines = (f"{name:<{width}}  {text}" for name, text in rows.items())
+        return "\n".join(line.replace("\n", "\n  " + " " * width) for line in lines)
 
     def _length_in_words(self) -> str:
         required, times = int(self.needed.sum()), self.times
@@ -202,16 +214,11 @@ class Cover:
 
     def _outline(self) -> str:
         leaves, arrives = self.stops()
-        stops = [self.edges.keys[node] for node in (leaves[0], *arrives.tolist())]
-        if len(stops) > 2 * _SHOWN + 1:
-            stops = [*stops[:_SHOWN], "…", *stops[-_SHOWN:]]
-        return " → ".join(stops)
+        nodes = list(map(self.edges.node_object, [leaves[0], *arrives.tolist()]))
+        if len(nodes) > 2 * _SHOWN + 1:
+            nodes = [*nodes[:_SHOWN], "…", *nodes[-_SHOWN:]]
+        return " → ".join(map(str, nodes))
 
     def _in_parts(self, items: tuple[Any, ...]) -> tuple[tuple[Any, ...], ...]:
         cuts = np.flatnonzero(np.diff(self.walk.part, prepend=-1)).tolist()
         return tuple(items[a:b] for a, b in pairwise([*cuts, len(items)]))
-
-
-def no_walk() -> Walk:
-    nothing = np.zeros(0, dtype=np.int64)
-    return Walk(Steps(nothing, nothing < 0), nothing, 0)

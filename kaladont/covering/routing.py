@@ -1,136 +1,102 @@
 """The cheapest route through a network that has one.
 
-Repeats that balance the needed arcs give a lower bound, since every route holds such repeats. If
-the needed arcs are connected, the Euler trail through both is a route that meets the bound. If not,
-the problem is the rural postman's, which is NP-hard: the pieces are then joined by shortest paths.
+If the needed arcs are connected, and all one-way or all two-way, their cheapest repeats make the
+cheapest route. The other cases are NP-hard: needed arcs in several pieces (the rural postman), and
+one-way arcs among two-way ones (the mixed postman). They get a good route here, and then `exact`.
 """
 
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
 from kaladont.arrays import Ints, sum_by
-from kaladont.covering.network import Network, ShortestPaths
-from kaladont.covering.reach import Reach
-from kaladont.covering.repeats import directed_repeats
-from kaladont.covering.t_join import undirected_repeats
-from kaladont.flow.paths import FAR
-from kaladont.graph.reach import weak_components
+from kaladont.budget import Budget
+from kaladont.covering.as_trail import solve_as_trail
+from kaladont.covering.network import Network
+from kaladont.covering.reach import Reach, reach
+from kaladont.covering.repeats import Plan, balanced
+from kaladont.flow.min_cost import min_cost_flow
+
+_ROUNDS, _WORK = 150, 300_000  # of the search: at most so many rounds, and rounds times arcs
+_LEAST = 0.2  # the least share of its cost that an arc off the route has, when a tree is chosen
+_LEFT_OUT = 0.15  # the share of a tree that is left out, since the repeats may do its job
 
 
-class Plan(NamedTuple):
-    """How often a route takes each arc, and where it begins."""
+def cheapest_route(network: Network, usable: Reach, budget: Budget) -> Plan:
+    """Return a plan whose moves form one Euler trail, and the best that the budget allows."""
+    plan = _mixed_route(network, budget) if network.mixed else _good_route(network, usable, budget)
+    if network.price(plan.times) > plan.bound and not budget.expired:
+        plan = solve_as_trail(network, plan, budget)
+    return plan
 
-    times: Ints
-    start: int
-    bound: int  # on the cost of any route
-    basis: str
 
-
-def plan_route(network: Network, reach: Reach) -> Plan:
-    """Return a plan whose arcs form one Euler trail."""
-    relaxed = _balanced(network)
-    if len(np.unique(_pieces(network, relaxed.times)[network.touched_by(relaxed.times)])) == 1:
+def _good_route(network: Network, usable: Reach, budget: Budget) -> Plan:
+    """Balance the needed arcs. If they stay in pieces, join those by a spanning tree first."""
+    relaxed = balanced(network, budget)
+    if network.is_connected(relaxed.times):
         return relaxed
-    usable = np.flatnonzero(reach.usable)
-    plans = []
-    # Joining the pieces before they are balanced is sometimes cheaper, and sometimes after.
-    for taken in (network.needed, relaxed.times):
-        needed = np.where(reach.usable, taken, 0)
-        needed[reach.bridges] = 1
-        part = replace(network, needed=needed).only(usable)
-        plan = _balanced(replace(part, needed=np.maximum(part.needed, _connectors(part))))
-        times = np.zeros_like(needed)
-        times[usable] = plan.times
-        plans.append(relaxed._replace(times=times, start=plan.start))
-    return min(plans, key=lambda plan: network.price(plan.times))
+    needed = network.needed.copy()
+    needed[usable.bridges] = 1
+    arcs = np.flatnonzero(usable.arcs)
+    part = replace(network, needed=needed).only(arcs)
+    plan = balanced(replace(part, needed=part.needed + part.connectors(part.cost)), budget)
+    times = np.zeros_like(needed)
+    times[arcs] = _improved(part, plan.times, budget.silent(budget.remaining / 2))
+    return relaxed._replace(times=times)
 
 
-def _balanced(network: Network) -> Plan:
-    """Add the cheapest repeats, and the paths from the start and back, if it lies off the arcs."""
-    touched = network.touched_by(network.needed)
-    start = network.start
-    if start is None and network.closed:
-        start = int(touched.argmax())
-    ways_out = ways_home = None
-    if start is not None and not touched[start]:
-        ways_out = ShortestPaths(network, start)
-        ways_home = ShortestPaths(network.reversed(), start) if network.closed else None
+def _improved(network: Network, times: Ints, budget: Budget) -> Ints:
+    """Try other spanning trees, near the route so far, and keep the changes that make it cheaper.
 
-    # What it costs to take the first needed arc at each node, and to leave the last one there.
-    if ways_out is None:
-        only_start = np.where(np.arange(network.size) == start, 0, FAR)
-        first = _free_ends(network) if start is None else only_start
-        last = only_start if network.closed else np.minimum(_free_ends(network), only_start)
-    else:
-        # A path from outside first meets the needed arcs at their border.
-        crosses = touched[network.tail] != touched[network.head]
-        border = touched & network.touched_by(crosses.astype(np.int64))
-        first = np.where(border, ways_out.distance, FAR)
-        if ways_home is None:
-            last = np.where(border, 0, _free_ends(network))
-        else:
-            last = np.where(border, ways_home.distance, FAR)
-    extended = _with_ends(network, first, last)
-    repeats = (undirected_repeats if network.undirected else directed_repeats)(extended)
-
-    arcs, taken = len(network.tail), repeats.times > 0
-    begins = extended.head[taken & (extended.tail == network.size)].tolist()
-    ends = extended.tail[taken & (extended.head == network.size + 1)].tolist()
-    times = network.needed + repeats.times[:arcs]
-    for paths, nodes in (ways_out, begins), (ways_home, ends):
-        if paths is not None:
-            for node in nodes:
-                times[paths.arcs_to(node)] += 1
-    bound = network.price(network.needed) + repeats.bound
-    return Plan(times, begins[0] if start is None else start, bound, repeats.basis)
-
-
-def _free_ends(network: Network) -> Ints:
-    """Return 0 where a route had best begin or end, and FAR elsewhere.
-
-    Those are the nodes at which the needed arcs are not balanced, and one more in case all are.
+    Two routes with the same ends differ by closed walks, and each of those can be taken alone.
     """
-    out = sum_by(network.tail, network.needed, network.size)
-    into = sum_by(network.head, network.needed, network.size)
-    is_end = (out + into) % 2 == 1 if network.undirected else out != into
-    is_end[(out + into > 0).argmax()] = True
-    return np.where(is_end, 0, FAR)
+    start, surplus = network.start_of(times), network.surplus(times)
+    end = next((node for node in np.flatnonzero(surplus).tolist() if node != start), start)
+    network, random = replace(network, start=start, end=end), np.random.RandomState(0)
+    for _ in range(min(_ROUNDS, len(times) // 5, _WORK // len(times))):
+        if budget.expired:
+            break
+        on_route, anywhere, lot = random.rand(3, len(times))
+        discount = np.where(times > 0, on_route, 1) * (_LEAST + (1 - _LEAST) * anywhere)
+        tree = network.connectors((network.cost * discount).astype(np.int64))
+        other = replace(network, needed=network.needed + tree * (lot > _LEFT_OUT))
+        change = balanced(other, budget).times - times
+        walk = network.pieces(abs(change))[network.tail]
+        added_cost = sum_by(walk, change * network.cost, network.size)
+        for label in np.unique(walk[change != 0]).tolist():
+            trial = times + np.where(walk == label, change, 0)
+            if added_cost[label] <= 0 and network.is_connected(trial):
+                times = trial
+    return times
 
 
-def _with_ends(network: Network, first: Ints, last: Ints) -> Network:
-    begins, ends = np.flatnonzero(first < FAR), np.flatnonzero(last < FAR)
-    return replace(
-        network,
-        size=network.size + 2,
-        tail=np.concatenate([network.tail, np.full_like(begins, network.size), ends]),
-        head=np.concatenate([network.head, begins, np.full_like(ends, network.size + 1)]),
-        cost=np.concatenate([network.cost, first[begins], last[ends]]),
-        needed=np.concatenate([network.needed, 0 * begins, 0 * ends]),
-    )
+def _mixed_route(network: Network, budget: Budget) -> Plan:
+    """Solve with no directions, which gives the bound; then direct each needed arc, and solve."""
+    undirected = network.without_directions()
+    relaxed = _good_route(undirected, reach(undirected), budget)
+    backward = np.minimum(_turned(network, relaxed.times), network.needed)
+    tail, head, arc = network.moves
+    needed = np.r_[network.needed - backward, backward[network.two_way]]
+    directed = replace(network.only(arc), tail=tail, head=head, needed=needed, two_way=arc < 0)
+    plan = _good_route(directed, reach(directed), budget)
+    return plan._replace(bound=relaxed.bound, basis=relaxed.basis)
 
 
-def _pieces(network: Network, times: Ints) -> Ints:
-    return weak_components(network.size, network.tail[times > 0], network.head[times > 0])
+def _turned(network: Network, times: Ints) -> Ints:
+    """Return how many passes of each two-way arc to make backwards, where the degrees are even.
 
-
-def _connectors(network: Network) -> Ints:
-    """Mark the arcs of a spanning tree of shortest paths between the pieces of the needed arcs.
-
-    Each node belongs to its nearest piece, and an arc between two such regions stands for a path
-    (Mehlhorn's construction). Direction is ignored, since balancing will add the way back.
+    A unit of flow either turns a pass round, for nothing, or adds two passes (Win, 1989). A spare
+    node, at a high cost, takes whatever the route's ends leave over.
     """
-    from networkx.utils import UnionFind
-
-    paths = ShortestPaths(replace(network, undirected=True), network.touched_by(network.needed))
-    region = _pieces(network, network.needed)[paths.roots()]
-    tail, head = network.tail, network.head
-    crossing = np.flatnonzero((region[tail] != region[head]) & (paths.distance[tail] < FAR))
-    length = (paths.distance[tail] + network.cost + paths.distance[head])[crossing]
-    joined, marked = UnionFind(), np.zeros_like(network.needed)
-    for arc in crossing[np.argsort(length, kind="stable")].tolist():
-        if joined[region[tail[arc]]] != joined[region[head[arc]]]:
-            joined.union(region[tail[arc]], region[head[arc]])
-            marked[[arc, *paths.arcs_to(tail[arc]), *paths.arcs_to(head[arc])]] = 1
-    return marked
+    size, (tail, head, arc), two_way = network.size, network.moves, network.two_way
+    supply = -network.surplus(times) // 2
+    nodes, spare, many = np.arange(size), np.full(size, size), np.abs(supply).sum()
+    tail = np.r_[network.head[two_way], tail, nodes, spare]
+    head = np.r_[network.tail[two_way], head, spare, nodes]
+    capacity = np.r_[times[two_way], np.full(len(arc) + 2 * size, many)]
+    cost = np.r_[0 * times[two_way], network.cost[arc], np.full(2 * size, network.cost.sum())]
+    flow = min_cost_flow(tail, head, capacity, cost, np.r_[supply, -supply.sum()])
+    assert flow is not None
+    turned = np.zeros_like(times)
+    turned[two_way] = flow[: two_way.sum()]
+    return turned

@@ -7,8 +7,6 @@ import numpy as np
 from kaladont.arrays import Ints, sum_by
 from kaladont.covering.network import Network
 from kaladont.graph.edges import Steps
-from kaladont.graph.euler import euler_trail
-from kaladont.graph.reach import weak_components
 from kaladont.proof.checker import Rejected
 
 
@@ -20,10 +18,12 @@ class Walk(NamedTuple):
     jumps: int
 
 
-def ordered(network: Network, times: Ints, start: int, edges: int) -> Walk:
-    """Put arcs in order. The first so many are `edges`, and the others are jumps."""
+NO_WALK = Walk(Steps(np.arange(0), np.zeros(0, dtype=bool)), np.arange(0), 0)
+
+
+def as_walk(network: Network, trail: Ints, start: int, edges: int) -> Walk:
+    """Follow a trail of arcs, of which the first so many are `edges` and the others are jumps."""
     tail, head = network.tail, network.head
-    trail = euler_trail(tail, head, times, start, undirected=network.undirected)
     # Exclusive or with both ends of an edge takes either end to the other.
     turned = start ^ np.bitwise_xor.accumulate((tail ^ head)[trail]) != head[trail]
     is_step = trail < edges
@@ -39,21 +39,15 @@ def fewest_chains(network: Network) -> tuple[Walk, int]:
     nodes to one new node balances the network, and its Euler circuit falls into that many trails.
     """
     size, needed = network.size, network.needed
-    surplus = sum_by(network.tail, needed, size) - sum_by(network.head, needed, size)
-    if network.undirected:
-        surplus %= 2
-    component = weak_components(size, network.tail, network.head)
+    surplus, component = network.surplus(needed), network.pieces(needed)
     ends = sum_by(component, abs(surplus), size)
     is_first = component == np.arange(size)
     least = int(np.maximum(ends[is_first] // 2, 1).sum())
 
     is_ring = is_first & (ends == 0)
-    nodes, hub = np.arange(size), np.full(size, size)
+    joined = network.with_arcs(size, np.arange(size), 0).with_arcs(np.arange(size), size, 0)
     times = np.concatenate([needed, surplus.clip(0) + is_ring, (-surplus).clip(0) + is_ring])
-    tail = np.concatenate([network.tail, hub, nodes])
-    head = np.concatenate([network.head, nodes, hub])
-    joined = Network(size + 1, tail, head, 0 * times, times, network.undirected)
-    return ordered(joined, times, size, len(needed))._replace(jumps=0), least
+    return as_walk(joined, joined.trail(times, size), size, len(needed))._replace(jumps=0), least
 
 
 def check_route(network: Network, walk: Walk, *, may_reset: bool) -> None:
@@ -65,7 +59,9 @@ def check_route(network: Network, walk: Walk, *, may_reset: bool) -> None:
     first_steps = np.flatnonzero(np.diff(walk.part, prepend=-1))
     if (leaves[first_steps] != start).any():
         raise Rejected("the route does not begin at the start")
-    resets = len(first_steps) - 1 + int(network.closed and arrives[-1] != start)
+    if network.end not in (None, start, arrives[-1]):
+        raise Rejected("the route does not finish at the end")
+    resets = len(first_steps) - 1 + int(network.end not in (None, arrives[-1]))
     if walk.jumps < resets or (walk.jumps and not may_reset):
         raise Rejected("the route jumps to the start without a reset")
 
@@ -79,7 +75,7 @@ def check_chains(network: Network, walk: Walk) -> None:
 
 def _check_steps(network: Network, walk: Walk) -> tuple[Ints, Ints]:
     edge, turned = walk.steps
-    if turned.any() and not network.undirected:
+    if (turned & ~network.two_way[edge]).any():
         raise Rejected("a step goes against its edge")
     leaves = np.where(turned, network.head[edge], network.tail[edge])
     arrives = np.where(turned, network.tail[edge], network.head[edge])

@@ -28,6 +28,11 @@ class Layout(NamedTuple):
     lines: Sequence[Floats | None] = ()  # from end to end, in either direction; None if straight
     in_degrees: bool = False  # whether x is a longitude and y a latitude
 
+    @property
+    def aspect(self) -> float:
+        """How much longer a unit of y is than one of x: longitudes close up towards the poles."""
+        return float(1 / np.cos(np.radians(self.points[:, 1].mean()))) if self.in_degrees else 1
+
     def line(self, edge: int, leaves: int, arrives: int) -> Floats:
         """Return the points along an edge, from one of its nodes to the other."""
         line = self.lines[edge] if self.lines else None

@@ -32,6 +32,9 @@ def arranged(edges: "EdgeList", question: Question) -> tuple["EdgeList", Questio
     Among one-way streets, a two-way street becomes two opposite arcs in one group, of which a
     chain takes at most one.
     """
+    has_options = question.one_way is not None or question.largest_component
+    if not (has_options or question.start_near is not None or "osmid" in edges.headings):
+        return edges, question
     edges, two_way = street_graph(
         edges, question.undirected, question.one_way, question.largest_component
     )
@@ -39,7 +42,9 @@ def arranged(edges: "EdgeList", question: Question) -> tuple["EdgeList", Questio
     rest = replace(question, start=start, one_way=None, largest_component=False, start_near=None)
     if question.one_way is None or two_way.all():
         return edges, rest
-    either_way = _as_undirected(edges)
+    if question.per_group > 1:
+        raise InputError(f"Give {option('one_way')} or {option('per_group')}, not both.")
+    either_way = as_undirected(edges)
     is_excluded = np.zeros_like(two_way)
     is_excluded[[either_way.position(typed) for typed in question.exclude]] = True
     arcs, street = _with_opposite_arcs(edges, two_way)
@@ -55,6 +60,8 @@ def street_graph(
     else:
         is_one_way = np.full(len(edges), not (undirected or edges.undirected))
     table, kept = edges.table, np.ones(len(edges), dtype=bool)
+    if one_way is not None:
+        table = replace(table, states_direction=True)
 
     if not edges.undirected and "osmid" in table.columns:  # as OSMnx makes them
         if one_way is not None or undirected:
@@ -73,7 +80,7 @@ def street_graph(
         edges = edges.with_table(table.take(np.flatnonzero(kept).tolist()))
     two_way = ~is_one_way[kept][edges.rows[edges.first_row]]
     if two_way.all() and (one_way is not None or not kept.all()):
-        edges = _as_undirected(edges)
+        edges = as_undirected(edges)
     return edges, two_way
 
 
@@ -101,8 +108,7 @@ def short_name(edges: "EdgeList", edge: int) -> str:
     label = edges.sorted_labels[edge]
     if len(label) <= _LONGEST_LABEL:
         return label
-    names, row = edges.table.texts.get("name"), edges.rows[edges.first_row[edge]]
-    return (names and names[row]) or ",".join(edges.keys_of(label))
+    return str(edges.attributes(edge).get("name") or ",".join(edges.keys_of(label)))
 
 
 def _choices() -> str:
@@ -110,7 +116,8 @@ def _choices() -> str:
     return f"directed, so a two-way street counts as two: {either} makes it one"
 
 
-def _as_undirected(edges: "EdgeList") -> "EdgeList":
+def as_undirected(edges: "EdgeList") -> "EdgeList":
+    """Return the same edges, which may be named with their ends in either order."""
     return replace(edges, table=replace(edges.table, undirected=True))
 
 

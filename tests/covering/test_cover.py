@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 from kaladont import InputError, Rejected, Rules, load
-from kaladont.covering import cover, t_join
+from kaladont.covering import cover
 from kaladont.covering.network import Network
 from kaladont.covering.walks import Walk, check_chains, check_route
 from kaladont.graph.edges import Steps
@@ -35,81 +35,90 @@ def as_frame(rows):
     return pd.DataFrame(rows, columns=["source", "target", "number", "cost", "must"], dtype=object)
 
 
-def moves_of(rows, undirected):
+def moves_of(rows, two_way):
     moves = [(u, v, at, cost) for u, v, at, cost, _ in rows]
-    return moves + [(v, u, at, cost) for u, v, at, cost in moves if undirected]
+    return moves + [(v, u, at, cost) for u, v, at, cost in moves if two_way[at]]
 
 
-def cheapest_by_search(rows, undirected, start, is_open, reset):
+def cheapest_by_search(rows, two_way, start=None, end=None, open=False, reset=None, first=None):
     """Run Dijkstra's algorithm on the first node, the present one and the edges still to take."""
     due = sum(1 << row[2] for row in rows if row[4])
     starts = {node for row in rows for node in row[:2]} if start is None else {start}
-    queue, seen = sorted((0, first, first, due) for first in starts), set()
+    queue, seen = sorted((0, node, node, due) for node in starts), set()
+    if first:
+        queue = [(first[3], first[0], first[1], due & ~(1 << first[2]))]
     while queue:
         spent, *state = heapq.heappop(queue)
-        first, node, due = state
-        if not due and (is_open or node == first):
+        home, node, due = state
+        if not due and (open or node == (home if end is None else end)):
             return spent
         if tuple(state) not in seen:
             seen.add(tuple(state))
-            for u, v, at, cost in moves_of(rows, undirected):
+            for u, v, at, cost in moves_of(rows, two_way):
                 if u == node:
-                    heapq.heappush(queue, (spent + cost, first, v, due & ~(1 << at)))
+                    heapq.heappush(queue, (spent + cost, home, v, due & ~(1 << at)))
             if reset is not None:
-                heapq.heappush(queue, (spent + reset, first, first, due))
+                heapq.heappush(queue, (spent + reset, home, home, due))
     return None
 
 
 def fewest_by_search(rows, undirected):
     @cache
     def fewest(node, due):
-        moves = [move for move in moves_of(rows, undirected) if due >> move[2] & 1]
+        moves = [move for move in moves_of(rows, [undirected] * len(rows)) if due >> move[2] & 1]
         return min(((u != node) + fewest(v, due ^ 1 << at) for u, v, at, _ in moves), default=0)
 
     return fewest(None, 2 ** len(rows) - 1)
 
 
-def assert_is_route(found, rows, undirected, start, is_open, reset):
-    moves = set(moves_of(rows, undirected))
-    assert {step[:4] for step in found.route} <= moves
+def assert_is_route(found, rows, two_way, start=None, end=None, open=False, reset=None, first=None):
+    assert {step[:4] for step in found.route} <= set(moves_of(rows, two_way))
     assert {step[2] for step in found.route} >= {row[2] for row in rows if row[4]}
-    first = found.route[0][0]
-    assert start in (None, first)
+    assert first in (None, found.route[0][:4])
+    home = found.route[0][0]
+    assert start in (None, home)
     for case in found.chains:
-        assert [step[0] for step in case] == [first, *(step[1] for step in case[:-1])]
-    jumps = len(found.chains) - 1 + (not is_open and found.route[-1][1] != first)
+        assert [step[0] for step in case] == [home, *(step[1] for step in case[:-1])]
+    goal = home if end is None else end
+    assert open or found.end == goal
+    jumps = len(found.chains) - 1 + (not open and found.route[-1][1] != goal)
     assert found.resets == jumps
     assert reset is not None or not jumps
     assert found.value == sum(step[3] for step in found.route) + jumps * (reset or 0)
 
 
+def random_question(rng, rows, two_way):
+    nodes = [node for row in rows for node in row[:2]]
+    asked = rng.choice(
+        [{}, {"start": rng.choice(nodes)}, {"first": rng.choice(moves_of(rows, two_way))}]
+    )
+    if asked and not any(two_way):
+        asked["reset"] = rng.choice([None, None, 0, Decimal("0.5"), 4])
+    return asked | rng.choice([{}, {"open": True}, {"end": rng.choice(nodes)}])
+
+
 @pytest.mark.parametrize("optional", [False, True], ids=["all", "some"])
-@pytest.mark.parametrize("undirected", [False, True], ids=["directed", "undirected"])
+@pytest.mark.parametrize("kind", ["directed", "undirected", "mixed"])
 @pytest.mark.parametrize("weights", WEIGHTS)
-def test_a_route_is_the_cheapest_that_a_search_finds(weights, undirected, optional):
-    rng, outcomes = Random(1), Counter()
-    for _ in range(50):
+def test_a_route_is_the_cheapest_that_a_search_finds(weights, kind, optional):
+    rng, outcomes = Random(f"{weights} {kind}"), Counter()
+    for _ in range(25):
         rows = random_rows(rng, WEIGHTS[weights], optional)
-        start = rng.choice([None, rng.choice(rng.choice(rows)[:2])])
-        reset = None
-        if start is not None and not undirected:
-            reset = rng.choice([None, None, 0, Decimal("0.5"), 4])
-        question = undirected, start, rng.random() < 0.5, reset
-        asked = dict(zip(["undirected", "start", "open", "reset"], question, strict=True))
-        found = cover(as_frame(rows), weight="cost", required="must", **asked)
-        best = cheapest_by_search(rows, *question)
+        share = {"directed": 0, "undirected": 1, "mixed": 0.6}[kind]
+        two_way = [rng.random() < share for _ in rows]
+        asked = random_question(rng, rows, two_way)
+        streets = {"one_way": lambda u, v, edge, two_way=two_way: not two_way[edge["number"]]}
+        if kind != "mixed":
+            streets = {"undirected": kind == "undirected"}
+        found = cover(as_frame(rows), weight="cost", required="must", **asked, **streets)
+        best = cheapest_by_search(rows, two_way, **asked)
         outcomes[found.status] += 1
-        assert (found.status == "infeasible") == (best is None), (rows, asked)
+        assert (found.value, found.bound) == (best, best), (rows, two_way, asked)
         if best is None:
-            assert found.stranded
-            assert repr(found.stranded[0]) in found.reason or len(found.stranded) > 3
-            continue
-        assert_is_route(found, rows, *question)
-        assert found.bound <= best <= found.value, (rows, asked)
-        if nx.is_connected(nx.Graph([row[:2] for row in rows if row[4]])):
-            assert found.status == "optimal", (rows, asked)
-    assert outcomes["optimal"] > 12
-    assert outcomes["infeasible"]
+            assert len(found.reason.splitlines()) <= 3
+        else:
+            assert_is_route(found, rows, two_way, **asked)
+    assert outcomes["optimal"] >= 5
 
 
 @pytest.mark.parametrize("undirected", [False, True])
@@ -122,17 +131,6 @@ def test_the_chains_are_the_fewest_that_a_search_finds(undirected):
         assert sorted(step[2] for step in found.route) == list(range(len(rows)))
         for chain in found.chains:
             assert [step[0] for step in chain[1:]] == [step[1] for step in chain[:-1]]
-
-
-def test_weights_too_fine_for_pymatching_are_matched_exactly_or_get_a_true_bound(monkeypatch):
-    rng = Random(3)
-    rows = [(u, v, w * 10**9 + rng.randrange(1000)) for u, v, w in load("family:streets:8")]
-    exact = cover(rows, weight=3, undirected=True)
-    assert (exact.status, exact.basis, exact.certified) == ("optimal", "on networkx's word", False)
-    monkeypatch.setattr(t_join, "MAX_EXACT_ODD", 0)
-    rounded = cover(rows, weight=3, undirected=True)
-    assert rounded.status == "feasible"
-    assert rounded.bound < exact.value <= rounded.value < rounded.bound * 1.000001
 
 
 def test_long_paths_of_heavy_edges_do_not_overflow_pymatching():
@@ -154,30 +152,25 @@ def test_every_copy_of_an_edge_is_taken_and_keeps_its_key():
     assert cover([(1, 2), (1, 2), (2, 1)]).length == 4
 
 
-def test_required_edges_in_pieces_get_a_route_and_a_lower_bound():
-    found = cover(nx.path_graph(5), required={(0, 1): True, (4, 3): True})
-    assert (found.value, found.bound, found.status) == (8, 4, "feasible")
-
-
 @pytest.mark.parametrize(
-    ("pairs", "asked", "reason"),
+    ("pairs", "asked", "cause", "remedy"),
     [
-        (
-            "ab ba bc",
-            {},
-            "1 edge ('b,c') cannot be left to return to 'a'. There is a route under open",
-        ),
-        ("ab ba ca", {}, "1 edge ('c,a') cannot be reached from 'a'"),
-        ("ab ac", {"open": True}, "under start='a' with reset=COST, or under undirected."),
-        ("ab ac", {"start": "a"}, "under reset=COST"),
-        ("ab bc", {"start": "b", "reset": 1}, "from 'b'. There is a route under start='a'."),
-        ("ab cd", {"undirected": True}, "('c,d') cannot be reached from 'a'. Use chains"),
+        ("ab ba bc", {}, "1 edge ('b,c') cannot be left to return to 'a'.", "open=True"),
+        ("ab ba ca", {}, "1 edge ('c,a') cannot be reached from 'a'.", "largest_component=True"),
+        ("ab ac", {"open": True}, "to go on", "start='a' with reset=COST, or undirected=True"),
+        ("ab ac", {"start": "a"}, "2 edges ('a,b' and more)", "reset=COST"),
+        ("ab bc", {"start": "b", "reset": 1}, "from 'b'.", "start='a'"),
+        ("ab", {"start": "b", "end": "a"}, "No way leads from 'b' to 'a'.", "undirected=True"),
+        ("ab cd ef", {"undirected": True}, "cannot be reached from 'a'.", "chains=True"),
     ],
 )
-def test_without_a_route_the_reason_names_edges_and_an_option_that_works(pairs, asked, reason):
+def test_without_a_route_the_reason_names_edges_and_an_option_that_works(
+    pairs, asked, cause, remedy
+):
     found = cover(list(map(tuple, pairs.split())), **asked)
     assert (found.status, found.value, found.route) == ("infeasible", None, ())
-    assert reason in found.reason
+    assert cause in found.reason
+    assert remedy in found.reason.splitlines()[-1]
 
 
 @pytest.mark.parametrize(
@@ -189,7 +182,7 @@ def test_without_a_route_the_reason_names_edges_and_an_option_that_works(pairs, 
         ({"chains": True, "reset": 0}, "Leave out reset"),
         ({"start": "z"}, "begins or ends at 'z'"),
         ({"required": "label"}, "'maybe' is neither yes nor no"),
-        ({"required": {}}, "No edge"),
+        ({"required": lambda u, v: False}, "No edge"),
     ],
 )
 def test_a_question_that_makes_no_sense_is_refused(asked, message):
@@ -217,7 +210,9 @@ def test_groups_and_one_way_links_are_refused():
 )
 def test_a_wrong_route_is_rejected(edges, parts, turned, fault):
     ones = np.ones(3, dtype=np.int64)
-    ring = Network(3, np.array([0, 1, 2]), np.array([1, 2, 0]), ones, ones, start=0)
+    ring = Network(
+        3, np.array([0, 1, 2]), np.array([1, 2, 0]), ones, ones, ones < 0, start=0, end=0
+    )
     walk = Walk(Steps(np.array(edges), np.isin(range(len(edges)), turned)), np.array(parts), 0)
     with pytest.raises(Rejected, match=fault):
         check_route(ring, walk, may_reset=False)
