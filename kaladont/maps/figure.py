@@ -23,10 +23,11 @@ from kaladont.figures import (
     printable,
 )
 from kaladont.graph.edges import Edges, Steps
+from kaladont.graph.multigraph import Graph
 from kaladont.inputs.coordinates import Layout, own_layout, points_of
 from kaladont.inputs.edge_list import EdgeList
 from kaladont.maps import stops
-from kaladont.wording import counted
+from kaladont.wording import counted, rounded
 
 MAX_LAID_OUT = 1_000  # nodes without coordinates
 _MAX_ARROWS, _MAX_NAMES, _LONGEST_NAME = 600, 30, 12
@@ -44,12 +45,20 @@ class _Layer(NamedTuple):
 
 
 def plot_chain(
-    edges: Edges, steps: Steps, title: str, undirected: bool, ax: Axes | None, positions: Positions
+    graph: Graph, steps: Steps, status: str, ax: Axes | None, positions: Positions
 ) -> Axes:
     """Draw a chain on its graph."""
+    edges = graph.edges
+    if not len(steps.edge):
+        raise InputError("There is no chain to draw.")
     taken = np.bincount(steps.edge, minlength=len(edges.copies)) > 0
     layers = _Layer("not taken", PALE, 1, ~taken), _Layer("taken", BLUE, 2.2, taken)
-    return _plot(edges, steps, layers, title, undirected, ax, positions)
+    best = "best chain" if status == "optimal" else "chain found"
+    title = f"The {best} takes {counted(len(steps.edge), edges.noun)}"
+    if weights := edges.weights:
+        total = graph.amount(weights.scaled[steps.edge].sum())
+        title += f", with a total {printable(weights.name)} of {rounded(float(total))}"
+    return _plot(edges, steps, layers, title, graph.question.undirected, ax, positions)
 
 
 def plot_route(
@@ -120,7 +129,9 @@ def _plot(
         note = "at their own coordinates" if own else "which have no coordinates of their own"
         if isinstance(edges, EdgeList) and "osmid" in edges.headings:
             note += "; map data © OpenStreetMap contributors"
-        ax.set_title(f"{title}\n{counted(len(edges.keys), edges.node_noun)}, {note}")
+        ax.set_title(
+            f"{title}\n{counted(len(edges.keys), edges.node_noun)}, {note}", parse_math=False
+        )
         ax.set_aspect(layout.aspect, adjustable="datalim")
         ax.margins(0.06 if is_named else 0.02)
         ax.set_axis_off()
