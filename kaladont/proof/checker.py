@@ -13,7 +13,8 @@ The parts, in the order in which to read them:
 2. The cuts are inequalities that every trail keeps, one function each.
 3. The proof makes a network such a program, and follows a certificate's steps.
 4. The claim, 5. the list and 6. the chain are read and checked.
-7. The network turns the question into a trail from a source to a sink. `check` runs it all.
+7. The network turns the question into a trail from a source to a sink.
+8. The tables serve one kind of step, for simple chains. `check`, at the end, runs it all.
 
 >>> words = "ab\\nbc\\nxy\\n"
 >>> certificate = f'''kaladont-certificate 2
@@ -38,7 +39,7 @@ import runpy
 import sys
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property, lru_cache, partial, partialmethod
 from pathlib import Path
@@ -409,7 +410,7 @@ def side_cut(network: Network, fields: list[str], bound: int) -> Row:
 STEPS = {
     **dict.fromkeys(["cut", "bypass", "parity", "colour", "group"], 1),
     **dict.fromkeys(["close", "narrow", "branch", "around", "through"], 1),
-    **dict.fromkeys(["enter", "side"], 3),
+    **dict.fromkeys(["enter", "side", "table"], 3),
 }
 
 
@@ -476,6 +477,20 @@ class Proof(Kernel):
         """`narrow SCALE TERM ...`: a trail that reaches `bound + 1` keeps to tighter limits."""
         self.may_turn = False
         self.fix(*self.price(*self.dual(fields)))
+
+    def table(self, fields: list[str]) -> None:
+        """`table SCALE TERM ... NODE ...`: tables along this order find no better simple chain."""
+        network = self.network
+        require(network.simple, "does not apply")
+        order = [index(field) for field in fields[1:] if ":" not in field]
+        slack, prices = self.price(*self.dual([fields[0], *(f for f in fields[1:] if ":" in f)]))
+        arcs = [(self.arcs[x], self.lower[x], self.upper[x], price) for x, price in prices.items()]
+        tables = Tables(arcs, slack, self.bound, ring=network.ring, undirected=network.undirected)
+        for _ in tables.fill(order):
+            require(tables.size() <= 1, "is over the limits of a table")
+        is_better = tables.heaviest and tables.heaviest[0] > self.bound
+        require(not is_better, "does not rule out a better chain")
+        self.next_case()
 
     def dual(self, fields: list[str]) -> tuple[int, list[int], dict[int, int]]:
         """Read a scale, and terms that are a `NODE:POTENTIAL` or a `cCUT:MULTIPLIER`."""
@@ -1380,6 +1395,233 @@ def add_side_constraints(
         for arc in alone:  # its edge is paid for as the first and as the last, but taken once
             by_arc[arc] = -amounts.get(on_end_arcs[0], 0)
         network.side.append((by_arc, most - sum(amounts.get(label, 0) for label in on_end_arcs)))
+
+
+# 8. The tables -----------------------------------------------------------------------------------
+
+MAX_WIDTH = 32  # nodes on the boundary of a table
+MAX_ENTRIES = 200_000  # in one table
+MAX_WORK = 12_000_000  # of one step, in about the number of pairs of entries that it combines
+
+NodeSet = frozenset[int]
+NO_NODES: NodeSet = frozenset()
+
+# Disjoint paths, each as its two ends. Where directions count, a path's first node is ~node.
+Paths = tuple[tuple[int, int], ...]
+CYCLE: Paths = ((SOURCE, SOURCE),)  # one finished cycle, and nothing else
+
+# Of the choices in one state: the most weight, the least loss, and the heaviest one's links as
+# nested pairs.
+Entry = tuple[int, int, Any]
+Entries = dict[Paths, Entry]
+
+
+class Link(NamedTuple):
+    """One use of an arc. A *loss* is what a choice takes off the total that `price` works out."""
+
+    tail: int
+    head: int
+    weight: int
+    loss_if_taken: int = 0
+    loss_if_left: int = 0
+    is_required: bool = False
+
+
+class Table(NamedTuple):
+    """The ways to choose among some links, by their *state*: all that matters to the other links.
+
+    A state is the nodes at which paths end, the nodes that they pass through, and the paths.
+    """
+
+    boundary: dict[int, int]  # the nodes that other links touch too, with their links in here
+    entries: dict[tuple[NodeSet, NodeSet], Entries]
+
+
+class Tables:
+    """Bounds the simple chains that weigh more than `bound`, by dynamic programming.
+
+    A link from SINK to SOURCE makes every chain a cycle. Each link has a table, and tables are
+    joined until one is left. An entry that loses more than the `slack` is dropped. Groups and side
+    constraints are ignored, which can only raise the result.
+    """
+
+    def __init__(
+        self,
+        arcs: list[tuple[Arc, int, int, int]],  # the open ones, each with its limits and its price
+        slack: int,
+        bound: int,
+        *,
+        ring: bool,
+        undirected: bool,
+    ) -> None:
+        self.work = self.most_entries = self.width = 0
+        self.heaviest: Entry | None = None
+        # A key's twins are one node here. Only the arc between them leads to a lower key.
+        key = {tail: head for (tail, head, _, _), *_ in arcs if tail > head > SINK}
+        links, self.loss_if_missed = [], Counter({SOURCE: 0 if ring else abs(slack) + 1})
+        for (tail, head, weight, tag), lower, upper, price in arcs:
+            if tag == VISITS or tail in key or (ring and tail == SOURCE):
+                self.loss_if_missed[head] += abs(slack) + 1 if lower else max(price, 0)
+            else:
+                link = tail, key.get(head, head), weight
+                links += [Link(*link, is_required=True)] * lower
+                links += [Link(*link, max(-price, 0), max(price, 0))] * (upper - lower)
+        if any(link.head == SINK for link in links):
+            links.append(Link(SINK, SOURCE, 0, is_required=True))
+        two_way = None if undirected else without_directions(links, bound if ring else math.inf)
+        self.directed = not (undirected or two_way)
+        self.links = [link for link in two_way or links if link.loss_if_taken <= slack]
+        self.degree = Counter(node for link in self.links for node in link[:2])
+        missed = (loss for node, loss in self.loss_if_missed.items() if self.degree[node] < 2)
+        self.slack = slack - sum(missed)
+
+    def size(self) -> float:
+        """Return the largest share of a limit that has been used."""
+        return max(self.work / MAX_WORK, self.most_entries / MAX_ENTRIES, self.width / MAX_WIDTH)
+
+    def fill(self, order: Sequence[int]) -> Iterator[None]:
+        """Find the `heaviest` entry of a cycle, and pause often, so that a caller can give up.
+
+        For each node in turn, the tables with that node on their boundary are joined. Then all are.
+        """
+        if self.slack < 0:
+            return
+        place, last = {node: at for at, node in enumerate(order)}, len(order)
+        waiting: list[list[Table]] = [[] for _ in range(last + 1)]
+
+        def put(table: Table) -> None:
+            first = min([place.get(node, last) for node in table.boundary], default=last)
+            waiting[first].append(table)
+
+        for link in self.links:
+            put(self.table_of(link))
+        for tables in filter(None, waiting):
+            table, *others = sorted(tables, key=lambda table: len(table.boundary))
+            tables.clear()
+            for other in others:
+                table = yield from self.join(table, other)
+                if not table.entries:
+                    return
+            put(table)
+        for table in waiting[last]:
+            self.heaviest = table.entries.get((NO_NODES, NO_NODES), {}).get(CYCLE)
+
+    def is_settled(self, node: int, links: int) -> bool:
+        """Say whether a table with so many of a node's links decides if the node is visited.
+
+        One link outside cannot make a visit alone, so states need not record a passage any more.
+        """
+        return links >= 2 and links >= self.degree[node] - 1
+
+    def table_of(self, link: Link) -> Table:
+        tail, head, weight, taken, left, is_required = link
+        counts = {tail: 1, head: 1} if tail != head else {tail: 2}
+        table = Table({node: n for node, n in counts.items() if n < self.degree[node]}, {})
+        if tail == head:
+            passed = NO_NODES if self.is_settled(tail, 2) else frozenset(counts)
+            left += 0 if passed else self.loss_if_missed[tail]
+            table.entries[NO_NODES, passed] = {CYCLE: (weight, taken, link)}
+        elif len(table.boundary) == 2:  # a cycle cannot go into a dead end
+            path = (~tail, head) if self.directed else (min(counts), max(counts))
+            table.entries[frozenset(counts), NO_NODES] = {(path,): (weight, taken, link)}
+        if not is_required and left <= self.slack:
+            table.entries.setdefault((NO_NODES, NO_NODES), {})[()] = 0, left, ()
+        return table
+
+    def join(self, one: Table, other: Table) -> Generator[None, None, Table]:
+        """Return the table for the links of two others."""
+        boundary, inner, losses = one.boundary | other.boundary, set(), {}
+        for node in one.boundary.keys() & other.boundary.keys():
+            counts = one.boundary[node], other.boundary[node]
+            boundary[node] = sum(counts)
+            if self.is_settled(node, sum(counts)) and not self.is_settled(node, max(counts)):
+                losses[node] = self.loss_if_missed[node]
+            if sum(counts) == self.degree[node]:
+                inner.add(node)
+                del boundary[node]
+        unsettled = {node for node, n in boundary.items() if not self.is_settled(node, n)}
+        self.width = max(self.width, len(boundary))
+
+        # No path may end at an inner node, so the two sides must have the same ends there.
+        partners = defaultdict(list)
+        for (ends, passed), entries in other.entries.items():
+            partners[ends & inner].append((ends, passed, ends | passed, entries))
+        joined: dict[tuple[NodeSet, NodeSet], Entries] = {}
+        count = 0
+        for (ends, passed), entries in one.entries.items():
+            touched, candidates = ends | passed, partners[ends & inner]
+            at_risk = [node for node in losses if losses[node] and node not in touched]
+            self.work += 1 + len(candidates) // 16
+            for other_ends, other_passed, other_touched, other_entries in candidates:
+                if passed.isdisjoint(other_touched) and other_passed.isdisjoint(ends):
+                    loss = sum([losses[node] for node in at_risk if node not in other_touched])
+                    if loss <= self.slack:
+                        now_passed = (passed | other_passed | (ends & other_ends)) & unsettled
+                        into = joined.setdefault((ends ^ other_ends, now_passed), {})
+                        count += self.combine(entries, other_entries, loss, into)
+            self.most_entries = max(self.most_entries, count)
+            yield
+        return Table(boundary, {state: entries for state, entries in joined.items() if entries})
+
+    def combine(self, one: Entries, other: Entries, lost: int, into: Entries) -> int:
+        """Enter each pair of entries whose paths fit together. Return how many states are new."""
+        self.work += len(one) * len(other)
+        before = len(into)
+        for paths, (weight, loss, links) in one.items():
+            for other_paths, (other_weight, other_loss, other_links) in other.items():
+                total, least = weight + other_weight, lost + loss + other_loss
+                if least > self.slack:
+                    continue
+                both = join_paths(paths, other_paths, self.directed)
+                if both is None:
+                    continue
+                known = into.get(both)
+                if known is None:
+                    into[both] = total, least, (links, other_links)
+                elif total > known[0]:
+                    into[both] = total, min(least, known[1]), (links, other_links)
+                elif least < known[1]:
+                    into[both] = known[0], least, known[2]
+        return len(into) - before
+
+
+@lru_cache(maxsize=1 << 16)
+def join_paths(paths: Paths, others: Paths, directed: bool) -> Paths | None:
+    """Join paths where their ends meet. Return None if that cannot be part of one cycle.
+
+    >>> join_paths(((2, 3), (4, 5)), ((3, 4),), directed=False)
+    ((2, 5),)
+    """
+    if not paths or not others:
+        return paths or others
+    if CYCLE in (paths, others):
+        return None
+    far_end = {}
+    for a, b in paths:
+        far_end[a], far_end[b] = b, a
+    for a, b in others:
+        if directed and (a in far_end or b in far_end):  # two paths begin at one node, or end there
+            return None
+        meets_a, meets_b = (~a, ~b) if directed else (a, b)
+        if far_end.get(meets_a) == meets_b:
+            return CYCLE if len(far_end) == 2 and (a, b) == others[-1] else None
+        one, other = far_end.pop(meets_a, a), far_end.pop(meets_b, b)
+        far_end[one], far_end[other] = other, one
+    return tuple(sorted([(a, b) for a, b in far_end.items() if a < b]))
+
+
+def without_directions(links: list[Link], bound: float) -> list[Link] | None:
+    """Keep one of each two opposite links, if all between keys come in such pairs.
+
+    That loses the cycles of just those two, so they must not weigh more than the bound.
+    """
+    inner = [link for link in links if min(link.tail, link.head) > SINK]
+    ways = {(link.tail, link.head, link.weight) for link in inner}
+    is_paired = all((head, tail, w) in ways and 2 * w <= bound for tail, head, w in ways)
+    if not is_paired or any(link.is_required for link in inner):
+        return None
+    at_ends = [link for link in links if min(link.tail, link.head) <= SINK]
+    return at_ends + [Link(*way) for way in sorted(ways) if way[0] <= way[1]]
 
 
 # All together ------------------------------------------------------------------------------------

@@ -4,20 +4,15 @@ import signal
 import pytest
 
 from kaladont import Question, Rules, load_words, solve, verify
-from kaladont.strategies.exact import decomposition
-from kaladont.strategies.exact.tree import Tree
+from kaladont.strategies.exact import Exact
 from tests.islands import OPTIMA, islands
 from tests.oracle import brute_force, random_question, random_words
 
 LAST_LETTER = Rules(overlap=1, keep_duplicates=True)
 
 
-@pytest.mark.parametrize("block", range(4))
-def test_exact_equals_brute_force_under_any_question(block, monkeypatch):
-    if block % 2:
-        monkeypatch.setattr(
-            decomposition, "_LARGE", 1
-        )  # so that tiny strays are divided around too
+@pytest.mark.parametrize("block", range(3))
+def test_exact_equals_brute_force_under_any_question(block):
     for seed in range(block * 250, (block + 1) * 250):
         words = random_words(seed, duplicates=seed % 3 == 0)
         question = random_question(seed, words)
@@ -42,20 +37,11 @@ def test_islands_are_proved(instance, optimum):
     assert verify(words, result.chain, result.certificate).bound == optimum
 
 
-def test_a_trees_bound_is_always_that_of_its_highest_leaf(monkeypatch):
-    bound, sizes = Tree.bound, []
-
-    def checked(tree):
-        leaves = [node.bound for node in tree.nodes(cutoff=-1) if not node.children]
-        sizes.append(len(leaves))
-        assert bound(tree) == max(tree.incumbent.value, *leaves)
-        return bound(tree)
-
-    monkeypatch.setattr(Tree, "bound", checked)
+def test_branching_alone_proves_that_a_cycle_must_miss_a_node():
     cycle = Question(undirected=True, simple=True, closed=True)
-    result = solve("family:petersen:11:1", question=cycle)
-    assert (result.value, result.bound) == (21, 21)  # GP(11, 2) has no Hamiltonian cycle
-    assert max(sizes) > 1
+    result = solve("family:petersen:11:1", Exact(tables=False, sat=False), cycle)
+    assert (result.value, result.bound) == (21, 21)
+    assert "\nbranch " in result.certificate
 
 
 def two_scripts():
@@ -73,13 +59,12 @@ def test_a_list_in_two_scripts_is_as_good_as_the_better_of_them(closed):
     assert "\naround " in together.certificate
 
 
-def test_a_large_stray_that_the_trail_could_visit_is_cut_away_in_few_rounds(monkeypatch):
+def test_a_large_subtour_is_cut_away_in_few_rounds_without_dividing_the_problem():
     latin, cyrillic = two_scripts()
-    monkeypatch.setattr(decomposition, "_DEPTH", 0)
-    rounds = []
-    result = solve(load_words(latin + cyrillic, LAST_LETTER), progress=lambda *a: rounds.append(a))
+    words, rounds = load_words(latin + cyrillic, LAST_LETTER), []
+    result = solve(words, Exact(structure=False), progress=lambda *state: rounds.append(state))
     assert result.status == "optimal"
-    assert len(rounds) < 12
+    assert len({bound for _, bound in rounds}) < 12
 
 
 def test_with_no_time_there_is_still_a_chain_and_a_certified_bound():

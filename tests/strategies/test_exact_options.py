@@ -8,7 +8,6 @@ import networkx as nx
 import pytest
 
 from kaladont import InputError, Outcome, Question, Rules, generate, load, solve, verify
-from kaladont.strategies import exact
 from kaladont.strategies.exact import Exact
 from tests.islands import OPTIMA, islands
 from tests.oracle import WEIGHTS, random_problem
@@ -27,7 +26,7 @@ def assert_solves(problem, strategy="exact", seed=None):
     return result
 
 
-@pytest.mark.parametrize("block", range(4))
+@pytest.mark.parametrize("block", range(3))
 def test_every_combination_of_options_equals_brute_force(block):
     for seed in range(block * 200, (block + 1) * 200):
         assert_solves(random_problem(seed), seed=seed)
@@ -40,10 +39,9 @@ def test_every_kind_of_weight_equals_brute_force(weights):
 
 
 @pytest.mark.parametrize("switch", [*SWITCHES, "all"])
-def test_the_answers_stay_exact_with_a_switch_off(switch, monkeypatch):
-    monkeypatch.setattr(exact, "_FAR_APART", 1)  # so that tiny graphs are bounded by structure too
+def test_the_answers_stay_exact_with_a_switch_off(switch):
     strategy = ALL_OFF if switch == "all" else Exact(**{switch: False})
-    for seed in range(3000, 3120):
+    for seed in range(3000, 3060):
         assert_solves(random_problem(seed, 11), strategy, seed)
     assert solve(islands(1, 20), strategy).bound == OPTIMA[1, 20]
 

@@ -10,8 +10,8 @@ one before leaves a gap between the incumbent and the bound.
 Every bound is a `dual` that has been priced in exact integers, for the `proof_writer`.
 """
 
-import math
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
 from kaladont.budget import Budget
@@ -29,6 +29,7 @@ from kaladont.strategies.exact.incumbent import ExactIncumbent
 from kaladont.strategies.exact.options import Switches
 from kaladont.strategies.exact.proof_writer import NO_START, ProofWriter
 from kaladont.strategies.exact.tree import Tree
+from kaladont.strategies.exact.turns import Turns
 from kaladont.strategies.interface import EVERYTHING, SIDE_CONSTRAINTS, Outcome
 
 if TYPE_CHECKING:
@@ -41,8 +42,6 @@ _WIDE_EDGES, _WIDE_SHARE = 4, 0.005  # a gap beyond both of these is worth a loc
 _FIRST_EFFORT = 2.0  # of the search before any linear program
 _FIRST_PROGRAMS = 32  # linear programs before the next search
 _GROWTH = 3  # each search is so many times as long as the last, and from then on as late
-_LATE = 2 / 3  # when only this share of the time is left, one more search is made at once,
-_LAST_SHARE, _LAST_SECONDS = 0.9, 9.0  # for this share of what is left, but at most this long
 
 
 @dataclass(frozen=True)
@@ -72,8 +71,9 @@ class Exact(Switches):
         details = {}
         if not graph.question.undirected:
             details["flow_bound"] = as_json(graph.amount(run.bound()))
-            if self.structure:
-                run.use_structure()
+        run.take_first_turns()
+        if self.structure and not graph.question.undirected:
+            run.use_structure()
         if nodes := run.branch_and_cut():
             details["cases"] = nodes
 
@@ -93,7 +93,7 @@ class _Run:
         self._switches, self._budget = switches, budget
         self.incumbent = incumbent
         self.plan = first_cases(incumbent.network, incumbent)
-        self._time_limit, self._has_hurried = budget.remaining, False
+        self._turns: dict[Tree, Turns] = {}
         self._programs, self._next_search, self._effort = 0, _FIRST_PROGRAMS, _FIRST_EFFORT
         if incumbent.flow is None and self.bound() > incumbent.value:
             incumbent.search_locally(effort=0)
@@ -101,6 +101,20 @@ class _Run:
 
     def bound(self) -> int:
         return max((tree.bound() for tree in self._trees()), default=self.incumbent.value)
+
+    def take_first_turns(self) -> None:
+        """Try the methods that need no linear program, for as long as they settle the top case."""
+        while trees := self._open_trees():
+            tree = max(trees, key=Tree.bound)
+            self._turns_in(tree).before_programs()
+            self._report()
+            if tree.is_open:
+                return
+
+    def _turns_in(self, tree: Tree) -> Turns:
+        if tree not in self._turns:
+            self._turns[tree] = Turns(tree, self._switches)
+        return self._turns[tree]
 
     def use_structure(self) -> None:
         """Bound by components where subtours hold most of the flow, or else part large ones."""
@@ -117,28 +131,27 @@ class _Run:
         """Dive in whichever case has the highest bound. Return the number of search nodes."""
         searches: dict[Tree, Search] = {}
         while trees := [t for t in self._open_trees() if t not in searches or searches[t].has_work]:
+            tree = max(trees, key=Tree.bound)
             from kaladont.strategies.exact import search
 
-            tree = max(trees, key=Tree.bound)
             if tree not in searches:
-                searches[tree] = search.Search(tree, self._switches, self._budget, self._pause)
+                searches[tree] = search.Search(
+                    tree, self._switches, self._budget, partial(self._pause, tree)
+                )
             searches[tree].dive()
             self._report()
         return sum(done.nodes for done in searches.values())
 
-    def _pause(self) -> None:
+    def _pause(self, tree: Tree) -> None:
         """Report between two linear programs, and now and then search for a better chain."""
+        self._turns_in(tree).after_program()
         self._report()
         self._programs += 1
         incumbent, budget = self.incumbent, self._budget
         wide = max(_WIDE_EDGES * incumbent.network.typical_weight, _WIDE_SHARE * incumbent.value)
         if self.bound() - incumbent.value <= wide or budget.expired:
             return
-        if budget.remaining < _LATE * self._time_limit and not self._has_hurried:
-            self._has_hurried = True
-            seconds = min(_LAST_SHARE * budget.remaining, _LAST_SECONDS)
-            incumbent.search_locally(math.inf, seconds)
-        elif self._programs >= self._next_search:
+        if self._programs >= self._next_search:
             self._next_search *= _GROWTH
             self._effort *= _GROWTH
             incumbent.search_locally(self._effort)

@@ -15,6 +15,8 @@ class Switches:
     parity_cuts: bool = True  # for undirected graphs, and colour cuts for bipartite ones
     narrowing: bool = True  # reduced-cost fixing at the root
     strong_branching: bool = True  # try an arc before branching on it
+    tables: bool = True  # for simple chains: dynamic programming along an elimination order
+    sat: bool = True  # for simple chains: a SAT solver seeks one that meets the bound
 
     def __post_init__(self) -> None:
         for switch in fields(Switches):

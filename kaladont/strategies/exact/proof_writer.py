@@ -7,7 +7,7 @@ from kaladont.flow.network import SINK, SOURCE, Network
 from kaladont.strategies.exact.cuts import Cut
 from kaladont.strategies.exact.decomposition import Plan
 from kaladont.strategies.exact.dual import Dual
-from kaladont.strategies.exact.tree import Tree
+from kaladont.strategies.exact.tree import TableBound, Tree
 
 NO_START = [f"close 0 {SOURCE}:-1"]  # the proof that nothing can leave the source
 
@@ -22,11 +22,26 @@ class ProofWriter:
 
     def steps(self, plan: Plan) -> list[str]:
         for part in plan:
-            if isinstance(part, Tree):
-                self._write_tree(part)
-            else:
+            if not isinstance(part, Tree):
                 self._steps.append(f"{part.kind} {self._names[part.node]}")
+            elif part.table and part.leaf_bound() > self._bound:
+                self._write_table(part, part.table)
+            else:
+                self._write_tree(part)
         return self._steps
+
+    def _write_table(self, tree: Tree, table: TableBound) -> None:
+        number = self._write_cuts(tree, [table.dual])
+        terms = self._terms(table.dual, np.arange(self._network.size), number)
+        self._steps.append(" ".join(["table", terms, *map(str, self._names[table.order].tolist())]))
+
+    def _write_cuts(self, tree: Tree, duals: list[Dual]) -> dict[int, int]:
+        """Write the cuts that some duals use, and return their numbers in the proof."""
+        used = sorted({cut for dual in duals for cut in dual.multipliers})
+        number = {cut: self._cuts_written + at for at, cut in enumerate(used)}
+        self._cuts_written += len(used)
+        self._steps += [self._cut(tree.cuts[cut]) for cut in used]
+        return number
 
     def _write_tree(self, tree: Tree) -> None:
         """Write the cuts that the tree's duals use, and then its nodes, depth first."""
@@ -34,10 +49,7 @@ class ProofWriter:
         nodes = list(tree.nodes(bound))
         branched = [node for node in nodes if node.bound > bound]
         duals = [node.dual for node in nodes if node.bound <= bound or node is tree.root]
-        used = sorted({cut for dual in duals for cut in dual.multipliers})
-        number = {cut: self._cuts_written + at for at, cut in enumerate(used)}
-        self._cuts_written += len(used)
-        self._steps += [self._cut(tree.cuts[cut]) for cut in used]
+        number = self._write_cuts(tree, duals)
 
         live = np.arange(network.size)
         if branched and tree.is_narrowed:

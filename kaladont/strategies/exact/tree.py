@@ -4,6 +4,7 @@ import heapq
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import count
+from typing import NamedTuple
 
 import numpy as np
 
@@ -46,6 +47,14 @@ class SearchNode:
         return Limits(lower, upper)
 
 
+class TableBound(NamedTuple):
+    """No chain beats `bound`, as tables along an `order` show with the prices of a `dual`."""
+
+    bound: int
+    dual: Dual
+    order: list[int]
+
+
 class Tree:
     """The search in one case of the network. At first it is a root, bounded without any LP.
 
@@ -59,6 +68,7 @@ class Tree:
         self.cuts: list[Cut] = []
         self.first_cuts: list[Cut] = []  # those worth having in the first linear program
         self.is_narrowed = False  # whether the root's dual tightens the limits of its children
+        self.table: TableBound | None = None
         if case.undirected:
             dual = _degree_dual(case)
         else:
@@ -95,11 +105,15 @@ class Tree:
         return bound
 
     def bound(self) -> int:
+        bound = self.leaf_bound()
+        return max(self.incumbent.value, min(bound, self.table.bound) if self.table else bound)
+
+    def leaf_bound(self) -> int:
         """Return the highest bound of a leaf. Bounds only fall, so only the top can mislead."""
         while True:
             key, _, top = self._leaves[0]
             if not top.children and key == -top.bound:
-                return max(self.incumbent.value, top.bound)
+                return top.bound
             heapq.heappop(self._leaves)
             for leaf in top.children or [top]:
                 heapq.heappush(self._leaves, self._entry(leaf))
@@ -131,4 +145,6 @@ def _degree_dual(network: Network) -> Dual:
         for ends in (network.tail, network.head):
             np.maximum.at(potential, ends[live], network.weight[live])
         potential[: SINK + 1] = 0
+        if not network.ring:  # a path's two ends lack an edge each
+            potential[: SINK + 1] = -potential[potential > 0].min(initial=potential.max())
     return Dual(2, potential)
