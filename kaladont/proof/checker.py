@@ -487,7 +487,7 @@ class Proof(Kernel):
         arcs = [(self.arcs[x], self.lower[x], self.upper[x], price) for x, price in prices.items()]
         tables = Tables(arcs, slack, self.bound, ring=network.ring, undirected=network.undirected)
         for _ in tables.fill(order):
-            require(tables.size() <= 1, "is over the limits of a table")
+            require(tables.fit(), "is over the limits of a table")
         is_better = tables.heaviest and tables.heaviest[0] > self.bound
         require(not is_better, "does not rule out a better chain")
         self.next_case()
@@ -909,7 +909,8 @@ def read_list(text: str, claim: Claim, language: Any) -> Edges:
     rules, question = claim.rules, Question(**claim.question)
     has_letters = rules is not None
     has_columns = question.weight or question.group or question.columns
-    if rules is None or "keys_from" in rules or has_columns:
+    has_guards = text.startswith("word\n") and "\n\"'" in text  # which only a table can have
+    if rules is None or "keys_from" in rules or has_columns or has_guards:
         edges = read_table(text, question, language, rules)
     elif text.startswith("prefix,suffix,count\n"):
         require(rules | {"keep_case": False} == PLAIN_RULES, "a count table takes no rules")
@@ -1475,9 +1476,10 @@ class Tables:
         missed = (loss for node, loss in self.loss_if_missed.items() if self.degree[node] < 2)
         self.slack = slack - sum(missed)
 
-    def size(self) -> float:
-        """Return the largest share of a limit that has been used."""
-        return max(self.work / MAX_WORK, self.most_entries / MAX_ENTRIES, self.width / MAX_WIDTH)
+    def fit(self, times: int = 1) -> bool:
+        """Say whether the tables keep the limits, even with so many times the entries and work."""
+        is_small = times * self.most_entries <= MAX_ENTRIES and times * self.work <= MAX_WORK
+        return is_small and self.width <= MAX_WIDTH
 
     def fill(self, order: Sequence[int]) -> Iterator[None]:
         """Find the `heaviest` entry of a cycle, and pause often, so that a caller can give up.

@@ -27,7 +27,7 @@ _FREE_ENDS = 9  # by how much a path with free ends has more states
 _FEWEST_EDGES = 2000  # a smaller graph is allowed the states of one so large
 _ORDER_WORK = 8  # of finding one order, for each edge
 _STATES_PER_TRY, _MOST_TRIES = 200, 16  # another order is tried for so many states an edge
-_SIZE = 0.5  # the share of the checker's limits at which tables are given up
+_MARGIN = 2  # to the checker's limits, since it may join the same tables in another sequence
 
 
 class _Order(NamedTuple):
@@ -81,7 +81,7 @@ def _fill(tree: Tree, cutoff: int, order: list[int]) -> Iterator[int]:
 
     reported = 0
     for _ in tables.fill(order):
-        if tables.size() > _SIZE:
+        if not tables.fit(_MARGIN):
             return
         if tables.work > reported + 1000:
             yield tables.work - reported
