@@ -9,6 +9,7 @@ import numpy as np
 
 from kaladont.arrays import Floats, Ints
 from kaladont.budget import Budget
+from kaladont.flow.network import Network
 from kaladont.flow.relaxation import Limits
 from kaladont.strategies.exact.branching import Branching
 from kaladont.strategies.exact.connectivity import BypassSeparator, ConnectivitySeparator
@@ -27,6 +28,7 @@ from kaladont.strategies.exact.rounding import round_by_flow, round_by_program
 from kaladont.strategies.exact.tree import SearchNode, Tree
 
 _STALLED = 0.01  # a round of cuts that lowers the bound by less than this many edges has stalled
+_FEW_REQUIRED, _LATE_ROUNDING = 10, 100  # arcs, and linear programs
 _BACK_OFF = 6  # by how much the interval between two attempts at a chain grows
 _STALLS_AT_ROOT, _STALLS_BELOW = 10, 2  # stalled rounds, after which it is time to branch
 
@@ -60,7 +62,8 @@ class Search:
         self._waiting = [(0.0, 0, tree.root)]  # a heap, by the parent's value
         self.nodes = 0
         self._programs = 0  # solved so far: the clock by which chains are sought
-        self._next_attempt, self._interval = 0, 1
+        self._next_attempt, self._interval = _first_rounding(network), 1
+        self._dives = 0
         self._program.add_cuts(tree.first_cuts)
 
     @property
@@ -70,6 +73,9 @@ class Search:
     def dive(self) -> None:
         """Branch on down from the highest waiting node, while the value stays near the top."""
         node = heapq.heappop(self._waiting)[2]
+        self._dives += 1
+        # Where rounding is of little use, some dives go on to the end to find a chain.
+        to_the_end = bool(self._side) and self._dives.bit_count() == 1
         while self._is_open(node):
             solution = self._settle(node)
             if solution is None:
@@ -88,7 +94,7 @@ class Search:
             down, up = node.children
             node, other = (up, down) if choice.up_first else (down, up)
             heapq.heappush(self._waiting, (-solution.value, 2 * self.nodes, other))
-            if -self._waiting[0][0] > solution.value + self._edge_weight:
+            if -self._waiting[0][0] > solution.value + self._edge_weight and not to_the_end:
                 heapq.heappush(self._waiting, (-solution.value, 2 * self.nodes + 1, node))
                 break
 
@@ -251,6 +257,17 @@ class Search:
         """Return how much the cuts lean on each arc: those decide which parts are reached."""
         from_cuts = node.dual.from_cuts(self._tree.subproblem, self._tree.cuts)
         return np.asarray(from_cuts.clip(0) / self._edge_weight)
+
+
+def _first_rounding(network: Network) -> float:
+    """Return after how many linear programs a fractional flow is first rounded.
+
+    Under side constraints, diving mostly finds a chain sooner in an undirected network, and
+    rounding never joins many required arcs.
+    """
+    if network.side and np.count_nonzero(network.lower) > _FEW_REQUIRED:
+        return math.inf
+    return _LATE_ROUNDING if network.side and network.undirected else 0
 
 
 def _is_integral(flow: Floats) -> bool:
