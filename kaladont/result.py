@@ -4,19 +4,22 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
+from html import escape
 from typing import TYPE_CHECKING, Any, Literal
 
 from kaladont.arrays import Ints
 from kaladont.graph.edges import Steps
 from kaladont.graph.multigraph import Graph
 from kaladont.graph.weights import Amount, as_json
+from kaladont.maps import geojson_text, gpx_text
 from kaladont.proof.certificate import format_certificate
 from kaladont.trace import Point
-from kaladont.wording import counted, exact, phrased
+from kaladont.wording import counted, exact
 
 if TYPE_CHECKING:
     import networkx as nx
     import pandas as pd
+    from matplotlib.axes import Axes
 
 Status = Literal["optimal", "feasible", "infeasible", "unknown"]
 
@@ -117,13 +120,27 @@ class Result:
         """Return the file that `--chain` writes: a word a line, or CSV for an edge list."""
         return self.graph.edges.format_chain(self.steps) if self.length else ""
 
+    def to_gpx(self) -> str:
+        """Return the chain as a GPX track along the edges' own lines."""
+        return gpx_text(self.graph.edges, self.steps)
+
+    def to_geojson(self) -> str:
+        """Return the chain as GeoJSON, with a line for each step."""
+        return geojson_text(self.graph.edges, self.steps)
+
+    def plot(self, ax: "Axes | None" = None, positions: Mapping[Any, Any] | None = None) -> "Axes":
+        """Draw the chain on its graph. `positions` maps each node to its (x, y)."""
+        from kaladont.maps.figure import plot_chain
+
+        return plot_chain(self.graph, self.steps, self.status, ax, positions)
+
     def to_dict(self) -> dict[str, Any]:
         """Return the figures that `--json` prints."""
         edges = self.graph.edges
         figures = {
             "strategy": self.strategy,
             "words": len(edges),
-            "read_as": phrased(edges.origin.how),
+            "read_as": edges.origin.how,
             "dropped": {why: len(lost) for why, lost in edges.origin.dropped.items()},
             "objective": "weight" if edges.weights else self.graph.question.objective,
             "length": self.length,
@@ -148,8 +165,6 @@ class Result:
         return "\n".join(f"{name:<{width}}  {text}" for name, text in rows.items())
 
     def _repr_html_(self) -> str:
-        from html import escape
-
         # The classes keep Jupyter from typesetting whatever lies between two dollar signs.
         row = '<tr><th>{}</th><td style="text-align:left">{}</td></tr>'
         rows = (row.format(escape(name), escape(text)) for name, text in self._summary().items())
