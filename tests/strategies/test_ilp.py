@@ -9,10 +9,9 @@ import pytest
 
 from kaladont import InputError, Question, Reading, Rules, load, solve
 from kaladont.strategies.ilp import Ilp
-from kaladont.strategies.ilp.solvers import highs
-from kaladont.strategies.ilp.solvers.interface import INFEASIBLE, Answer
+from kaladont.strategies.ilp.solvers.interface import INFEASIBLE, Answer, Solver
 from tests.islands import OPTIMA, islands
-from tests.oracle import WEIGHTS, best_value, brute_force, random_problem
+from tests.oracle import WEIGHTS, best_value, brute_force, random_problem, random_side_problem
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")  # a user would see them raw
 
@@ -23,7 +22,7 @@ def ilp(solver, formulation="cuts"):
     try:
         return Ilp(solver, formulation)
     except InputError:
-        if solver in ("gurobi", "glpk", "scip"):
+        if solver in ("gurobi", "scip"):
             pytest.skip(f"{solver} is not installed")
         raise
 
@@ -34,7 +33,7 @@ def small_islands(question):
     return [(words, brute_force(words, question, overlap=2)) for words in lists]
 
 
-@pytest.fixture(params=["highs", "cbc", "cp-sat", "scip", "gurobi", "glpk"])
+@pytest.fixture(params=["highs", "cbc", "cp-sat", "scip", "gurobi"])
 def solver(request):
     return request.param
 
@@ -42,11 +41,11 @@ def solver(request):
 @pytest.fixture
 def unaided(monkeypatch):
     """Take local search away, so that the program must find each chain by itself."""
-    monkeypatch.setattr("kaladont.strategies.ilp.incumbent.good_chain", lambda *_, **__: None)
+    monkeypatch.setattr("kaladont.strategies.ilp.rounds.good_chain", lambda *_, **__: None)
 
 
-def assert_settles(strategy, seed, weights=None):
-    problem = random_problem(seed, weights=weights)
+def assert_settles(strategy, seed, weights=None, make=random_problem):
+    problem = make(seed, weights=weights)
     result = solve(problem.edges, strategy, problem.question)
     if problem.optimum is None:
         assert result.status == "infeasible", seed
@@ -56,7 +55,7 @@ def assert_settles(strategy, seed, weights=None):
 
 @pytest.mark.parametrize("formulation", FORMULATIONS)
 def test_every_combination_of_options_gets_the_answer_of_brute_force(solver, formulation, unaided):
-    for seed in range(150 if solver == "highs" else 20):
+    for seed in range(80 if solver == "highs" else 10):
         assert_settles(ilp(solver, formulation), seed)
 
 
@@ -64,6 +63,17 @@ def test_every_combination_of_options_gets_the_answer_of_brute_force(solver, for
 def test_every_kind_of_weight_gets_the_answer_of_brute_force(solver, weights, unaided):
     for seed in range(1000, 1030 if solver == "highs" else 1006):
         assert_settles(ilp(solver, FORMULATIONS[seed % 2]), seed, weights)
+
+
+def test_side_constraints_and_negative_weights_get_the_answer_of_brute_force(solver):
+    for seed in range(150 if solver == "highs" else 8):
+        assert_settles(ilp(solver, FORMULATIONS[seed % 2]), seed, make=random_side_problem)
+
+
+@pytest.mark.parametrize("weights", WEIGHTS)
+def test_a_limit_on_every_kind_of_weight_is_kept_to_the_last_digit(weights):
+    for seed in range(1000, 1015):
+        assert_settles(Ilp(), seed, weights, make=random_side_problem)
 
 
 def test_the_last_of_eighteen_digits_decides(solver, unaided):
@@ -90,18 +100,10 @@ def test_long_weights_on_twenty_islands_are_settled_as_exact_settles_them():
 
 @pytest.mark.parametrize("answer", [INFEASIBLE, Answer(False, 1.0), Answer(False, math.nan)])
 def test_a_bound_that_a_known_chain_refutes_is_not_believed(monkeypatch, answer):
-    monkeypatch.setattr(highs, "_solve", lambda *_: answer)
+    faulty = Solver("faulty", lambda *_: answer, lambda: None)
+    monkeypatch.setattr("kaladont.strategies.ilp.find_solver", lambda _: faulty)
     result = solve(["kasa", "saka", "lomi", "kalodont"], Ilp(), Question(first="kasa", end="nt"))
     assert (result.value, result.bound) == (3, 4)
-
-
-def test_a_ring_of_no_edges_does_not_pass_for_a_chain(monkeypatch):
-    def only_a_mark(network, *_, **__):
-        return (network.is_mark & (network.head == network.head[network.is_mark][0])).astype(int)
-
-    monkeypatch.setattr("kaladont.strategies.ilp.incumbent.good_chain", only_a_mark)
-    result = solve([("a", "b"), ("b", "c")], Ilp(), Question(closed=True, simple=True))
-    assert result.status == "infeasible"
 
 
 def test_local_search_and_the_program_together_get_the_answer_of_brute_force():

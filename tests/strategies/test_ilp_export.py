@@ -1,5 +1,6 @@
 """The LP and MPS files of `--model`, loaded and solved by three solvers that did not write them."""
 
+import json
 import re
 import subprocess
 
@@ -58,6 +59,36 @@ def test_every_feature_and_any_name_of_a_node_can_be_exported(path, optimum_of):
     result = solve(edges, Ilp(formulation="flow", model=path), question)
     assert round(optimum_of(path)) == 10 * result.value == 2535
     assert "units of 1e-1" in path.read_text()
+
+
+def with_row(path, words, limit):
+    """Add a row on some words to an LP file, as a user would: by the names in its comments."""
+    text = path.read_text()
+    legend = re.findall(r'(?m)^\\ (edge_\d+) (".*")$', text)
+    names = [name for name, word in legend if json.loads(word) in words]
+    row = f"mine: {' + '.join(names)} <= {limit}"
+    path.write_text(text.replace("Subject To\n", f"Subject To\n{row}\n"))
+    return path
+
+
+@pytest.mark.parametrize("question", [Question(), Question(first="kaka", last="kakaka")])
+def test_a_row_added_to_the_file_counts_each_loop_and_each_end(tmp_path, question):
+    words, path = ["kaka", "kakaka", "kamaka", "karika", "kasa", "saka"], tmp_path / "model.lp"
+    solve(words, Ilp(model=path), question)
+    assert round(by_highs(with_row(path, words, 3))) == 3
+
+
+def test_a_row_added_to_the_file_lets_no_subtour_in(tmp_path):
+    words, path = ["kasa", "salo", "lomi", "milo"], tmp_path / "model.lp"
+    assert solve(words, Ilp(model=path)).value == 4
+    assert round(by_highs(with_row(path, ["salo"], 0))) == 2
+
+
+@pytest.mark.parametrize("optimum_of", [by_highs, by_cbc, by_scip])
+def test_negative_weights_and_limits_are_exported(path, optimum_of):
+    edges = load([("a", "b", -2), ("b", "c", -3), ("c", "c", -1)], weight="weight")
+    result = solve(edges, Ilp(model=path), Question(at_least={"edges": 2}))
+    assert round(optimum_of(path)) == result.value == -4
 
 
 def test_long_weights_are_written_in_full_and_without_the_stages(path):

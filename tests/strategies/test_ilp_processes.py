@@ -36,10 +36,11 @@ def has_ended(pid):
         return True
 
 
-@pytest.mark.parametrize("solver", ["highs", "scip"])
-def test_a_solver_prints_nothing_of_its_own(word_file, solver):
-    if solver == "scip":
-        pytest.importorskip("pyscipopt")
+@pytest.mark.parametrize(
+    ("solver", "package"), [("highs", "highspy"), ("scip", "pyscipopt"), ("gurobi", "gurobipy")]
+)
+def test_a_solver_prints_nothing_of_its_own(word_file, solver, package):
+    pytest.importorskip(package)
     command = [*SOLVE, word_file(islands(4, 2)), "--solver", solver]
     run = subprocess.run(command, capture_output=True, text=True, check=True)
     assert json.loads(run.stdout)["rounds"] > 0

@@ -1,25 +1,25 @@
 """The longest chain as an integer program, written once in PuLP for any solver."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from time import monotonic
 from typing import Any, ClassVar
 
 from kaladont.budget import Budget
 from kaladont.errors import InputError, check_choice
 from kaladont.files import StrPath, check_writable, write_file
 from kaladont.flow.chains import ChainNetwork
-from kaladont.flow.network import Network
+from kaladont.flow.incumbent import Incumbent
 from kaladont.graph.multigraph import Graph
+from kaladont.strategies.ilp.edge_model import Constrain, EdgeModel, Use
 from kaladont.strategies.ilp.export import FORMATS, format_model
-from kaladont.strategies.ilp.incumbent import Incumbent
 from kaladont.strategies.ilp.model import Cut, Model, OutOfTime
-from kaladont.strategies.ilp.rounds import Rounds
+from kaladont.strategies.ilp.rounds import Rounds, search_locally
 from kaladont.strategies.ilp.solvers import find_solver
-from kaladont.strategies.interface import EVERYTHING, Outcome
+from kaladont.strategies.interface import EVERYTHING, SIDE_CONSTRAINTS, Outcome
+from kaladont.wording import option
 
-__all__ = ["Ilp"]
+__all__ = ["Ilp", "Use"]
 
 _LAST_SHARE = 0.1  # of the time, kept for local search in case the rounds do not finish
 _LAST_EFFORT = 50
@@ -29,19 +29,25 @@ _LAST_EFFORT = 50
 class Ilp:
     """Solve the integer program, with connectivity by `cuts` or by a single-commodity `flow`.
 
-    `model` names an LP or MPS file for the program, with the cuts that were found.
+    `model` names an LP or MPS file for the program. `constrain(problem, uses)` may add rows and
+    variables to the PuLP problem; it gets a `Use` for each edge.
 
     >>> from kaladont import solve
     >>> result = solve(["kasa", "saka", "lomi", "milo", "mimi"], Ilp(formulation="flow"))
     >>> result.length, result.status
     (3, 'optimal')
+    >>> def no_mimi(problem, uses):
+    ...     problem += sum(use.variable for use in uses if use.edge == "mimi") == 0
+    >>> solve(["kasa", "saka", "lomi", "milo", "mimi"], Ilp(constrain=no_mimi)).length
+    2
     """
 
     solver: str = "highs"
     formulation: str = "cuts"
     model: StrPath | None = None
+    constrain: Constrain | None = None
 
-    honours: ClassVar = EVERYTHING
+    honours: ClassVar = (*EVERYTHING, *SIDE_CONSTRAINTS)
 
     def __post_init__(self) -> None:
         find_solver(str(self.solver))
@@ -50,12 +56,24 @@ class Ilp:
             if Path(str(self.model)).suffix.lower() not in FORMATS:
                 raise InputError(f"Cannot tell the format of {self.model}. End it in .lp or .mps.")
             check_writable(self.model)
+        if self.changes_model and not callable(self.constrain):
+            raise InputError(f"{option('constrain')} must be a function of a problem and its uses.")
+
+    @property
+    def changes_model(self) -> bool:
+        """Whether the answer is to a changed question. `solve` then makes an arc of each edge."""
+        return self.constrain is not None
 
     def __call__(self, graph: Graph, budget: Budget) -> Outcome:
         solver, chains = find_solver(self.solver), ChainNetwork(graph)
-        network, best = chains.network, Incumbent(chains.network, budget)
-        # A solver that is stopped early may have no chain at all to show.
-        best.search(effort=0, share=0.5)
+        network = chains.network
+        if self.changes_model:  # its model has no empty chain, so a weight of 0 is a chain's
+            network = replace(network, floor=min(network.floor, -1))
+        best = Incumbent(network, budget)
+        if not len(network.tail):  # the question plainly has no answer
+            best.tighten(network.floor)
+        # A solver that is stopped early may have no chain to show.
+        first = None if self.changes_model else search_locally(best, effort=0, share=0.5)
 
         details: dict[str, Any] = {
             "solver": solver.name,
@@ -65,11 +83,14 @@ class Ilp:
         }
         cuts: list[Cut] = []
         with suppress(OutOfTime):
-            seconds, began = (1 - _LAST_SHARE) * budget.remaining, monotonic()
-            model = self._build(network, budget.silent(seconds / 2))
+            seconds = (1 - _LAST_SHARE) * budget.remaining
+            building, commodity = budget.silent(seconds / 2), self.formulation == "flow"
+            if self.constrain:
+                model: Model = EdgeModel(graph, building, self.constrain, commodity=commodity)
+            else:
+                model = Model(network, building, commodity=commodity)
             # To hand a model to a solver takes about as long as to build it, and cannot be stopped.
-            seconds -= 2 * (monotonic() - began)
-            rounds = Rounds(model, solver, best, budget.silent(seconds))
+            rounds = Rounds(model, solver, best, budget.silent(seconds - 2 * building.elapsed))
             rounds.run()
             cuts = model.cuts
             details.update(
@@ -79,20 +100,23 @@ class Ilp:
                 variables=model.problem.numVariables(),
                 constraints=model.problem.numConstraints(),
             )
-        if best.value < best.bound and not budget.expired:
-            best.search(_LAST_EFFORT, share=1)
+        if self.changes_model:
+            details["changed_model"] = True
+        elif not budget.expired:
+            search_locally(best, _LAST_EFFORT, share=1)
         if self.model is not None:
-            self._export(graph, network, cuts, Path(self.model))
-        if best.flow is None:
-            return Outcome([], best.bound, details=details)
-        return Outcome(chains.trail(best.flow), best.bound, details=details)
+            self._export(graph, cuts, Path(self.model))
 
-    def _build(self, network: Network, budget: Budget) -> Model:
-        return Model(network, budget, commodity=self.formulation == "flow")
+        flow = first if best.flow is None else best.flow  # the incumbent takes no chain of weight 0
+        if flow is not None and len(trail := chains.trail(flow)):
+            return Outcome(trail, best.bound, details=details)
+        if best.bound == network.floor:
+            return Outcome([], graph.floor, details=details)
+        return Outcome([], best.bound or None, details=details)  # 0 would say that there is none
 
-    def _export(self, graph: Graph, network: Network, cuts: list[Cut], path: Path) -> None:
-        """Build the model anew: the rounds may have had no time for it, or changed its weights."""
-        model = self._build(network, Budget())
+    def _export(self, graph: Graph, cuts: list[Cut], path: Path) -> None:
+        """Write a model that stays right whatever rows are added, so with the commodity."""
+        model = EdgeModel(graph.by_edge(), Budget(), self.constrain, commodity=True)
         for cut in cuts:
             model.add_cut(cut)
         write_file(path, format_model(model.problem, graph, path.suffix.lower()))

@@ -23,7 +23,7 @@ class Entries(NamedTuple):
     per_visit: int
 
 
-class Uses(NamedTuple):
+class Incidences(NamedTuple):
     """Pairs of an arc and a node: a chain that takes the arc visits the node."""
 
     arc: Ints
@@ -46,9 +46,11 @@ def entries_of(network: Network) -> Entries:
     )
 
 
-def uses_of(network: Network) -> Uses:
+def incidences_of(network: Network) -> Incidences:
     """Pair each arc with its tail and, if it may be walked either way, with its head too."""
     tail, head = network.tail, network.head
     at_tail = np.flatnonzero(tail >= FIRST_KEY)
     at_head = np.flatnonzero((head >= FIRST_KEY) & (tail != head) & network.undirected)
-    return Uses(np.concatenate([at_tail, at_head]), np.concatenate([tail[at_tail], head[at_head]]))
+    return Incidences(
+        np.concatenate([at_tail, at_head]), np.concatenate([tail[at_tail], head[at_head]])
+    )

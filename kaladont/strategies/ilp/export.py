@@ -15,7 +15,7 @@ _LONGEST_COMMENT = 200  # characters; readers cut long lines in two, and trip on
 
 
 def format_model(problem: pulp.LpProblem, graph: Graph, suffix: str) -> str:
-    """Return the model, under comments that give the key of each node in its names."""
+    """Return the model, under comments that say what its variables count."""
     with TemporaryDirectory() as folder:
         draft = Path(folder, "model")
         if suffix == ".lp":
@@ -29,16 +29,24 @@ def format_model(problem: pulp.LpProblem, graph: Graph, suffix: str) -> str:
     if graph.decimals:
         legend.append(f"It counts weight in units of 1e-{graph.decimals}.")
     legend += [
-        "xA_U_V counts the uses of arc A, from node U to node V.",
-        f"Node {SOURCE} is the source and node {SINK} the sink. The keys are:",
+        "edge_N counts the uses of edge N. xA_U_V counts the uses of an arc that is no edge, from",
+        f"node U to node V. Node {SOURCE} is the source and node {SINK} the sink. The keys are:",
         *(f"{node} {json.dumps(key)}" for node, key in enumerate(graph.keys, FIRST_KEY)),
+        "The edges are:",
+        *(
+            f"edge_{n} {json.dumps(label)}"
+            for n, label in enumerate(graph.edges.labels(slice(None)))
+        ),
     ]
     return "".join(f"{FORMATS[suffix]} {line[:_LONGEST_COMMENT]}\n" for line in legend) + text
 
 
 def _mended_lp(text: str, problem: pulp.LpProblem) -> str:
     """Write the weights in full, where PuLP keeps twelve digits."""
-    terms = "".join(f" + {weight} {x.name}\n" for x, weight in problem.objective.items())
+    terms = "".join(
+        f" {'-' if weight < 0 else '+'} {abs(weight)} {x.name}\n"
+        for x, weight in problem.objective.items()
+    )
     return f"Maximize\nOBJ:{terms}{text[text.index('Subject To') :]}"
 
 

@@ -1,5 +1,6 @@
 """The integer program. docs/strategies.md gives it in symbols."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple, TypeVar
 
@@ -10,9 +11,11 @@ from kaladont.arrays import Floats, Ints, stable_order, sum_by
 from kaladont.budget import Budget
 from kaladont.flow.network import SINK, SOURCE, Network
 from kaladont.graph.reach import strong_components
-from kaladont.strategies.ilp.connections import entries_of, uses_of
+from kaladont.strategies.ilp.connections import entries_of, incidences_of
 
 _Item = TypeVar("_Item")
+
+LARGEST_FACTOR = 10**3  # solvers are reliable up to here in a constraint
 
 
 class OutOfTime(Exception):
@@ -36,14 +39,17 @@ class Model:
         self.network, self.commodity, self._budget = network, commodity, budget
         self.problem = pulp.LpProblem("longest_chain", pulp.LpMaximize)
         self.upper = _tight_upper(network)
-        self.entries, self.uses = entries_of(network), uses_of(network)
+        self.entries, self.incidences = entries_of(network), incidences_of(network)
         self.component = strong_components(network.size, self.entries.tail, self.entries.head)
         self._entries_at = _Index(self.entries.head, network.size)
-        self._uses_at = _Index(self.uses.node, network.size)
+        self._incidences_at = _Index(self.incidences.node, network.size)
         self.cuts: list[Cut] = []
         self._entered: dict[bytes, Any] = {}  # the variable of each cut's set of nodes
         self._witnessed: set[tuple[str, int]] = set()
         self._visits: dict[int, Any] = {}
+        self.is_changed = False  # by a user, who may have added these
+        self.user_rows: list[Any] = []
+        self.user_variables: list[Any] = []
 
         columns = network.tail, network.head, network.lower, self.upper
         arcs = zip(*(column.tolist() for column in columns), strict=True)
@@ -54,6 +60,7 @@ class Model:
         self.problem.setObjective(self.total(np.arange(len(self.x)), network.weight))
         self._add_balance()
         self._add_groups()
+        self._add_side_constraints()
         self._add_loops()
         if network.ring:
             self._anchor_ring()
@@ -93,7 +100,7 @@ class Model:
     def visit(self, node: int) -> Any:
         """Return a binary variable for a visit to a node, without which no arc is taken there."""
         if node not in self._visits:
-            arcs = self.uses.arc[self._uses_at[node]]
+            arcs = self.incidences.arc[self._incidences_at[node]]
             counter = arcs[self.network.is_visit[arcs]]
             if self.network.simple and len(counter):  # the network has that variable already
                 visit, arcs = self.x[counter[0]], arcs[arcs != counter[0]]
@@ -121,11 +128,30 @@ class Model:
             terms = terms_at[row]
             self.problem += self.total(arc[terms], factor[terms]) <= 1, f"group_{row}"
 
+    def _add_side_constraints(self) -> None:
+        """Add each row. One with long amounts is added three digits at a time, with carries."""
+        side, problem = self.network.side, self.problem
+        terms_at = _Index(side.amounts.row, len(side))
+        for row, most in self._in_time(enumerate(side.most.tolist())):
+            arcs, amounts = side.amounts.arc[terms_at[row]], side.amounts.factor[terms_at[row]]
+            reach = int(abs(amounts) @ self.upper[arcs])
+            most, carry, place = min(max(most, -reach - 1), reach), 0, 0
+            while abs(amounts).max(initial=0) > LARGEST_FACTOR:
+                amounts, digits = np.divmod(amounts, LARGEST_FACTOR)
+                most, most_digits = divmod(most, LARGEST_FACTOR)
+                low, name = self.total(arcs, digits) + carry, f"side_{row}_{place}"
+                highest = int(self.upper[arcs].sum())
+                carry = problem.add_variable(f"carry_{name}", 0, highest, pulp.LpInteger)
+                problem += low <= most_digits + LARGEST_FACTOR * carry, name
+                place += 1
+            problem += self.total(arcs, amounts) + carry <= most, f"side_{row}"
+
     def _add_loops(self) -> None:
         """Let the chain take a loop only at a node that it enters."""
         for arc in self._in_time(np.flatnonzero(self.network.is_loop).tolist()):
             steps = self._steps(self._entries_at[self.network.tail[arc]])
-            self.problem += self.entries.per_visit * self.x[arc] <= steps, f"loops_{arc}"
+            loops, most = self.entries.per_visit * self.x[arc], int(self.upper[arc])
+            self.problem += loops <= most * steps, f"loops_{arc}"
 
     def _anchor_ring(self) -> None:
         """Mark a ring at a node that its edges enter, unless the chain is one node's loops alone.
@@ -140,11 +166,12 @@ class Model:
             into = self._entries_at[node]
             into = into[entries.arc[into] != mark]
             steps, most = self._steps(into), int(self.upper[entries.arc[into]].sum())
-            arcs = self.uses.arc[self._uses_at[node]]
+            arcs = self.incidences.arc[self._incidences_at[node]]
             loops = arcs[network.is_loop[arcs]].tolist()
             alone.append(problem.add_variable(f"alone_{node}", 0, int(bool(loops))))
             for arc in [mark, *loops]:
-                problem += entries.per_visit * (self.x[arc] - alone[-1]) <= steps, f"mark_{arc}"
+                reached = int(self.upper[arc]) * (steps + entries.per_visit * alone[-1])
+                problem += entries.per_visit * self.x[arc] <= reached, f"mark_{arc}"
             problem += steps <= most * (1 - only_loops), f"ring_{node}"
         problem += pulp.lpSum(alone) == only_loops, "alone"
 
@@ -157,17 +184,18 @@ class Model:
         entries, size, label = self.entries, self.network.size, self.component
         sizes = np.bincount(label)[label]
         inner = label[entries.tail] == label[entries.head]
-        carried = {}
-        for entry in self._in_time(np.flatnonzero(inner).tolist()):
-            most = int(sizes[entries.tail[entry]]) - 1
-            carried[entry] = self.problem.add_variable(f"carry_{entry}", 0, most)
-            self.problem += carried[entry] <= most * self.x[entries.arc[entry]], f"carrier_{entry}"
-        exits_at = _Index(entries.tail, size)
+        pairs, pair_of = np.unique(entries.tail * size + entries.head, return_inverse=True)
+        entries_of_pair, received = _Index(pair_of, len(pairs)), defaultdict(list)
+        for pair in self._in_time(np.unique(pair_of[inner]).tolist()):
+            tail, head = divmod(int(pairs[pair]), size)
+            most, name = int(sizes[tail]) - 1, f"{tail}_{head}"
+            carried = self.problem.add_variable(f"carry_{name}", 0, most)
+            self.problem += carried <= most * self._steps(entries_of_pair[pair]), f"carrier_{name}"
+            received[head].append(carried)
+            received[tail].append(-carried)
         for node in self._in_time(np.flatnonzero(sizes > 1).tolist()):
-            into, out = self._entries_at[node], exits_at[node]
-            kept = int(sizes[node]) * self._steps(into[~inner[into]])
-            kept += pulp.lpSum(carried[entry] for entry in into[inner[into]])
-            kept -= pulp.lpSum(carried[entry] for entry in out[inner[out]])
+            into = self._entries_at[node]
+            kept = int(sizes[node]) * self._steps(into[~inner[into]]) + pulp.lpSum(received[node])
             self.problem += kept >= self.visit(node), f"delivery_{node}"
 
     def _steps(self, entries: Ints) -> Any:
@@ -189,7 +217,7 @@ def _tight_upper(network: Network) -> Ints:
     exits = sum_by(network.tail, moves, network.size)
     entries[SOURCE] = exits[SINK] = 1
     passable = np.minimum(entries[network.tail], exits[network.head])
-    passable[network.is_loop | network.is_mark] = 1
+    passable = np.where(network.is_loop | network.is_mark, network.upper, passable)
     return np.maximum(network.lower, np.minimum(network.upper, passable))
 
 

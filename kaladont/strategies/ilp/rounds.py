@@ -3,21 +3,41 @@
 import math
 
 import numpy as np
+import pulp
 
-from kaladont.arrays import Floats
+from kaladont.arrays import Floats, Ints
 from kaladont.budget import Budget
+from kaladont.errors import InputError
+from kaladont.flow.incumbent import Incumbent
 from kaladont.flow.splicing import splice_subtours
 from kaladont.flow.subtours import Pieces
-from kaladont.strategies.ilp.incumbent import Incumbent
 from kaladont.strategies.ilp.model import Model
 from kaladont.strategies.ilp.separation import violated_cuts
 from kaladont.strategies.ilp.solvers.interface import Goal, Solver
 from kaladont.strategies.ilp.stages import Stage
+from kaladont.strategies.local_search import good_chain
+from kaladont.strategies.local_search.landscape import is_connected
 
 _MOST_LINEAR_ROUNDS = 40
 _PATIENCE = 3  # linear rounds in a row that leave the bound as it is, after which they end
 _EFFORT, _SHARE = 2, 0.25  # of local search, and of the time for it, between integer rounds
 _ABSOLUTE_ERROR, _RELATIVE_ERROR = 1e-4, 1e-7  # allowed for in the value of a linear program
+_TOLERANCE = 1e-6  # by which a solution may break a user's row
+
+
+def search_locally(best: Incumbent, effort: float, share: float) -> Ints | None:
+    """Offer the incumbent what local search finds in a share of the time left, and return that."""
+
+    def report(value: int) -> None:
+        if value > best.value:
+            best.budget.report(value, best.bound)
+
+    if best.value >= best.bound:
+        return None
+    budget = best.budget.silent(share * best.budget.remaining)
+    flow = good_chain(best.network, budget, start=best.flow, effort=effort, report=report)
+    best.offer(flow)
+    return flow
 
 
 class Rounds:
@@ -26,7 +46,9 @@ class Rounds:
     def __init__(self, model: Model, solver: Solver, best: Incumbent, budget: Budget) -> None:
         self._model, self._solver, self._best, self._budget = model, solver, best, budget
         self.count = self.stages = 0
-        self._polished = -1  # the value at which local search last left the chain
+        self._polished = -math.inf  # the value at which local search last left the chain
+        if solver.only_integers and any(x.cat != pulp.LpInteger for x in model.user_variables):
+            raise InputError(f"The solver {solver.name} takes only integer variables. Use highs.")
 
     def run(self) -> None:
         """Settle the weights stage by stage, for as long as each stage gives a bound."""
@@ -41,8 +63,8 @@ class Rounds:
         self.stages += 1
         self._stage = stage
         # The greatest rounded weight of a chain found in this stage, and one that none exceeds.
-        self._found, self._ceiling = 0, math.inf
-        if self._solver.solves_linear:
+        self._found, self._ceiling = -math.inf, math.inf
+        if not self._solver.only_integers:
             self._linear_rounds()
         self._polish()
         # With the commodity, only a solver's tolerances could leave a subtour to cut.
@@ -53,8 +75,8 @@ class Rounds:
 
     def _polish(self) -> None:
         """Try local search on each new best chain, since it may save a round or end one sooner."""
-        if not self._settled and self._best.value > self._polished:
-            self._best.search(_EFFORT, _SHARE)
+        if not (self._settled or self._model.is_changed) and self._best.value > self._polished:
+            search_locally(self._best, _EFFORT, _SHARE)
             self._polished = self._best.value
 
     def _linear_rounds(self) -> None:
@@ -71,8 +93,9 @@ class Rounds:
         return self._best.value >= self._best.bound or self._budget.expired
 
     @property
-    def _reached(self) -> int:
-        return max(self._found, self._best.weighed(self._stage.weight))
+    def _reached(self) -> float:
+        flow = self._best.flow
+        return max(self._found, -math.inf if flow is None else int(self._stage.weight @ flow))
 
     @property
     def _settled(self) -> bool:
@@ -83,11 +106,17 @@ class Rounds:
         if self._settled:
             return None
         self.count += 1
-        goal = Goal(linear, enough=self._stage.objective_of(self._reached))
+        reached = self._reached
+        enough = self._stage.objective_of(int(reached)) if math.isfinite(reached) else reached
+        goal = Goal(linear, enough)
         answer = self._solver.solve(self._model.problem, goal, self._budget)
         x = self._model.values()
         if answer.has_solution:
-            self._keep_chain(x)
+            flow = np.rint(x).astype(np.int64)
+            if not self._model.is_changed:
+                self._keep_chain(self._repaired(flow))
+            elif not linear and self._is_chain_of_changed_model(flow):
+                self._keep_chain(flow)
         self._keep_bound(self._ceiling_from(answer.bound, linear))
         return x if answer.has_solution and not self._settled else None
 
@@ -98,14 +127,23 @@ class Rounds:
             model.add_cut(cut)
         return len(model.cuts) > before
 
-    def _keep_chain(self, x: Floats) -> None:
-        """Keep the chain in a solution, with those subtours spliced in that are worth it."""
-        network, flow = self._model.network, np.rint(x).astype(np.int64)
+    def _repaired(self, flow: Ints) -> Ints:
+        """Return the trail of a solution, with those subtours spliced in that are worth it."""
+        network = self._model.network
         if network.admits(flow):
-            flow = splice_subtours(network, flow, stop=lambda: self._budget.expired)
-        else:  # a fractional solution may still be whole where the trail runs
-            flow = Pieces(network, flow).trail()
-        if network.admits(flow) and network.weight @ flow > 0:
+            return splice_subtours(network, flow, stop=lambda: self._budget.expired)
+        return Pieces(network, flow).trail()  # a fractional solution may be whole where that runs
+
+    def _is_chain_of_changed_model(self, flow: Ints) -> bool:
+        """Say whether a solution is a chain as it stands: any repair could break a user's row."""
+        model = self._model
+        model.problem.roundSolution()
+        keeps_rows = all(row.valid(_TOLERANCE) for row in model.user_rows)
+        return keeps_rows and is_connected(model.network, flow)
+
+    def _keep_chain(self, flow: Ints) -> None:
+        network = self._best.network
+        if network.admits(flow) and network.weight @ flow > network.floor:
             self._found = max(self._found, int(self._stage.weight @ flow))
             self._best.offer(flow)
 
@@ -122,9 +160,7 @@ class Rounds:
 
     def _keep_bound(self, ceiling: float) -> None:
         """Believe a bound unless the best chain refutes it, which shows that the solver erred."""
-        best, stage = self._best, self._stage
-        if ceiling == -math.inf and best.flow is None:
-            best.tighten(0)
-        elif best.weighed(stage.weight) <= ceiling < self._ceiling:
+        best = self._best
+        if self._reached <= ceiling < self._ceiling:
             self._ceiling = ceiling
-            best.tighten(int(ceiling) + stage.rounding)
+            best.tighten(int(max(ceiling + self._stage.rounding, best.network.floor)))

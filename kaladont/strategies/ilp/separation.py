@@ -24,10 +24,10 @@ def violated_cuts(model: Model, x: Floats, budget: Budget, *, integral: bool) ->
     set. Nodes that whole arcs lead to from a well-connected one are skipped, which is quicker, and
     misses no subtour of an integral solution.
     """
-    size, entries, uses = model.network.size, model.entries, model.uses
+    size, entries, incidences = model.network.size, model.entries, model.incidences
     fullness = np.minimum(x, 1) if integral else x / np.maximum(model.upper, 1)
     extent = np.zeros(size)
-    np.maximum.at(extent, uses.node, _UNIT * fullness[uses.arc])
+    np.maximum.at(extent, incidences.node, _UNIT * fullness[incidences.arc])
 
     def matrix(chosen: Mask, values: Floats) -> csr_array:
         ends = entries.tail[chosen].astype(np.int32), entries.head[chosen].astype(np.int32)

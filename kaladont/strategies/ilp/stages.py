@@ -14,10 +14,9 @@ import numpy as np
 import pulp
 
 from kaladont.arrays import Ints
-from kaladont.strategies.ilp.model import Model
+from kaladont.strategies.ilp.model import LARGEST_FACTOR, Model
 
 _LARGEST_COST = 10**5  # solvers are reliable up to here in an objective
-_LARGEST_FACTOR = 10**3  # and up to here in a constraint
 
 
 class Window(NamedTuple):
@@ -77,6 +76,6 @@ def _unit(rest: Ints, window_unit: int) -> int:
     if largest <= divisor * _LARGEST_COST:
         return divisor
     unit = 1
-    while largest > unit * _LARGEST_FACTOR:
+    while largest > unit * LARGEST_FACTOR:
         unit *= 10
     return unit

@@ -12,6 +12,7 @@ import pulp
 
 from kaladont.budget import Budget
 from kaladont.errors import InputError
+from kaladont.processes import child, scratch_folder
 from kaladont.strategies.ilp.solvers.interface import (
     INFEASIBLE,
     NOTHING,
@@ -21,7 +22,7 @@ from kaladont.strategies.ilp.solvers.interface import (
     Solver,
     objective,
 )
-from kaladont.strategies.ilp.solvers.janitor import solver_folder
+from kaladont.wording import option
 
 _GRACE = 1.0  # seconds that a stopped CBC is given to write what it has
 
@@ -39,7 +40,7 @@ def _version(path: str) -> str | None:
 
 
 def _solve(path: str, problem: pulp.LpProblem, goal: Goal, budget: Budget) -> Answer:
-    with solver_folder() as folder:
+    with scratch_folder() as folder:
         model, solution = folder / "model.mps", folder / "solution"
         *names, _ = problem.writeMPS(str(model), rename=True)
         action = "-initialSolve" if goal.linear else "-solve"
@@ -48,7 +49,7 @@ def _solve(path: str, problem: pulp.LpProblem, goal: Goal, budget: Budget) -> An
         if status != 0 or not solution.exists():
             if budget.expired:
                 return NOTHING
-            raise InputError(f"CBC failed with status {status}. Try --solver highs.")
+            raise InputError(f"CBC failed with status {status}. Try {option('solver', 'highs')}.")
         _, values, *_, verdict = pulp.COIN_CMD().readsol_MPS(str(solution), problem, *names)
         infeasible = "infeasible" in solution.read_text().partition("\n")[0].lower()
 
@@ -61,15 +62,11 @@ def _solve(path: str, problem: pulp.LpProblem, goal: Goal, budget: Budget) -> An
 
 def _run(command: list[str], budget: Budget) -> int | None:
     """Return CBC's exit status, or None if it had to be killed."""
-    quiet = subprocess.DEVNULL
-    with subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet) as process:
-        try:
-            while not budget.expired:
-                with suppress(subprocess.TimeoutExpired):
-                    return process.wait(POLL)
-            with suppress(subprocess.TimeoutExpired, ValueError):  # Windows has no such signal
-                process.send_signal(SIGINT)
-                return process.wait(_GRACE)
-            return None
-        finally:
-            process.kill()
+    with child(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        while not budget.expired:
+            with suppress(subprocess.TimeoutExpired):
+                return process.wait(POLL)
+        with suppress(subprocess.TimeoutExpired, ValueError):  # Windows has no such signal
+            process.send_signal(SIGINT)
+            return process.wait(_GRACE)
+        return None

@@ -8,6 +8,7 @@ import pulp
 from ortools.sat.python import cp_model
 
 from kaladont.budget import Budget
+from kaladont.errors import InputError
 from kaladont.strategies.ilp.solvers.interface import (
     INFEASIBLE,
     NOTHING,
@@ -19,21 +20,21 @@ from kaladont.strategies.ilp.solvers.interface import (
 
 
 def load() -> Solver:
-    return Solver("cp-sat", _solve, lambda: version("ortools"), solves_linear=False)
+    return Solver("cp-sat", _solve, lambda: version("ortools"), only_integers=True)
 
 
 def _solve(problem: pulp.LpProblem, _goal: Goal, budget: Budget) -> Answer:
     model, variables = cp_model.CpModel(), problem.variables()
-    twin = {x.name: model.new_int_var(int(x.lowBound), int(x.upBound), "") for x in variables}
+    twin = {x.name: model.new_int_var(_whole(x.lowBound), _whole(x.upBound), "") for x in variables}
 
     def translated(terms: Any) -> Any:
         twins = [twin[x.name] for x, _ in terms.items()]
-        return cp_model.LinearExpr.weighted_sum(twins, list(map(int, terms.values())))
+        return cp_model.LinearExpr.weighted_sum(twins, list(map(_whole, terms.values())))
 
     model.maximize(translated(problem.objective))
     for row in problem.constraints():
-        lower = cp_model.INT_MIN if row.getLb() is None else int(row.getLb())
-        upper = cp_model.INT_MAX if row.getUb() is None else int(row.getUb())
+        lower = cp_model.INT_MIN if row.getLb() is None else _whole(row.getLb())
+        upper = cp_model.INT_MAX if row.getUb() is None else _whole(row.getUb())
         model.add_linear_constraint(translated(row), lower, upper)
 
     solver = cp_model.CpSolver()
@@ -65,3 +66,9 @@ def _solve(problem: pulp.LpProblem, _goal: Goal, budget: Budget) -> Answer:
     for x in variables:
         x.varValue = solver.value(twin[x.name])
     return Answer(True, solver.best_objective_bound)
+
+
+def _whole(number: float | None) -> int:
+    if number is None or number % 1:
+        raise InputError("The solver cp-sat takes only whole factors and bounds. Use highs.")
+    return int(number)

@@ -60,8 +60,8 @@ def _pass_model(highs: Any, problem: pulp.LpProblem, linear: bool) -> None:
     lp.num_col_, lp.num_row_ = len(variables), len(rows)
     lp.sense_ = highspy.ObjSense.kMaximize
     lp.col_cost_ = np.array([problem.objective.get(variable, 0) for variable in variables], float)
-    lp.col_lower_ = [variable.lowBound for variable in variables]
-    lp.col_upper_ = [variable.upBound for variable in variables]
+    lp.col_lower_ = [-math.inf if x.lowBound is None else x.lowBound for x in variables]
+    lp.col_upper_ = [math.inf if x.upBound is None else x.upBound for x in variables]
     lp.row_lower_ = [-math.inf if row.getLb() is None else row.getLb() for row in rows]
     lp.row_upper_ = [math.inf if row.getUb() is None else row.getUb() for row in rows]
     lp.a_matrix_.format_ = highspy.MatrixFormat.kRowwise

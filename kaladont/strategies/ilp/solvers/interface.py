@@ -19,7 +19,7 @@ class Goal(NamedTuple):
     """What a round asks for. The objective of an integer solution is a whole number."""
 
     linear: bool  # whether to drop integrality
-    enough: int  # a chain has this value, so a solver may stop once its bound has come down to it
+    enough: float  # a chain has this value, so a solver may stop once its bound has come down to it
 
 
 class Answer(NamedTuple):
@@ -39,7 +39,7 @@ class Solver(NamedTuple):
     name: str
     solve: Callable[[pulp.LpProblem, Goal, Budget], Answer]
     version: Callable[[], str | None]
-    solves_linear: bool = True
+    only_integers: bool = False
 
 
 def objective(problem: pulp.LpProblem) -> float:
