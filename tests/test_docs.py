@@ -39,7 +39,7 @@ FILES = {
     "spanish.txt": "café\nelefante\n",
     "german.txt": "Fuß\nSalat\n",
 }
-LARGE_LIST = re.compile(r"croatian(-counts)?|wordfreq:\w+")
+LARGE_LIST = re.compile(r"croatian(-counts)?|english|wordfreq:\w+")
 # These go online, wait for a player or start processes, so only their options are checked.
 ONLY_PARSED = {("data", "fetch"), ("game", "play"), ("ladder", "play"), ("ladder", "longest")}
 ONLY_PARSED |= {("experiment", "run"), ("experiment", "report")}

@@ -11,11 +11,11 @@ from kaladont.graph.multigraph import Graph, build_graph
 from kaladont.graph.weights import as_json
 from kaladont.proof.checker import Rejected
 from kaladont.proof.verification import Verdict, verify_labels
-from kaladont.wording import counted
+from kaladont.wording import counted, exact
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("--chain", metavar="FILE", help="the chain: its words, or its edges as CSV")
+    parser.add_argument("--chain", metavar="FILE", help="the chain: its words, edges or nodes in order")
     parser.add_argument("--certificate", metavar="FILE", help="a certificate from solve")
     add_json(parser)
     add_source(parser)
@@ -48,19 +48,21 @@ def run(args: Namespace) -> int:
 
 def _in_words(verdict: Verdict, graph: Graph) -> str:
     edges = graph.edges
-    unit = "letters" if graph.question.objective == "letters" else f"{edges.noun}s"
-    if not verdict.length:
-        limit = (
-            f"weighs over {verdict.bound:,}"
-            if edges.weights
-            else f"has over {verdict.bound:,} {unit}"
-        )
-        return f"The certificate holds: no chain {limit}."
-    text = f"The chain is valid: {counted(verdict.length, edges.noun)}"
+    by_letters = graph.question.objective == "letters"
+    if verdict.length:
+        text = f"The chain is valid: {counted(verdict.length, edges.noun)}"
+        if edges.weights:
+            text += f", weighing {exact(verdict.value)}"
+        elif by_letters:
+            text += f", {exact(verdict.value)} letters"
+        proved = "" if verdict.bound is None else " The certificate holds, so it is optimal."
+        return f"{text}.{proved}"
+
+    assert verdict.bound is not None
+    # A bound of 0 leaves room for a chain whose edges weigh nothing.
+    if verdict.bound <= graph.amount(graph.floor) and (graph.floor < 0 or not edges.weights):
+        return "The certificate holds: there is no such chain."
     if edges.weights:
-        text += f", weighing {verdict.value:,}"
-    elif unit == "letters":
-        text += f", {verdict.value:,} letters"
-    if verdict.bound is None:
-        return f"{text}."
-    return f"{text}. The certificate holds, so it is optimal."
+        return f"The certificate holds: no chain weighs over {exact(verdict.bound)}."
+    unit = "letters" if by_letters else f"{edges.noun}s"
+    return f"The certificate holds: no chain has over {exact(verdict.bound)} {unit}."
