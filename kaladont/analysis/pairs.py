@@ -20,6 +20,7 @@ from kaladont.analysis.subjects import (
     best_result,
     loaded,
     require_plain,
+    spelled_words,
     terms_of,
 )
 from kaladont.arrays import Ints, Mask, sum_by
@@ -33,7 +34,6 @@ from kaladont.graph.multigraph import Graph, build_graph
 from kaladont.graph.question import Question
 from kaladont.graph.reach import weak_components
 from kaladont.result import Result, status_of
-from kaladont.words.wordlist import WordList
 
 ENDPOINTS = "The search for the best starts and ends"
 
@@ -275,8 +275,8 @@ def _highest(bounds: Ints) -> Ints:
 
 def _possible(graph: Graph, side: int, degree: Ints) -> Mask:
     """Mark the keys that a word could have on one side: none begins with ん in shiritori."""
-    words = graph.edges
-    if not isinstance(words, WordList) or words.is_table or not words.language.overlap:
+    words = spelled_words(graph)
+    if words is None or not words.language.overlap:
         return np.ones(len(degree), dtype=bool)  # there is no rule to ask, or only a user's own
     cuts = map(words.language.keys, graph.keys)
     fits = [cut is not None and cut[side] == key for key, cut in zip(graph.keys, cuts, strict=True)]

@@ -153,9 +153,10 @@ def terms_of(graph: Graph) -> Terms:
     return WORDS if isinstance(graph.edges, WordList) else EDGES
 
 
-def has_words(graph: Graph) -> bool:
-    """Say whether the edges are spelled out, as those of a graph or a count table are not."""
-    return isinstance(graph.edges, WordList) and not graph.edges.is_table
+def spelled_words(graph: Graph) -> WordList | None:
+    """Return the word list behind a graph, unless there is none or it is a count table."""
+    words = graph.edges
+    return words if isinstance(words, WordList) and not words.is_table else None
 
 
 def name_of(graph: Graph) -> str:

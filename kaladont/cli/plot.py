@@ -6,12 +6,12 @@ from kaladont.cli.analysis_options import add_sources, graphs_from
 from kaladont.cli.options import add_time_limit, positive
 from kaladont.cli.output import notice
 from kaladont.figures import figure_format, save_figure
-from kaladont.plots import COMPARISONS, KINDS, check_figure, draw
+from kaladont.plots import KINDS, check_figure, draw
 
 
 def configure(parser: ArgumentParser) -> None:
-    add, kinds = parser.add_argument, [*KINDS, *COMPARISONS]
-    add("kind", choices=kinds, metavar="KIND", help=", ".join(kinds))
+    add = parser.add_argument
+    add("kind", choices=KINDS, metavar="KIND", help=", ".join(KINDS))
     add("--output", required=True, metavar="FILE", help="a file ending in .png, .svg or .pdf")
     add("--top", type=positive, metavar="N", help="how many keys to show or name")
     add("--size", type=_inches, metavar="WxH", help="width and height in inches, such as 3.4x2.8")

@@ -6,7 +6,8 @@ from kaladont.analysis.keys import extremes
 from kaladont.analysis.subjects import Subject, as_graph, how_read, require_edges, terms_of
 from kaladont.budget import Budget
 from kaladont.errors import check_number
-from kaladont.explanation.facts import Facts, Watcher, gather
+from kaladont.explanation.facts import METHODS, Facts, Watcher
+from kaladont.explanation.null_models import NULL_MODELS
 from kaladont.explanation.story import Story
 from kaladont.explorer.page import Page, render
 from kaladont.files import StrPath, check_writable
@@ -82,8 +83,8 @@ def explain(
         check_writable(output)
     graph = as_graph(source)
     require_edges(graph)
-    found = gather(graph, seed, Budget(time_limit), null_models=null_models, watch=watch)
-    explanation = Explanation(**found)
+    names = [*METHODS, *NULL_MODELS] if null_models else METHODS
+    explanation = Explanation.gather(graph, names, seed, Budget(time_limit), watch)
     if output is not None:
         explanation.page().save(output)
     return explanation

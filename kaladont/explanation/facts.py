@@ -1,9 +1,9 @@
 """The numbers of an explanation: what each step of the article's method loses, and which words."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import partial
-from typing import Any, NamedTuple
+from functools import cached_property, partial
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -49,10 +49,42 @@ class Facts:
     seed: int
     best: Result  # the best chain found; of equal ones, that most like the chain of balancing
     inside: Mask  # for each key: whether it is in the largest component
-    outside: Words
     stranded: Words | None = None
     won: Words | None = None  # those that the best chain has and balancing lacks
     lost: Words | None = None  # the reverse
+
+    @classmethod
+    def gather(
+        cls, graph: Graph, names: Iterable[str], seed: int, budget: Budget, watch: Watcher | None
+    ) -> Self:
+        """Solve exactly, and then each of the named methods and null models."""
+        runs, not_analysed = {}, {}
+        for name in ("exact", *names):
+            try:
+                runs[name] = _run(name, graph, seed, budget, watch)
+            except NotApplicable as reason:
+                not_analysed[name] = str(reason)
+
+        # If time ran out, another method may have the better chain. The proof stays that of exact.
+        chains = [run for name, run in runs.items() if name not in NULL_MODELS]
+        best = max(chains, key=lambda run: (run.length > 0, run.value))
+        best = replace(runs["exact"], trail=best.trail, steps=best.steps)
+        if "balance" not in runs:
+            inside = components(graph).weak_component.to_numpy() == 0
+            return cls(runs, not_analysed, seed, best, inside)
+
+        inside, kept = _balanced(runs["balance"])
+        best = _most_like(runs["balance"], best, budget)
+        played, optimal = _times(runs["balance"]), _times(best)
+        pairs = (kept, played), (optimal, played), (played, optimal)
+        stranded, won, lost = (_words(graph, times, less) for times, less in pairs)
+        return cls(runs, not_analysed, seed, best, inside, stranded, won, lost)
+
+    @cached_property
+    def outside(self) -> Words:
+        """The words outside the largest component."""
+        graph = self.best.graph
+        return _words(graph, graph.count * ~self.inside[graph.prefix])
 
     def own_value(self, name: str) -> Amount | None:
         """Return the value of a run's own chain. Bridge-aware would fall back on another."""
@@ -89,28 +121,8 @@ class Facts:
         return proves and self.runs[name].status in ("feasible", "unknown")
 
 
-def gather(
-    graph: Graph, seed: int, budget: Budget, *, null_models: bool, watch: Watcher | None
-) -> dict[str, Any]:
-    """Return the fields of `Facts`. Each run may take half of the time that is left."""
-    runs: dict[str, Result] = {}
-    not_analysed = {}
-    for name in ("exact", *METHODS, *(NULL_MODELS if null_models else ())):
-        try:
-            runs[name] = _run(name, graph, seed, budget, watch)
-        except NotApplicable as reason:
-            not_analysed[name] = str(reason)
-
-    best = _best([runs[name] for name in ("exact", *METHODS) if name in runs])
-    found: dict[str, Any] = {"runs": runs, "not_analysed": not_analysed, "seed": seed, "best": best}
-    if "balance" in runs:
-        found |= _balancing(runs["balance"], best, budget)
-    else:
-        found["inside"] = components(graph).weak_component.to_numpy() == 0
-    return found | {"outside": _words(graph, graph.count * ~found["inside"][graph.prefix])}
-
-
 def _run(name: str, graph: Graph, seed: int, budget: Budget, watch: Watcher | None) -> Result:
+    """Solve with a strategy, or solve a null model, in half of the time that is left."""
     if name in METHODS:
         method = "The integer program" if name == "ilp" else "Balancing"
         require_plain(graph, method, but=getattr(make_strategy(name), "honours", ()))
@@ -127,14 +139,11 @@ def _run(name: str, graph: Graph, seed: int, budget: Budget, watch: Watcher | No
     return result
 
 
-def _best(runs: list[Result]) -> Result:
-    """Return the best chain of any run, with the bound and the proof of the first."""
-    best = max(runs, key=lambda run: (run.length > 0, run.value))
-    return replace(runs[0], trail=best.trail, steps=best.steps)
+def _balanced(balance: Result) -> tuple[Mask, Ints]:
+    """Return the keys that balancing worked on, and the words of each arc that it kept.
 
-
-def _balancing(balance: Result, best: Result, budget: Budget) -> dict[str, Any]:
-    """Balance again between the same ends, to name the words that a result only counts."""
+    Its result only counts them, so balance again between the same ends.
+    """
     graph, balancer = balance.graph, Balancer(balance.graph, "ortools")
     inside = np.isin(np.arange(len(graph.keys)), balancer.keys)
     pair = next(pair for pair in balance.details["pairs"] if pair["feasible"])
@@ -142,15 +151,7 @@ def _balancing(balance: Result, best: Result, budget: Budget) -> dict[str, Any]:
     assert balanced
     kept, plain = graph.count * inside[graph.prefix], balancer.chains.plain
     kept[plain] = balanced.flow[: len(plain)]  # the other arcs are loops, which always stay
-
-    played, best = _times(balance), _most_like(balance, best, budget)
-    return {
-        "best": best,
-        "inside": inside,
-        "stranded": _words(graph, kept, less=played),
-        "won": _words(graph, _times(best), less=played),
-        "lost": _words(graph, played, less=_times(best)),
-    }
+    return inside, kept
 
 
 def _most_like(balance: Result, best: Result, budget: Budget) -> Result:
@@ -176,9 +177,7 @@ def _most_like(balance: Result, best: Result, budget: Budget) -> Result:
 
     arcs = zip(graph.prefix.tolist(), graph.suffix.tolist(), graph.weight.tolist(), strict=True)
     number = {arc: at for at, arc in enumerate(arcs)}
-    trail = np.array(
-        [number[a, b, weight // scale] for a, b, weight in found.chain], dtype=np.int64
-    )
+    trail = np.array([number[a, b, weight // scale] for a, b, weight in found.chain])
     return replace(best, trail=trail, steps=Steps(choose_edges(graph, trail), trail < 0))
 
 
@@ -189,14 +188,10 @@ def _times(result: Result) -> Ints:
 
 def _words(graph: Graph, times: Ints, less: Ints | int = 0) -> Words:
     """Return the words that some times of each arc stand for, but for the first `less` of each."""
-    extra = (times - less).clip(0)
-    all_copies, first_copies = (
-        np.bincount(
-            choose_edges(graph, np.repeat(np.arange(len(n)), n)), minlength=len(graph.members)
-        )
-        for n in (times, times - extra)
-    )
-    labels = graph.edges.labels(all_copies > first_copies)
+    extra, arcs = (times - less).clip(0), np.arange(len(times))
+    every, first = (choose_edges(graph, np.repeat(arcs, n)) for n in (times, times - extra))
+    copies = partial(np.bincount, minlength=len(graph.members))
+    labels = graph.edges.labels(copies(every) > copies(first))
     return Words(int(extra.sum()), graph.amount(graph.weight @ extra), labels)
 
 

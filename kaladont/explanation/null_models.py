@@ -6,12 +6,11 @@ from collections.abc import Callable
 import numpy as np
 
 from kaladont.analysis.structure import counted_edges
-from kaladont.analysis.subjects import NotApplicable, require_plain
+from kaladont.analysis.subjects import NotApplicable, require_plain, spelled_words
 from kaladont.arrays import Ints
 from kaladont.graph.multigraph import Graph, build_graph
 from kaladont.graph.question import Question
 from kaladont.graph.weights import Weights
-from kaladont.words.wordlist import WordList
 
 # A shuffle keeps these. Any other feature names a key or a word, or rests on which word is which.
 _KEPT = ("weight", "negative", "objective", "closed", "undirected", "simple")
@@ -32,8 +31,7 @@ def shuffled_letters(graph: Graph, seed: int) -> Graph:
     The rules then cut the new keys. Two words that come out alike both stay.
     """
     require_plain(graph, "Shuffling", but=_KEPT)
-    words = graph.edges
-    if not isinstance(words, WordList) or words.is_table:
+    if (words := spelled_words(graph)) is None:
         raise NotApplicable("A graph or a count table has no letters to shuffle.")
     if words.rules.key_columns:
         raise NotApplicable("These keys come from other columns, not from the words' letters.")

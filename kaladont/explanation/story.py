@@ -5,14 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from kaladont.analysis.keys import key_limit, tightest_key
-from kaladont.analysis.subjects import has_words, plays, sentence, terms_of
+from kaladont.analysis.subjects import plays, sentence, spelled_words, terms_of
 from kaladont.explanation.facts import METHODS, Facts, Words, degree_bound, weight_bound
 from kaladont.explanation.null_models import NULL_MODELS
 from kaladont.graph.weights import Amount
 from kaladont.result import Result
 from kaladont.wording import counted, exact, listed
 
-_MOSTLY = 0.8  # the part of the loss that a null model must keep, or undo, for a plain verdict
+_MOSTLY = 0.8  # a null model that has this much of the real loss accounts for it
 
 
 class Row(NamedTuple):
@@ -64,7 +64,7 @@ class Story:
         rows = [
             Row(f"all {terms.edge}s", self.total, None, gains),
             Row("largest component", inside, self.total, outside),
-            Row("degree bound", allowed, inside, self._about_degrees(allowed < inside)),
+            Row("degree bound", allowed, inside, self._about_degrees(allowed, inside)),
         ]
         if facts.stranded is None:
             return [*rows, Row("balancing", None, None, facts.not_analysed["balance"])]
@@ -80,15 +80,15 @@ class Story:
             Row("its chain", chain.value, balanced, stranded),
         ]
 
-    def _about_degrees(self, do_limit: bool) -> str:
+    def _about_degrees(self, allowed: Amount, inside: Amount) -> str:
         graph, terms = self._graph, self._terms
-        if not do_limit:
+        if allowed == inside:
             if graph.question.undirected or graph.imbalance.any():
                 return "The degrees alone rule out nothing."
             return f"Every {terms.node} is balanced."
         key = tightest_key(graph, self._facts.inside)
         note = "Only one source can be the start." if key is None else f"{key_limit(graph, key)}."
-        if self.counts_edges and self._facts.outside.number:
+        if self.counts_edges and degree_bound(graph) > allowed:
             note += f" For the whole {terms.whole} the bound is {degree_bound(graph):,}."
         return note
 
@@ -147,30 +147,28 @@ class Story:
 
     def _verdict(self) -> str:
         """Say what the null models show, if they and the chain are proved optimal."""
-        facts, terms = self._facts, self._terms
-        proved = {name: run.value for name, run in facts.runs.items() if run.status == "optimal"}
+        facts, graph, terms = self._facts, self._graph, self._terms
+        proved = {name: run for name, run in facts.runs.items() if run.status == "optimal"}
         if facts.best.status != "optimal" or "shuffled_suffixes" not in proved:
             return ""
         loss = self.total - facts.best.value
         if not loss:
             return "Nothing is lost, so there is nothing to explain."
-        draw = f"In this draw (seed {facts.seed})"
-        by_degrees = (self.total - proved["shuffled_suffixes"]) / loss
-        can_be_odd = self._graph.question.undirected or self._graph.question.simple
-        if not can_be_odd and not self._graph.imbalance.any():
+        if facts.outside.number and not graph.features() and not graph.imbalance.any():
             return f"No: every {terms.node} is balanced. The {terms.edge}s are not all connected."
-        verdict = (
-            f"{draw} the degrees alone lose {by_degrees:.0%} of what the real {terms.whole} loses"
-        )
-        if by_degrees < _MOSTLY:
-            return f"{verdict}. The rest comes from which {terms.node}s the {terms.edge}s join."
+
+        by_degrees = self.total - proved["shuffled_suffixes"].value
+        figures = f"The {terms.whole} loses {exact(loss)}, its degrees alone {exact(by_degrees)}"
+        draw = f"(seed {facts.seed})."
+        if by_degrees / loss < _MOSTLY:
+            return f"Not alone. {figures} {draw} It matters which {terms.node}s are joined."
         if "shuffled_letters" not in proved:
-            return f"{verdict}."
-        by_chance = (self.total - proved["shuffled_letters"]) / loss
-        verdict += f", and the shuffled letters {by_chance:.0%}."
-        if by_chance > _MOSTLY:
-            return f"{verdict} So chance alone would do much the same: keys have too few words."
-        return f"{'Yes' if by_chance < 0.5 else 'In part'}. {verdict}"
+            return f"The degrees explain the loss. {figures} {draw}"
+        by_chance = self.total - proved["shuffled_letters"].value
+        figures += f", its shuffled letters {exact(by_chance)} {draw}"
+        if by_chance / loss > _MOSTLY:
+            return f"Hardly: any list so sparse loses about as much. {figures}"
+        return f"{'Yes' if by_chance / loss < 0.5 else 'In part'}. {figures}"
 
     def _doubt(self, name: str) -> str:
         if not self._facts.is_unproved(name):
@@ -180,7 +178,7 @@ class Story:
 
     def _naming(self, title: str, words: Words) -> str:
         labels = words.labels
-        if not has_words(self._graph):  # such a label is a whole row of a table
+        if spelled_words(self._graph) is None:  # such a label is a whole row of a table
             joint = "–" if self._graph.question.undirected else "→"
             labels = [joint.join(self._graph.edges.keys_of(label)) for label in labels]
         fitting = np.searchsorted(np.cumsum([len(label) + 2 for label in labels]), self._room)

@@ -17,12 +17,11 @@ from kaladont.analysis.keys import (
     letter_grids,
 )
 from kaladont.analysis.structure import word_counts
-from kaladont.analysis.subjects import terms_of
+from kaladont.analysis.subjects import WORDS, spelled_words, terms_of
 from kaladont.analysis.usage import edge_fates, key_usage
 from kaladont.arrays import Ints, sum_by
 from kaladont.graph.multigraph import Graph
 from kaladont.result import Result
-from kaladont.words.wordlist import WordList
 
 # These limits hold a page to a size that a phone can open.
 MOST_KEYS = 120_000  # with their numbers
@@ -152,7 +151,7 @@ def _stories(result: Result, place: Ints) -> dict[int, dict[str, Any]]:
     for key, step in zip(visited.tolist(), first_visit.tolist(), strict=True):
         if 0 <= key < MOST_STORIES:
             stories[key]["stretch"] = _stretch(result, max(0, step - _STRETCH // 2))
-    if isinstance(edges, WordList) and edges.is_table:  # its rows say no more than the neighbours
+    if terms_of(graph) is WORDS and spelled_words(graph) is None:  # a count table has none to show
         return stories
 
     # In the list's own order, a key's examples would all be forms of its first word.
@@ -179,8 +178,8 @@ def _irregular_words(graph: Graph, length: int) -> list[tuple[str, str, str]]:
 
     The page cannot run a game's rules, so this is how its search finds the keys of any word.
     """
-    words, keys = graph.edges, np.array(graph.keys, dtype=object)
-    if not isinstance(words, WordList) or words.is_table:
+    words, keys = spelled_words(graph), np.array(graph.keys, dtype=object)
+    if words is None:
         return []
     rows = zip(words.spellings, keys[words.prefix], keys[words.suffix], strict=True)
     irregular = (row for row in rows if row[1:] != (row[0][:length], row[0][-length:]))

@@ -51,9 +51,8 @@ KINDS: dict[str, tuple[Callable[..., None], float]] = {
     "endpoints": (plot_endpoints, 6.0),
     "optima": (plot_optima, 6.0),
     "graph": (plot_graph, 6.5),
+    "difference": (plot_difference, 5.5),  # the one figure of two sources
 }
-# The same, for the figures of two sources.
-COMPARISONS: dict[str, tuple[Callable[..., None], float]] = {"difference": (plot_difference, 5.5)}
 
 
 def draw(
@@ -66,7 +65,7 @@ def draw(
     size: tuple[float, float] | None = None,
     headline: bool = True,
 ) -> Figure:
-    """Return a figure that a notebook displays: one of the `KINDS`, or of two sources' difference.
+    """Return a figure that a notebook displays: of one source, or of two sources' difference.
 
     A source is solved first if the figure shows a chain.
 
@@ -84,7 +83,7 @@ def draw(
     'imbalance, as a share of the words'
     """
     check_figure(kind, sources=1 if other is None else 2, top=top, size=size)
-    plot, height = (KINDS | COMPARISONS)[kind]
+    plot, height = KINDS[kind]
     options: dict[str, Any] = {"top": top, "headline": headline}
     if kind in ("endpoints", "optima"):
         options["time_limit"] = time_limit
@@ -103,10 +102,10 @@ def check_figure(
     kind: str, sources: int, top: int | None, size: tuple[float, float] | None
 ) -> None:
     """Refuse a figure that cannot be drawn, before a long read or solve."""
-    check_choice("kind of figure", kind, KINDS | COMPARISONS)
-    if kind in COMPARISONS and sources != 2:
+    check_choice("kind of figure", kind, KINDS)
+    if kind == "difference" and sources != 2:
         raise InputError(f"The {kind} figure compares two sources. Name a second.")
-    if kind in KINDS and sources != 1:
+    if kind != "difference" and sources != 1:
         raise InputError(f"The {kind} figure is of one source. To compare two, draw difference.")
     if top is not None:
         check_top(top, MOST_ENDS if kind == "endpoints" else MOST_KEYS)

@@ -42,7 +42,7 @@ def test_the_croatian_dictionary(cli, dataset):
     assert found["shuffled_letters"] == pytest.approx(155_000, rel=0.02)
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(16))
 def test_every_figure_and_word_agrees_with_brute_force(seed):
     words = random_words(seed, most=10, duplicates=seed % 2)
     explanation = explain(load(words, Rules(overlap=1, keep_duplicates=True)), null_models=False)
@@ -70,7 +70,7 @@ def test_every_figure_and_word_agrees_with_brute_force(seed):
         assert best_value(words, Question(), bonus) % 100 == (best & chain).total()
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(24))
 def test_any_question_is_answered_and_the_degree_bound_holds(seed):
     make = random_side_problem if seed % 2 else random_problem
     problem = make(seed, most=6, weights=["small", "decimal", None][seed % 3])

@@ -12,8 +12,9 @@ from matplotlib.text import Text
 
 from kaladont import InputError, Outcome, Rules, build_graph, load_words, solve
 from kaladont.figures import SINK_COLOUR, SOURCE_COLOUR, figure_style
-from kaladont.plots import KINDS, draw, plot_endpoints, plot_graph, plot_imbalance, plot_usage
+from kaladont.plots import draw, plot_endpoints, plot_graph, plot_imbalance, plot_usage
 
+KINDS = ["imbalance", "degrees", "heatmap", "usage", "endpoints", "optima", "graph"]
 WORDS = ["kava", "kakva", "kasa", "vaza", "jabuka", "kg"]
 
 
