@@ -1,7 +1,7 @@
 """Reading small text files, and writing files whole or not at all."""
 
+import json
 import os
-from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -13,7 +13,7 @@ MAX_BYTES = 500_000_000  # of a list, a chain or a certificate
 
 
 def read_unicode(path: StrPath, limit: int = MAX_BYTES) -> str:
-    """Return the text of a UTF-8 or UTF-16 file of at most `limit` bytes, with plain line feeds."""
+    """Return the text of a Unicode file of at most `limit` bytes, with plain line feeds."""
     try:
         with Path(path).open("rb") as file:
             too_large = os.fstat(file.fileno()).st_size > limit
@@ -23,7 +23,7 @@ def read_unicode(path: StrPath, limit: int = MAX_BYTES) -> str:
     if too_large or len(data) > limit:
         raise InputError(f"{path} holds over {limit // 10**6} MB, which is the limit.")
     try:
-        text = data.decode("utf-16" if data[:2] in (BOM_UTF16_LE, BOM_UTF16_BE) else "utf-8-sig")
+        text = data.decode(json.detect_encoding(data))
     except UnicodeError:
         raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
     return text.replace("\r\n", "\n").replace("\r", "\n")

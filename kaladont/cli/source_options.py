@@ -1,14 +1,17 @@
-"""The options that say which words or edges to read, and how."""
+"""The options that say which words or edges to read, how, and under which rules."""
 
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from dataclasses import fields
+from unicodedata import normalize
 
 from kaladont.cli.output import notice
-from kaladont.cli.rule_options import add_rules, rules_from
+from kaladont.errors import InputError
 from kaladont.graph.edges import Edges
 from kaladont.inputs import load
 from kaladont.tables.rows import SEPARATORS
+from kaladont.words.languages import LANGUAGES
 from kaladont.words.reading import FORMATS, Reading
+from kaladont.words.rules import Rules
 
 
 def add_source(parser: ArgumentParser) -> None:
@@ -26,11 +29,51 @@ def add_source(parser: ArgumentParser) -> None:
     add_reading(parser)
 
 
+def add_rules(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("rules").add_argument
+    add(
+        "--rules",
+        default=Rules.name,
+        metavar="NAME",
+        help=f"the game: {', '.join(LANGUAGES)} (default: {Rules.name})",
+    )
+    add(
+        "--overlap",
+        type=int,
+        metavar="K",
+        help="letters that link two words (default: the game's own, 2 in kaladont)",
+    )
+    settings = (f"{', '.join(v.choices)} in {k}" for k, v in LANGUAGES.items() if v.choices)
+    add(
+        "--setting",
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help=f"a house rule (repeatable): {'; '.join(settings)}",
+    )
+    add(
+        "--keys-from",
+        default=(),
+        metavar="COLUMN[,COLUMN]",
+        help="link by a column of readings, or by two columns of first and last keys",
+    )
+    add(
+        "--treat",
+        action="append",
+        default=[],
+        metavar="FROM=TO",
+        help="link FROM as if it were TO, as in ß=ss (repeatable)",
+    )
+    add("--fold-marks", action="store_true", help="link words without diacritics or voicing marks")
+    add("--keep-case", action="store_true", help="tell capitals from small letters")
+    add("--keep-duplicates", action="store_true", help="play a word as often as it is listed")
+
+
 def add_reading(parser: ArgumentParser) -> None:
     """Add an option for each field of `Reading`, and --show-dropped."""
     add = parser.add_argument_group("reading, where the file does not say").add_argument
     add("--encoding", metavar="NAME", help="the file's encoding, if it is not Unicode")
-    add("--format", metavar="NAME", help=f"{', '.join(FORMATS)}; lines takes each line as it is")
+    add("--format", metavar="NAME", help=f"one of {', '.join(FORMATS)}")
     add(
         "--separator", metavar="TEXT", help=f"what parts words: {', '.join(SEPARATORS)} or any text"
     )
@@ -51,6 +94,32 @@ def reading_from(args: Namespace) -> Reading:
     """Return the fields of `Reading` that the command offers: ladders have no --weight."""
     names = [option.name for option in fields(Reading)]
     return Reading(**{name: getattr(args, name) for name in names if name in args})
+
+
+def rules_from(args: Namespace) -> Rules:
+    return Rules(
+        args.rules,
+        args.overlap,
+        keep_case=args.keep_case,
+        keep_duplicates=args.keep_duplicates,
+        fold_marks=args.fold_marks,
+        settings=_pairs(args.setting, "--setting", "NAME=VALUE"),
+        keys_from=args.keys_from,
+        treat=_pairs(args.treat, "--treat", "FROM=TO"),
+    )
+
+
+def _pairs(typed: list[str], flag: str, form: str) -> dict[str, str]:
+    pairs: dict[str, str] = {}
+    for pair in typed:
+        name, _, value = normalize("NFC", pair).rpartition("=")
+        if name.strip():  # a lone space may be treated as something too
+            name, value = name.strip(), value.strip() or value
+        if not name or "=" in name[1:]:
+            raise InputError(f"Write {flag} as {form}, once for each pair, not {pair!r}.")
+        if pairs.setdefault(name, value) != value:
+            raise InputError(f"{flag} gives {name!r} two values. Keep one.")
+    return pairs
 
 
 def words_from(args: Namespace) -> Edges:

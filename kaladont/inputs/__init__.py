@@ -11,14 +11,13 @@ from kaladont.families import generate
 from kaladont.graph.edges import Column, Edges
 from kaladont.inputs.derived import ladder_table, overlap_table
 from kaladont.inputs.edge_list import edge_list
-from kaladont.inputs.formats import read_file, read_graph
+from kaladont.inputs.formats import read_file
 from kaladont.inputs.objects import from_instance, read_object
 from kaladont.inputs.table import Table
 from kaladont.tables.datasets import datasets, find
 from kaladont.tables.files import File
 from kaladont.tables.sources import Entries, Source, open_source
 from kaladont.wording import option
-from kaladont.words.layout import document_of, read_entries
 from kaladont.words.loading import word_list
 from kaladont.words.reading import GRAPH_FORMATS, Reading, Request
 from kaladont.words.rules import Rules
@@ -93,8 +92,7 @@ def load_words(
     is_object = hasattr(source, "columns") or hasattr(source, "edges")
     found = read_object(source, request) if is_object else open_source(source)
     if isinstance(found, File):
-        document = document_of(found, request)
-        found = read_graph(document.file, request) or read_entries(document, request)
+        found = read_file(found, request, expect_words=True)
     if isinstance(found, Table):
         raise InputError(
             f"{found.name} ({found.how}) is no list of words. Read its edges with `load`."

@@ -13,8 +13,18 @@ from kaladont.inputs.table import Table, is_undirected, text_table
 from kaladont.tables.files import File, check_count, choose_part, refusal
 from kaladont.tables.rows import uncommented
 
+DIMACS = (
+    r"(?:(?:c\b|[#%]).*\n\s*)*+p(?![ \t]+w?cnf)(?:[ \t]+[a-z]+)?(?:[ \t]+\d+){2,}[ \t]*\n"
+    r"\s*(?:[a-z]\s|\d+ \d+\s)"
+)
+METIS = r"(?:%.*\n\s*)*+\d+(?:[ \t]+\d+){1,3}[ \t]*\n"
+TSPLIB = r"(?:[A-Z_]+ *:.*\n\s*)+[A-Z_]+_SECTION"
+_GRAPH6_HEADER = ">>(?:graph|sparse)6<<"
+# Lines of letters alone may be graph6 too, but are more likely words.
+GRAPH6 = _GRAPH6_HEADER + r"|(?::?[A-Za-z]++\n){0,99}+:?[A-Za-z]*+[?@\[-`{-~][?-~]*+(?:\n|\Z)"
+
 _DIMACS_COLUMNS = {"max": ["capacity"], "min": ["low", "capacity", "cost"]}
-_GRAPH6_HEADER = r">>(?:graph|sparse)6<<"
+_URPP_EDGE = r"\(\s*(\d+)\s*,\s*(\d+)\s*\)\s*coste\s+(\d+)(?:\s+\3)?"
 
 
 def read_dimacs(file: File) -> Table:
@@ -36,6 +46,8 @@ def read_dimacs(file: File) -> Table:
     table = text_table(file.name, "DIMACS", rows, headings, lines, undirected=undirected)
     if table.undirected:  # many colouring instances list each edge from both of its ends
         table = _once_each(table) or table
+    if len(table) < len(rows):
+        table = table.noting("each edge is listed from both its ends, and is taken once")
     if sizes := [int(cell) for cell in problem if cell.isdecimal() and len(cell) < 19]:
         table = _with_nodes(table, sizes[0])
     if sizes[1:] and sizes[1] not in (len(rows), len(table), 2 * len(rows)):
@@ -53,7 +65,7 @@ def read_metis(file: File) -> Table | None:
     lines = [line.split() for line in rest] if len(rest) <= nodes else []
     has_sizes, has_node_weights, has_weights = (digit == "1" for digit in f"{flags:03}"[-3:])
     first, step = has_sizes + has_node_weights * constraints, 1 + has_weights
-    if sum(len(cells[first:]) for cells in lines) != 2 * edges * step:
+    if sum(len(cells[first:]) for cells in lines) not in (2 * edges * step, edges * step):
         return None
     rows = [
         [str(node), *cells[at : at + step]]
@@ -84,6 +96,24 @@ def read_hcp(file: File) -> Table:
     if "FIXED_EDGES" in data:
         table = table.noting("its fixed edges are taken as ordinary ones")
     return table
+
+
+def read_urpp(file: File) -> Table:
+    """Read a rural postman instance of Corberán, Plana and Sanchis, with its required edges."""
+    rows, lines, required = [], [], "1"
+    for number, line in uncommented(file.text, ()):
+        if line.startswith("LISTA_ARISTAS"):
+            required = "0" if "NOREQ" in line else "1"
+        elif found := re.fullmatch(_URPP_EDGE, line):
+            rows.append([*found.groups(), required])
+            lines.append(number)
+        elif line.startswith("("):
+            raise refusal(file.name, number, line, "is not an edge with one cost both ways.")
+    counts = re.findall(r"(?m)^\s*ARISTAS_(?:NO)?REQ\s*:\s*(\d{1,18})", file.text)
+    if (promised := sum(map(int, counts))) not in (0, len(rows)):
+        raise InputError(f"{file.name} declares {promised:,} edges, and lists {len(rows):,}.")
+    how, headings = "a rural postman instance", ["cost", "required"]
+    return text_table(file.name, how, rows, headings, lines, undirected=True)
 
 
 def read_matrix_market(file: File) -> Table:
@@ -141,15 +171,15 @@ def _graph6_size(line: str) -> tuple[int, str]:
 
 def _once_each(table: Table) -> Table | None:
     """If every edge is listed from both of its ends, keep one of the two. Otherwise None."""
-    pairs = list(zip(table.source, table.target, strict=True))
-    times = Counter(pairs)
-    if any(times[v, u] != count for (u, v), count in times.items()):
+    rows = list(zip(table.source, table.target, *table.columns.values(), strict=True))
+    times = Counter(rows)
+    if any(times[v, u, *rest] != count for (u, v, *rest), count in times.items()):
         return None
-    return table.take([row for row, (u, v) in enumerate(pairs) if (len(u), u) <= (len(v), v)])
+    return table.take([at for at, (u, v, *_) in enumerate(rows) if (len(u), u) <= (len(v), v)])
 
 
 def _with_nodes(table: Table, count: int) -> Table:
     """Add the nodes that the file declares, so that those without an edge are reported."""
     check_count(count, table.name)
     first = 0 if "0" in table.source or "0" in table.target else 1
-    return replace(table, nodes=dict.fromkeys(map(str, range(first, first + count)), {}))
+    return replace(table, nodes={str(node): {} for node in range(first, first + count)})

@@ -21,9 +21,7 @@ _QUOTED = r'"(?:[^"\\]|\\(?s:.))*+"'
 _HTML = r"<(?:[^<>]|<(?:[^<>]|<[^<>]*+>)*+>)*+>"
 _ID = rf"{_QUOTED}|{_HTML}|[\w.\x80-\U0010ffff]+"
 _ATTRIBUTES = rf"\[(?:{_QUOTED}|{_HTML}|{_COMMENT}|[^\]])*+\]"
-SIGNATURE = (
-    rf"(?i)(?:\s|{_COMMENT})*+(?:strict\s+)?(?:di)?graph\b\s*(?:{_ID})?(?:\s|{_COMMENT})*+\{{"
-)
+DOT = rf"(?i)(?:\s|{_COMMENT})*+(?:strict\s+)?(?:di)?graph\b\s*(?:{_ID})?(?:\s|{_COMMENT})*+\{{"
 _START = re.compile(r"__start\d*")  # the node whose arrow marks a state machine's initial state
 
 
@@ -77,7 +75,7 @@ def _prepared(text: str) -> str:
 
 
 def _check_size(text: str, name: str) -> None:
-    """Refuse what follows the graph, and more edges than the limit, before the parser makes them."""
+    """Refuse what follows the graph, and too many edges, before the parser makes them."""
     names = edges = 0
     tails = size = 0  # the nodes before the arrow, and those in the latest operand
     opened: list[tuple[str, int, int]] = []

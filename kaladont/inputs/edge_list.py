@@ -6,7 +6,7 @@ import unicodedata
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
 from itertools import chain, count
@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     import networkx as nx
     import pandas as pd
 
+_DIRECTED = "directed unless you give "
 _BLOCK = 1 << 14  # labels encoded at a time
 _NO_VALUE = r"\0(NA|NaN|nan|NULL|null|None|<NA>|#?[Nn]/[Aa]|#[A-Z/0]+[!?]|[-?])\0"
 
@@ -138,7 +139,7 @@ class EdgeList(Edges):
     # What users type.
 
     def find_key(self, typed: Any) -> str | None:
-        """Return the key of a node, given the node itself, its key or its label, if there is one."""
+        """Return the key of a node, given the node itself, its key or its label."""
         try:
             return self.key_of[typed]
         except (KeyError, TypeError):
@@ -270,9 +271,18 @@ class EdgeList(Edges):
 
     def arranged_for(self, question: Question) -> tuple["EdgeList", Question]:
         edges = self.with_numbers(self.limited_columns(question))
+        if question.undirected or question.one_way is not None:
+            edges = edges.with_direction_given()
         if "osmid" in self.table.columns or question.options().keys() & STREET_OPTIONS:
             return streets.arranged(edges, question)
         return edges, question
+
+    def with_direction_given(self) -> "EdgeList":
+        """Return the edges without the notice that their direction is a guess."""
+        if self.table.states_direction:
+            return self
+        origin = replace(self.origin, how=re.sub(f"; {_DIRECTED}[^;]*", "", self.origin.how))
+        return replace(self, table=replace(self.table, states_direction=True), origin=origin)
 
     def with_table(
         self, table: Table, weight: Column | None = None, group: Column | None = None
@@ -315,7 +325,7 @@ def edge_list(
         groups = named_groups(([names[row]] for row in one.tolist()), group_name)
     notices = [*_odd_nodes(keys), None if weights else unused_numbers(table, group_name)]
     if not (table.states_direction or table.undirected or "osmid" in table.columns):
-        notices.insert(0, f"directed unless you give {option('undirected', True)}")
+        notices.insert(0, _DIRECTED + option("undirected", True))
     isolated = [str(node) for node in table.nodes if node not in key_of]
     dropped = {**table.dropped, "without an edge": [] if known_keys else isolated}
     origin = Origin(

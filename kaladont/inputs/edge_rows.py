@@ -19,13 +19,14 @@ from kaladont.words.reading import Reading
 COMMENT_MARKS = ("#", "%", "//")
 WEIGHT_SIGN = r"(?m) ?[=:] ?(?=-?[\d.]+$)"  # as in `Split to Zadar = 158`
 _WITH_DICT = r"(?![\[{])([^\s,;]+)[ \t,;]+([^\s,;]+)[ \t,;]+(\{.*\})[ \t]*"
-# KONECT's first line, SNAP's comments, or networkx's dict of attributes.
-SIGNATURE = rf"% *(?:a?sym|bip)\b|(?:#.*\n)*?# Nodes: *\d+|(?:#.*\n)*+{_WITH_DICT}(?:\n|\Z)"
+EDGELIST = rf"(?:#.*\n)*+{_WITH_DICT}(?:\n|\Z)"
+_DECLARES_EDGES = r"% *(?:a?sym|bip)\b|(?:#.*\n)*?# Nodes: *\d+"  # as KONECT and SNAP do
 
 _TOP = 30  # rows among which the header stands
 _PROSE = 8  # more words than this on a line are a sentence, and no headings
 _ALSO_HEAD_EDGES = ("name", "names", "text", "naziv", "ime")
-_DELIMITERS = "\t", ";", "|", "<->", "->", "→", ",", " to ", "--", " - "
+_EDGE_ID = "(?:edge|link|arc)?[ _]?(?:id|no)?|index|#"
+_DELIMITERS = "\t", ";", "|", "<->", "->", "→", ",", " to ", "--", " - ", " ", "-", ")"
 
 
 class Header(NamedTuple):
@@ -51,12 +52,11 @@ def is_for_words(headings: Sequence[str], ends: tuple[int, int], reading: Readin
 def read_workbook(sheets: Mapping[str, Sheet], file: File, reading: Reading) -> Table | None:
     """Return the edges in a workbook, or None if it holds words."""
     headers = {}
-    for title, sheet in (
-        sheets.items() if not reading.column and reading.header is not False else ()
-    ):
-        top = ((at, tuple(map(str.strip, sheet.rows[at]))) for at in sheet.filled[:_TOP])
+    for title, sheet in sheets.items():
+        top = ((at, _stripped(sheet.rows[at])) for at in sheet.filled[:_TOP])
         header = next((Header(at, x, ends) for at, x in top if (ends := end_columns(x))), None)
-        if header and not is_for_words(header.cells, header.ends, reading):
+        is_told = reading.column or reading.header is False
+        if header and not is_told and not is_for_words(header.cells, header.ends, reading):
             headers[title] = header
     titles = list(sheets if reading.format == "edges" and (file.part or not headers) else headers)
     if not titles or file.part not in (None, *titles):
@@ -67,45 +67,43 @@ def read_workbook(sheets: Mapping[str, Sheet], file: File, reading: Reading) -> 
 
 def read_delimited(file: File, reading: Reading) -> Table | None:
     """Return the edges in text that has a known header, or that was declared to hold edges."""
+    if re.match(_DECLARES_EDGES, file.head) or file.is_named(".edgelist", ".edges"):
+        reading = replace(reading, format="edges")
     is_told = reading.column or reading.header is False
-    found = None if is_told else find_header(file.head, reading.delimiter)
+    header, delimiter = (None, "") if is_told else find_header(file.head, reading.delimiter)
+    lines = file.head.split("\n")
     if reading.format != "edges":
-        if found is None or is_for_words(found[0].cells, found[0].ends, reading):
+        if header is None or is_for_words(header.cells, header.ends, reading):
             return None
-        if (
-            found[0].ends != (0, 1)
-            and not "".join(file.head.split("\n")[found[0].at + 1 :]).strip()
-        ):
+        if header.ends != (0, 1) and not "".join(lines[header.at + 1 :]).strip():
             return None  # a list of words along one line
     if file.part:
         raise InputError(f"{file.name} has no parts to choose from. Leave out {option('part')}.")
-    lines = (line.strip() for line in file.head.split("\n"))
-    top = [line for line in lines if line and not line.startswith(COMMENT_MARKS)][:_TOP]
-    header, delimiter = found or (None, reading.delimiter or delimiter_of(top))
+    top = [line for _, line in uncommented(file.head, COMMENT_MARKS)][:_TOP]
+    delimiter = delimiter or reading.delimiter or delimiter_of(top)
     text, comments = _without_comments(file.text, delimiter, header.cells if header else ())
     if not header and delimiter not in "\t;|, ":
         text = re.sub(WEIGHT_SIGN, lambda _: delimiter, text)
     sheet = replace(split_text(text, delimiter, file.name), dropped={"commented out": comments})
-    if header and '"' in file.head.split("\n")[header.at] and sheet.rows[header.at]:
-        header = header._replace(
-            cells=tuple(map(str.strip, sheet.rows[header.at]))
-        )  # it may run on
+    if header and '"' in lines[header.at] and sheet.rows[header.at]:  # it may run over lines
+        header = header._replace(cells=_stripped(sheet.rows[header.at]))
     return _as_comments_say(_table(sheet, header, reading), comments[:_TOP])
 
 
-def find_header(head: str, delimiter: str | None) -> tuple[Header, str] | None:
+def find_header(head: str, delimiter: str | None) -> tuple[Header | None, str]:
     """Find the line near the top that names the two ends of an edge, and its delimiter.
 
     >>> find_header("My map\\n\\nkm;To;From\\n3;b;a\\n", None)
     (Header(at=2, cells=('km', 'To', 'From'), ends=(2, 1)), ';')
     """
-    commented, rows = None, list(top_rows(head, delimiter))
+    commented: tuple[Header | None, str] = None, ""
+    rows = list(top_rows(head, delimiter))
     data = [row for row in rows if not row[1].startswith(COMMENT_MARKS)]
     for at, line, mark, cells in rows:
         # A first column may be headed `#`. Otherwise it is a comment, as SNAP and numpy write it.
         is_comment = line.startswith(COMMENT_MARKS) and (mark == " " or line[1:2] != mark)
         if is_comment:
-            cells = (*filter(None, [cells[0].lstrip("#%/ ")]), *cells[1:])  # noqa: PLW2901
+            cells = (*filter(None, [cells[0].lstrip("#%/ ")]), *cells[1:])
         ends = end_columns(cells)
         if ends is None or (mark == " " and (sorted(ends) != [0, 1] or len(cells) > _PROSE)):
             continue
@@ -126,10 +124,7 @@ def delimiter_of(lines: Sequence[str]) -> str:
     bare = [re.sub(r'"[^"]*"', "", line) for line in lines]
     if all(re.fullmatch(r"[^ ,\t;|]+ +[^ ,]+ +\d+(,\d+)?", line) for line in bare):
         return " "  # and any comma is a decimal mark
-    marks = (
-        x for x in (*_DELIMITERS, " ", "-", ")") if 2 * sum(x in line for line in bare) > len(bare)
-    )
-    return next(marks, " ")
+    return next((x for x in _DELIMITERS if 2 * sum(x in line for line in bare) > len(bare)), " ")
 
 
 def _without_comments(text: str, delimiter: str, header: Row) -> tuple[str, list[str]]:
@@ -137,7 +132,7 @@ def _without_comments(text: str, delimiter: str, header: Row) -> tuple[str, list
     comments: list[str] = []
     patterns = []
     for mark in (mark for mark in COMMENT_MARKS if mark in text):
-        # Where `#` begins the names of nodes, as with hashtags, it takes a space to begin a comment.
+        # Where `#` begins the names of nodes, as with hashtags, a comment takes a space too.
         is_tag = re.search(rf"{re.escape(delimiter)} *{mark}\w", text)
         patterns.append(rf"{mark}(?![^\W_])" if is_tag else mark)
     if not patterns or not re.search(rf"(?m)^ *(?:{'|'.join(patterns)})| # ", text):
@@ -186,10 +181,8 @@ def _table(sheet: Sheet, header: Header | None, reading: Reading) -> Table:
     )
     ends = [header.cells[at] for at in header.ends]
     if header.at < 0 and rows:
-        first = excerpt(shown(rows[0]))
-        table = table.noting(
-            f"the first row, {first}, is an edge unless you give {option('header', True)}"
-        )
+        first, if_header = excerpt(shown(rows[0])), option("header", True)
+        table = table.noting(f"the first row, {first}, is an edge unless you give {if_header}")
     elif tuple(map(plain, ends)) != ENDS:
         table = replace(table, how=f"{table.how}, from {excerpt(ends[0])} to {excerpt(ends[1])}")
     if short:
@@ -209,9 +202,7 @@ def _without_sizes(sheet: Sheet, reading: Reading) -> Sheet:
         if not "".join(row).isdecimal() or not (len(row) == 1 or counts_edges):
             break
         sizes.append(at)
-    rows = (
-        [() if at in sizes else row for at, row in enumerate(sheet.rows)] if sizes else sheet.rows
-    )
+    rows = [() if at in sizes else row for at, row in enumerate(sheet.rows)]
     dropped = {**sheet.dropped, "line of sizes": [shown(sheet.rows[at]) for at in sizes]}
     return replace(sheet, rows=rows, dropped=dropped)
 
@@ -220,15 +211,14 @@ def assumed_header(sheet: Sheet, reading: Reading) -> Header:
     """Return the header of rows that were declared to be edges, or make one up."""
     if not sheet.filled:
         raise InputError(f"There are no edges in {sheet.name}. Give at least one.")
-    first, *below = (tuple(map(str.strip, sheet.rows[at])) for at in sheet.filled[:_TOP])
+    first, *below = (_stripped(sheet.rows[at]) for at in sheet.filled[:_TOP])
     wanted = [part.strip() for part in str(reading.column).split(",")] if reading.column else []
     named = [part for part in (*wanted, reading.weight, reading.group) if isinstance(part, str)]
     has_header = reading.header
     if has_header is None:
+        cells_below = (["".join(row[at : at + 1]) for row in below] for at in range(len(first)))
         numeric = [
-            at
-            for at in range(2, len(first))
-            if below and all(_is_number("".join(row[at : at + 1])) for row in below)
+            at for at, x in enumerate(cells_below) if at > 1 and x and all(map(_is_number, x))
         ]
         has_header = (
             end_columns(first) is not None
@@ -241,11 +231,9 @@ def assumed_header(sheet: Sheet, reading: Reading) -> Header:
         if len(cells) == 3 and _is_number(first[-1]) and not reading.column:
             cells = (*cells[:2], "weight")
     if len(cells) < 2:
-        cause = f"has one cell, and an edge has two ends. Say what parts them with {option('separator')}."
+        cause = f"has one cell, but an edge has two ends. Give {option('separator')}."
         raise sheet.refusal(sheet.filled[0], cause)
-    has_id = len(cells) > 2 and re.fullmatch(
-        r"(?:edge|link|arc)?[ _]?(?:id|no)?|index|#", plain(cells[0])
-    )
+    has_id = len(cells) > 2 and re.fullmatch(_EDGE_ID, plain(cells[0]))
     ends = [column_number(cells, part) for part in wanted] or ([1, 2] if has_id else [0, 1])
     if len(ends) != 2 or ends[0] is None or ends[1] is None or ends[0] == ends[1]:
         raise InputError(
@@ -269,16 +257,12 @@ def _edge_rows(
             if not shown(row):
                 continue
             if shown(row[width:]):
-                raise sheet.refusal(
-                    at, f"has more than {width} cells. Quote a cell that holds a separator."
-                )
+                raise sheet.refusal(at, f"has more than {width} cells. Is a quote missing?")
             short += [at + 1] * any(header.cells[len(row) :])
             row = (row + ("",) * width)[:width]
             if not (row[tail].strip() and row[head].strip()):
                 if not heads(shown(row).partition(",")[0], "total"):
-                    raise sheet.refusal(
-                        at, "lacks one of an edge's ends. Add it, or put # before a remark."
-                    )
+                    raise sheet.refusal(at, "lacks one of an edge's ends. Put # before a remark.")
                 dropped["total"].append(shown(row))
                 continue
         rows.append(row)
@@ -299,14 +283,16 @@ def _without_repeated_headers(table: Table, tail: str, head: str) -> Table:
     return replace(table.take(rows), dropped={**table.dropped, "header": repeated})
 
 
+def _stripped(row: Row) -> Row:
+    return tuple(map(str.strip, row))
+
+
 def _is_number(cell: str) -> bool:
     return bool(NUMBER.fullmatch(cell.replace(",", ".")))
 
 
-def read_edgelist(file: File) -> Table | None:
-    """Read rows without a header, which may end in a dict of attributes, as networkx writes them."""
-    if not re.match(rf"\s*(?:#.*\n)*+{_WITH_DICT}", file.head):
-        return read_delimited(file, Reading(format="edges"))
+def read_edgelist(file: File) -> Table:
+    """Read lines of two ends and a dict of attributes, as networkx writes them."""
     edges = []
     for number, line in uncommented(file.text, ("#",)):
         found = re.fullmatch(_WITH_DICT, line)
@@ -314,22 +300,24 @@ def read_edgelist(file: File) -> Table | None:
             source, target, attributes = found.groups() if found else ()
             edges.append((source, target, dict(ast.literal_eval(attributes))))
         except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-            raise refusal(
-                file.name, number, line, "is not two ends and a dict of plain values."
-            ) from None
+            raise refusal(file.name, number, line, "is not two ends and a plain dict.") from None
     return replace(from_edges(edges, file.name, "networkx edge list"), states_direction=False)
 
 
-def read_adjlist(file: File) -> Table:
-    """Read lines of a node and then its neighbours, which a colon or an arrow may set apart."""
-    rows, nodes = [], []
-    for number, line in uncommented(file.text, ("#",)):
-        if line.endswith("}"):
-            raise refusal(
-                file.name, number, line, "has attributes. Save the graph as an edge list."
-            )
-        node, *others = re.sub(r"^(\S+?) ?(?::|->)(?= |$)|,(?= )", r"\1 ", line).split()
-        nodes.append(node)
-        rows += [(node, other) for other in others]
+def read_adjlist(file: File) -> Table | None:
+    """Read lines of a node and then its neighbours."""
+    lists = [neighbours(line) for _, line in uncommented(file.text, ("#",))]
+    if any(cells[-1].endswith("}") for cells in lists):  # a multiline list, with attributes
+        return None
+    rows = [(node, other) for node, *others in lists for other in others]
     table = text_table(file.name, "adjacency list", rows)
-    return replace(table, nodes={node: {} for node in nodes}, states_direction=False)
+    return replace(table, nodes={cells[0]: {} for cells in lists}, states_direction=False)
+
+
+def neighbours(line: str) -> list[str]:
+    """Split a line of an adjacency list.
+
+    >>> neighbours("a b c") == neighbours("a: b, c") == neighbours("a -> b, c")
+    True
+    """
+    return re.sub(r"^(\S+?) ?(?::|->)(?= |$)|(?<=\S),(?= )", r"\1 ", line).split()

@@ -5,6 +5,7 @@ id, and pass over Pajek's lists, so these are read here.
 """
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, NamedTuple
 from xml.etree import ElementTree
@@ -26,6 +27,10 @@ from kaladont.inputs.table import (
 from kaladont.tables.cells import NUMBER, number_from
 from kaladont.tables.files import File, check_count, refusal
 from kaladont.tables.rows import uncommented
+
+GRAPHML, GEXF = (rf"(?s)(?=<).*?<(?:\w+:)?{root}\b" for root in ("graphml", "gexf"))
+GML = r"(?:(?:#|Creator|Version).*\n\s*)*+graph\s*\[\s*[\w#]"
+PAJEK = r"(?i)(?:(?:%|\*network).*\n\s*)*+\*vertices\s+\d"
 
 _TRUTH = {"true": True, "1": True, "false": False, "0": False}
 
@@ -76,9 +81,7 @@ def read_graphml(file: File) -> Table:
         for edge in part.findall("edge"):
             edges.append(edge)
             directed.append(_TRUTH.get(edge.get("directed", "").lower(), default))
-    table = from_edges(
-        [(e.get("source"), e.get("target"), attributes(e)) for e in edges], file.name, "GraphML"
-    )
+    table = from_edges(_edges(edges, attributes), file.name, "GraphML")
     table = replace(
         table,
         undirected=is_undirected(directed, file.name),
@@ -86,7 +89,7 @@ def read_graphml(file: File) -> Table:
         about=attributes(graph),
         nodes={node.get("id"): attributes(node) for node in root.iter("node")},
     )
-    if is_our_export(table.about):
+    if is_our_export(table):
         return without_counts(table)
     ids = [edge.get("id") for edge in edges]
     if any(ids) and ids != table.columns.get("id"):
@@ -108,9 +111,11 @@ def read_gexf(file: File) -> Table:
         for key in group.findall("attribute")
     }
 
-    def attributes(element: Element, own: dict[str, str]) -> dict[str, Any]:
+    def attributes(element: Element) -> dict[str, Any]:
         found = _defaults(element, keys)
-        found |= {x: _Key(x, own[x]).value(text) for x, text in element.items() if x in own}
+        found |= {name: text for name, text in element.items() if name in ("id", "label")}
+        if weight := element.get("weight"):
+            found["weight"] = _Key("weight", "float").value(weight)
         for position in element.findall("position"):
             found |= {x: _Key(x, "float").value(position.get(x, "")) for x in "xy"}
         for given in element.findall("attvalues/attvalue"):
@@ -120,10 +125,7 @@ def read_gexf(file: File) -> Table:
         return found
 
     edges, default = list(graph.iter("edge")), graph.get("defaultedgetype", "undirected")
-    own = {"id": "string", "label": "string", "weight": "float"}
-    table = from_edges(
-        [(e.get("source"), e.get("target"), attributes(e, own)) for e in edges], file.name, "GEXF"
-    )
+    table = from_edges(_edges(edges, attributes), file.name, "GEXF")
     if "weight" in table.columns:  # which is 1 where it is left out
         table = table.with_column(
             "weight", [1 if x is None else x for x in table.columns["weight"]]
@@ -131,9 +133,7 @@ def read_gexf(file: File) -> Table:
     table = replace(
         table,
         undirected=is_undirected((e.get("type", default) == "directed" for e in edges), file.name),
-        nodes={
-            node.get("id"): attributes(node, {"label": "string"}) for node in graph.iter("node")
-        },
+        nodes={node.get("id"): attributes(node) for node in graph.iter("node")},
     )
     return keyed_by_labels(table)
 
@@ -155,6 +155,10 @@ def _parse_xml(file: File) -> tuple[Element, Element]:
     return root, graphs[0]
 
 
+def _edges(elements: list[Element], attributes: Callable[[Element], dict[str, Any]]) -> list[Edge]:
+    return [(edge.get("source"), edge.get("target"), attributes(edge)) for edge in elements]
+
+
 def _defaults(element: Element, keys: dict[str, _Key]) -> dict[str, Any]:
     mine = (key for key in keys.values() if key.domain in (element.tag, "all"))
     return {key.name: key.value(key.default) for key in mine if key.default is not None}
@@ -169,25 +173,16 @@ def read_gml(file: File) -> Table:
     text = re.sub(r"(?m)^([^#\n]*?\bgraph\s*\[)", r"\1 multigraph 1 ", text, count=1)
     try:
         graph = nx.parse_gml(text, label=None)
-    except (
-        nx.NetworkXError,
-        ValueError,
-        TypeError,
-        AttributeError,
-        IndexError,
-        RecursionError,
-    ) as error:
-        raise InputError(
-            f"{file.name} is not valid GML: {str(error)[:100].splitlines()[0]}."
-        ) from None
-    edges: list[Edge] = list(graph.edges(data=True))
-    table = from_edges(edges, file.name, "GML")
+    except Exception as error:  # networkx passes on whatever a malformed part makes it raise
+        cause = str(error)[:100].partition("\n")[0]
+        raise InputError(f"{file.name} is not valid GML: {cause}.") from None
+    table = from_edges(list(graph.edges(data=True)), file.name, "GML")
     nodes = dict(graph.nodes(data=True))
     return keyed_by_labels(replace(table, undirected=not graph.is_directed(), nodes=nodes))
 
 
 def read_pajek(file: File) -> Table:
-    """Read the first network of a Pajek file: its arcs or edges as pairs, as lists or as a matrix."""
+    """Read a file's first network, whose arcs or edges are pairs, lists or a matrix."""
     nodes: dict[str, dict[str, Any]] = {}
     rows: list[list[str]] = []
     section, directed, above = "", set(), 0
@@ -205,7 +200,8 @@ def read_pajek(file: File) -> Table:
             nodes[cells[0]] = dict(zip(("label", "x", "y"), cells[1:], strict=False))
         elif section == "*matrix":
             above += 1
-            rows += [[str(above), str(at), x] for at, x in enumerate(cells, 1) if x.strip("0.")]
+            first = len(nodes) - len(cells) + 1  # in two modes, the columns are the later nodes
+            rows += [[str(above), str(at), x] for at, x in enumerate(cells, first) if x.strip("0.")]
         elif section.endswith("list"):
             rows += [[cells[0], other] for other in cells[1:]]
         elif len(cells) > 1:

@@ -15,6 +15,7 @@ from kaladont.inputs.table import (
     from_edges,
     is_our_export,
     keyed_by_labels,
+    text_table,
     with_labels_shown,
     without_counts,
 )
@@ -23,6 +24,7 @@ from kaladont.tables.headings import end_columns
 from kaladont.words.reading import Reading
 
 _GEOJSON = ("FeatureCollection", "Feature", "GeometryCollection", "LineString", "MultiLineString")
+_OF_A_STEP = ("id", "name", "guard", "weight")  # in GraphWalker
 _EDGE_PARTS = ("edges", "links", "arcs", "transitions")
 
 
@@ -33,9 +35,7 @@ def read_json_graph(value: Any, file: File, reading: Reading) -> Table | None:
     except RecursionError:
         raise InputError(f"{file.name} is nested too deeply to be a graph.") from None
     except (AttributeError, KeyError, TypeError) as error:
-        raise InputError(
-            f"{file.name} is a graph, but lacks a part or has an odd one ({error})."
-        ) from None
+        raise InputError(f"{file.name} is a graph with a missing or odd part: {error}.") from None
     if table is None and reading.format == "edges":
         raise InputError(
             f'{file.name} holds no list of edges. Give JSON such as [{{"source": 1, "target": 2}}].'
@@ -44,15 +44,14 @@ def read_json_graph(value: Any, file: File, reading: Reading) -> Table | None:
 
 
 def _read(value: Any, file: File, reading: Reading) -> Table | None:
-    name, declared = file.name, reading.format == "edges"
+    """Go down through objects to the list of edges."""
+    declared = reading.format == "edges"
     around: dict[str, Any] = {}  # what stands beside the edges, and in the objects that hold them
     while isinstance(value, dict):
-        if not reading.column and (table := _read_known(value, file)):
+        if not reading.column and (table := _read_without_list(value, file)):
             return table
         parts = [key for key, item in value.items() if isinstance(item, list | dict)]
-        known = [
-            part for part in parts if str(part).lower() in (*_EDGE_PARTS, "elements", "graphs")
-        ]
+        known = [x for x in parts if str(x).lower() in (*_EDGE_PARTS, "elements", "graphs")]
         if file.part in parts or len(known or parts) == 1:
             part = str(file.part) if file.part in parts else (known or parts)[0]
         elif tables := [part for part in parts if _has_ends(value[part])]:
@@ -65,31 +64,24 @@ def _read(value: Any, file: File, reading: Reading) -> Table | None:
             value = value[0]
     if not isinstance(value, list) or not value:
         return None
+    if isinstance(value[0], list):
+        if reading.column or not (declared or value[0][:2] == list(ENDS)):
+            return None
+        return _with_nodes(from_tuples(value, file.name, "JSON lists"), around)
     if all(isinstance(item, dict) and isinstance(item.get("data"), dict) for item in value):
         records = [item["data"] for item in value]  # Cytoscape's, among which may be its nodes
         around.setdefault("nodes", [record for record in records if "source" not in record])
         value = [record for record in records if _has_ends([record])]
-    if _has_ends(value):
-        headings = list(map(str, value[0]))
-        is_node_link = "nodes" in around and not reading.column
-        if not is_node_link and is_for_words(headings, end_columns(headings) or (0, 1), reading):
-            return None
-        table = from_records(value, name, "JSON records")
-    elif (
-        value
-        and isinstance(value[0], list)
-        and not reading.column
-        and (declared or value[0][:2] == list(ENDS))
-    ):
-        table = from_tuples(value, name, "JSON lists")
-    else:
+    if not _has_ends(value):
         return None
-    table = replace(table, source=_hashable(table.source), target=_hashable(table.target))
-    return _with_nodes(table, around)
+    headings, is_node_link = list(map(str, value[0])), "nodes" in around and not reading.column
+    if not is_node_link and is_for_words(headings, end_columns(headings) or (0, 1), reading):
+        return None
+    return _with_nodes(from_records(value, file.name, "JSON records"), around)
 
 
-def _read_known(top: dict[str, Any], file: File) -> Table | None:
-    """Read an object whose keys show that it is a graph without a list of edges."""
+def _read_without_list(top: dict[str, Any], file: File) -> Table | None:
+    """Read an object whose keys show that it is a graph, although it has no list of edges."""
     if top.get("type") in _GEOJSON:
         return read_geojson(top, file.name)
     if {"stations", "segments"} <= set(top):
@@ -100,20 +92,13 @@ def _read_known(top: dict[str, Any], file: File) -> Table | None:
     if {"nodes", "adjacency", "directed"} <= set(top):  # networkx lists an edge at both ends
         import networkx as nx
 
-        return _read(nx.node_link_data(nx.adjacency_graph(top), edges="edges"), file, Reading())
-    lists = list(top.values())
-    if not file.part and len(top) > 1 and all(isinstance(x, list) for x in lists):
-        heads = [head for x in lists for head in x]
-        if (
-            heads
-            and all(type(x) in (str, int) for x in heads)
-            and 2 * sum(str(x) in top for x in heads) > len(heads)
-        ):
-            edges: Any = [(node, str(head), {}) for node, x in top.items() for head in x]
-            return replace(
-                from_edges(edges, file.name, "JSON lists of neighbours"), states_direction=False
-            )
-    return None
+        return _read(nx.node_link_data(nx.adjacency_graph(top)), file, Reading())
+    if file.part or len(top) < 2 or not all(isinstance(heads, list) for heads in top.values()):
+        return None
+    rows = [(node, str(head)) for node, heads in top.items() for head in heads]
+    if 2 * sum(head in top for _, head in rows) <= len(rows):
+        return None
+    return replace(text_table(file.name, "JSON lists of neighbours", rows), states_direction=False)
 
 
 def _has_ends(value: Any) -> bool:
@@ -128,33 +113,32 @@ def _hashable(nodes: Any) -> list[Any]:
 
 def _with_nodes(table: Table, around: Mapping[str, Any]) -> Table:
     """Add what node-link data says beside its edges."""
+    table = replace(table, source=_hashable(table.source), target=_hashable(table.target))
     if isinstance(around.get("directed"), bool) and not table.states_direction:
         table = replace(table, undirected=not around["directed"], states_direction=True)
-    table = replace(table, nodes=_nodes(around.get("nodes"), table))
+    if isinstance(around.get("graph"), dict):
+        table = replace(table, about=around["graph"])
+    if isinstance(around.get("nodes"), list | dict):
+        table = replace(table, nodes=_nodes(around["nodes"], {*table.source, *table.target}))
     if around.get("multigraph") is False:
         table = _without_parallels(table)
-    if isinstance(about := around.get("graph"), dict) and is_our_export(about):
-        return without_counts(table)
-    return with_labels_shown(replace(table, about=about) if isinstance(about, dict) else table)
+    return without_counts(table) if is_our_export(table) else with_labels_shown(table)
 
 
-def _nodes(listed: Any, table: Table) -> dict[Any, Mapping[str, Any]]:
+def _nodes(listed: Any, ends: set[Any]) -> dict[Any, Mapping[str, Any]]:
     """Return the attributes of the nodes, by whatever the edges know them by."""
     if isinstance(listed, dict):
         return {node: said for node, said in listed.items() if isinstance(said, dict)}
-    records = [x for x in listed if isinstance(x, dict)] if isinstance(listed, list) else []
+    records = [x for x in listed if isinstance(x, dict)]
     records = [x["data"] if isinstance(x.get("data"), dict) else x for x in records]
     for field in ("id", "value", "key", "name"):
-        ids = _hashable(record.get(field) for record in records)
-        if table.source[0] in ids and not any(isinstance(node, dict) for node in ids):
-            others = ({k: v for k, v in x.items() if k != field} for x in records)
-            return {node: said for node, said in zip(ids, others, strict=True) if node is not None}
+        known = [x for x in records if field in x and not isinstance(x[field], dict)]
+        others = ({k: v for k, v in x.items() if k != field} for x in known)
+        nodes = dict(zip(_hashable(x[field] for x in known), others, strict=True))
+        if nodes.keys() >= ends or (field == "id" and nodes.keys() & ends):
+            return dict(nodes)
     # D3 refers to a node by its position.
-    return (
-        dict(enumerate({"name": x.get("id"), **x} for x in records))
-        if type(table.source[0]) is int
-        else {}
-    )
+    return {at: {"name": x.get("id"), **x} for at, x in enumerate(records) if at in ends}
 
 
 def _without_parallels(table: Table) -> Table:
@@ -175,9 +159,7 @@ def _from_graphwalker(model: Mapping[str, Any], name: str) -> Table:
         if edge.get("id") == model.get("startElementId") or (not tail and not start):
             start = tail or head
         if tail:
-            edges.append(
-                (tail, head, {k: edge[k] for k in ("id", "name", "guard", "weight") if k in edge})
-            )
+            edges.append((tail, head, {k: v for k, v in edge.items() if k in _OF_A_STEP}))
     nodes = {vertex["id"]: {"name": vertex.get("name")} for vertex in model["vertices"]}
     table = replace(from_edges(edges, name, "GraphWalker model"), nodes=nodes, start=start)
     if any(table.columns.get("guard", ())):
@@ -190,9 +172,8 @@ def _from_segments(top: Mapping[str, Any], name: str) -> Table:
     names = {}
     for number, station in top["stations"].items():
         called = station["name"]  # which may differ on each line that serves it
-        names[number] = (
-            " / ".join(dict.fromkeys(called.values())) if isinstance(called, dict) else str(called)
-        )
+        each = called.values() if isinstance(called, dict) else [str(called)]
+        names[number] = " / ".join(dict.fromkeys(each))
     times = Counter(names.values())
     key = {n: f"{called} ({n})" if times[called] > 1 else called for n, called in names.items()}
     records = []

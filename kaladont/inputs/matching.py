@@ -97,20 +97,14 @@ class Matcher:
         if "TOUR_SECTION" in chain:  # TSPLIB's, which ends at -1 and closes itself
             tour = re.split("-1|EOF", chain.partition("TOUR_SECTION")[2])[0].strip(" :").split()
             return tour + tour[:1]
-        if find_header(chain[:1000].lstrip("\ufeff\n").partition("\n")[0], None):
+        text = chain.removeprefix("\ufeff")
+        lines = [line for _, line in uncommented(re.sub(_NODES_HEADING, "", text), ("# ", "% "))]
+        if not lines or find_header(lines[0][:1000], None)[0]:
             return None
-        text = re.sub(_NODES_HEADING, "", chain.removeprefix("\ufeff"))
-        lines = [line for _, line in uncommented(text, ("# ", "% "))]
-        if (
-            not lines
-            or self._is_edge(self._step(lines[0]))
-            and (lines[1:] or lines[0].count(",") > 1)
-        ):
+        if self._is_edge(self._step(lines[0])) and (lines[1:] or lines[0].count(",") > 1):
             return None
         for mark in ("\n", _ARROW, "[,;]", r"\s", "-"):
-            rows = [
-                [x for cell in re.split(mark, line) if (x := self._bare(cell))] for line in lines
-            ]
+            rows = [list(filter(None, map(self._bare, re.split(mark, line)))) for line in lines]
             nodes = [node for row in rows for node in row]
             if len(nodes) > 1 and 2 * sum(known(node) is not None for node in nodes) > len(nodes):
                 are_pairs = all(len(row) == 2 for row in rows) and nodes[1:-1:2] == nodes[2::2]
@@ -130,11 +124,10 @@ class Matcher:
         edges, question = self._edges, self._question
         left = dict.fromkeys(map(edges.position, question.exclude), 0)
         missing = set(map(edges.position, question.require))
-        ends = {
-            len(nodes) - 2: question.last,
-            0: question.first or (question.last if len(nodes) == 2 else None),
-        }
-        pinned = {at: edges.position(edge) for at, edge in ends.items() if edge is not None}
+        if question.closed and edges.find_key(nodes[0]) != edges.find_key(nodes[-1]):
+            nodes = [*nodes, nodes[0]]  # solvers seldom print a cycle's first node again
+        ends = (0, question.first), (len(nodes) - 2, question.last)
+        pinned = {at: edges.position(edge) for at, edge in ends if edge is not None}
         taken: set[str] = set()  # groups
 
         def merit(edge: int) -> tuple[bool, bool, bool, int]:
@@ -173,11 +166,11 @@ class Matcher:
 
     def _lines(self, text: str, name: str) -> Iterator[Step | str]:
         text = text.removeprefix("\ufeff").replace("\r\n", "\n")
-        found = find_header(text[: 1 << 16], None)
-        if found and found[0].at > len(text) - len(text.lstrip("\n")):
-            found = None  # nothing is passed over in a chain
-        rows = split_text(text, found[1] if found else ",", name).rows
-        top, ends = (found[0].at, found[0].ends) if found else (None, (0, 1))
+        header, delimiter = find_header(text[: 1 << 16], None)
+        if header and header.at > len(text) - len(text.lstrip("\n")):
+            header = None  # nothing is passed over in a chain
+        rows = split_text(text, delimiter if header else ",", name).rows
+        top, ends = (header.at, header.ends) if header else (None, (0, 1))
         headings = [*ENDS, *self._columns] if top is None else list(map(str.strip, rows[top]))
         for at, row in enumerate(rows):
             cells = [cell.strip() for cell in row]

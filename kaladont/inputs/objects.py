@@ -168,7 +168,7 @@ def _from_networkx(graph: Any) -> Table:
         key_column=key,
         about=graph.graph,
     )
-    return without_counts(table) if is_our_export(graph.graph) else table
+    return without_counts(table) if is_our_export(table) else table
 
 
 def _from_frame(frame: Any, reading: Request) -> Table | Entries:

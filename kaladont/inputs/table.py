@@ -171,7 +171,8 @@ def from_columns(
     for heading in {"Type", "type", "directed"}.intersection(others):
         words = ("true", "false") if heading == "directed" else ("directed", "undirected")
         said = {str(cell).lower() for cell in others[heading]}
-        if said and said <= set(words):
+        # A column of yes and no that is mixed is left for --one-way.
+        if said and said <= set(words) and (len(said) == 1 or heading != "directed"):
             undirected = is_undirected((word == words[0] for word in said), name)
             table = replace(table, undirected=undirected, states_direction=True)
     return table
@@ -202,7 +203,7 @@ def with_labels_shown(table: Table) -> Table:
     ids = {str(node): node for node in {*table.source, *table.target}}
     for text, node in ids.items():
         serial, label = re.fullmatch(r"\D{0,5}\d+(?:::n\d+)*", text), table.labels.get(node)
-        if not serial or not label or label in ids:
+        if not serial or not label or label in ids or re.search(r"[<{\\]", label):  # or is markup
             return table
     if all(table.labels[node].endswith(text) for text, node in ids.items()):
         return table
@@ -210,7 +211,7 @@ def with_labels_shown(table: Table) -> Table:
 
 
 def keyed_by_labels(table: Table) -> Table:
-    """Name the nodes by their labels, if all have one, in a format whose ids are only references."""
+    """Name the nodes by their labels, if all have one, where ids are only references."""
     labels = table.labels
     if not labels.keys() >= {*table.source, *table.target}:
         return table
@@ -256,9 +257,9 @@ def columns_of(records: Sequence[Mapping[Any, Any]]) -> dict[str, Sequence[Any]]
     return named_columns((name, [record.get(name) for record in records]) for name in names)
 
 
-def is_our_export(attributes: Mapping[str, Any]) -> bool:
+def is_our_export(table: Table) -> bool:
     """Say whether `kaladont stats` wrote a graph, in which one edge stands for many."""
-    version = str(attributes.get("format"))
+    version = str(table.about.get("format"))
     if version.startswith("kaladont graph") and version not in _EXPORTS:
         raise InputError(f"This graph is in the format {version!r}. Upgrade kaladont to read it.")
     return version in _EXPORTS

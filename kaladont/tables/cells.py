@@ -94,8 +94,8 @@ def read_decimals(
             notice = notice or f"; {cell!r} read as {Decimal(texts[cell]).normalize():f}"
         else:
             raise InputError(
-                f"{place(cells.index(cell))}: {cell} may be {numbers[0]} or {numbers[1]}0. Write it "
-                "as one of those, or save the table with commas between cells and decimal points."
+                f"{place(cells.index(cell))}: {cell} may be {numbers[0]} or {numbers[1]}0. "
+                "Write it as one of those, or save the table as CSV with decimal points."
             )
     return list(map(texts.__getitem__, cells)), notice
 

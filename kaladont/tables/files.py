@@ -111,7 +111,7 @@ class File:
             line = len(error.object[: error.start + 1].splitlines())
             raise InputError(
                 f"{self.name}, line {line} is not {self.codec.removesuffix('-sig').upper()} text. "
-                f"Unless the file is binary, name its encoding, as in {option('encoding', 'cp1250')}."
+                f"Unless it is binary, name its encoding, as in {option('encoding', 'cp1250')}."
             ) from None
         except (LookupError, ValueError):
             raise InputError(f"There is no encoding named {self.codec!r}. Try cp1250.") from None

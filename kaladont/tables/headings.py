@@ -7,7 +7,8 @@ from collections.abc import Sequence
 _HEADINGS = {
     "words": "words?|wordlist|word.list|entry|entries|terms?|lemmas?|tokens?|headwords?|names?"
     "|text|rije[čc]i?|re[čc]i?|besed[ae]|pojam|naziv|ime|slov[oa]|słow[oa]|wort|wörter|mots?"
-    "|palabras?|parol[ae]|palavras?|woord|cuvânt|cuvinte|kelime|szó|sana|слов[оа]|реч|単語|言葉|단어",
+    "|palabras?|parol[ae]|palavras?|woord|cuvânt|cuvinte|kelime|szó|sana|слов[оа]|реч"
+    "|単語|言葉|단어",
     "counts": ".*(?:count|freq|occurr|učestal|frekven|anzahl|häufig|частот).*",
     # These may stand above counts, although they do not say so outright.
     "amounts": ".*(?:(?<![a-z])(?:[nf]|cnt|num|number|total|sum|amount|score|weight|value|hits|uses"

@@ -209,21 +209,18 @@ def _read_workbook(file: File) -> dict[str, Sheet]:
 
     sheets, stored = {}, None
     for title, cells in _workbook_cells(file, formulas=True).items():
-        formulas = [
-            (r, c) for r, row in enumerate(cells) for c, x in enumerate(row) if x.data_type == "f"
-        ]
+        formulas = {cell.coordinate for row in cells for cell in row if cell.data_type == "f"}
         uncomputed = []
         if formulas:
             stored = stored or _workbook_cells(file, formulas=False)
             cells = stored[title]
-            empty = (cells[r][c] for r, c in formulas if cells[r][c].value is None)
-            uncomputed = [f"cell {cell.coordinate}" for cell in empty if cell.data_type == "n"]
+            empty = (x for row in cells for x in row if x.value is None and x.data_type == "n")
+            places = (getattr(cell, "coordinate", None) for cell in empty)
+            uncomputed = [f"cell {place}" for place in places if place in formulas]
         rows = [tuple(map(unescape, as_text(cell.value for cell in row))) for row in cells]
         if any(map(any, rows)) or uncomputed:
-            dropped = {"formula without a value": uncomputed}
-            sheets[title] = Sheet(
-                file.name, f"xlsx, sheet {title!r}", rows, unit="row", dropped=dropped
-            )
+            how, dropped = f"xlsx, sheet {title!r}", {"formula without a value": uncomputed}
+            sheets[title] = Sheet(file.name, how, rows, unit="row", dropped=dropped)
     return sheets
 
 
@@ -267,14 +264,12 @@ def _read_json(file: File) -> Any:
         raise InputError(f"{file.name} is nested too deeply, or has an endless number.") from None
     with suppress(ValueError, RecursionError, ArithmeticError):
         return [decoder.decode(line) for line in text.split("\n") if line.strip()]
-    with (
-        suppress(SyntaxError, TypeError, RecursionError, MemoryError),
-        warnings.catch_warnings(action="ignore"),
-    ):
-        if literal := _list_in_program(text, file.name):
-            with suppress(ValueError):
-                return ast.literal_eval(literal)
-    raise fault
+    literal = _list_in_program(text, file.name)
+    try:
+        with warnings.catch_warnings(action="ignore"):  # about odd escapes
+            return ast.literal_eval(literal or "")
+    except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
+        raise fault from None
 
 
 def _list_in_program(text: str, name: str) -> str | None:
@@ -298,8 +293,5 @@ def _list_in_program(text: str, name: str) -> str | None:
     inside = "".join(kept[1:-1])
     if re.search(r"""["']\s+["']""", re.sub(r"""(["'])(?:\\.|(?!\1).)*\1""", r"\1", inside)):
         return None  # Python would join two strings that lack their comma
-    return (
-        f"{{{inside}}}"
-        if re.match(r"""\s*(["']).*?\1\s*:""", inside) and kept[0] == "{"
-        else f"[{inside}]"
-    )
+    is_object = kept[0] == "{" and re.match(r"""\s*(["']).*?\1\s*:""", inside)
+    return f"{{{inside}}}" if is_object else f"[{inside}]"

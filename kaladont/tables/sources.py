@@ -114,8 +114,8 @@ def _from_wordfreq(name: str) -> Entries:
 def _as_in_wordfreq(code: str, word: str) -> str:
     """Casefold a word as a language's list does.
 
-    >>> _as_in_wordfreq("de", "straße"), _as_in_wordfreq("el", "ΛΌΓΟΣ"), _as_in_wordfreq("sh", "кућа")
-    ('strasse', 'λόγος', 'kuća')
+    >>> list(map(_as_in_wordfreq, ["de", "el", "sh"], ["straße", "ΛΌΓΟΣ", "кућа"]))
+    ['strasse', 'λόγος', 'kuća']
     """
     from wordfreq.preprocess import preprocess_text
 

@@ -37,7 +37,7 @@ class Listed(Variant):
 
 
 class Annotations:
-    """The columns beside a table's words, read when they are asked for. A word may have several rows."""
+    """The columns beside a table's words, read when asked for. A word may have several rows."""
 
     def __init__(self, entries: Entries, rules: Rules, reading: Request) -> None:
         self._entries, self._reading, self._game = entries, reading, rules.language()
@@ -50,7 +50,7 @@ class Annotations:
 
     @cached_property
     def in_use(self) -> dict[str, int]:
-        """The columns that options ask for, by their use. A word table has them in a fixed order."""
+        """The columns that options ask for, by their use. In a word table, their order tells."""
         asked = self._reading.beside
         if self._entries.is_verbatim:
             keys = ["prefixes", "suffixes"] if self._reading.keys_from else []

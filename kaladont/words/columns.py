@@ -3,12 +3,11 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from decimal import Decimal
 from functools import partial
-from typing import Any
 
 from kaladont.errors import InputError
 from kaladont.spreadsheet import format_rows
@@ -49,24 +48,25 @@ def read_sheet(
 
     column = _word_column(sheet, wordy, reading)
     words, dropped = sheet.cells(column), dict(sheet.dropped)
-    rows_and_words = zip(sheet.rows, words, strict=True)
-    dropped["without a word"] = [
-        shown(row) for row, word in rows_and_words if not word and any(row)
-    ]
-    lines = _without(
-        _SPREADSHEET_ERROR,
-        "spreadsheet error",
-        join_entries(words, sheet.name, sheet.unit),
-        dropped,
-    )
+    lacking = (row for row, word in zip(sheet.rows, words, strict=True) if not word and any(row))
+    dropped["without a word"] = list(map(shown, lacking))
+    lines = join_entries(words, sheet.name, sheet.unit)
+    if b"#" in lines:
+        lines = _without(_SPREADSHEET_ERROR, "spreadsheet error", lines, dropped)
     lines, less = without_ranks_and_quotes(lines, reading)
     entries = Entries(sheet.name, f"{sheet.how}, {sheet.describe(column)}{less}", lines, dropped)
     if not sheet.header and not sheet.figures and reading.header is None:
-        first = excerpt(next(filter(None, words), ""))
-        entries = entries.noting(
-            f"the first, {first}, is a word unless you give {option('header', True)}"
-        )
+        entries = entries.noting(unless_header(next(filter(None, words), "")))
     return with_sheet(entries, sheet, column, reading)
+
+
+def unless_header(first: str) -> str:
+    return f"the first, {excerpt(first)}, is a word unless you give {option('header', True)}"
+
+
+def title_or_word(fault: Callable[[str], InputError]) -> Ambiguous:
+    cause = "lacks the number that the other lines have, and may be a heading or a word."
+    return Ambiguous(fault(cause), {"header": True}, {"header": False})
 
 
 def every_cell(sheet: Sheet, lines: bytes, reading: Request) -> Entries:
@@ -93,9 +93,7 @@ def with_sheet(entries: Entries, sheet: Sheet, words: int, reading: Request) -> 
     if width := len(sheet.header):  # the cells of `oak,1,250` have slipped
         at = next((at for at, row in enumerate(sheet.rows) if any(row[width:])), None)
         if at is not None and (reading.beside or reading.commonest):
-            raise sheet.refusal(
-                at, "has more cells than the header. Quote the one with the separator."
-            )
+            raise sheet.refusal(at, "has more cells than the header. Is a quote missing?")
         if at is not None:
             entries = entries.noting(f"line {at + 1} has more cells than the header")
     beside = {use: sheet.find(wanted, option_for(use)) for use, wanted in reading.beside.items()}
@@ -132,14 +130,9 @@ def _word_column(sheet: Sheet, wordy: Mapping[int, int], reading: Request) -> in
             return candidates[0]
     at = sorted(wordy.values())[1] if free else sheet.filled[0]
     cause = "has words in several columns" if free else "has no column of words"
-    options: list[dict[str, Any]] = [
-        {"column": typed(sheet, x)} for x in (free or sorted(sheet.figures))
-    ]
-    raise Ambiguous(
-        sheet.refusal(at, f"{cause}. For an edge list, give {option('format', 'edges')}."),
-        *options[:_MOST_SHOWN],
-        *[{"column": "all"}] * (not sheet.header),
-    )
+    choices = [typed(sheet, column) for column in free or sorted(sheet.figures)][:_MOST_SHOWN]
+    choices += [] if sheet.header else ["all"]
+    raise Ambiguous(sheet.refusal(at, f"{cause}."), *({"column": x} for x in choices))
 
 
 def typed(sheet: Sheet, column: int) -> str | int:
@@ -204,11 +197,8 @@ def _titles_and_header(sheet: Sheet, reading: Request) -> tuple[list[int], int |
         return _is_header(rows[at], [rows[below] for below in filled if below > at], reading)
 
     # Rows above the first that looks like data. Without numbers to go by, that one is included.
-    data = (
-        at
-        for at in filled[:_TOP]
-        if width[at] > 1 and (not figures or any(map(is_figure, among_figures(at))))
-    )
+    wide = (at for at in filled[:_TOP] if width[at] > 1)
+    data = (at for at in wide if not figures or any(map(is_figure, among_figures(at))))
     lead = filled.index(next(data, filled[0]))
     if usual == 1 and not figures:
         apart = (n + 1 for n, at in enumerate(top[:3]) if is_set_apart(at))
@@ -228,10 +218,7 @@ def _titles_and_header(sheet: Sheet, reading: Request) -> tuple[list[int], int |
     for at in top[:lead]:
         if not (is_set_apart(at) or looks_like_title(shown(rows[at]))):
             if figures and len(filled) > 2 * lead and usual > 1:
-                cause = (
-                    "lacks the number that the other lines have, and may be a heading or a word."
-                )
-                raise Ambiguous(sheet.refusal(at, cause), {"header": True}, {"header": False})
+                raise title_or_word(partial(sheet.refusal, at))
             return [], None
     return top[:lead], None
 
@@ -247,9 +234,7 @@ def _is_header(row: Row, below: Sequence[Row], reading: Request) -> bool:
     # Or else a row in ASCII stands above a column of words in another script.
     if len(below) < 2 or sum(map(bool, row)) < 2 or not "".join(row).isascii():
         return False
-    columns = (
-        ["".join(other[at : at + 1]) for other in below] for at, cell in enumerate(row) if cell
-    )
+    columns = zip(*below, strict=False)
     return any(all(min(cell, default="") > "\x7f" for cell in column) for column in columns)
 
 
@@ -263,20 +248,16 @@ def looks_like_title(line: str) -> bool:
 
 def read_count_table(sheet: Sheet, reading: Request) -> Entries | None:
     """Read rows of prefix, suffix and count, if the table has that header. Equal pairs add up."""
-    rows = list(sheet.rows)
-    top = (
-        -1
-        if sheet.header
-        else next((at for at in sheet.filled[:_TOP] if count_columns(rows[at])), 0)
-    )
-    header = sheet.header or (rows[top] if rows else ())
+    rows, header, top = sheet.rows, sheet.header, -1
+    if not header and sheet.filled:
+        top = next((at for at in sheet.filled[:_TOP] if count_columns(rows[at])), 0)
+        header = rows[top]
     columns, has_words = count_columns(header), "word" in map(plain, header)
-    if not columns or (has_words and (reading.column or reading.beside)):
-        return None
-    if len(header) >= 10 and not any(map(any, rows[top + 1 :])):  # a list along one line
+    is_one_long_row = len(header) >= 10 and len(sheet.filled) == 1
+    if not columns or is_one_long_row or (has_words and (reading.column or reading.beside)):
         return None
     prefixes, suffixes, cells = map(sheet.cells, columns)
-    texts, notice = read_decimals(cells, sheet.place, sheet.delimiter)
+    texts, how = read_decimals(cells, sheet.place, sheet.delimiter)
     dropped: dict[str, list[str]] = {"title": [], "commented out": [], "total": []}
     counts: Counter[tuple[str, str]] = Counter()
     total = 0
@@ -285,6 +266,7 @@ def read_count_table(sheet: Sheet, reading: Request) -> Entries | None:
             continue
         prefix, suffix = visible(prefixes[at]), visible(suffixes[at])
         count = Decimal(texts[at]) if NUMBER.fullmatch(texts[at].strip()) else None
+        # `#ab,cd,1` is a comment, but `#a,cd,1` has two keys.
         if row[0].lstrip().startswith("#") and (count is None or len(prefix) > len(suffix)):
             dropped["commented out"].append(shown(row))
         elif at < top or (count is None and count_columns(row)):
@@ -292,23 +274,15 @@ def read_count_table(sheet: Sheet, reading: Request) -> Entries | None:
         elif count == total and not suffix and heads(prefix, "total"):
             dropped["total"].append(shown(row))
         elif not (prefix and suffix) or any(row[len(header) :]) or CONTROLS & set(prefix + suffix):
-            raise sheet.refusal(
-                at,
-                "is not a prefix, a suffix and a count. Quote a key that is a space or holds a comma.",
-            )
+            raise sheet.refusal(at, "is not a prefix, a suffix and a count. Is a quote missing?")
         elif count is None or count < 0 or count != count.to_integral_value():
-            raise sheet.refusal(
-                at, f"has the count {excerpt(cells[at])}. Write a whole number from 0 up."
-            )
+            raise sheet.refusal(at, f"has the count {excerpt(cells[at])}. Write a whole number.")
         else:
             check_count(total := total + int(count), sheet.name)
             counts[prefix, suffix] += int(count)
-    entries = Entries(sheet.name, f"count table{notice}", dropped=dropped, counts=+counts)
-    return (
-        entries.noting(f"its words count only with {option('column', 'word')}")
-        if has_words
-        else entries
-    )
+    if has_words:
+        how += f"; its words count only with {option('column', 'word')}"
+    return Entries(sheet.name, f"count table{how}", dropped=dropped, counts=+counts)
 
 
 def written_headings(given: Mapping[str, str]) -> dict[str, str]:
@@ -328,39 +302,27 @@ def written_headings(given: Mapping[str, str]) -> dict[str, str]:
 def read_word_table(file: File, reading: Request) -> Entries | None:
     """Read a table exactly as these options would have written it, or return None.
 
-    Nothing in one is guessed, and the options that made it read it, although its columns have moved.
+    Nothing in one is guessed, and the options that made it read it, though its columns have moved.
     """
-    is_marked = (
-        file.data.startswith(b"word,") if reading.beside else b"\n\"'" in file.data[: 1 << 20]
-    )
-    if (
-        not is_marked
-        or not file.data.startswith(b"word")
-        or reading.keys_from == ("suffix", "prefix")
-    ):
+    if not file.data.startswith(b"word") or reading.keys_from == ("suffix", "prefix"):
         return None
-    asked = {
-        use: f"column {x}" if str(x).isdecimal() else str(x) for use, x in reading.beside.items()
-    }
-    wanted = [
-        "word",
-        *["prefix", "suffix"] * bool(reading.keys_from),
-        *written_headings(asked).values(),
-    ]
+    if not reading.beside and b"\n\"'" not in file.data:  # then only a guard would have made one
+        return None
+    asked = {use: re.sub(r"^(?=\d+$)", "column ", str(x)) for use, x in reading.beside.items()}
+    keys = ["prefix", "suffix"] if reading.keys_from else []
+    wanted = ["word", *keys, *map(plain, written_headings(asked).values())]
     try:
         sheet = split_text(file.text, ",", file.name)
     except InputError:
         return None
     header, *rows = sheet.rows
-    words = [row[0] for row in rows if len(row) == len(header) and row[0]]
-    text = "\n".join(["", *words])
-    if list(map(plain, header[: len(wanted)])) != list(map(plain, wanted)) or len(words) < len(
-        rows
-    ):
+    if list(map(plain, header[: len(wanted)])) != wanted or set(map(len, rows)) != {len(header)}:
         return None
-    if words != sorted(words) or clean(text) != text or format_rows(sheet.rows) != file.text:
+    words = ["", *(row[0] for row in rows)]
+    text, numbers = "\n".join(words), (cell for row in rows for cell in row[len(wanted) :])
+    if words != sorted(words) or clean(text) != text or not all(map(NUMBER.fullmatch, numbers)):
         return None
-    sheet = replace(sheet, rows=[(), *rows], header=header)
-    return Entries(
-        file.name, "word table", text.encode(), sheet=partial(copy, sheet), is_verbatim=True
-    )
+    if not words[1] or format_rows(sheet.rows) != file.text:
+        return None
+    table = partial(replace, sheet, rows=[(), *rows], header=header)
+    return Entries(file.name, "word table", text.encode(), sheet=table, is_verbatim=True)

@@ -8,8 +8,6 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
-from itertools import islice
 from typing import Any
 
 from kaladont.errors import InputError
@@ -26,19 +24,18 @@ from kaladont.tables.files import (
     refusal,
     unpacked,
 )
-from kaladont.tables.headings import count_columns, heads
+from kaladont.tables.headings import count_columns
 from kaladont.tables.hunspell import is_hunspell, read_hunspell
 from kaladont.tables.rows import Document, Sheet, as_text, parse, shown, split_text, top_rows
 from kaladont.tables.sources import Entries
 from kaladont.wording import option
 from kaladont.words.columns import (
     every_cell,
-    looks_like_title,
     read_count_table,
     read_sheet,
     read_word_table,
-    with_sheet,
 )
+from kaladont.words.lines import check_not_a_paragraph, read_lines, read_numbered, sample_of
 from kaladont.words.notices import with_notices, without_trimmings
 from kaladont.words.reading import Ambiguous, Reading, Request
 
@@ -48,23 +45,9 @@ VERBATIM = b"\x1e\n"
 
 # Text with none of these has no columns, numbering or quotes.
 _LAYOUT = frozenset("\t ,;|:=\"'“„、，،；：＝0123456789")
-_SAMPLE = 300  # lines
 _TRIAL = 1 << 16  # bytes of a file on which an option is tried
 _LONG_ROW = 20_000  # bytes; no table has rows like that
 _ARROWS = "-->", "->", "=>", "→", "⇒", "➡", "⟶", ">", " - ", " – ", " — "
-
-_NUMBER = r"[-+]?\d[\d.,']*(?:[eE][-+]?\d+)?"
-_DASH = "(?:-|–|—|=)"
-# Each pattern matches at a line feed, and captures the number if there is one.
-_BEFORE = (
-    rf"\n(?:[#(\[]?({_NUMBER})(?:[)\]:]? (?:{_DASH} )?|(?:(?<=\.)|[):])(?=[^\d\s]))"
-    r"|(?:[-*+]|•|–|·) )(?=.)"
-).encode()
-_AFTER = rf"(?: (?:{_DASH} |[:=] ?)?|[:=] ?)[(\[]?({_NUMBER})%?[)\]]?(?=\n)".encode()
-# The digits and spaces at either end of a line.
-_RUNS = rb"(?m)^\d+(?: \d+){0,7}(?= )", rb"(?m)(?<=[ (\[:=])\d+(?: \d+){0,7}(?=%?[)\]]?$)"
-_MOST_NUMBERS = 8  # on one side of a word
-_MOST_TITLES = 5
 
 
 def document_of(file: File, reading: Reading) -> Document:
@@ -195,7 +178,7 @@ def _read_text(file: File, reading: Request) -> tuple[Entries, str]:
         file, reading = replace(file, encoding=None), Request(format="lines")
     name, present = file.name, file.characters
     if reading.format == "lines":
-        entries = _read_lines(clean_lines(file.utf8, present), name, reading)
+        entries = read_lines(clean_lines(file.utf8, present), name, reading)
         return replace(entries, is_verbatim=is_verbatim), "lines"
     if table := read_word_table(file, reading) or _read_counts(file, reading):
         return table, "csv"
@@ -205,7 +188,7 @@ def _read_text(file: File, reading: Request) -> tuple[Entries, str]:
     in_sheet = file.is_named(".csv", ".tsv")
     is_csv, literal = in_sheet or reading.format == "csv", "lines"
     if not (present & _LAYOUT or reading.format or reading.separator or reading.column):
-        entries = _read_lines(data, name, reading, in_sheet=in_sheet)
+        entries = read_lines(data, name, reading, in_sheet=in_sheet)
     elif delimiter := _delimiter(data, name, reading, is_csv=is_csv):
         try:
             entries, literal = _read_cells(data, delimiter, name, reading), "csv"
@@ -215,11 +198,11 @@ def _read_text(file: File, reading: Request) -> tuple[Entries, str]:
             raise
     else:
         data = clean_lines(data, present & {"\t"})
-        sample = _sample(data)
-        numbered = _read_numbered(data, sample, name, reading)
+        sample = sample_of(data)
+        numbered = read_numbered(data, sample, name, reading)
         if not (numbered or is_csv or reading.phrases):
-            _check_not_a_paragraph(data, sample, name)
-        entries = numbered or _read_lines(data, name, reading, in_sheet=in_sheet)
+            check_not_a_paragraph(data, sample, name)
+        entries = numbered or read_lines(data, name, reading, in_sheet=in_sheet)
     return replace(entries, dropped={"commented out": comments, **entries.dropped}), literal
 
 
@@ -255,26 +238,13 @@ def _without_comments(data: bytes, present: set[str]) -> tuple[bytes, list[str]]
     return data, comments
 
 
-def _sample(data: bytes) -> list[str]:
-    """Return all the lines of a short file, and evenly spread lines of a long one."""
-    step = len(data) // _SAMPLE if len(data) > 40 * _SAMPLE else 0
-    lines, at, line = [], 0, re.compile(rb"(?m)^[ \t]*\S.{0,2000}")
-    while found := line.search(data, at):
-        lines.append(found[0].decode(errors="ignore").strip())
-        at = max(data.find(b"\n", found.end()) + 1 or len(data), at + step)
-    return lines
-
-
-# Cells.
-
-
 def _delimiter(data: bytes, name: str, reading: Request, *, is_csv: bool) -> str | None:
     """Return what parts the cells, if the lines have cells."""
     if reading.delimiter or reading.format == "numbered":
         return reading.delimiter
     if declared := re.match(rb'"?sep=([\t,;|])"?\n', data):
         return declared[1].decode()
-    sample = _sample(data)
+    sample = sample_of(data)
     text = re.sub(r"&#?\w+;", "x", "\n".join(sample))  # an HTML entity ends in a semicolon
     # Neither a comma within quotes nor that of `word 1,234` parts anything.
     bare = re.sub(r'"[^"]*"|(?<![^ \n(])\d[\d.,]*\d(?![^ \n)%])', "0", text)
@@ -314,13 +284,11 @@ def _is_in_prose(delimiter: str, sample: list[str]) -> bool:
 
 def _read_cells(data: bytes, delimiter: str, name: str, reading: Request) -> Entries:
     is_one_row = len(data) > _LONG_ROW and b"\n" not in data.strip()
-    if is_one_row and not (reading.column or reading.header or re.search(rb'["\t.\[({!?]', data)):
-        if (
-            delimiter != " " or b"," not in data
-        ):  # a whole list, which needs no object for each cell
-            lines = clean_lines(data.replace(delimiter.encode(), b"\n"), set())
-            check_count(count_lines(lines), name)
-            return every_cell(replace(split_text("", delimiter, name), rows=()), lines, reading)
+    is_bare = is_one_row and delimiter != " " and not re.search(rb'["\t.\[({]', data)
+    if is_bare and not (reading.column or reading.header):  # which spares an object for each cell
+        lines = clean_lines(data.replace(delimiter.encode(), b"\n"), set())
+        check_count(count_lines(lines), name)
+        return every_cell(split_text("", delimiter, name), lines, reading)
     text = data.decode()
     if delimiter == " ":
         # In running text, these marks belong to the sentence, but not the brackets of `oak(2)`.
@@ -337,169 +305,3 @@ def _read_cells(data: bytes, delimiter: str, name: str, reading: Request) -> Ent
     is_broken = delimiter in ",;" and all(not row[-1] and all(row[:-1]) for row in full)
     flowing = is_broken and bool(full) and (bool(last[-1]) or len(last) < len(full[0]))
     return read_sheet(sheet, reading, flowing=flowing)
-
-
-# One word a line.
-
-
-def _read_lines(data: bytes, name: str, reading: Request, *, in_sheet: bool = False) -> Entries:
-    """Take clean lines as entries. A heading such as `word` is a header only `in_sheet`."""
-    how, dropped = "one word a line", dict[str, list[str]]()
-    guess = reading.header is not False and reading.format != "lines"
-    if guess and (end := _end_of_titles(data, in_sheet)):
-        dropped["title"] = [line for line in data[:end].decode().split("\n") if line]
-        data, in_sheet = _blank_to(data, end), True
-    first, end = _first_line(data)
-    is_heading = heads(first, "words")
-    if (reading.header and (is_heading or not dropped)) or (guess and in_sheet and is_heading):
-        dropped["header"], data = [first], _blank_to(data, end)
-    elif guess and first and not reading.header and (in_sheet or is_heading):
-        how += f"; the first, {excerpt(first)}, is a word unless you give {option('header', True)}"
-    return Entries(name, how, data, dropped)
-
-
-def _first_line(data: bytes) -> tuple[str, int]:
-    """Return the first line that is not blank, with any underlining left out, and its end."""
-    found = re.match(rb"\n*(.*)(?:\n[-=_]{3,}(?=\n))?", data)
-    assert found
-    return found[1].decode(), found.end()
-
-
-def _end_of_titles(data: bytes, in_sheet: bool) -> int:
-    """Return the end of a title, or of a few phrases above a heading such as `word`, or else 0."""
-    found = re.match(rb"((?:\n*[^ :\n]*[ :].*\n){1,5})(\n*)(.+)\n", data[:2000])
-    if found and (in_sheet or found[2]) and heads(found[3].decode(), "words"):
-        return found.end(1)
-    first, end = _first_line(data)
-    if first.isdecimal():  # some lists begin with their own length
-        return end * (first == str(count_lines(data[end:].strip()) + 1))
-    if first.endswith(":") or not data.endswith(first.encode(), 0, end):  # or it is underlined
-        return end * (data.find(b":\n", end) < 0 and bool(data[end:].strip()))
-    if " " not in first or not data.startswith(b"\n\n", end):
-        return 0
-    rest = data[end:].strip()  # set apart, and unlike what follows
-    return end * (b"\n\n" not in rest and 4 * rest.count(b" ") < count_lines(rest))
-
-
-def _blank_to(data: bytes, end: int) -> bytes:
-    return b"\n" * data.count(b"\n", 0, end) + data[end:]
-
-
-def _check_not_a_paragraph(data: bytes, sample: list[str], name: str) -> None:
-    """Refuse lines that mostly hold several words, unless they are plainly names."""
-    spaced = [line for line in sample if " " in line]
-    spaces = sum(line.count(" ") for line in spaced)
-    if not spaced or (len(spaced) < 0.75 * len(sample) and spaces < 1.5 * len(sample)):
-        return
-    names = sum(line[0].isupper() and line.rpartition(" ")[2].istitle() for line in spaced)
-    if len(sample) > 1 and names >= 0.75 * len(spaced) and spaces < 2 * len(spaced):
-        return
-    widest = max(spaced, key=lambda line: line.count(" "))
-    line = line_at(data, data.find(widest.encode()))
-    raise Ambiguous(
-        refusal(name, *line, "may be several words or one entry."),
-        *[{"format": "annotated"}] * any(mark in widest for mark in "([<（"),
-        {"separator": "space"},
-        {"separator": "space", "column": 1},
-        {"format": "lines"},
-    )
-
-
-# Lines with a rank, a bullet or a count beside the word: `3. word`, `- word`, `word 1,250`.
-
-
-def _read_numbered(data: bytes, sample: list[str], name: str, reading: Request) -> Entries | None:
-    """Take off what stands beside the word in nearly every line. None if nothing does."""
-    grouped = ""
-    for runs in _RUNS if re.search(rb" \d{3}(?<=\d \d{3})", data) else ():
-        found = re.findall(runs, data)
-        spaced = [run for run in found if b" " in run]
-        # As columns, they would be equally many on each line, and none would begin with a zero.
-        are_no_columns = len({run.count(b" ") for run in found}) > 1 or b" 0" in b"".join(spaced)
-        if are_no_columns and all(re.fullmatch(rb"\d{1,3}(?: \d{3})*", run) for run in found):
-            if len(spaced) == 1 and b" 0" not in spaced[0] and reading.format != "numbered":
-                line = line_at(data, data.find(spaced[0]))
-                fault = refusal(name, *line, "has digits that may be one number or two.")
-                raise Ambiguous(fault, {"format": "numbered"})
-            data = re.sub(runs, lambda run: run[0].replace(b" ", b""), data)
-            sample, grouped = _sample(data), f" (with {spaced[0].decode()} as one number)"
-    if not (patterns := _number_patterns(data, sample, name, reading)):
-        return None
-    text, titles = _without_titles(b"\n" + data + b"\n", patterns, name, reading)
-    sides = {_BEFORE: "before", _AFTER: "after"}
-    where = " and ".join(side for pattern, side in sides.items() if pattern in patterns)
-    how = f"one word a line, less the number or bullet {where} it{grouped}"
-    words = text
-    for pattern in patterns:
-        words = _strip(pattern, words)
-    entries = Entries(name, how, words[1:-1], {"title": titles})
-    sheet = partial(_numbered_sheet, text, patterns, name, titles)
-    if reading.commonest or reading.weight:
-        columns = sheet()
-        return with_sheet(
-            entries, columns, min(set(range(len(patterns) + 1)) - columns.figures), reading
-        )
-    notice = f", which counts only with {option('weight')}" if _AFTER in patterns else ""
-    return replace(entries, how=how + notice, sheet=sheet)
-
-
-def _number_patterns(data: bytes, sample: list[str], name: str, reading: Request) -> list[bytes]:
-    """Return a pattern for each number that the lines carry, outermost first."""
-    lines, patterns = [f"\n{line}\n".encode() for line in sample], list[bytes]()
-    is_declared = reading.format == "numbered"
-    for pattern in (_AFTER, _BEFORE):
-        for _ in range(_MOST_NUMBERS):
-            hits = [at for at, line in enumerate(lines) if re.search(pattern, line)]
-            if not hits:
-                break
-            titles = hits[0] if hits[0] <= min(_MOST_TITLES, len(hits) - 1) else 0
-            share = len(hits) / (len(lines) - titles)
-            if share < 0.8 and (patterns or not is_declared):
-                if share >= 0.5 and len(hits) > 2 and not is_declared:
-                    line = line_at(data, data.find(sample[hits[0]].encode()))
-                    fault = refusal(name, *line, "has a number that many other lines lack.")
-                    raise Ambiguous(fault, {"format": "numbered"}, {"format": "lines"})
-                break
-            patterns.append(pattern)
-            lines = [_strip(pattern, line) for line in lines]
-    return patterns or [_AFTER, _BEFORE] * is_declared
-
-
-def _without_titles(
-    text: bytes, patterns: list[bytes], name: str, reading: Request
-) -> tuple[bytes, list[str]]:
-    """Blank the lines above the first that carries every number."""
-    titles: list[str] = []
-    if reading.header is False or (reading.format == "numbered" and not reading.header):
-        return text, titles
-    end = 0
-    for line in islice(re.finditer(rb"\n.+(?=\n)", text), _MOST_TITLES):
-        title = line[0].decode().strip()
-        declared = reading.header and not titles
-        if not declared and all(re.search(pattern, line[0] + b"\n") for pattern in patterns):
-            break
-        if not (declared or text.startswith(b"\n\n", line.end()) or looks_like_title(title)):
-            cause = "lacks the number that the other lines have, and may be a heading or a word."
-            fault = refusal(name, *line_at(text[1:], line.start()), cause)
-            raise Ambiguous(fault, {"header": True}, {"header": False})
-        titles.append(title)
-        end = line.end()
-    return _blank_to(text, end), titles
-
-
-def _numbered_sheet(text: bytes, patterns: list[bytes], name: str, titles: list[str]) -> Sheet:
-    """Take the word and its numbers as the columns of a table, which the last title may head."""
-    numbers: dict[bytes, list[list[str]]] = {_BEFORE: [], _AFTER: []}
-    for pattern in patterns:
-        found = (re.search(pattern, b"\n%s\n" % line) for line in text[1:-1].split(b"\n"))
-        numbers[pattern].append([((match and match[1]) or b"").decode() for match in found])
-        text = _strip(pattern, text)
-    before = filter(any, numbers[_BEFORE])  # a bullet is no column
-    columns = [*before, text[1:-1].decode().split("\n"), *reversed(numbers[_AFTER])]
-    header = tuple(titles[-1].split()) if titles else ()
-    rows = list(zip(*columns, strict=True))
-    return Sheet(name, "", rows, header if len(header) == len(columns) else (), " ")
-
-
-def _strip(pattern: bytes, text: bytes) -> bytes:
-    return re.sub(pattern, b"\n" if pattern == _BEFORE else b"", text)

@@ -27,10 +27,11 @@ def test_a_chain_of_nodes_takes_the_best_parallel_edge_that_is_left(chain):
     assert verify(ROADS, chain, weight="weight")[:2] == (4, 17)
 
 
-def test_a_tour_file_closes_itself():
+def test_a_tour_file_closes_itself_and_so_does_a_chain_that_is_asked_to():
     tour = "NAME : x\nTYPE : TOUR\nDIMENSION : 3\nTOUR_SECTION\n1\n2\n3\n-1\nEOF\n"
     question = Question(closed=True, simple=True)
-    assert verify(ROADS, tour, question=question, weight="weight")[:2] == (3, 15)
+    assert verify(ROADS, tour, weight="weight")[:2] == (3, 15)
+    assert verify(ROADS, "1 2 3", question=question).length == 3
 
 
 @pytest.mark.parametrize(

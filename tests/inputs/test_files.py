@@ -170,7 +170,7 @@ def test_word_lists_stay_words(text, options, words, read):
         ("source;target;km\na;b;1,250\n", "may be 1250 or 1.250"),
         ("source,target,miles\na,b,1\n", "no column 'km'"),
         ("source,target,km\n", "no edges"),
-        ('[{"from": "a", "to": "b", "name": "High St"}', "line 1 is not JSON"),
+        ('[{"from": "a", "to": "b", "name": "High St"}', "line 1: .* is not JSON"),
         (">phage\nGGGCGGCGACCTCGCGGGTT\nTTCGCTATTTATGAAAATTT\n", "FASTA"),
         ("graph [\n  node [\n    id 0\n  ]\n]\n", "GML"),
         ("digraph { a -> b; b -- c }", "not valid DOT.*line 1"),

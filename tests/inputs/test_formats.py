@@ -32,7 +32,7 @@ STATED = {
     "METIS with weights": ("4 4 011 2\n1 1 2 5 3 6\n1 1 1 5 3 7\n1 1 1 6 2 7 4 8\n1 1 3 8\n", True),
     "HCP": (f"NAME: k\nTYPE : HCP\nDIMENSION : 4\nEDGE_DATA_SECTION\n{ROWS}-1\nEOF\n", True),
     "HCP neighbours": (
-        "TYPE : HCP\nEDGE_DATA_FORMAT : ADJ_LIST\nEDGE_DATA_SECTION\n1 2 3 -1\n2 3 -1\n3 4 -1\n-1\n",
+        "TYPE : HCP\nEDGE_DATA_FORMAT : ADJ_LIST\nEDGE_DATA_SECTION\n1 2 3 -1\n2 3 -1\n3 4 -1\n",
         True,
     ),
     "Matrix Market": (f"%%MatrixMarket matrix coordinate pattern general\n%\n4 4 4\n{ROWS}", False),
@@ -158,6 +158,7 @@ def test_networkxs_lists_do_not_state_their_direction_and_the_summary_says_so(na
 def test_a_table_that_does_not_state_its_direction_names_the_option(cli, word_file):
     path = word_file(["City A,City B,km", "a,b,2", "a,c,3", "b,c,1"], "board.csv")
     assert "directed unless you give --undirected" in cli("solve", path).out
+    assert "unless you give" not in cli("solve", path, "--undirected").out
     assert cli("solve", path, "--weight", "km", "--undirected", "--json").json["value"] == 6
 
 
@@ -177,12 +178,13 @@ def test_the_sides_of_a_bipartite_konect_file_stay_apart(read):
         "Town1 Town2 Town3\nTown2 Town3\nTown3 Town4\nTown4\n",
         "1: 2, 3\n2: 3\n3: 4\n",
         json.dumps(KITE),
+        "".join(f"Town{u}\tjoins\tTown{v}\n" for u, v in KITE),
     ],
 )
 def test_a_graph_is_never_words_in_silence_and_the_advice_reads_it(text, cli, word_file):
     path = word_file([text])
-    advice = re.search("--format (edges|adjlist)", cli("words", path).err)
-    rows = cli("words", path, *shlex.split(advice[0])).out.replace("Town", "").split()
+    advice = re.search("--format (edges|adjlist)( --column 1,3)?", cli("words", path).err)
+    rows = cli("words", path, *shlex.split(advice[0])).out.replace("Town", "").splitlines()
     assert [tuple(row.split(",")[:2]) for row in rows[1:]] == KITE
 
 
@@ -196,8 +198,8 @@ def test_a_graph_is_never_words_in_silence_and_the_advice_reads_it(text, cli, wo
         ("Source,Target,Type\na,b,Directed\nb,c,Undirected\n", "mixes directed and undirected"),
         ("%%MatrixMarket matrix coordinate pattern general\n2 3 1\n1 3\n", "square"),
         ("digraph { a -> b [km=1e3] }", "badly delimited number"),
-        ("digraph { {%s} -> {%s} }" % ((" ".join(f"n{n}" for n in range(3000)),) * 2), "limit"),  # noqa: UP031
-        ('{"nodes": [], "links": [{"source": %s, "target": 1}]}' % ("[" * 900 + "]" * 900), "deep"),  # noqa: UP031
+        ("digraph { {%s} -> {%s} }" % ((" ".join(f"n{n}" for n in range(3000)),) * 2), "limit"),
+        ('{"nodes": [], "links": [{"source": %s, "target": 1}]}' % ("[" * 900 + "]" * 900), "deep"),
     ],
     ids=lambda value: value[:16],
 )

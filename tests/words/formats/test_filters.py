@@ -58,7 +58,10 @@ def test_the_commonest_words_go_by_count_then_rank_then_order(content, read):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [(lines(f"a{c}" for c in "abcdefghijklmn"), "alphabetical"), ("aa,5,9\nbb,7,3", "Which column")],
+    [
+        (lines(f"a{c}" for c in "abcdefghijklmn"), "alphabetical"),
+        ("aa,5,9\nbb,7,3", "Which column"),
+    ],
 )
 def test_the_commonest_words_are_not_guessed(content, message, read):
     with pytest.raises(InputError, match=message):

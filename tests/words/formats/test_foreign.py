@@ -41,7 +41,9 @@ def test_a_list_named_for_persian_is_no_fasta(read):
     assert len(read("کتاب\nباران\n", "words.fa")) == 2
 
 
-@pytest.mark.parametrize("source", [nx.DiGraph([("kava", "vaza")]), pd.DataFrame({"u": [1], "v": [2]})])
+@pytest.mark.parametrize(
+    "source", [nx.DiGraph([("kava", "vaza")]), pd.DataFrame({"u": [1], "v": [2]})]
+)
 def test_a_graph_is_no_list_of_words(source):
     with pytest.raises(InputError, match="no list of words"):
         load_words(source)

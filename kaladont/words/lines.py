@@ -1,0 +1,208 @@
+"""One word a line, perhaps under a title, or with a rank, a bullet or a count beside it."""
+
+import re
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+
+from kaladont.tables.files import (
+    count_lines,
+    line_at,
+    refusal,
+)
+from kaladont.tables.headings import heads
+from kaladont.tables.rows import Sheet
+from kaladont.tables.sources import Entries
+from kaladont.wording import option
+from kaladont.words.columns import (
+    looks_like_title,
+    title_or_word,
+    unless_header,
+    with_sheet,
+)
+from kaladont.words.reading import Ambiguous, Request
+
+_NUMBER = r"[-+]?\d[\d.,']*(?:[eE][-+]?\d+)?"
+_DASH = "(?:-|–|—|=)"
+# Each pattern matches at a line feed, and captures the number if there is one.
+_BEFORE = (
+    rf"\n(?:[#(\[]?({_NUMBER})(?:[)\]:]? (?:{_DASH} )?|(?:(?<=\.)|[):])(?=[^\d\s]))"
+    r"|(?:[-*+]|•|–|·) )(?=.)"
+).encode()
+_AFTER = rf"(?: (?:{_DASH} |[:=] ?)?|[:=] ?)[(\[]?({_NUMBER})%?[)\]]?(?=\n)".encode()
+# The digits and spaces at either end of a line.
+_RUNS = rb"(?m)^\d+(?: \d+){0,7}(?= )", rb"(?m)(?<=[ (\[:=])\d+(?: \d+){0,7}(?=%?[)\]]?$)"
+_MOST_NUMBERS = 8  # on one side of a word
+_MOST_TITLES = 5
+_SAMPLE = 300  # lines
+
+
+def sample_of(data: bytes) -> list[str]:
+    """Return all the lines of a short file, and evenly spread lines of a long one."""
+    step = len(data) // _SAMPLE if len(data) > 40 * _SAMPLE else 0
+    lines, at, line = [], 0, re.compile(rb"(?m)^[ \t]*\S.{0,2000}")
+    while found := line.search(data, at):
+        lines.append(found[0].decode(errors="ignore").strip())
+        at = max(data.find(b"\n", found.end()) + 1 or len(data), at + step)
+    return lines
+
+
+def read_lines(data: bytes, name: str, reading: Request, *, in_sheet: bool = False) -> Entries:
+    """Take clean lines as entries. A heading such as `word` is a header only `in_sheet`."""
+    how, dropped = "one word a line", dict[str, list[str]]()
+    guess = reading.header is not False and reading.format != "lines"
+    if guess and (end := _end_of_titles(data, in_sheet)):
+        dropped["title"] = [line for line in data[:end].decode().split("\n") if line]
+        data, in_sheet = _blank_to(data, end), True
+    first, end = _first_line(data)
+    is_heading = heads(first, "words")
+    if (reading.header and (is_heading or not dropped)) or (guess and in_sheet and is_heading):
+        dropped["header"], data = [first], _blank_to(data, end)
+    elif guess and first and not reading.header and (in_sheet or is_heading):
+        how += f"; {unless_header(first)}"
+    return Entries(name, how, data, dropped)
+
+
+def _first_line(data: bytes) -> tuple[str, int]:
+    """Return the first line that is not blank, with any underlining left out, and its end."""
+    found = re.match(rb"\n*(.*)(?:\n[-=_]{3,}(?=\n))?", data)
+    assert found
+    return found[1].decode(), found.end()
+
+
+def _end_of_titles(data: bytes, in_sheet: bool) -> int:
+    """Return the end of a title, or of a few phrases above a heading such as `word`, or else 0."""
+    found = re.match(rb"((?:\n*[^ :\n]*[ :].*\n){1,5})(\n*)(.+)\n", data[:2000])
+    if found and (in_sheet or found[2]) and heads(found[3].decode(), "words"):
+        return found.end(1)
+    first, end = _first_line(data)
+    if first.isdecimal():  # some lists begin with their own length
+        return end * (first == str(count_lines(data[end:].strip()) + 1))
+    if first.endswith(":") or not data.endswith(first.encode(), 0, end):  # or it is underlined
+        return end * (data.find(b":\n", end) < 0 and bool(data[end:].strip()))
+    if " " not in first or not data.startswith(b"\n\n", end):
+        return 0
+    rest = data[end:].strip()  # set apart, and unlike what follows
+    return end * (b"\n\n" not in rest and 4 * rest.count(b" ") < count_lines(rest))
+
+
+def _blank_to(data: bytes, end: int) -> bytes:
+    return b"\n" * data.count(b"\n", 0, end) + data[end:]
+
+
+def check_not_a_paragraph(data: bytes, sample: list[str], name: str) -> None:
+    """Refuse lines that mostly hold several words, unless they are plainly names."""
+    spaced = [line for line in sample if " " in line]
+    spaces = sum(line.count(" ") for line in spaced)
+    if not spaced or (len(spaced) < 0.75 * len(sample) and spaces < 1.5 * len(sample)):
+        return
+    names = sum(line[0].isupper() and line.rpartition(" ")[2].istitle() for line in spaced)
+    if len(sample) > 1 and names >= 0.75 * len(spaced) and spaces < 2 * len(spaced):
+        return
+    widest = max(spaced, key=lambda line: line.count(" "))
+    line = line_at(data, data.find(widest.encode()))
+    raise Ambiguous(
+        refusal(name, *line, "may be several words or one entry."),
+        *[{"format": "annotated"}] * any(mark in widest for mark in "([<（"),
+        {"separator": "space"},
+        {"separator": "space", "column": 1},
+        {"format": "lines"},
+    )
+
+
+# Lines with a rank, a bullet or a count beside the word: `3. word`, `- word`, `word 1,250`.
+
+
+def read_numbered(data: bytes, sample: list[str], name: str, reading: Request) -> Entries | None:
+    """Take off what stands beside the word in nearly every line. None if nothing does."""
+    grouped = ""
+    for runs in _RUNS if re.search(rb" \d{3}(?<=\d \d{3})", data) else ():
+        found = re.findall(runs, data)
+        spaced = [run for run in found if b" " in run]
+        # As columns, they would be equally many on each line, and none would begin with a zero.
+        are_no_columns = len({run.count(b" ") for run in found}) > 1 or b" 0" in b"".join(spaced)
+        if are_no_columns and all(re.fullmatch(rb"\d{1,3}(?: \d{3})*", run) for run in found):
+            if len(spaced) == 1 and b" 0" not in spaced[0] and reading.format != "numbered":
+                line = line_at(data, data.find(spaced[0]))
+                fault = refusal(name, *line, "has digits that may be one number or two.")
+                raise Ambiguous(fault, {"format": "numbered"})
+            data = re.sub(runs, lambda run: run[0].replace(b" ", b""), data)
+            sample, grouped = sample_of(data), f" (with {spaced[0].decode()} as one number)"
+    if not (patterns := _number_patterns(data, sample, name, reading)):
+        return None
+    text, titles = _without_titles(b"\n" + data + b"\n", patterns, name, reading)
+    sides = {_BEFORE: "before", _AFTER: "after"}
+    where = " and ".join(side for pattern, side in sides.items() if pattern in patterns)
+    how = f"one word a line, less the number or bullet {where} it{grouped}"
+    words = text
+    for pattern in patterns:
+        words = _strip(pattern, words)
+    entries = Entries(name, how, words[1:-1], {"title": titles})
+    sheet = partial(_numbered_sheet, text, patterns, name, titles)
+    if reading.commonest or reading.weight:
+        columns = sheet()
+        return with_sheet(
+            entries, columns, min(set(range(len(patterns) + 1)) - columns.figures), reading
+        )
+    notice = f", which counts only with {option('weight')}" if _AFTER in patterns else ""
+    return replace(entries, how=how + notice, sheet=sheet)
+
+
+def _number_patterns(data: bytes, sample: list[str], name: str, reading: Request) -> list[bytes]:
+    """Return a pattern for each number that the lines carry, outermost first."""
+    lines, patterns = [f"\n{line}\n".encode() for line in sample], list[bytes]()
+    is_declared = reading.format == "numbered"
+    for pattern in (_AFTER, _BEFORE):
+        for _ in range(_MOST_NUMBERS):
+            hits = [at for at, line in enumerate(lines) if re.search(pattern, line)]
+            if not hits:
+                break
+            titles = hits[0] if hits[0] <= min(_MOST_TITLES, len(hits) - 1) else 0
+            share = len(hits) / (len(lines) - titles)
+            if share < 0.8 and (patterns or not is_declared):
+                if share >= 0.5 and len(hits) > 2 and not is_declared:
+                    line = line_at(data, data.find(sample[hits[0]].encode()))
+                    fault = refusal(name, *line, "has a number that many other lines lack.")
+                    raise Ambiguous(fault, {"format": "numbered"}, {"format": "lines"})
+                break
+            patterns.append(pattern)
+            lines = [_strip(pattern, line) for line in lines]
+    return patterns or [_AFTER, _BEFORE] * is_declared
+
+
+def _without_titles(
+    text: bytes, patterns: list[bytes], name: str, reading: Request
+) -> tuple[bytes, list[str]]:
+    """Blank the lines above the first that carries every number."""
+    titles: list[str] = []
+    if reading.header is False or (reading.format == "numbered" and not reading.header):
+        return text, titles
+    end = 0
+    for line in islice(re.finditer(rb"\n.+(?=\n)", text), _MOST_TITLES):
+        title = line[0].decode().strip()
+        declared = reading.header and not titles
+        if not declared and all(re.search(pattern, line[0] + b"\n") for pattern in patterns):
+            break
+        if not (declared or text.startswith(b"\n\n", line.end()) or looks_like_title(title)):
+            raise title_or_word(partial(refusal, name, *line_at(text[1:], line.start())))
+        titles.append(title)
+        end = line.end()
+    return _blank_to(text, end), titles
+
+
+def _numbered_sheet(text: bytes, patterns: list[bytes], name: str, titles: list[str]) -> Sheet:
+    """Take the word and its numbers as the columns of a table, which the last title may head."""
+    numbers: dict[bytes, list[list[str]]] = {_BEFORE: [], _AFTER: []}
+    for pattern in patterns:
+        found = (re.search(pattern, b"\n%s\n" % line) for line in text[1:-1].split(b"\n"))
+        numbers[pattern].append([((match and match[1]) or b"").decode() for match in found])
+        text = _strip(pattern, text)
+    before = filter(any, numbers[_BEFORE])  # a bullet is no column
+    columns = [*before, text[1:-1].decode().split("\n"), *reversed(numbers[_AFTER])]
+    header = tuple(titles[-1].split()) if titles else ()
+    rows = list(zip(*columns, strict=True))
+    return Sheet(name, "", rows, header if len(header) == len(columns) else (), " ")
+
+
+def _strip(pattern: bytes, text: bytes) -> bytes:
+    return re.sub(pattern, b"\n" if pattern == _BEFORE else b"", text)
