@@ -1,4 +1,4 @@
-"""A list on one line against one word a line, and the diameter of ladder graphs that are dense."""
+"""How reading grows with a file, a list on one line, and the diameter of dense ladder graphs."""
 
 import itertools
 import json
@@ -22,11 +22,30 @@ def rows(scratch: Path) -> Iterator[Row]:
     result = f"{memory:.2f} ({row.megabytes:.0f} MB)"
     yield f"{name} / one a line: peak memory", result, "< 1.3", memory < 1.3
 
+    yield _growth("CSV", 1_000_000, ("source,target,km\n", "n{},n{},{}\n", ""), scratch)
+    yield _growth("DOT", 100_000, ("digraph {\n", "n{} -> n{} [km={}];\n", "}\n"), scratch)
+
     every = list(map("".join, itertools.product("abcdefgh", repeat=4)))
     yield _diameter("all 4,096 four-letter words over 8 letters", every, scratch, 2)
     every = list(map("".join, itertools.product("abcdefghij", repeat=5)))
     some = random.Random(0).sample(every, 50_000)
     yield _diameter("50,000 random five-letter words over 10 letters", some, scratch, 15)
+
+
+def _growth(form: str, edges: int, layout: tuple[str, str, str], scratch: Path) -> Row:
+    """Time a graph against one of a quarter the size. Linear growth gives 4, and quadratic 16."""
+    (top, line, bottom), rng, commands = layout, random.Random(0), []
+    for size in edges // 4, edges:
+        with (scratch / str(size)).open("w") as file:
+            file.write(top)
+            for _ in range(size):
+                file.write(line.format(*(rng.randrange(size // 5) for _ in "uvw")))
+            file.write(bottom)
+        commands.append([*KALADONT, "words", scratch / str(size), "--output", scratch / "clean"])
+    quarter, whole = race(*commands, rounds=1)
+    ratio = whole.over(quarter)
+    name = f"`words`, {edges:,} edges as {form} / a quarter as many"
+    return name, f"{ratio:.2f} ({whole.median:.1f} s)", "< 6", ratio < 6
 
 
 def _write_words(path: Path, separator: str, count: int) -> None:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from tempfile import TemporaryFile
 from typing import Any
 
@@ -106,7 +107,7 @@ def _check_size(text: str, name: str) -> None:
 
 def _parse(text: str, name: str) -> tuple[dict[str, dict[str, str]], list[Edge], str]:
     """Return the nodes, the edges, and the value of `dir` for an edge that has none."""
-    from pygraphviz import graphviz as gv  # under `AGraph`, which is ten times slower
+    from pygraphviz import graphviz as gv  # under `AGraph`, which makes an object of each value
 
     def attributes(item: Any, declared: list[Any]) -> dict[str, str]:
         values = ((gv.agattrname(symbol), gv.agxget(item, symbol)) for symbol in declared)
@@ -116,20 +117,14 @@ def _parse(text: str, name: str) -> tuple[dict[str, dict[str, str]], list[Edge],
     try:
         if complaint or graph is None:
             raise InputError(f"{name} is not valid DOT: {complaint or 'it has no graph'}.")
-        of_nodes, of_edges = (
-            list(_each(lambda last, kind=kind: gv.agnxtattr(graph, kind, last)))  # type: ignore[misc]
-            for kind in (gv.AGNODE, gv.AGEDGE)
-        )
+        next_symbols = (partial(gv.agnxtattr, graph, kind) for kind in (gv.AGNODE, gv.AGEDGE))
+        of_nodes, of_edges = (list(_each(partial(after, None), after)) for after in next_symbols)
         nodes: dict[str, dict[str, str]] = {}
         edges: list[Edge] = []
-        for node in _each(lambda last: gv.agnxtnode(graph, last) if last else gv.agfstnode(graph)):
+        for node in _each(partial(gv.agfstnode, graph), partial(gv.agnxtnode, graph)):
             tail = _text(gv.agnameof(node))
             nodes[tail] = attributes(node, of_nodes)
-            for edge in _each(
-                lambda last, node=node: (
-                    gv.agnxtout(graph, last) if last else gv.agfstout(graph, node)
-                )
-            ):  # type: ignore[misc]
+            for edge in _each(partial(gv.agfstout, graph, node), partial(gv.agnxtout, graph)):
                 key = {"key": _text(gv.agnameof(edge))} if gv.agnameof(edge) else {}
                 head = _text(gv.agnameof(gv.aghead(edge)))
                 edges.append((tail, head, attributes(edge, of_edges) | key))
@@ -156,12 +151,13 @@ def _read(agread: Callable[..., Any], text: str) -> tuple[Any, str]:
         return graph, _text(log.readline(200)).partition(": ")[2]
 
 
-def _each(after: Callable[[Any], Any]) -> Iterator[Any]:
-    """Walk one of Graphviz's lists, given the function that returns the item after another."""
-    item = None
+def _each(first: Callable[[], Any], after: Callable[[Any], Any]) -> Iterator[Any]:
+    """Walk one of Graphviz's lists."""
     with suppress(StopIteration):
-        while item := after(item):
+        item = first()
+        while item:
             yield item
+            item = after(item)
 
 
 def _text(value: bytes | None) -> str:

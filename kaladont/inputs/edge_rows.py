@@ -193,7 +193,7 @@ def _table(sheet: Sheet, header: Header | None, reading: Reading) -> Table:
 def _without_sizes(sheet: Sheet, reading: Reading) -> Sheet:
     """Blank first lines that count the nodes or the edges, as files for courses have them."""
     filled = [at for at, row in enumerate(sheet.rows) if any(row)] if reading.header is None else []
-    sizes = []
+    sizes: list[int] = []
     for at in filled[:-1][:2]:
         row = sheet.rows[at]
         # `5 8` above eight rows is taken for an edge only among a few rows that are all like it.

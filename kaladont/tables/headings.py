@@ -15,7 +15,8 @@ _HEADINGS = {
     "|usage|times|votes|tokens|pop|population|popularity|zipf|share|percent|prob|probability"
     "|[ipw]pm|million|tf|udio|broj|počet|liczba|anteil|nombre)(?![a-z])"
     "|%|frecuen|fréquen|количеств|頻度|频|빈도).*",
-    "ranks": r"(?:.*[ _])?(?:rank|ranking|rang|ранг|順位|순위)|position|place|#|(?:pos|no|nr|rb)\.?",
+    "ranks": r"(?:.*[ _])?(?:rank|ranking|rang|ранг|順位|순위)"
+    r"|position|place|#|(?:pos|no|nr|rb)\.?",
     "ids": "index|idx|key|.*(?:id|code|zip|year|date|length)",
     "total": "totals?|grand total|sum|ukupno|summe|gesamt",
     "languages": "ar|bg|bs|cs|da|de|el|eng?|es|fi|fr|hrv?|hu|it|ja|ko|mk|nl|pl|pt|ro|ru|sk|sl|sr|sv"

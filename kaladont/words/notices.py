@@ -121,7 +121,7 @@ def with_notices(entries: Entries, present: Set[str], reading: Request, literal:
         )
     notices, seen = [], set[int]()
     for kind, odd in found.items():
-        if example := next((text for line, text in odd.items() if line not in seen), None):
+        if example := next((text for line, text in odd.items() if line not in seen), ""):
             mend = _mend(example, kind, reading)
             notices.append(
                 f"{len(odd):,} with {kind} kept whole, such as {excerpt(example, 30)}{mend}"

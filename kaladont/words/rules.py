@@ -88,7 +88,9 @@ class Rules:
             columns = tuple(str(column).strip() for column in given)
             if len(columns) <= 2 and all(columns):
                 return columns
-        raise InputError(f"{option('keys_from')} names one column of readings or two of keys, not {given!r}.")
+        raise InputError(
+            f"{option('keys_from')} names one column of readings or two of keys, not {given!r}."
+        )
 
     def language(self) -> Language:
         """Return the functions that apply these rules to a word."""
