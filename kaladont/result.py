@@ -1,11 +1,13 @@
 """A validated answer."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
 from html import escape
 from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
 
 from kaladont.arrays import Ints
 from kaladont.graph.edges import Steps
@@ -54,6 +56,7 @@ class Result:
     seconds: float
     interrupted: bool = False
     trace: Sequence[Point] = ()
+    phases: Mapping[str, float] = field(default_factory=dict)  # seconds, if the limit was passed
 
     @cached_property
     def chain(self) -> tuple[Any, ...]:
@@ -191,13 +194,19 @@ class Result:
             if isinstance(figure, int | float | str) and name != "changed_model":
                 text = f"{figure:,}" if type(figure) is int else str(figure)
                 rows.setdefault(name.replace("_", " "), text)
-        return rows | {"time": f"{self.seconds:.2f} s"}
+        rows["time"] = f"{self.seconds:.2f} s"
+        if self.phases:
+            rows["spent on"] = ", ".join(f"{what} {s:.1f} s" for what, s in self.phases.items())
+        return rows
 
     def _outline(self) -> str:
         """Return both ends of the chain: its words, or the nodes that its edges pass."""
-        stops: Sequence[Any] = self.chain
+        shown = np.arange(self.length)
+        if self.length > 2 * _SHOWN + 1:  # making every step of a long chain would take seconds
+            shown = np.append(shown[: _SHOWN + 1], shown[-_SHOWN - 1 :])
+        stops: Sequence[Any] = self.graph.edges.chain(Steps(*(a[shown] for a in self.steps)))
         if not isinstance(stops[0], str):
-            stops = [self.start, *(edge[1] for edge in self.chain)]
+            stops = [self.start, *(edge[1] for edge in stops)]
         if len(stops) > 2 * _SHOWN + 1:
             stops = [*stops[:_SHOWN], "…", *stops[-_SHOWN:]]
         return " → ".join(map(str, stops))

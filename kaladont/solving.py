@@ -27,6 +27,8 @@ from kaladont.strategies.interface import Outcome, Strategy, unhonoured
 from kaladont.trace import Trace
 from kaladont.wording import option
 
+_OVERRUN = 1  # seconds past the time limit, from which the summary says where they went
+
 
 def solve(
     words: Any,
@@ -83,8 +85,11 @@ def solve(
             graph = graph.by_edge()
         if warm_start is not None:
             budget.warm_start = _warm_walk(graph, warm_start)
+        built = budget.elapsed
         try:
-            answer = _validated(graph, _no_worse(graph, strategy(graph, budget), budget.warm_start))
+            outcome = strategy(graph, budget)
+            searched = budget.elapsed
+            answer = _validated(graph, _no_worse(graph, outcome, budget.warm_start))
             if not len(answer.trail) and (graph.weight <= 0).any():
                 answer = _settle_by_counting(
                     graph, None if changes_model else strategy, answer, budget
@@ -97,6 +102,13 @@ def solve(
     details = dict(answer.details)
     if status_of(value, bound) == "infeasible":
         details["reason"] = why_no_chain(graph)
+    phases = {}
+    if budget.elapsed > time_limit + _OVERRUN:
+        phases = {
+            "building the graph": built,
+            "searching and ordering the chain": searched - built,
+            "checking": budget.elapsed - searched,
+        }
     return Result(
         graph=graph,
         strategy=name,
@@ -108,6 +120,7 @@ def solve(
         trace=trace.finish(value, bound),
         seconds=trace.seconds,
         interrupted=budget.interrupted,
+        phases=phases,
     )
 
 

@@ -1,14 +1,24 @@
 """The relaxation of a directed network that keeps only limits and balance: one min-cost flow."""
 
+import os
+import pickle
+import sys
 from dataclasses import replace
+from tempfile import TemporaryFile
+from time import sleep
 from typing import NamedTuple
 
 import numpy as np
 
 from kaladont.arrays import Ints, Mask, sum_by
+from kaladont.budget import Budget
 from kaladont.flow.min_cost import min_cost_flow, residual_distances
 from kaladont.flow.network import SINK, SOURCE, Network
 from kaladont.flow.paths import FAR, Distances
+
+LARGE_FLOW = 250_000  # arcs
+_RELAX = """import pickle, sys, kaladont.flow.relaxation as flow
+pickle.dump(flow.relax(pickle.load(sys.stdin.buffer)), sys.stdout.buffer)"""
 
 
 class Split(NamedTuple):
@@ -94,6 +104,30 @@ def relax(network: Network) -> Relaxation:
     if flow is None:
         return Relaxation(split, None, _shortfall_potentials(split.network))
     return Relaxation(split, flow, potentials(split.network, flow))
+
+
+def relax_in_time(network: Network, budget: Budget) -> Relaxation | None:
+    """Do as `relax` does, but give up on a large network when the budget ends.
+
+    OR-Tools cannot be interrupted, so a flow that may take seconds is found in another process.
+    """
+    if len(network.tail) < LARGE_FLOW:
+        return relax(network)
+    from kaladont.processes import child  # psutil is slow to import
+
+    command = [sys.executable, "-P", "-c", _RELAX]
+    paths = {"PYTHONPATH": os.pathsep.join(sys.path)}
+    with TemporaryFile() as given, TemporaryFile() as found:
+        pickle.dump(network, given)
+        given.seek(0)
+        with child(command, stdin=given, stdout=found, env=os.environ | paths) as process:
+            while process.poll() is None and not budget.expired:
+                sleep(0.02)
+            if process.poll() != 0:
+                return None if budget.expired else relax(network)
+        found.seek(0)
+        relaxation: Relaxation = pickle.load(found)
+        return relaxation
 
 
 def potentials(network: Network, flow: Ints) -> Ints:
