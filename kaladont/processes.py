@@ -1,7 +1,7 @@
 """Child processes that cannot outlive their block, or this process, even if it gets SIGKILL.
 
-A killed process cannot tidy up. So each block starts a *guard*: this file, run as a script. It
-waits on a pipe that closes when this process dies, and then does what the block would have done.
+A killed process cannot tidy up. So each block starts a *guard*, a bare Python that waits on a pipe
+which closes when this process dies. It then runs this file, to do what the block would have done.
 The guard leads a process group, which the child joins, so whatever the child starts is found too.
 Ctrl-C reaches neither of them: it is for the parent to act on.
 
@@ -26,6 +26,7 @@ import psutil
 
 _HAS_GROUPS = os.name == "posix"
 _PR_SET_CHILD_SUBREAPER = 36
+_WAIT = "import os, sys; sys.stdin.read(); os.execv(sys.argv[1], sys.argv[1:])"
 
 
 @contextmanager
@@ -85,7 +86,7 @@ def adopting_orphans() -> Iterator[None]:
 @contextmanager
 def _guard(*folders: str) -> Iterator[int]:
     """Start a guard, and yield the id of its process group."""
-    command = [sys.executable, "-P", __file__, *folders]
+    command = [sys.executable, "-I", "-S", "-c", _WAIT, sys.executable, "-P", __file__, *folders]
     with Popen(command, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, process_group=0) as guard:
         try:
             yield guard.pid
@@ -129,7 +130,6 @@ def _clear(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    sys.stdin.read()
     for name in sys.argv[1:]:
         _clear(Path(name))
     _kill_group(os.getpid())

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from kaladont.errors import InputError
+from kaladont.inputs import file_behind
 from kaladont.lab.columns import LISTED
 from kaladont.lab.grids import Point
 from kaladont.lab.schema import PARAMETER_DEFAULTS, plain
@@ -27,32 +28,29 @@ def with_best_known(points: Sequence[Point], path: str) -> list[Point]:
     rows: dict[str, list[_Row]] = {}
     for row in _read(path):
         rows.setdefault(row["source"], []).append(row)
-    parameters = {key for point in points for key in point.values} - {"source"}
+    parameters = {key for point in points for key in point.values} - {"source", *_OF_THE_RUN}
+    if "sample" in parameters:
+        parameters.add("seed")
     instances: dict[int, dict[str, str]] = {}  # of each row
 
     def noted(point: Point) -> Point:
-        instance, source = _instance(point), Path(point.values["source"])
-        named = rows.get(instance["source"]) or rows.get(source.name) or rows.get(source.stem, [])
-        own = [row for row in named if _is_about(row, point, parameters)]
-        if not own:
+        instance, source = _instance(point), point.values["source"]
+        file = file_behind(source)
+        names = source, Path(source).name, file.name, file.stem
+        named = next((rows[name] for name in names if name in rows), [])
+        if not (own := [row for row in named if _is_about(row, point, parameters)]):
             return point
         if any(row != own[0] for row in own):
-            raise InputError(f"{path} has several rows for {source.name}. Keep one.")
+            raise InputError(f"{path} has several rows for {file.name}. Keep one.")
         first = instances.setdefault(id(own[0]), instance)
-        if differing := sorted({key for key, _ in first.items() ^ instance.items()}):
-            remedy = (
-                "Give its folder" if "source" in differing else f"Add a column {differing[0]!r}"
-            )
-            raise InputError(
-                f"One row of {path} fits several instances of {source.name}. {remedy}."
-            )
-        cells = {
-            k: v
-            for k, v in own[0].items()
-            if not is_blank(v) and k != "source" and k not in parameters
-        }
-        notes = {LISTED + name: float(c) if NUMBER.fullmatch(c) else c for name, c in cells.items()}
-        return point._replace(notes={**point.notes, **notes})
+        if keys := sorted({key for key, _ in first.items() ^ instance.items()}):
+            remedy = "Give each its path" if "source" in keys else f"Add a column {keys[0]!r}"
+            raise InputError(f"One row of {path} fits several instances of {file.name}. {remedy}.")
+        notes = dict(point.notes)
+        for name, cell in own[0].items():
+            if name != "source" and name not in parameters and not is_blank(cell):
+                notes[LISTED + name] = float(cell) if NUMBER.fullmatch(cell) else cell
+        return point._replace(notes=notes)
 
     points = list(map(noted, points))
     if not instances:

@@ -12,7 +12,7 @@ from kaladont.graph.edges import Edges
 from kaladont.graph.multigraph import Graph, build_graph
 from kaladont.graph.question import Question
 from kaladont.graph.side import summed_columns
-from kaladont.inputs import load
+from kaladont.inputs import file_behind, load
 from kaladont.lab.grids import Point, beside
 from kaladont.lab.log import without_paths
 from kaladont.lab.plugins import Plugin
@@ -152,7 +152,7 @@ class _Planner:
         if not point.plugin.program or "source" not in point.plugin.program.placeholders:
             return None
         name = beside(self._folder, point.source) if isinstance(point.source, str) else ""
-        path = locate(name) if name in datasets() and not Path(name).is_file() else Path(name)
+        path = file_behind(name) if name in datasets() else Path(name)
         if trial.sample is not None or not path.is_file():
             raise InputError(
                 f"{point.plugin.name} asks for {{source}}, but no file holds just this instance of "

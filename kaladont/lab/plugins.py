@@ -3,7 +3,7 @@
 import os
 import pickle
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, is_dataclass
 from dis import get_instructions
@@ -67,16 +67,18 @@ class Plugin:
         That is to import whatever its code imports inside functions, and to call its `prepare`.
         """
         strategy = with_options(self.load(), options, self.name)
-        function = unwrap(strategy) if isfunction(unwrap(strategy)) else type(strategy).__call__
-        waiting = [getattr(function, "__code__", None), *_functions(_compiled(self.source))]
-        scanned: set[str] = set()
+        function: Any = unwrap(strategy)
+        function = function if isfunction(function) else type(strategy).__call__
+        _import_all([getattr(function, "__code__", None)])  # a notebook has no code to be read
+        home = getattr(function, "__module__", "")
+        waiting = [_compiled(self.source) if self.path else _module_code(home)]
+        seen = {home}
         while waiting:
-            for name in (name for code in waiting if code for name in _imports(code)):
-                with suppress(Exception):  # the strategy may never get there, or expect the failure
-                    import_module(name)
-            own = {n for n in sys.modules if n in self.versions or n.startswith(_SOLVING)} - scanned
-            waiting = [code for name in own for code in _functions(_module_code(name))]
-            scanned |= own
+            if code := waiting.pop():
+                _import_all(_functions(code))
+                own = {n for n in _imports(code) if n in self.versions or n.startswith(_SOLVING)}
+                waiting += map(_module_code, own - seen)
+                seen |= own
         prepare = getattr(strategy, "prepare", None)
         if callable(prepare) and not signature(prepare).parameters:
             prepare()
@@ -177,13 +179,21 @@ def _compiled(source: bytes) -> CodeType:
 
 
 def _module_code(name: str) -> CodeType | None:
-    loader = getattr(sys.modules[name], "__loader__", None)
-    return loader.get_code(name) if isinstance(loader, SourceFileLoader) else None
+    loader = getattr(sys.modules.get(name), "__loader__", None)
+    is_readable = isinstance(loader, SourceFileLoader) and name != "__main__"
+    return loader.get_code(name) if loader and is_readable else None
 
 
-def _functions(code: CodeType | None) -> list[CodeType]:
+def _functions(code: CodeType) -> list[CodeType]:
     """Return the code of the functions and classes that some code defines."""
-    return [inner for inner in code.co_consts if isinstance(inner, CodeType)] if code else []
+    return [inner for inner in code.co_consts if isinstance(inner, CodeType)]
+
+
+def _import_all(functions: Iterable[CodeType | None]) -> None:
+    for code in filter(None, functions):
+        for name in _imports(code):
+            with suppress(Exception):  # the strategy may never get there, or expect the failure
+                import_module(name)
 
 
 def _imports(code: CodeType) -> Iterator[str]:

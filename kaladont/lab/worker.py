@@ -18,6 +18,7 @@ from traceback import extract_tb
 from typing import Any, Self, TextIO
 
 import numpy as np
+import numpy.random  # numpy would import it on first use, with the clock running
 
 from kaladont.lab.log import without_paths
 from kaladont.lab.programs import ProgramError

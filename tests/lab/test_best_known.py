@@ -27,8 +27,8 @@ def listing(logged, runs, values, **outline):
 
 @pytest.mark.parametrize("name", ["words.txt", "words"])
 def test_a_row_names_its_file_and_may_say_more(noted, name):
-    notes = noted(["\ufeffSource, Value,by", f"{name}, 4,Ana", "", "other.txt,9,"])
-    assert notes == [{"best_known.value": 4, "best_known.by": "Ana"}]
+    notes = noted(["\ufeffSource, Value,strategy", f"{name}, 4,tabu", "", "other.txt,9,"])
+    assert notes == [{"best_known.value": 4, "best_known.strategy": "tabu"}]
 
 
 def test_a_table_is_read_as_a_spreadsheet_saves_it(noted):
