@@ -8,10 +8,11 @@ import networkx as nx
 import pytest
 
 from kaladont import InputError, Outcome, Rules, load
-from kaladont.lab import load_runs, run_study, write_report
+from kaladont.lab import compare, load_runs, run_study, write_report
 from kaladont.lab.plan import plan
 from kaladont.lab.study import read_study
 from kaladont.strategies.balancing import MultiPair
+from kaladont.strategies.ilp import Ilp
 
 MINE = """
 from kaladont import Outcome
@@ -198,15 +199,20 @@ def test_a_graph_with_decimal_weights_is_logged_in_its_own_units(tmp_path):
         planned(spec | {"strategy": "stunts:Stunt"})
 
 
-def test_budgets_make_instances_of_their_own(tmp_path):
-    words = {"toy": ["kasa", "saka", "kava"]}
-    grids = [
-        {"strategy": "exact"},
-        {"at_most": [{"words": 2}, {"letters": 3}], "via": ["sa"]},
-    ]
-    runs = load_runs(run_study({"source": words, "grid": grids}, tmp_path, jobs=2).folder)
-    assert list(runs["length"]) == [3, 2, 0]
-    assert (runs["instance"].nunique(), runs["refuted"].any()) == (3, False)
+def test_a_budget_and_a_changed_model_are_instances_of_their_own(tmp_path):
+    def one_word(problem, uses):
+        problem += sum(use.variable for use in uses) <= 1
+
+    grids = [{"strategy": Ilp(constrain=one_word)}, {"strategy": "ilp", "at_most": {"words": 2}}]
+    spec = {"source": {"toy": ["kasa", "saka", "kava"]}, "grid": grids}
+    runs = load_runs(run_study(spec, tmp_path, jobs=2).folder)
+    assert list(runs["strategy"]) == ["ilp (one_word)", "ilp"]
+    assert (list(runs["length"]), list(runs["shortfall"])) == ([1, 2], [0, 0])
+
+    table = compare(spec["source"]["toy"], [Ilp(constrain=one_word), "exact"])
+    assert list(table["outcome"]) == ["claimed optimal for a changed model", "certified optimal"]
+    assert list(table["gap"].isna()) == [True, False]
+    assert "<img" in table._repr_html_()
 
 
 def test_an_option_or_a_note_may_be_named_like_a_parameter_of_graphs(study, tmp_path):
