@@ -122,19 +122,18 @@ def cover(
         return replace(blank, seconds=budget.elapsed, reason=reason, stranded=stranded)
 
     with budget.stop_on_ctrl_c():
-        plan = cheapest_route(rest, usable, budget)
-    onward = rest.start_of(plan.times)
-    trail = np.r_[first_edge, rest.trail(plan.times, onward)]
-    walk = as_walk(whole, trail, onward if start_node is None else start_node, len(cost))
+        route = cheapest_route(rest, budget)
+    start_node = route.start if start_node is None else start_node
+    walk = as_walk(whole, np.r_[first_edge, route.trail], start_node, len(cost))
     if network.end is None:  # it need not end with a reset
         walk = walk._replace(jumps=int(walk.part[-1]))
     check_route(network, walk, may_reset=reset is not None)
     total = network.price(np.bincount(walk.steps.edge)) + walk.jumps * reset_cost
-    bound = plan.bound + int(cost[first_edge].sum())
+    bound = route.bound + int(cost[first_edge].sum())
     if total < bound:
         raise Rejected(f"a route costs {total}, less than its bound of {bound}")
     found = replace(blank, walk=walk, value=amount(total, decimals), bound=amount(bound, decimals))
-    return replace(found, basis=plan.basis, seconds=budget.elapsed, interrupted=budget.interrupted)
+    return replace(found, basis=route.basis, seconds=budget.elapsed, interrupted=budget.interrupted)
 
 
 def _check_coverable(edges: Edges) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kaladont.arrays import Ints, Mask, sum_by
+from kaladont.arrays import Ints, Mask, run_starts, sum_by
 from kaladont.flow.paths import FAR, Distances
 from kaladont.graph.euler import euler_trail
 from kaladont.graph.reach import weak_components
@@ -53,6 +53,13 @@ class Network:
         back = np.flatnonzero(self.two_way)
         arcs = np.r_[np.arange(len(self.tail)), back]
         return Moves(np.r_[self.tail, self.head[back]], np.r_[self.head, self.tail[back]], arcs)
+
+    def cheapest_moves(self) -> Ints:
+        """Return the cheapest move from each node to each other that has one."""
+        tail, head, arc = self.moves
+        pair = tail * self.size + head
+        order = np.lexsort([self.cost[arc], pair])
+        return order[run_starts(pair[order]) & (tail != head)[order]]
 
     def price(self, times: Ints) -> int:
         """Return the cost of making each move so often, in Python's integers."""

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kaladont.arrays import Ints, Mask, run_starts
+from kaladont.arrays import Ints, Mask
 from kaladont.budget import Budget
 from kaladont.covering import matching
 from kaladont.covering.network import Network, ShortestPaths
@@ -110,10 +110,9 @@ def _join(network: Network, budget: Budget) -> Plan:
     diameter = 2 * int(distance[distance < FAR].max())  # or less
 
     # Keep the cheapest edge between each two nodes, unless any path is cheaper.
-    pair = np.minimum(tail, head) * size + np.maximum(tail, head)
-    order = np.lexsort([network.cost, pair])
-    useful = order[run_starts(pair[order])]
-    useful = useful[((tail != head) & (is_new | (network.cost <= diameter)))[useful]]
+    ascending = replace(network, tail=np.minimum(tail, head), head=np.maximum(tail, head))
+    useful = replace(ascending, two_way=~network.two_way).cheapest_moves()
+    useful = useful[(is_new | (network.cost <= diameter))[useful]]
     part = network.only(useful)
 
     # A toll keeps the join from passing through a new node for nothing. Where that node's edges

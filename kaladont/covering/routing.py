@@ -6,6 +6,7 @@ one-way arcs among two-way ones (the mixed postman). They get a good route here,
 """
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,8 +14,9 @@ from kaladont.arrays import Ints, sum_by
 from kaladont.budget import Budget
 from kaladont.covering.as_trail import solve_as_trail
 from kaladont.covering.network import Network
-from kaladont.covering.reach import Reach, reach
+from kaladont.covering.reach import reach
 from kaladont.covering.repeats import Plan, balanced
+from kaladont.covering.shortcuts import unchanged, with_shortcuts
 from kaladont.flow.min_cost import min_cost_flow
 
 _ROUNDS, _WORK = 150, 300_000  # of the search: at most so many rounds, and rounds times arcs
@@ -22,20 +24,33 @@ _LEAST = 0.2  # the least share of its cost that an arc off the route has, when 
 _LEFT_OUT = 0.15  # the share of a tree that is left out, since the repeats may do its job
 
 
-def cheapest_route(network: Network, usable: Reach, budget: Budget) -> Plan:
-    """Return a plan whose moves form one Euler trail, and the best that the budget allows."""
-    plan = _mixed_route(network, budget) if network.mixed else _good_route(network, usable, budget)
+class Route(NamedTuple):
+    trail: Ints  # the arcs in order
+    start: int
+    bound: int  # on the cost of any route
+    basis: str
+
+
+def cheapest_route(whole: Network, budget: Budget) -> Route:
+    """Return the best route that the budget allows."""
+    plan = None if whole.mixed else balanced(whole, budget)
+    if plan and whole.is_connected(plan.times):
+        network, followed = whole, unchanged
+    else:
+        network, followed = with_shortcuts(whole)
+        plan = _mixed_plan(network, budget) if network.mixed else _joined_plan(network, budget)
     if network.price(plan.times) > plan.bound and not budget.expired:
         plan = solve_as_trail(network, plan, budget)
-    return plan
+    start = network.start_of(plan.times)
+    return Route(followed(network.trail(plan.times, start), start), start, plan.bound, plan.basis)
 
 
-def _good_route(network: Network, usable: Reach, budget: Budget) -> Plan:
+def _joined_plan(network: Network, budget: Budget) -> Plan:
     """Balance the needed arcs. If they stay in pieces, join those by a spanning tree first."""
     relaxed = balanced(network, budget)
     if network.is_connected(relaxed.times):
         return relaxed
-    needed = network.needed.copy()
+    usable, needed = reach(network), network.needed.copy()
     needed[usable.bridges] = 1
     arcs = np.flatnonzero(usable.arcs)
     part = replace(network, needed=needed).only(arcs)
@@ -70,15 +85,14 @@ def _improved(network: Network, times: Ints, budget: Budget) -> Ints:
     return times
 
 
-def _mixed_route(network: Network, budget: Budget) -> Plan:
+def _mixed_plan(network: Network, budget: Budget) -> Plan:
     """Solve with no directions, which gives the bound; then direct each needed arc, and solve."""
-    undirected = network.without_directions()
-    relaxed = _good_route(undirected, reach(undirected), budget)
+    relaxed = _joined_plan(network.without_directions(), budget)
     backward = np.minimum(_turned(network, relaxed.times), network.needed)
     tail, head, arc = network.moves
     needed = np.r_[network.needed - backward, backward[network.two_way]]
     directed = replace(network.only(arc), tail=tail, head=head, needed=needed, two_way=arc < 0)
-    plan = _good_route(directed, reach(directed), budget)
+    plan = _joined_plan(directed, budget)
     return plan._replace(bound=relaxed.bound, basis=relaxed.basis)
 
 

@@ -60,8 +60,6 @@ def street_graph(
     else:
         is_one_way = np.full(len(edges), not (undirected or edges.undirected))
     table, kept = edges.table, np.ones(len(edges), dtype=bool)
-    if one_way is not None:
-        table = replace(table, states_direction=True)
 
     if not edges.undirected and "osmid" in table.columns:  # as OSMnx makes them
         if one_way is not None or undirected:
@@ -76,12 +74,13 @@ def street_graph(
         table = table.noting(_left_out(edges, outside))
         kept &= ~outside
 
-    if table is not edges.table:
-        edges = edges.with_table(table.take(np.flatnonzero(kept).tolist()))
-    two_way = ~is_one_way[kept][edges.rows[edges.first_row]]
-    if two_way.all() and (one_way is not None or not kept.all()):
-        edges = as_undirected(edges)
-    return edges, two_way
+    if table is not edges.table or one_way is not None:
+        table = replace(
+            table.take(np.flatnonzero(kept).tolist()), undirected=not is_one_way[kept].any()
+        )
+        table = replace(table, states_direction=table.states_direction or one_way is not None)
+        edges = edges.with_table(table)
+    return edges, ~is_one_way[kept][edges.rows[edges.first_row]]
 
 
 def chosen_start(edges: "EdgeList", start: Any, near: Any) -> Any:
