@@ -55,6 +55,8 @@ def street_graph(
     edges: "EdgeList", undirected: bool, one_way: Column | None, largest_component: bool
 ) -> tuple["EdgeList", Mask]:
     """Return the graph with one edge for each street, and mark those that lead both ways."""
+    if undirected or one_way is not None:
+        edges = edges.with_direction_given()
     if one_way is not None:
         edges, is_one_way = _one_way_rows(edges, one_way)
     else:
@@ -74,12 +76,12 @@ def street_graph(
         table = table.noting(_left_out(edges, outside))
         kept &= ~outside
 
-    if table is not edges.table or one_way is not None:
-        table = replace(
-            table.take(np.flatnonzero(kept).tolist()), undirected=not is_one_way[kept].any()
-        )
-        table = replace(table, states_direction=table.states_direction or one_way is not None)
+    is_undirected = not is_one_way[kept].any()
+    if table is not edges.table:
+        table = replace(table.take(np.flatnonzero(kept).tolist()), undirected=is_undirected)
         edges = edges.with_table(table)
+    elif is_undirected and one_way is not None:
+        edges = as_undirected(edges)
     return edges, ~is_one_way[kept][edges.rows[edges.first_row]]
 
 
