@@ -1,7 +1,7 @@
 """The data of the explorer. The sources share one list of keys, and a key is its position in it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import islice
 from typing import Any
 
@@ -46,7 +46,7 @@ def page_data(results: Sequence[Result]) -> tuple[dict[str, Any], list[str]]:
         {"name": name, **_side(result, keys)}
         for name, result in zip(distinct_names(*graphs), results, strict=True)
     ]
-    letters = _letter_heatmap(graphs, keys, ranked.to_numpy()[:MOST_KEYS])
+    letters = _letter_heatmap(graphs, ranked.head(MOST_KEYS)) if terms is WORDS else None
 
     left_out = []
     if len(ranked) > len(keys):
@@ -72,7 +72,7 @@ def page_data(results: Sequence[Result]) -> tuple[dict[str, Any], list[str]]:
     }, left_out
 
 
-def _letter_heatmap(graphs: Sequence[Graph], keys: pd.Index, share: Any) -> dict[str, Any] | None:
+def _letter_heatmap(graphs: Sequence[Graph], share: pd.Series) -> dict[str, Any] | None:
     """Return the grid of first and second letters, or None if there would be little to see in it.
 
     That is so for keys of one letter, and for a script with thousands of them, such as Korean.
@@ -80,7 +80,7 @@ def _letter_heatmap(graphs: Sequence[Graph], keys: pd.Index, share: Any) -> dict
     grids = letter_grids(graphs, MOST_LETTERS)
     letters = {k: each for g in graphs for k, each in zip(g.keys, key_letters(g), strict=True)}
     cells = pd.MultiIndex.from_product(grids[0].axes)
-    cell = cells.get_indexer([first_two(letters[key]) for key in keys])
+    cell = cells.get_indexer([first_two(letters[key]) for key in share.index])
     is_sparse = 4 * len(set(cell)) < len(cells) or 2 * share[cell >= 0].sum() < share.sum()
     if is_sparse or len(grids[0].columns) == 1:
         return None
@@ -131,7 +131,7 @@ def _stories(result: Result, place: Ints) -> dict[int, dict[str, Any]]:
     graph, edges = result.graph, result.graph.edges
     stories: dict[int, dict[str, Any]] = defaultdict(dict)
 
-    def tell(part: str, nodes: Ints, most: int, items: Any) -> None:
+    def tell(part: str, nodes: Ints, most: int, items: Callable[..., list[Any]]) -> None:
         """Give each key the first few of the items at its node."""
         table = pd.DataFrame({"key": place[nodes]})
         groups = table[table.key.between(0, MOST_STORIES - 1)].groupby("key")
@@ -165,7 +165,12 @@ def _stories(result: Result, place: Ints) -> dict[int, dict[str, Any]]:
 
 
 def _stretch(result: Result, step: int) -> dict[str, Any]:
-    return {"after": step, "words": _labels(result.graph, result.steps.edge[step:][:_STRETCH])}
+    """Return some steps of the chain: their words, or else their two ends."""
+    graph, edges = result.graph, result.steps.edge[step:][:_STRETCH]
+    if spelled_words(graph) is not None:
+        return {"after": step, "words": _labels(graph, edges)}
+    ends = zip(graph.edges.prefix[edges], graph.edges.suffix[edges], strict=True)
+    return {"after": step, "words": [f"{graph.keys[a]}–{graph.keys[b]}" for a, b in ends]}
 
 
 def _labels(graph: Graph, edges: Ints) -> list[str]:

@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 from contextlib import ExitStack, contextmanager
+from functools import cache
 from itertools import product
 
 import pytest
@@ -59,14 +60,23 @@ def opened(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def croatian_html():
-    return explore("croatian-counts").html
+def shared_pages(opened):
+    """Open the page of some sources once, and give it the size that each test asks for."""
+    with ExitStack() as stack:
+        open_once = cache(lambda *sources: stack.enter_context(opened(explore(*sources).html)))
+
+        def sized(*sources, width=1280, height=800):
+            page = open_once(*sources)
+            page.set_viewport_size({"width": width, "height": height})
+            page.evaluate("new Promise(requestAnimationFrame)")  # by then it is drawn again
+            return page
+
+        yield sized
 
 
-@pytest.fixture(scope="module")
-def croatian(opened, croatian_html):
-    with opened(croatian_html) as page:
-        yield page
+@pytest.fixture
+def croatian(shared_pages):
+    return shared_pages("croatian-counts")
 
 
 def search(page, text):
@@ -166,51 +176,50 @@ def test_pointing_names_a_key_and_clicking_tells_its_story(view, key, named, cro
     expect_story(croatian, key)
 
 
-def test_on_a_phone_a_tapped_bar_and_the_search_stay_in_view(opened, croatian_html):
-    with opened(croatian_html, 375, 667) as page:
-        for key in ("ic", "pr", "ac"):
-            page.keyboard.press("Escape")
-            expect(page.locator("#story")).to_be_hidden()
-            bar = mark(page, "bars", key)
-            bar.evaluate("bar => scrollBy(0, bar.getBoundingClientRect().bottom - innerHeight + 9)")
-            box = bar.bounding_box()
-            page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-            expect_story(page, key)
-            assert all(map(is_uncovered, [bar, page.locator("#search"), page.locator("#story h2")]))
+def test_on_a_phone_a_tapped_bar_and_the_search_stay_in_view(shared_pages):
+    page = shared_pages("croatian-counts", width=375, height=667)
+    for key in ("ic", "pr", "ac"):
+        page.keyboard.press("Escape")
+        expect(page.locator("#story")).to_be_hidden()
+        bar = mark(page, "bars", key)
+        bar.evaluate("bar => scrollBy(0, bar.getBoundingClientRect().bottom - innerHeight + 9)")
+        box = bar.bounding_box()
+        page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        expect_story(page, key)
+        assert all(map(is_uncovered, [bar, page.locator("#search"), page.locator("#story h2")]))
 
 
 @pytest.mark.parametrize("width", [1280, 360])
-def test_two_sources_share_their_axes_and_their_difference_is_in_view(width, opened):
-    pair = explore("croatian-counts", ["čaša", "šapa", "prsa"])
-    with opened(pair.html, width) as page:
-        first, second = (
-            chart.locator("svg > text").all_text_contents()
-            for chart in page.locator("#heatmap .chart").all()
-        )
-        assert first == second
-        assert {"č", "z"} <= set(first)
+def test_two_sources_share_their_axes_and_their_difference_is_in_view(width, shared_pages):
+    page = shared_pages("croatian-counts", ("čaša", "šapa", "prsa"), width=width)
+    first, second = (
+        chart.locator("svg > text").all_text_contents()
+        for chart in page.locator("#heatmap .chart").all()
+    )
+    assert first == second
+    assert {"č", "z"} <= set(first)
 
-        column = page.locator("#joint th", has_text="difference")
-        column.evaluate("cell => cell.scrollIntoView({block: 'center'})")
-        box, section = column.bounding_box(), page.locator("#joint").bounding_box()
-        assert box["x"] + box["width"] <= section["x"] + section["width"]
-        assert is_uncovered(column)
-        assert page.evaluate("document.documentElement.scrollWidth") == width
+    column = page.locator("#joint th", has_text="difference")
+    column.evaluate("cell => cell.scrollIntoView({block: 'center'})")
+    box, section = column.bounding_box(), page.locator("#joint").bounding_box()
+    assert box["x"] + box["width"] <= section["x"] + section["width"]
+    assert is_uncovered(column)
+    assert page.evaluate("document.documentElement.scrollWidth") == width
 
-        page.locator("#joint button", has_text="ča").click()
-        expect_story(page, "ča")
-        assert "played: čaša" in page.inner_text("#story")
+    page.locator("#joint button", has_text="ča").click()
+    expect_story(page, "ča")
+    assert "played: čaša" in page.inner_text("#story")
 
 
 @pytest.mark.parametrize("width", [1280, 375])
-def test_each_story_starts_at_its_top(width, opened, croatian_html):
-    with opened(croatian_html, width, 400) as page:
-        search(page, "pr")
-        page.locator("#story button").last.scroll_into_view_if_needed()
-        assert not is_uncovered(page.locator("#story h2"))
-        page.locator("#story button").last.click()
-        expect_story(page, "np")
-        assert is_uncovered(page.locator("#story h2"))
+def test_each_story_starts_at_its_top(width, shared_pages):
+    page = shared_pages("croatian-counts", width=width, height=400)
+    search(page, "pr")
+    page.locator("#story button").last.scroll_into_view_if_needed()
+    assert not is_uncovered(page.locator("#story h2"))
+    page.locator("#story button").last.click()
+    expect_story(page, "np")
+    assert is_uncovered(page.locator("#story h2"))
 
 
 def test_the_keyboard_alone_reaches_neighbours_and_charts(croatian):

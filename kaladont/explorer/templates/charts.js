@@ -37,6 +37,11 @@ const scaled = (side, edges) => (compared ? percent(side, edges) : edges);
 const written = compared ? signedShare : signed;
 const scaleName = compared ? `imbalance per 100 ${terms.edge}s` : "imbalance";
 
+function caption(drawn) {
+  const more = counted(key_count - drawn, `more ${terms.node}`);
+  return drawn < key_count ? `${scaleName}; ${more} not shown` : scaleName;
+}
+
 /** A row for each key, about a line at 0. The whole row is the target, however short its marks. */
 function keyRows(width, listed, selected, reach, tip, marks) {
   const names = listed.map((key) => shown(keys[key], 12));
@@ -54,10 +59,8 @@ function keyRows(width, listed, selected, reach, tip, marks) {
     ),
   );
   const bottom = listed.length * ROW;
-  const more = key_count - listed.length;
-  const caption = more ? `${scaleName}; ${number(more)} more ${terms.node}s not shown` : scaleName;
   const axis = line(zero, 0, zero, bottom, "var(--ink)", { "pointer-events": "none" });
-  return canvas(width, bottom + 26, rows, axis, text(width / 2, bottom + 16, "middle", caption));
+  return canvas(width, bottom + 26, rows, axis, text(width / 2, bottom + 16, "middle", caption(listed.length)));
 }
 
 /** A number beside the mark that it stands for, on the side away from another. */
@@ -245,8 +248,6 @@ function heatmap(side) {
     });
     const frame = { stroke: "black", "stroke-width": 2, "aria-current": true };
     const bottom = margin + down * high;
-    const more = letters ? 0 : key_count - cells.length;
-    const caption = more ? `${scaleName}; ${number(more)} more ${terms.node}s not shown` : scaleName;
     return canvas(
       width,
       bottom + 62,
@@ -255,7 +256,7 @@ function heatmap(side) {
       marks,
       chosen >= 0 && rect(x(chosen), y(chosen), wide - 1, high - 1, "none", frame),
       legend(width, bottom + 12),
-      text(width / 2, bottom + 50, "middle", caption),
+      text(width / 2, bottom + 50, "middle", letters ? scaleName : caption(cells.length)),
     );
   }
 
