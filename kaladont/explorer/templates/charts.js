@@ -30,7 +30,9 @@ const sourcesFirst = (a, b) => jointShare(b) - jointShare(a);
 
 /** Arrow keys that go through a list. */
 const along = (order) => (selected, dx, dy) =>
-  order.includes(selected) ? order.at((order.indexOf(selected) + dx + dy) % order.length) : order[0];
+  order.includes(selected)
+    ? order.at((order.indexOf(selected) + dx + dy) % order.length)
+    : order[0];
 
 // Two sides of different sizes can share a scale only as shares of their size.
 const scaled = (side, edges) => (compared ? percent(side, edges) : edges);
@@ -60,7 +62,13 @@ function keyRows(width, listed, selected, reach, tip, marks) {
   );
   const bottom = listed.length * ROW;
   const axis = line(zero, 0, zero, bottom, "var(--ink)", { "pointer-events": "none" });
-  return canvas(width, bottom + 26, rows, axis, text(width / 2, bottom + 16, "middle", caption(listed.length)));
+  return canvas(
+    width,
+    bottom + 26,
+    rows,
+    axis,
+    text(width / 2, bottom + 16, "middle", caption(listed.length)),
+  );
 }
 
 /** A number beside the mark that it stands for, on the side away from another. */
@@ -71,10 +79,16 @@ function beside(x, y, value, other = 0) {
 
 function bars(side) {
   const extremes = sides.flatMap((one) =>
-    [1, -1].flatMap((sign) => ranked((key) => sign * imbalance(one, key)).slice(0, BARS / sides.length)),
+    [1, -1].flatMap((sign) =>
+      ranked((key) => sign * imbalance(one, key)).slice(0, BARS / sides.length),
+    ),
   );
-  const order = extremes.length ? [...new Set(extremes)].sort(sourcesFirst) : allKeys.slice(0, BARS);
-  const reach = largest(sides.flatMap((one) => order.map((key) => scaled(one, imbalance(one, key)))));
+  const order = extremes.length
+    ? [...new Set(extremes)].sort(sourcesFirst)
+    : allKeys.slice(0, BARS);
+  const reach = largest(
+    sides.flatMap((one) => order.map((key) => scaled(one, imbalance(one, key)))),
+  );
 
   function bar(key, x, y) {
     const value = scaled(side, imbalance(side, key));
@@ -161,7 +175,10 @@ function degrees(side) {
       const [across, down] = [x(side.out_degree[key]), y(side.in_degree[key])];
       const anchor = across > width / 2 ? "end" : "start";
       const halo = { stroke: "white", "stroke-width": 4, "paint-order": "stroke" };
-      const name = text(across, down - 17, anchor, shown(keys[key], 14), { "font-weight": 700, ...halo });
+      const name = text(across, down - 17, anchor, shown(keys[key], 14), {
+        "font-weight": 700,
+        ...halo,
+      });
       const round = circle(key, 8, { fill: "none", stroke: "var(--ink)", "stroke-width": 2 });
       return mark(key, describe(side, key), true, round, name);
     };
@@ -171,9 +188,14 @@ function degrees(side) {
       ticks,
       line(x(0), y(0), x(most), y(most), "var(--grey)", { "stroke-dasharray": 6 }),
       text((left + width) / 2, HEIGHT - 12, "middle", `out-degree: ${terms.edge}s that it begins`),
-      text(-bottom / 2, 8, "middle", `in-degree: ${terms.edge}s that it ends`, { transform: "rotate(-90)" }),
+      text(-bottom / 2, 8, "middle", `in-degree: ${terms.edge}s that it ends`, {
+        transform: "rotate(-90)",
+      }),
       layer(11, () => ({ fill: "transparent" })), // wider targets, under all the dots
-      layer(dots.length > 60 ? 3.5 : 6, (key) => ({ fill: colourOf(imbalance(side, key)), opacity: 0.65 })),
+      layer(dots.length > 60 ? 3.5 : 6, (key) => ({
+        fill: colourOf(imbalance(side, key)),
+        opacity: 0.65,
+      })),
       isKey(selected) && degree(side, selected) > 0 && ring(selected),
     );
   }
@@ -212,7 +234,8 @@ function heatmap(side) {
   // Shades are logarithmic in the edges of the largest side, which puts both on one scale of shares.
   const size = largest(sides.map((one) => one.total));
   const level = (at, edges) => (edges * size) / sides[at].total;
-  const most = largest(cells.flatMap((cell) => cell.heat.map((edges, at) => level(at, edges)))) || 1;
+  const most =
+    largest(cells.flatMap((cell) => cell.heat.map((edges, at) => level(at, edges)))) || 1;
   const darkest = letters ? 1 : 0.6; // a tile's name must stay legible
   const shade = (x, y, width, height, value) =>
     rect(x, y, width, height, colourOf(value), {
@@ -233,11 +256,16 @@ function heatmap(side) {
     const margin = letters ? 18 : 0;
     const [wide, high] = [(width - margin - 1) / across, Math.min(28, 350 / down)];
     const font = { "font-size": Math.min(12, 1.2 * wide, 1.1 * high) };
-    const [x, y] = [(at) => margin + (at % across) * wide, (at) => margin + 1 + Math.floor(at / across) * high];
+    const [x, y] = [
+      (at) => margin + (at % across) * wide,
+      (at) => margin + 1 + Math.floor(at / across) * high,
+    ];
     const [own, chosen] = [sides.indexOf(side), find(selected)];
     const marks = cells.map(({ key, name, heat }, at) => {
       if (heat[own] === null && letters) return null;
-      const tip = letters?.summed ? `“${name}”: imbalance ${signed(heat[own])}` : describe(side, key);
+      const tip = letters?.summed
+        ? `“${name}”: imbalance ${signed(heat[own])}`
+        : describe(side, key);
       return mark(
         key,
         tip,
@@ -251,8 +279,12 @@ function heatmap(side) {
     return canvas(
       width,
       bottom + 62,
-      letters?.rows.map((name, row) => text(12, y(row * across) + high / 2, "end", shown(name), font)),
-      letters?.columns.map((name, column) => text(x(column) + wide / 2, 9, "middle", shown(name), font)),
+      letters?.rows.map((name, row) =>
+        text(12, y(row * across) + high / 2, "end", shown(name), font),
+      ),
+      letters?.columns.map((name, column) =>
+        text(x(column) + wide / 2, 9, "middle", shown(name), font),
+      ),
       marks,
       chosen >= 0 && rect(x(chosen), y(chosen), wide - 1, high - 1, "none", frame),
       legend(width, bottom + 12),
@@ -264,7 +296,7 @@ function heatmap(side) {
     const from = find(selected);
     const column = (from % across) + dx;
     const isInside = column >= 0 && column < across;
-    const cell = from < 0 ? cells[0] : ((isInside && cells[from + dx + dy * across]) || cells[from]);
+    const cell = from < 0 ? cells[0] : (isInside && cells[from + dx + dy * across]) || cells[from];
     return cell.key ?? cell.name;
   }
   return { draw, move };
@@ -299,7 +331,9 @@ function flow(side) {
 
   /** Drop the empty bands of a column, and spread the others over the height. */
   function stacked(column) {
-    const kept = column.map((band) => ({ ...band, size: sum(band.parts) })).filter((band) => band.size);
+    const kept = column
+      .map((band) => ({ ...band, size: sum(band.parts) }))
+      .filter((band) => band.size);
     const gap = (9 * ROW) / kept.length;
     let top = gap / 2;
     for (const band of kept) {
@@ -314,7 +348,11 @@ function flow(side) {
     const [left, right] = [100, width - 112];
     const starts = stacked(bands(side, including(order, selected)));
     const ends = stacked(
-      side.fates.map((fate, at) => ({ ...FATES[fate.name], at, parts: starts.map((band) => band.parts[at]) })),
+      side.fates.map((fate, at) => ({
+        ...FATES[fate.name],
+        at,
+        parts: starts.map((band) => band.parts[at]),
+      })),
     );
     const amount = (edges) => `${number(edges)} of ${counted(side.total, terms.edge)}`;
 
@@ -339,7 +377,13 @@ function flow(side) {
           start.key,
           `${start.name}: ${amount(start.size)}`,
           start.key === selected,
-          rect(0, start.middle - ROW / 2, left, ROW, start.key === selected ? "var(--pale)" : "transparent"),
+          rect(
+            0,
+            start.middle - ROW / 2,
+            left,
+            ROW,
+            start.key === selected ? "var(--pale)" : "transparent",
+          ),
           post(left - 10, start, start.colour),
           text(left - 14, start.middle, "end", start.name),
         ),

@@ -66,7 +66,8 @@ document.addEventListener("click", (event) => {
   if (!target) return;
   const isInStory = byId("story").contains(target);
   select(Number(target.dataset.key), target.closest(".chart"));
-  if (isInStory) byId("story").focus({ preventScroll: true }); // the button went with its story
+  if (isInStory)
+    byId("story").focus({ preventScroll: true }); // the button went with its story
   else if (target.closest("#joint")) target.scrollIntoView({ block: "nearest" });
 });
 for (const { box, move } of charts) {

@@ -20,17 +20,22 @@ function tableRow(heading, cells) {
 function verdict(side, key) {
   const surplus = imbalance(side, key);
   const [begins, ends] = [side.out_degree[key], side.in_degree[key]];
-  const [many, playable] = surplus > 0 ? [begins, side.playable_out[key]] : [ends, side.playable_in[key]];
+  const [many, playable] =
+    surplus > 0 ? [begins, side.playable_out[key]] : [ends, side.playable_in[key]];
   const dead =
     terms.edge === "word"
-      ? [element("b", {}, "dead ending"), ": no word can follow it, so a word into it ends the game."]
+      ? [
+          element("b", {}, "dead ending"),
+          ": no word can follow it, so a word into it ends the game.",
+        ]
       : [element("b", {}, "dead end"), ": no edge leaves it, so an edge into it ends the chain."];
   return paragraph(
     surplus === 0 ? "It is " : "It is a ",
     element("b", { class: kindOf(surplus) }, kindOf(surplus)),
     `: it begins ${counted(begins, terms.edge)} and ends ${number(ends)}.`,
     side.dead.includes(key) && [" It is a ", dead],
-    playable < many && ` At most ${number(playable)} of the ${number(many)} can be ${terms.played}.`,
+    playable < many &&
+      ` At most ${number(playable)} of the ${number(many)} can be ${terms.played}.`,
   );
 }
 
@@ -73,7 +78,8 @@ function stretch(side, { after, words }) {
 
 function details(side, key) {
   const story = side.stories[key];
-  if (!story) return paragraph(note(`This page had no room for its neighbours and ${terms.edge}s.`));
+  if (!story)
+    return paragraph(note(`This page had no room for its neighbours and ${terms.edge}s.`));
   return [
     direction("begins", "lead to", story.next, story.played_out, story.unplayed_out),
     direction("ends", "come from", story.previous, story.played_in, story.unplayed_in),
@@ -94,7 +100,8 @@ function story(selected) {
 }
 
 function absence(typed) {
-  if (keys.length < key_count) return `It is not among the ${number(keys.length)} ${terms.node}s of this page.`;
+  if (keys.length < key_count)
+    return `It is not among the ${number(keys.length)} ${terms.node}s of this page.`;
   if (terms.edge !== "word") return "No node has this name.";
   const lengths = sides.map((side) => side.key_length);
   if ([...typed].length >= Math.min(...lengths)) return "No word begins or ends so.";
@@ -102,14 +109,21 @@ function absence(typed) {
 }
 
 const keyNamed = new Map(keys.map((name, key) => [name, key]));
-const irregular = sides.map((side) => new Map(side.irregular.map(([word, ...ends]) => [word, ends])));
+const irregular = sides.map(
+  (side) => new Map(side.irregular.map(([word, ...ends]) => [word, ends])),
+);
 const spellings = (typed) => [typed, typed.trim(), typed.trim().toLowerCase()];
-const findKey = (typed) => spellings(typed).map((name) => keyNamed.get(name)).find(isKey);
+const findKey = (typed) =>
+  spellings(typed)
+    .map((name) => keyNamed.get(name))
+    .find(isKey);
 
 /** A whole word's prefix and suffix, each a key or text that is none; or null if it is no word. */
 function endsOf(typed) {
   if (terms.edge !== "word") return null;
-  const known = irregular.flatMap((words) => spellings(typed).map((word) => words.get(word))).find(Boolean);
+  const known = irregular
+    .flatMap((words) => spellings(typed).map((word) => words.get(word)))
+    .find(Boolean);
   const [word, length] = [[...typed.trim()], sides[0].key_length];
   if (!known && word.length <= length) return null;
   const ends = known ?? [word.slice(0, length).join(""), word.slice(-length).join("")];
@@ -117,13 +131,18 @@ function endsOf(typed) {
 }
 
 /** Text without case or accents. Hangul is put together again, or 하 would match 학. */
-const folded = (name) => name.normalize("NFD").replace(/\p{M}/gu, "").normalize("NFC").toLowerCase();
+const folded = (name) =>
+  name.normalize("NFD").replace(/\p{M}/gu, "").normalize("NFC").toLowerCase();
 let foldedKeys;
 
 function keysLike(typed) {
   foldedKeys ??= keys.map(folded);
   const loose = folded(typed.trim());
-  const tests = [(name) => name === loose, (name) => name.startsWith(loose), (name) => name.includes(loose)];
+  const tests = [
+    (name) => name === loose,
+    (name) => name.startsWith(loose),
+    (name) => name.includes(loose),
+  ];
   return [...new Set(tests.flatMap((test) => allKeys.filter((key) => test(foldedKeys[key]))))];
 }
 
@@ -131,10 +150,16 @@ function keysLike(typed) {
 function search(typed) {
   const key = findKey(typed);
   const like = keysLike(typed).filter((other) => other !== key);
-  const others = [like.slice(0, MATCHES).map((other) => keyButton(other)), andMore(like.length - MATCHES)];
+  const others = [
+    like.slice(0, MATCHES).map((other) => keyButton(other)),
+    andMore(like.length - MATCHES),
+  ];
   const ends = isKey(key) ? null : endsOf(typed);
-  if (!ends) return { found: key ?? typed.trim(), shows: like.length > 0 && [note("similar: "), others] };
-  const [prefix, suffix] = ends.map((end) => (isKey(end) ? keyButton(end) : note(quoted(end), " (no such key)")));
+  if (!ends)
+    return { found: key ?? typed.trim(), shows: like.length > 0 && [note("similar: "), others] };
+  const [prefix, suffix] = ends.map((end) =>
+    isKey(end) ? keyButton(end) : note(quoted(end), " (no such key)"),
+  );
   const shows = [note("begins with "), prefix, note(" and ends with "), suffix];
   return { found: ends.find(isKey) ?? ends[0], shows };
 }
