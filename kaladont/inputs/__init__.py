@@ -1,19 +1,17 @@
-"""The one door to the workbench: any source in, `Edges` out."""
+"""The one door to the workbench: any source in, `Edges` out.
+
+What only graphs need is imported when there is a graph, so that a word list does not wait for it.
+"""
 
 import os
 import re
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from kaladont.errors import InputError
-from kaladont.families import generate
 from kaladont.graph.edges import Column, Edges
-from kaladont.inputs.derived import ladder_table, overlap_table
-from kaladont.inputs.edge_list import edge_list
 from kaladont.inputs.formats import read_file
-from kaladont.inputs.objects import from_instance, read_object
-from kaladont.inputs.table import Table
 from kaladont.tables.datasets import datasets, find
 from kaladont.tables.files import File
 from kaladont.tables.sources import Entries, Source, open_source
@@ -22,6 +20,9 @@ from kaladont.words.loading import word_list
 from kaladont.words.reading import GRAPH_FORMATS, Reading, Request
 from kaladont.words.rules import Rules
 from kaladont.words.wordlist import WordList
+
+if TYPE_CHECKING:
+    from kaladont.inputs.table import Table
 
 
 def load(
@@ -58,12 +59,14 @@ def load(
         if isinstance(group, str | int):
             reading, group = replace(reading, group=group), None
         found = _read(source, Request.of(reading, rules))
-        if isinstance(found, Table):
+        if not isinstance(found, Entries):
             if rules != Rules():
                 raise InputError(
                     f"{found.name} is a graph, whose nodes are taken as they are. "
                     f"Leave out the rules for words, such as {option('overlap')}."
                 )
+            from kaladont.inputs.edge_list import edge_list
+
             weight = reading.weight if weight is None else weight
             return edge_list(found, weight, reading.group if group is None else group)
         source = word_list(found, rules, reading)
@@ -89,11 +92,14 @@ def load_words(
     request = Request.of(reading or Reading(), rules)
     if request.format in GRAPH_FORMATS:
         raise InputError(f"An edge list has no words. Leave out {option('format')}, or use `load`.")
-    is_object = hasattr(source, "columns") or hasattr(source, "edges")
-    found = read_object(source, request) if is_object else open_source(source)
+    found: File | Table | Entries
+    if hasattr(source, "columns") or hasattr(source, "edges"):  # a DataFrame, or a networkx graph
+        found = _read(source, request)
+    else:
+        found = open_source(source)
     if isinstance(found, File):
         found = read_file(found, request, expect_words=True)
-    if isinstance(found, Table):
+    if not isinstance(found, Entries):
         raise InputError(
             f"{found.name} ({found.how}) is no list of words. Read its edges with `load`."
         )
@@ -113,28 +119,27 @@ def file_behind(source: str) -> Path:
     return Path(source)
 
 
-def _read(source: Any, reading: Request) -> Table | Entries:
+def _read(source: Any, reading: Request) -> "Table | Entries":
     """Read a source, once."""
-    name = os.fspath(source) if isinstance(source, str | os.PathLike) else ""
-    kind = "" if os.path.lexists(name) else name.partition(":")[0]
-    if kind in ("overlaps", "ladders") and kind != name:  # whose words the filters apply to
-        derive = overlap_table if kind == "overlaps" else ladder_table
-        return derive(name, replace(reading, weight=None, group=None))
     found: File | Table | Entries
-    if kind == "family":
-        family = re.fullmatch(r"family:([^:]+):([0-9]{1,18})(?::([0-9]{1,18}))?", name)
-        if not family:
-            raise InputError(f"{name!r} is not family:NAME:SIZE[:SEED]. Try family:streets:20:1.")
-        found = from_instance(
-            generate(family[1], *map(int, filter(None, family.groups()[1:]))), name
-        )
-    elif isinstance(source, str | os.PathLike):
-        found = open_source(source)
-    else:
+    if not isinstance(source, str | os.PathLike):
+        from kaladont.inputs.objects import read_object
+
         found = read_object(source, reading)
+    elif re.match(
+        "(?:overlaps|ladders|family):", name := os.fspath(source)
+    ) and not os.path.lexists(name):
+        from kaladont.inputs import derived
+
+        if not name.startswith("family:"):  # the filters apply to the list that it is made of
+            derive = derived.overlap_table if name.startswith("overlaps:") else derived.ladder_table
+            return derive(name, replace(reading, weight=None, group=None))
+        found = derived.family_table(name)
+    else:
+        found = open_source(source)
     if isinstance(found, File):
         found = read_file(found, reading)
-    if isinstance(found, Table) and reading.has_filters:
+    if not isinstance(found, Entries) and reading.has_filters:
         raise InputError(
             f"{found.name} is a graph, and has no words to filter. Leave out the filters, such as "
             f"{option('pattern')}; {option('exclude')} leaves out an edge."

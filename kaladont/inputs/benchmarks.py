@@ -13,16 +13,7 @@ from kaladont.inputs.table import Table, is_undirected, text_table
 from kaladont.tables.files import File, check_count, choose_part, refusal
 from kaladont.tables.rows import uncommented
 
-DIMACS = (
-    r"(?:(?:c\b|[#%]).*\n\s*)*+p(?![ \t]+w?cnf)(?:[ \t]+[a-z]+)?(?:[ \t]+\d+){2,}[ \t]*\n"
-    r"\s*(?:[a-z]\s|\d+ \d+\s)"
-)
-METIS = r"(?:%.*\n\s*)*+\d+(?:[ \t]+\d+){1,3}[ \t]*\n"
-TSPLIB = r"(?:[A-Z_]+ *:.*\n\s*)+[A-Z_]+_SECTION"
 _GRAPH6_HEADER = ">>(?:graph|sparse)6<<"
-# Lines of letters alone may be graph6 too, but are more likely words.
-GRAPH6 = _GRAPH6_HEADER + r"|(?::?[A-Za-z]++\n){0,99}+:?[A-Za-z]*+[?@\[-`{-~][?-~]*+(?:\n|\Z)"
-
 _DIMACS_COLUMNS = {"max": ["capacity"], "min": ["low", "capacity", "cost"]}
 _URPP_EDGE = r"\(\s*(\d+)\s*,\s*(\d+)\s*\)\s*coste\s+(\d+)(?:\s+\3)?"
 

@@ -1,4 +1,4 @@
-"""Graphs whose nodes are the entries of a list: phrases that overlap, and the words of a ladder."""
+"""Graphs that are made from a name: families, phrases that overlap, and the steps of ladders."""
 
 import re
 from collections import defaultdict
@@ -6,16 +6,26 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from kaladont.errors import InputError
+from kaladont.families import generate
 from kaladont.inputs.edge_list import EdgeList, edge_list
+from kaladont.inputs.objects import from_instance
 from kaladont.inputs.table import Table
 from kaladont.ladder.graph import WordGraph
 from kaladont.ladder.loading import load_index
 from kaladont.tables.files import File, check_count, unpacked
-from kaladont.tables.sources import open_source
+from kaladont.tables.sources import Entries, open_source
 from kaladont.words.layout import entries_of
 from kaladont.words.loading import word_list
 from kaladont.words.reading import Reading, Request
 from kaladont.words.rules import Rules
+
+
+def family_table(name: str) -> Table | Entries:
+    """Read the source `family:NAME:SIZE[:SEED]`."""
+    found = re.fullmatch(r"family:([^:]+):([0-9]{1,18})(?::([0-9]{1,18}))?", name)
+    if not found:
+        raise InputError(f"{name!r} is not family:NAME:SIZE[:SEED]. Try family:streets:20:1.")
+    return from_instance(generate(found[1], *map(int, filter(None, found.groups()[1:]))), name)
 
 
 def overlap_table(name: str, reading: Request) -> Table:

@@ -20,9 +20,8 @@ MAX_EDGES = 5_000_000  # as `{a b} -> {c d}` multiplies out
 _COMMENT = r"//[^\n]*+|#[^\n]*+|/\*(?s:.*?)\*/"
 _QUOTED = r'"(?:[^"\\]|\\(?s:.))*+"'
 _HTML = r"<(?:[^<>]|<(?:[^<>]|<[^<>]*+>)*+>)*+>"
-_ID = rf"{_QUOTED}|{_HTML}|[\w.\x80-\U0010ffff]+"
+_ID = rf"{_QUOTED}|{_HTML}|(?:[\w.]|[^\0-\x7f])+"
 _ATTRIBUTES = rf"\[(?:{_QUOTED}|{_HTML}|{_COMMENT}|[^\]])*+\]"
-DOT = rf"(?i)(?:\s|{_COMMENT})*+(?:strict\s+)?(?:di)?graph\b\s*(?:{_ID})?(?:\s|{_COMMENT})*+\{{"
 _START = re.compile(r"__start\d*")  # the node whose arrow marks a state machine's initial state
 
 

@@ -16,12 +16,12 @@ from kaladont.tables.rows import Row, Sheet, shown, split_text, top_rows, uncomm
 from kaladont.wording import counted, option
 from kaladont.words.reading import Reading
 
-COMMENT_MARKS = ("#", "%", "//")
-WEIGHT_SIGN = r"(?m) ?[=:] ?(?=-?[\d.]+$)"  # as in `Split to Zadar = 158`
-_WITH_DICT = r"(?![\[{])([^\s,;]+)[ \t,;]+([^\s,;]+)[ \t,;]+(\{.*\})[ \t]*"
-EDGELIST = rf"(?:#.*\n)*+{_WITH_DICT}(?:\n|\Z)"
+_COMMENT_MARKS = ("#", "%", "//")
+_WEIGHT_SIGN = r"(?m) ?[=:] ?(?=-?[\d.]+$)"  # as in `Split to Zadar = 158`
+_WITH_DICT = r"([^\s,;]+)[ \t,;]+([^\s,;]+)[ \t,;]+(\{.*\})[ \t]*"
 _DECLARES_EDGES = r"% *(?:a?sym|bip)\b|(?:#.*\n)*?# Nodes: *\d+"  # as KONECT and SNAP do
 
+_SAMPLE = 2_000  # lines by which a list is suspected of being edges
 _TOP = 30  # rows among which the header stands
 _PROSE = 8  # more words than this on a line are a sentence, and no headings
 _ALSO_HEAD_EDGES = ("name", "names", "text", "naziv", "ime")
@@ -79,11 +79,11 @@ def read_delimited(file: File, reading: Reading) -> Table | None:
             return None  # a list of words along one line
     if file.part:
         raise InputError(f"{file.name} has no parts to choose from. Leave out {option('part')}.")
-    top = [line for _, line in uncommented(file.head, COMMENT_MARKS)][:_TOP]
-    delimiter = delimiter or reading.delimiter or delimiter_of(top)
+    top = [line for _, line in uncommented(file.head, _COMMENT_MARKS)][:_TOP]
+    delimiter = delimiter or reading.delimiter or _delimiter_of(top)
     text, comments = _without_comments(file.text, delimiter, header.cells if header else ())
     if not header and delimiter not in "\t;|, ":
-        text = re.sub(WEIGHT_SIGN, lambda _: delimiter, text)
+        text = re.sub(_WEIGHT_SIGN, lambda _: delimiter, text)
     sheet = replace(split_text(text, delimiter, file.name), dropped={"commented out": comments})
     if header and '"' in lines[header.at] and sheet.rows[header.at]:  # it may run over lines
         header = header._replace(cells=_stripped(sheet.rows[header.at]))
@@ -98,10 +98,10 @@ def find_header(head: str, delimiter: str | None) -> tuple[Header | None, str]:
     """
     commented: tuple[Header | None, str] = None, ""
     rows = list(top_rows(head, delimiter))
-    data = [row for row in rows if not row[1].startswith(COMMENT_MARKS)]
+    data = [row for row in rows if not row[1].startswith(_COMMENT_MARKS)]
     for at, line, mark, cells in rows:
         # A first column may be headed `#`. Otherwise it is a comment, as SNAP and numpy write it.
-        is_comment = line.startswith(COMMENT_MARKS) and (mark == " " or line[1:2] != mark)
+        is_comment = line.startswith(_COMMENT_MARKS) and (mark == " " or line[1:2] != mark)
         if is_comment:
             cells = (*filter(None, [cells[0].lstrip("#%/ ")]), *cells[1:])
         ends = end_columns(cells)
@@ -119,7 +119,7 @@ def find_header(head: str, delimiter: str | None) -> tuple[Header | None, str]:
     return commented
 
 
-def delimiter_of(lines: Sequence[str]) -> str:
+def _delimiter_of(lines: Sequence[str]) -> str:
     """Return what parts the cells of most of some lines that have no header."""
     bare = [re.sub(r'"[^"]*"', "", line) for line in lines]
     if all(re.fullmatch(r"[^ ,\t;|]+ +[^ ,]+ +\d+(,\d+)?", line) for line in bare):
@@ -131,7 +131,7 @@ def _without_comments(text: str, delimiter: str, header: Row) -> tuple[str, list
     """Blank the comments, which keeps the numbers of the lines, and return them too."""
     comments: list[str] = []
     patterns = []
-    for mark in (mark for mark in COMMENT_MARKS if mark in text):
+    for mark in (mark for mark in _COMMENT_MARKS if mark in text):
         # Where `#` begins the names of nodes, as with hashtags, a comment takes a space too.
         is_tag = re.search(rf"{re.escape(delimiter)} *{mark}\w", text)
         patterns.append(rf"{mark}(?![^\W_])" if is_tag else mark)
@@ -306,7 +306,7 @@ def read_edgelist(file: File) -> Table:
 
 def read_adjlist(file: File) -> Table | None:
     """Read lines of a node and then its neighbours."""
-    lists = [neighbours(line) for _, line in uncommented(file.text, ("#",))]
+    lists = [_neighbours(line) for _, line in uncommented(file.text, ("#",))]
     if any(cells[-1].endswith("}") for cells in lists):  # a multiline list, with attributes
         return None
     rows = [(node, other) for node, *others in lists for other in others]
@@ -314,10 +314,58 @@ def read_adjlist(file: File) -> Table | None:
     return replace(table, nodes={cells[0]: {} for cells in lists}, states_direction=False)
 
 
-def neighbours(line: str) -> list[str]:
+def _neighbours(line: str) -> list[str]:
     """Split a line of an adjacency list.
 
-    >>> neighbours("a b c") == neighbours("a: b, c") == neighbours("a -> b, c")
+    >>> _neighbours("a b c") == _neighbours("a: b, c") == _neighbours("a -> b, c")
     True
     """
     return re.sub(r"^(\S+?) ?(?::|->)(?= |$)|(?<=\S),(?= )", r"\1 ", line).split()
+
+
+def options_for_edges(file: File) -> str | None:
+    """Return the options that read lines as edges, if the names in them recur as nodes do.
+
+    What cannot well be words is refused: rows of numbers, and an adjacency matrix.
+    """
+    top = "\n".join(file.head.split("\n", _SAMPLE)[:_SAMPLE])
+    lines = [line for _, line in uncommented(top, _COMMENT_MARKS)]
+    mark = _delimiter_of(lines[:50])
+    if 2 * sum(mark in line for line in lines) <= max(len(lines), 2):
+        return None
+    are_lists = all(re.match(r"\S+:(?: |$)", line) for line in lines)
+    if are_lists:
+        rows = list(map(_neighbours, lines))
+    else:
+        lines = [re.sub(_WEIGHT_SIGN, mark, line) for line in lines if mark in line]
+        split = (line.split(None if mark == " " else mark) for line in lines)
+        rows = [[cell.strip(' "') for cell in cells] for cells in split]
+    tails, rest = [row[0] for row in rows], rows[1:]
+    are_numbers = mark != "-" and all(re.fullmatch(r"[-\d.]+", x) for row in rest for x in row)
+    if len(rows) > 2 and _is_matrix(rows):
+        raise InputError(
+            f"{file.name} is an adjacency matrix, which is not read. "
+            "Give one row for each edge, under the headings source,target."
+        )
+    # The first line may give the sizes, and the last may be cut short.
+    widths = {len(row) for row in rest[:-1]} | {max(map(len, rows))}
+    are_lists = are_lists or (mark == " " and len(widths) > 1)
+    as_edges = option("format", "adjlist" if are_lists else "edges")
+    if are_numbers:
+        raise InputError(
+            f"{file.name} holds rows of numbers. Give {as_edges} if they are a graph, "
+            f"or {option('format', 'lines')} if each line is a word."
+        )
+    for column in 1, 2:  # a relation may stand between the two ends
+        heads = {cell for row in rows for cell in row[column : None if are_lists else column + 1]}
+        if heads and 4 * len(heads.intersection(tails)) >= min(len(set(tails)), len(heads)):
+            return as_edges if column == 1 else f"{as_edges} {option('column', '1,3')}"
+    return None
+
+
+def _is_matrix(rows: list[list[str]]) -> bool:
+    """Say whether rows are a square with zeros on its diagonal, or named as its columns."""
+    names = [row[0] for row in rows[1:]]
+    if rows[0][-len(names) :] == names:
+        return all(len(row) == len(rows) for row in rows[1:])
+    return all(len(row) == len(rows) and row[at] in ("0", "0.0") for at, row in enumerate(rows))

@@ -28,10 +28,6 @@ from kaladont.tables.cells import NUMBER, number_from
 from kaladont.tables.files import File, check_count, refusal
 from kaladont.tables.rows import uncommented
 
-GRAPHML, GEXF = (rf"(?s)(?=<).*?<(?:\w+:)?{root}\b" for root in ("graphml", "gexf"))
-GML = r"(?:(?:#|Creator|Version).*\n\s*)*+graph\s*\[\s*[\w#]"
-PAJEK = r"(?i)(?:(?:%|\*network).*\n\s*)*+\*vertices\s+\d"
-
 _TRUTH = {"true": True, "1": True, "false": False, "0": False}
 
 

@@ -33,7 +33,9 @@ def cell_text(value: object) -> str:
         if not text.isprintable():  # as a file would give it back
             text = re.sub(r"\r\n?", "\n", text).encode(errors="backslashreplace").decode()
         return text
-    if isinstance(value, bool | np.bool_ | Integral):
+    if value is None or isinstance(value, list | dict):
+        return ""
+    if isinstance(value, int | np.bool_ | Integral):
         return str(value)
     if isinstance(value, Rational):
         value = Decimal(int(value.numerator)) / int(value.denominator)

@@ -6,12 +6,11 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
-from decimal import Decimal
 from functools import partial
 
 from kaladont.errors import InputError
 from kaladont.spreadsheet import format_rows
-from kaladont.tables.cells import FIGURE, NUMBER, is_figure, is_wordy, read_decimals
+from kaladont.tables.cells import FIGURE, NUMBER, is_figure, is_wordy, number_from, read_decimals
 from kaladont.tables.cleaning import clean, join_entries, visible
 from kaladont.tables.files import CONTROLS, File, check_count, excerpt
 from kaladont.tables.headings import are_headings, column_number, count_columns, heads, plain
@@ -258,6 +257,7 @@ def read_count_table(sheet: Sheet, reading: Request) -> Entries | None:
         return None
     prefixes, suffixes, cells = map(sheet.cells, columns)
     texts, how = read_decimals(cells, sheet.place, sheet.delimiter)
+    numbers = {text: number_from(text) for text in set(texts) if NUMBER.fullmatch(text)}
     dropped: dict[str, list[str]] = {"title": [], "commented out": [], "total": []}
     counts: Counter[tuple[str, str]] = Counter()
     total = 0
@@ -265,7 +265,7 @@ def read_count_table(sheet: Sheet, reading: Request) -> Entries | None:
         if at == top or not "".join(row).strip():
             continue
         prefix, suffix = visible(prefixes[at]), visible(suffixes[at])
-        count = Decimal(texts[at]) if NUMBER.fullmatch(texts[at].strip()) else None
+        count = numbers.get(texts[at])
         # `#ab,cd,1` is a comment, but `#a,cd,1` has two keys.
         if row[0].lstrip().startswith("#") and (count is None or len(prefix) > len(suffix)):
             dropped["commented out"].append(shown(row))
@@ -273,9 +273,13 @@ def read_count_table(sheet: Sheet, reading: Request) -> Entries | None:
             dropped["title"].append(shown(row))
         elif count == total and not suffix and heads(prefix, "total"):
             dropped["total"].append(shown(row))
-        elif not (prefix and suffix) or any(row[len(header) :]) or CONTROLS & set(prefix + suffix):
+        elif (
+            not (prefix and suffix)
+            or any(row[len(header) :])
+            or not CONTROLS.isdisjoint(prefix + suffix)
+        ):
             raise sheet.refusal(at, "is not a prefix, a suffix and a count. Is a quote missing?")
-        elif count is None or count < 0 or count != count.to_integral_value():
+        elif count is None or count < 0 or count != int(count):
             raise sheet.refusal(at, f"has the count {excerpt(cells[at])}. Write a whole number.")
         else:
             check_count(total := total + int(count), sheet.name)

@@ -5,7 +5,7 @@ could go two ways raises `Ambiguous`, whose options are tried on the file before
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -211,15 +211,19 @@ def _read_counts(file: File, reading: Request) -> Entries | None:
     for _, _, delimiter, cells in top_rows(file.head, reading.delimiter):
         if count_columns(cells):
             text = make_visible(file.utf8, file.characters, keep="\t").decode()
-            with suppress(InputError):
-                table = read_count_table(
-                    split_text(text, delimiter, file.name, trim=False), reading
-                )
-                keys = {key for pair in (table and table.counts) or () for key in pair}
-                if len(set(map(len, keys))) == 1 < len({len(key.strip()) for key in keys}):
-                    return table
-            return read_count_table(split_text(text, delimiter, file.name), reading)
+            table = read_count_table(split_text(text, delimiter, file.name), reading)
+            if table and table.counts and not _are_equally_long(table.counts):
+                with suppress(InputError):
+                    sheet = split_text(text, delimiter, file.name, trim=False)
+                    padded = read_count_table(sheet, reading)
+                    if padded and padded.counts and _are_equally_long(padded.counts):
+                        return padded
+            return table
     return None
+
+
+def _are_equally_long(pairs: Iterable[tuple[str, str]]) -> bool:
+    return len({len(key) for pair in pairs for key in pair}) == 1
 
 
 def _without_comments(data: bytes, present: set[str]) -> tuple[bytes, list[str]]:

@@ -3,6 +3,7 @@
 import csv
 from collections import Counter
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -107,8 +108,9 @@ def _count_table(entries: Entries, rules: Rules) -> WordList:
     assert entries.counts is not None
     language = TableLanguage(keep_case=rules.keep_case)
     counts: Counter[str] = Counter()
-    for pair, count in entries.counts.items():
-        counts[language.spell(",".join(map(count_table_cell, pair)))] += count
+    cell = cache(lambda key: language.spell(count_table_cell(key)))
+    for (first, last), count in entries.counts.items():
+        counts[f"{cell(first)},{cell(last)}"] += count
     spellings = Packed.from_strings(sorted(counts))
     copies = np.array([counts[row] for row in spellings], dtype=np.int64)
     _, keys, prefix, suffix = key_by_rule(spellings, language)
