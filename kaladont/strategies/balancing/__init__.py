@@ -6,8 +6,8 @@ from typing import ClassVar
 from kaladont.budget import Budget
 from kaladont.errors import check_choice, check_number
 from kaladont.graph.multigraph import Graph
-from kaladont.strategies.balancing.backends import BACKENDS
-from kaladont.strategies.balancing.balancer import Balancer
+from kaladont.strategies.balancing.balancer import BACKENDS, Balancer
+from kaladont.strategies.balancing.bridges import strong_bridges
 from kaladont.strategies.balancing.sweep import Sweep
 from kaladont.strategies.interface import Outcome
 
@@ -69,8 +69,6 @@ class BridgeAware(MultiPair):
         check_number("surcharge", self.surcharge, 0, 10**9)
 
     def __call__(self, graph: Graph, budget: Budget) -> Outcome:
-        from kaladont.strategies.balancing.bridges import strong_bridges  # imports networkx
-
         balancer = Balancer(graph, self.backend)
         sweep = Sweep(balancer, self.candidates, budget)
         plain = sweep.run()

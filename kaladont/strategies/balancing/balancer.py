@@ -1,17 +1,46 @@
 """Removing the least weight, so that a chain can run between two given keys."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from kaladont.arrays import Ints, Mask, stable_order, sum_by
+from kaladont.arrays import Ints, Mask, sum_by
 from kaladont.flow.chains import ChainNetwork
+from kaladont.flow.min_cost import min_cost_flow
 from kaladont.flow.network import FIRST_KEY, SINK, SOURCE
 from kaladont.flow.subtours import Pieces
 from kaladont.graph.multigraph import Graph
-from kaladont.graph.reach import weak_components
-from kaladont.strategies.balancing.backends import BACKENDS
+from kaladont.graph.reach import reachable, weak_components
+
+Flow = Callable[[Ints], Ints | None]  # from supplies to the cheapest flow, if there is one
+
+
+def _ortools(tail: Ints, head: Ints, capacity: Ints, cost: Ints) -> Flow:
+    return partial(min_cost_flow, tail, head, capacity, cost)
+
+
+def _networkx(tail: Ints, head: Ints, capacity: Ints, cost: Ints) -> Flow:
+    import networkx as nx
+
+    arcs = list(zip(tail.tolist(), head.tolist(), range(len(tail)), strict=True))
+    network = nx.MultiDiGraph()  # edges of different weights may join the same two nodes
+    for arc, most, weight in zip(arcs, capacity.tolist(), cost.tolist(), strict=True):
+        network.add_edge(*arc, capacity=most, weight=weight)
+
+    def solve(supply: Ints) -> Ints | None:
+        network.add_nodes_from((node, {"demand": -s}) for node, s in enumerate(supply.tolist()))
+        try:
+            _, flow = nx.network_simplex(network)
+        except nx.NetworkXUnfeasible:
+            return None
+        return np.array([flow[u][v][arc] for u, v, arc in arcs], dtype=np.int64)
+
+    return solve
+
+
+BACKENDS = {"ortools": _ortools, "networkx": _networkx}
 
 
 class Balanced(NamedTuple):
@@ -54,7 +83,7 @@ class Balancer:
     def reaches(self, start: int) -> Mask:
         """Mark the keys at which a chain from `start` can end."""
         net = self._net
-        reached = _reachable(net.size, self.tail, self.head, int(net.head[self._starts[start]]))
+        reached = reachable(net.size, self.tail, self.head, [net.head[self._starts[start]]])
         return reached[net.tail[self._ends]]
 
     def priced(self, surcharge: Ints | int = 0) -> Callable[[int, int], Balanced | None]:
@@ -81,18 +110,6 @@ class Balancer:
             return Balanced(flow, int(cost @ removed), words, length, pieces.value)
 
         return balance
-
-
-def _reachable(size: int, tail: Ints, head: Ints, start: int) -> Mask:
-    """Search node by node: `Distances` would take a whole wave for each key of a long path."""
-    order = stable_order(tail)
-    first, heads = np.searchsorted(tail[order], np.arange(size + 1)).tolist(), head[order].tolist()
-    seen, waiting = [False] * size, [start]
-    while waiting:
-        if not seen[node := waiting.pop()]:
-            seen[node] = True
-            waiting += heads[first[node] : first[node + 1]]
-    return np.array(seen)
 
 
 def _words_per_use(graph: Graph, chains: ChainNetwork) -> Ints:

@@ -1,9 +1,7 @@
 """The arcs that hold a strong component together."""
 
-from collections.abc import Iterable
-from itertools import chain, takewhile
+from itertools import chain
 
-import networkx as nx
 import numpy as np
 
 from kaladont.arrays import Ints, Mask
@@ -26,6 +24,8 @@ def strong_bridges(tail: Ints, head: Ints, budget: Budget) -> Mask | None:
     >>> strong_bridges(np.array([0, 1, 2, 0, 2]), np.array([1, 2, 0, 2, 3]), Budget()).tolist()
     [True, True, True, False, False]
     """
+    import networkx as nx
+
     size = 1 + int(max(tail.max(initial=0), head.max(initial=0)))
     label = strong_components(size, tail, head)
     roots = np.unique(label, return_index=True)[1]
@@ -39,16 +39,12 @@ def strong_bridges(tail: Ints, head: Ints, budget: Budget) -> Mask | None:
             zip(leaves[arcs].tolist(), middles, strict=True),
             zip(middles, enters[arcs].tolist(), strict=True),
         )
-        paths = _built_in_time(steps, budget)
-        if paths is None:
-            return None
+        # Leave half the time for the dominators, which take about as long and cannot be stopped.
+        building, paths = budget.silent(budget.remaining / 2), nx.DiGraph()
+        for step in steps:
+            if building.expired:
+                return None
+            paths.add_edge(*step)
         dominators = nx.immediate_dominators(paths, _ROOT).values()
         bridges[[node - size for node in dominators if node >= size]] = True
     return bridges
-
-
-def _built_in_time(arcs: Iterable[tuple[int, int]], budget: Budget) -> nx.DiGraph | None:
-    """Leave half the time for the dominators, which take about as long and cannot be stopped."""
-    building, graph = budget.silent(budget.remaining / 2), nx.DiGraph()
-    graph.add_edges_from(takewhile(lambda _: not building.expired, arcs))
-    return None if building.expired else graph

@@ -7,7 +7,7 @@ import numpy as np
 
 from kaladont.arrays import Ints, Mask
 from kaladont.budget import Budget
-from kaladont.graph.weights import MAX_TOTAL
+from kaladont.graph.weights import MAX_TOTAL, as_json
 from kaladont.strategies.balancing.balancer import Balanced, Balancer
 from kaladont.strategies.interface import Outcome
 
@@ -20,7 +20,7 @@ class Sweep:
         self._rows: list[dict[str, Any]] = []
         self._best: Balanced | None = None
 
-    def run(self, surcharge: int = 0, bridges: Mask | None = None) -> float:
+    def run(self, surcharge: int = 0, bridges: Mask | None = None) -> float | None:
         """Balance each pair while time lasts, but at least one, and return the greatest value."""
         balancer, keys, greatest = self._balancer, self._balancer.graph.keys, 0
         balance = balancer.priced(0 if bridges is None else self._charges(surcharge, bridges))
@@ -37,7 +37,7 @@ class Sweep:
                     break
         return self._in_units(greatest)
 
-    def outcome(self, **extra: float) -> Outcome:
+    def outcome(self, **extra: float | None) -> Outcome:
         assert self._best
         figures = self._figures(self._best)
         details = {
@@ -67,10 +67,9 @@ class Sweep:
             figures["value"] = found and self._in_units(found.value)
         return figures
 
-    def _in_units(self, weight: int) -> float:
+    def _in_units(self, weight: int) -> float | None:
         """Return a sum of weights in their own units, as a number that JSON can carry."""
-        amount = self._balancer.graph.amount(weight)
-        return amount if isinstance(amount, int) else float(amount)
+        return as_json(self._balancer.graph.amount(weight))
 
     def _pairs(self) -> Iterator[tuple[int, int, bool]]:
         """Yield each start and end, and whether a path joins them, which makes a flow feasible."""
