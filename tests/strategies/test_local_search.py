@@ -39,7 +39,7 @@ def test_small_problems_are_nearly_all_solved_under_every_option(in_python):
     missed = []
     for seed in range(200):
         problem = random_problem(seed)
-        result = solve(problem.edges, LocalSearch(), question=problem.question)
+        result = solve(problem.edges, LocalSearch(effort=30), question=problem.question)
         assert bool(result.length) == (problem.optimum is not None), seed
         if result.length and result.value != problem.optimum:
             assert result.value < problem.optimum, seed
@@ -140,14 +140,18 @@ def test_crossover_takes_the_better_side_of_each_difference():
     assert (mixed == flow("ax", "xb", "bm", "my", "yc")).all()
 
 
-def test_side_constraints_are_refused_but_no_chain_for_exact_breaks_them(in_python):
-    with pytest.raises(InputError, match="cannot honour at_most"):
-        solve(["kasa", "saka"], LocalSearch(), Question(at_most={"words": 1}))
-    for seed in range(200):
-        problem = random_side_problem(seed)
-        network = network_of(problem.edges, problem.question)
-        flow = good_chain(network, Budget(), seed, effort=2)
-        assert flow is None or is_chain(network, flow), seed
+def test_small_problems_with_side_constraints_are_mostly_solved(in_python):
+    problems = [random_side_problem(seed) for seed in range(80)]
+    results = [solve(p.edges, LocalSearch(effort=10), p.question) for p in problems]
+    pairs = [(r, p) for r, p in zip(results, problems, strict=True) if p.optimum is not None]
+    solved = sum(result.length > 0 and result.value == problem.optimum for result, problem in pairs)
+    assert solved >= 0.8 * len(pairs)
+
+
+def test_a_round_trip_fills_its_budget():
+    question = Question(undirected=True, closed=True, start="5_5", at_most={"weight": 3000})
+    result = solve("family:streets:20", LocalSearch(effort=2), question, weight="weight")
+    assert 2900 <= result.value <= 3000
 
 
 def test_small_inputs_and_dictionaries_do_not_load_numba():

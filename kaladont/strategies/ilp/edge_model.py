@@ -20,7 +20,7 @@ class Use(NamedTuple):
     """An edge, and the PuLP `variable` that counts how often the chain takes it.
 
     `edge` is the word or the tuple that `Result.chain` would hold, and `source` and `target` are
-    its two keys or nodes. `attributes` has its other columns, as the source gave them.
+    its two keys or nodes. `attributes` has its columns, by their headings.
     """
 
     variable: Any

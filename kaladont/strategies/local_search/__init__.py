@@ -8,7 +8,7 @@ from kaladont.errors import check_number
 from kaladont.flow.chains import ChainNetwork
 from kaladont.flow.core import Core
 from kaladont.graph.multigraph import Graph
-from kaladont.strategies.interface import EVERYTHING, Outcome
+from kaladont.strategies.interface import EVERYTHING, SIDE_CONSTRAINTS, Outcome
 from kaladont.strategies.local_search.engine import prepare
 from kaladont.strategies.local_search.search import good_chain
 
@@ -30,7 +30,7 @@ class LocalSearch:
     seed: int = 0
     effort: int = 100
 
-    honours: ClassVar = (*EVERYTHING, "avoid")
+    honours: ClassVar = (*EVERYTHING, *SIDE_CONSTRAINTS)
 
     def __post_init__(self) -> None:
         check_number("seed", self.seed, 0, 2**32 - 1)

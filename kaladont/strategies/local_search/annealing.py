@@ -102,10 +102,10 @@ class Layout:
         self._list_of = (2 * origin + np.array([0, 0, 1, 1])).ravel()
         self._target = (2 * ends + (change > 0))[:, [1, 0, 3, 2]].ravel()
 
-        position = np.full(len(network.tail), -1)
-        position[arcs] = np.arange(len(arcs))
-        member = position[network.groups.arc]
-        self._member, self._group = member[member >= 0], network.groups.row[member >= 0]
+        row, arc, amount = landscape.rows.amounts.on(arcs)
+        by_arc = stable_order(arc)
+        self._row, self._amount = row[by_arc], amount[by_arc]
+        self._first_term = np.append(0, np.bincount(arc, minlength=len(arcs)).cumsum())
 
     def load(self, chain: Ints, root: int, seed: int) -> Search:
         """Return the arrays for a search from a chain. Values count from that chain's, as 0."""
@@ -133,9 +133,11 @@ class Layout:
             "lower": network.lower[arcs],
             "upper": upper,
             "flow": flow,
-            "first_group": np.append(0, np.bincount(self._member, minlength=len(arcs)).cumsum()),
-            "groups": self._group[stable_order(self._member)],
-            "taken": sum_by(self._group, flow[self._member], int(self._group.max(initial=0)) + 1),
+            "first_term": self._first_term,
+            "row": self._row,
+            "amount": self._amount,
+            "slack": landscape.rows.slack(chain),
+            "row_unit": landscape.row_unit,
             "saved": np.tile(flow, 2),
             "target": self._target,
             "list_of": self._list_of,

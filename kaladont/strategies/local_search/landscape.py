@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kaladont.arrays import Ints, sum_by
+from kaladont.arrays import Ints, Terms, sum_by
 from kaladont.flow.network import SOURCE, Network
 from kaladont.graph.reach import weak_components
+from kaladont.graph.side import SideConstraints
 
 _MOST_PARTS = 12  # tried one by one, if they cannot be taken all at once
 
@@ -40,6 +41,14 @@ class Landscape:
         earned = self.weight + self.penalty * network.lower
         self.bonus[network.tail[self.loops]] = earned[self.loops]
 
+        # A group is a side constraint whose limit is 1. A row's excess counts in its mean amounts.
+        side, groups = network.side, network.groups
+        terms = Terms(*map(np.append, side.amounts, groups._replace(row=groups.row + len(side))))
+        most = np.append(side.most, np.ones(groups.row.max(initial=-1) + 1, dtype=np.int64))
+        self.rows = SideConstraints(terms, most)
+        sizes = np.bincount(terms.row, minlength=len(most)).clip(min=1)
+        self.row_unit = (sum_by(terms.row, abs(terms.factor), len(most)) // sizes).clip(min=1)
+
     def completed(self, flow: Ints) -> Ints:
         """Return a flow with the merged loops on its way, and with its visits counted."""
         network, flow = self.network, flow.copy()
@@ -50,10 +59,9 @@ class Landscape:
         return network.with_visits(flow)
 
     def rank(self, flow: Ints) -> Rank:
-        network, groups = self.network, self.network.groups
+        network = self.network
         faults = (network.lower - flow).clip(0).sum() + (flow - network.upper).clip(0).sum()
-        faults += 2 * (np.bincount(groups.row, flow[groups.arc]) - 1).clip(0).sum()
-        faults += np.count_nonzero(network.side.slack(flow) < 0)
+        faults -= 2 * (self.rows.slack(flow).clip(max=0) // self.row_unit).sum()
         # A split node's own arc is no edge, but no chain has two of those and no edge.
         inner = flow[~network.is_end & ~network.is_visit].sum()
         is_long = inner > (network.simple and not network.undirected)

@@ -58,7 +58,7 @@ def good_chain(
 
 
 class _Search:
-    """The best flow without subtours so far, which may still lack required arcs."""
+    """The best flow without subtours so far, which may still break other constraints."""
 
     def __init__(
         self,

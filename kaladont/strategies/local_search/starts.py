@@ -28,7 +28,7 @@ _SPARSE_SPLICES = 2
 
 
 def random_chain(landscape: Landscape, rng: np.random.Generator) -> Ints | None:
-    """Return a path or a cycle that keeps the groups. It may lack required arcs.
+    """Return a path or a cycle that keeps the groups. It may break the other constraints.
 
     Without groups, None means that there is no chain, and on an acyclic network the path is the
     best there is.
@@ -131,7 +131,7 @@ def _steps(network: Network, usable: Mask, rng: np.random.Generator) -> tuple[In
 
 
 def _path(dfs: Traversal) -> list[int]:
-    onward_step, target = memoryview(dfs.onward_step), memoryview(dfs.target)
+    onward_step, target = dfs.onward_step.data, dfs.target.data
     steps = [onward_step[SOURCE]]
     while (node := target[steps[-1]]) != SINK:
         steps.append(onward_step[node])
@@ -139,7 +139,7 @@ def _path(dfs: Traversal) -> list[int]:
 
 
 def _cycle(dfs: Traversal) -> list[int]:
-    entered_by, parent = memoryview(dfs.entered_by), memoryview(dfs.parent)
+    entered_by, parent = dfs.entered_by.data, dfs.parent.data
     node, step = dfs.closing.tolist()
     steps, first = [step], int(dfs.target[step])
     while node != first:
@@ -149,7 +149,7 @@ def _cycle(dfs: Traversal) -> list[int]:
 
 
 class FlowStart(NamedTuple):
-    chain: Ints | None  # it may lack required arcs
+    chain: Ints | None  # it may lack required arcs, or break side constraints
     bound: int
 
 

@@ -99,12 +99,12 @@ def _is_used_up(search: Search, last: int, move: int) -> bool:
 
 
 def _refund(search: Search, step: int, arc: int) -> float:
-    """Return the penalty that an arc is spared, if the step before made room in its groups."""
+    """Return the penalty that an arc is spared, if the step before made room in its rows."""
     refund, removed = 0.0, search.move_at[step] >> 2
     if step > 0 and search.move_at[step] & REMOVES:
-        for one in range(search.first_group[arc], search.first_group[arc + 1]):
-            for other in range(search.first_group[removed], search.first_group[removed + 1]):
-                if search.groups[one] == search.groups[other]:
+        for one in range(search.first_term[arc], search.first_term[arc + 1]):
+            for other in range(search.first_term[removed], search.first_term[removed + 1]):
+                if search.row[one] == search.row[other]:
                     refund += 2 * search.penalty
     return refund
 

@@ -26,7 +26,8 @@ class Search(NamedTuple):
     """A network, a flow on it, and working space.
 
     Limits that the flow may break are priced in: a unit of flow up to an arc's `lower` earns
-    `penalty`, and a unit too many in a group costs twice that.
+    `penalty`, and each unit by which a row is over its limit costs twice that. The rows are the
+    network's groups and side constraints.
     """
 
     size: int
@@ -50,9 +51,13 @@ class Search(NamedTuple):
     upper: Ints
     flow: Ints
     arc_stamp: Ints
-    first_group: Ints  # where the arc's groups begin in `groups`
-    groups: Ints
-    taken: Ints  # for each group, the flow on its arcs
+    first_term: Ints  # where the arc's terms begin
+
+    # For each term of a row, and for each row.
+    row: Ints
+    amount: Ints
+    slack: Ints
+    row_unit: Ints
 
     # For each checkpoint and arc.
     saved: Ints
@@ -133,25 +138,25 @@ def gain_of(search: Search, move: int) -> float:
     removes = 1 if move & REMOVES else 0
     if search.flow[arc] - removes < search.lower[arc]:
         gain += penalty
-    for at in range(search.first_group[arc], search.first_group[arc + 1]):
-        if search.taken[search.groups[at]] > removes:
-            gain -= 2 * penalty
+    units = -1 if removes else 1
+    gain *= units
+    for term in range(search.first_term[arc], search.first_term[arc + 1]):
+        gain -= 2 * penalty * _added_excess(search, term, units)
     if removes:
-        return -gain
+        return gain
     node = search.target[move] >> 1
     if search.degree[node] == 0 and node != search.target[move ^ FROM_HEAD] >> 1:
         gain += search.bonus[node]
     return gain
 
 
-def count_in_groups(search: Search, arc: int, units: int) -> int:
-    """Add units to each group of an arc, and return how many more are then over the limit."""
-    excess = 0
-    for at in range(search.first_group[arc], search.first_group[arc + 1]):
-        before = search.taken[search.groups[at]]
-        search.taken[search.groups[at]] = before + units
-        if before > 1 or before + units > 1:
-            excess += units
+def _added_excess(search: Search, term: int, units: int) -> int:
+    """Return how much further over its limit a row would be, with units added to a term's arc."""
+    row = search.row[term]
+    before, after = search.slack[row], search.slack[row] - units * search.amount[term]
+    if before >= 0 and after >= 0:
+        return 0
+    excess: int = min(before, 0) // search.row_unit[row] - min(after, 0) // search.row_unit[row]
     return excess
 
 
@@ -163,7 +168,9 @@ def push(search: Search, move: int) -> None:
     search.flow[arc] += units
     below = search.flow[arc] - 1 if units > 0 else search.flow[arc]  # the flow without this unit
     gain = units * (search.weight[arc] + (penalty if below < search.lower[arc] else 0.0))
-    gain -= 2 * penalty * count_in_groups(search, arc, units)
+    for term in range(search.first_term[arc], search.first_term[arc + 1]):
+        gain -= 2 * penalty * _added_excess(search, term, units)
+        search.slack[search.row[term]] -= units * search.amount[term]
 
     for checkpoint in range(2):
         offset = checkpoint * search.arcs
