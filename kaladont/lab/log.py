@@ -80,7 +80,7 @@ def _writing(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}. Try another --output.") from None
+        raise InputError(f"Cannot write {path}: {error.strerror}. Try another folder.") from None
 
 
 def _whole_lines(data: bytes) -> bytes:
@@ -103,7 +103,7 @@ def _parse(text: bytes, place: str, shape: Mapping[str, type]) -> Record:
         raise InputError(f"{place} has format {version}, from a later release. Upgrade kaladont.")
     if version != FORMAT or not all(isinstance(record.get(k), kind) for k, kind in shape.items()):
         raise InputError(
-            f"{place} is damaged, or is not kaladont's. Mend or move it, and run the study again."
+            f"{place} is damaged, or is not kaladont's. Repair or move it, and run the study again."
         )
     return dict(record)
 

@@ -330,11 +330,11 @@ def _versions(runs: pd.DataFrame, code: dict[str, dict[str, str]]) -> Iterator[s
         if stale := (then.notna() & (then != pd.Series(versions)[then.columns])).any(axis=1).sum():
             yield (
                 f"{strategy} has been edited since {stale:,} of its runs. "
-                "Run the study with --changed to redo them."
+                "`kaladont experiment run --changed` redoes them."
             )
     users = {name for versions in code.values() for name in versions}
     if mixed := [name for name in logged if logged[name].nunique() > 1 and name not in users]:
         yield (
             f"This report mixes code versions of {', '.join(mixed)}. "
-            "Run the study with --force to make them one."
+            "`kaladont experiment run --force` redoes every run."
         )

@@ -32,7 +32,7 @@ _WORKER = (sys.executable, "-P", "-m", "kaladont.lab.worker")
 _UNTIMED = 300.0  # seconds allowed for imports and compiling, which are not part of the time limit
 _POLL = 0.1
 _ERROR_OUTPUT = 400  # how many of its last characters are logged
-_LIBRARIES = ("numpy", "scipy", "ortools", "networkx", "pulp", "highspy", "numba")
+_LIBRARIES = ("numpy", "scipy", "ortools", "networkx", "pulp", "highspy", "numba", "python-sat")
 
 
 def execute(run: Run, grace: float, cancelled: Callable[[], bool]) -> Answer:
