@@ -43,9 +43,9 @@ class Budget:
         else:
             self._interruption.clear()
 
-    def silent(self, seconds: float = math.inf) -> "Budget":
-        """Return a budget for a part of the work: it reports nothing, and ends no later."""
-        part = Budget(max(0, min(seconds, self.remaining)))
+    def silent(self, seconds: float = math.inf, progress: Progress | None = None) -> "Budget":
+        """Return a budget for a part of the work. It ends no later, and has its own `progress`."""
+        part = Budget(max(0, min(seconds, self.remaining)), progress)
         part._interruption = self._interruption
         return part
 
@@ -56,8 +56,7 @@ class Budget:
             if value >= enough:
                 part._deadline = -math.inf
 
-        part = self.silent(seconds)
-        part._progress = end_if_enough
+        part = self.silent(seconds, end_if_enough)
         return part
 
     @property

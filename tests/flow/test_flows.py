@@ -4,10 +4,10 @@ import numpy as np
 from kaladont import build_graph, load, solve
 from kaladont.flow.chains import ChainNetwork
 from kaladont.flow.core import Core
-from kaladont.flow.cut_nodes import pockets
 from kaladont.flow.min_cost import min_cost_flow
 from kaladont.flow.subtours import Pieces
 from kaladont.graph.euler import euler_trail
+from kaladont.strategies.exact.connectivity import pockets
 from tests.oracle import random_problem
 
 
