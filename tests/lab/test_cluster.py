@@ -26,9 +26,7 @@ def address():
 
 
 def test_a_cluster_gives_the_log_that_local_processes_do(cli, study, tmp_path, address):
-    path = study(
-        '[[grid]]\nstrategy = "greedy"\nsample = 4\n[[grid]]\nstrategy = "stunts:Stunt"\nact = "kill"'
-    )
+    path = study('strategy = ["greedy", "stunts:Stunt"]\nsample = 4\nact = "kill"')
     run = cli("experiment", "run", path, "--output", tmp_path / "far", "--scheduler", address)
     assert run.status == 0
     run_study(path, tmp_path / "near", jobs=2)
