@@ -3,14 +3,11 @@
 from collections.abc import Collection
 from numbers import Integral
 
-from kaladont.wording import did_you_mean, phrased
+from kaladont.wording import did_you_mean
 
 
 class InputError(ValueError):
     """Bad input or usage. The message says what is wrong and how to fix it."""
-
-    def __str__(self) -> str:
-        return phrased(super().__str__())
 
 
 def check_number(name: str, value: object, least: int, most: int | None = None) -> None:

@@ -1,7 +1,6 @@
 """The wording that all messages share: options, numbers, lists and near matches."""
 
 import math
-import re
 import shlex
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -103,35 +102,3 @@ def did_you_mean(typed: str, known: Iterable[str]) -> str:
     swapped = [name for name in alike if len(name) == len(typed) and set(name) == set(typed)]
     matches = list(dict.fromkeys(swapped[:1] + get_close_matches(typed, alike, cutoff=0.5)))[:3]
     return f" Did you mean {' or '.join(map(repr, matches))}?" if matches else ""
-
-
-# Quoted text is the user's own, or a whole command, and is passed over.
-_QUOTED = r"""`[^`]*`|(?<!\w)'(?:[^'\\]|\\.)*'|(?<!\w)"(?:[^"\\]|\\.)*\""""
-# The values that messages put after a flag: quoted text, a number, a placeholder or a known name.
-_VALUE = (
-    r"'[^']*'|\d+|[A-Z]+|lines|numbered|csv|json|hunspell|edges|tab|space|comma|semicolon|all"
-    r"|annotated|exact|ilp|highs|utf-8|cp\d+|gbk|euc-jp|koi8-r|iso-8859-2|mac-roman"
-)
-_FLAG = rf"(?<![\w-])--(?P<name>[a-z][a-z-]*[a-z])(?: (?P<value>{_VALUE})(?![\w-]))?"
-
-
-def phrased(message: str) -> str:
-    """Return a message with its flags written as arguments, unless a command is running.
-
-    >>> phrased("Give --format lines, --no-header or --keep-case, not '--top'.")
-    "Give format='lines', header=False or keep_case, not '--top'."
-    """
-    if _on_command_line or "--" not in message:
-        return message
-    return re.sub(f"{_QUOTED}|{_FLAG}", _as_argument, message)
-
-
-def _as_argument(found: re.Match[str]) -> str:
-    if found["name"] is None:
-        return found[0]
-    name, value = found["name"].replace("-", "_"), found["value"]
-    if name.startswith("no_"):
-        return f"{name.removeprefix('no_')}=False"
-    if value is None:
-        return name
-    return f"{name}={value!r}" if value[0].islower() else f"{name}={value}"
