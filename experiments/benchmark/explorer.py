@@ -1,4 +1,4 @@
-"""`kaladont explain` and `explore`: how long a page takes to write, and how large it is."""
+"""`kaladont explain` and `explore`: the time and size of a page. And `stats`: bridges of a star."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,6 +12,7 @@ PAGES = [
     (["explore", "croatian-counts"], 5, 0.5),
     (["explore", "wordfreq:en", "--overlap", "5"], 20, 8),  # over 100,000 keys
 ]
+_LEAVES = 200_000  # a depth-first search that rescans the centre would take minutes
 
 
 def rows(scratch: Path) -> Iterator[Row]:
@@ -26,3 +27,9 @@ def rows(scratch: Path) -> Iterator[Row]:
             f"< {seconds} s, < {megabytes} MB",
             timing.median < seconds and size < megabytes,
         )
+
+    star = scratch / "star.csv"
+    star.write_text("source,target\n" + "".join(f"0,{leaf + 1}\n" for leaf in range(_LEAVES)))
+    (timing,) = race([*KALADONT, "stats", star, "--table", "bridges"], rounds=1)
+    name = f"bridges of a star of {_LEAVES:,} edges"
+    yield name, f"{timing.median:.1f} s", "< 5 s", timing.median < 5
