@@ -33,13 +33,13 @@ class Annealer:
     """
 
     def __init__(self, landscape: Landscape, budget: Budget, rng: np.random.Generator) -> None:
-        self.landscape, self._budget, self._rng = landscape, budget, rng
+        self.landscape, self.budget, self._rng = landscape, budget, rng
         self._layout = Layout(landscape)
         self.work = 0  # in all runs so far
 
     def improve(self, chain: Ints, method: int, work: int) -> Ints:
         """Return the best chain of one run, with whatever is better in the run's last chain."""
-        budget, root = self._budget, self._root(chain)
+        budget, root = self.budget, self._root(chain)
         ENGINE.expect(work, budget)
         if budget.expired:
             return chain
@@ -62,7 +62,7 @@ class Annealer:
         for steps, loss in _SWEEPS:
             search.swept[0] = 0
             while apart:  # a sweep goes on for as long as each stretch of it joins something
-                _run(search, Task(JOIN, int(search.work[0]) + stretch, loss, steps), self._budget)
+                _run(search, Task(JOIN, int(search.work[0]) + stretch, loss, steps), self.budget)
                 stamps = search.attached[search.visited[: search.visited_count[0]]]
                 before, apart = apart, int(np.count_nonzero(stamps != stamps.max()))
                 if apart >= before:

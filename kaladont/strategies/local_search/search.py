@@ -92,12 +92,12 @@ class _Search:
         network, budget, rng = self._network, self._budget, self._rng
         arcs = int(np.count_nonzero(network.upper))
         ENGINE.expect(arcs, budget)
-        self.offer(random_chain(self._landscape, rng))
+        self.offer(random_chain(self._landscape, budget, rng))
         if self._is_unbeatable():
             return
 
         if network.undirected and not network.simple and self._best is not None:
-            self.offer(even_start(network, self._best))
+            self.offer(even_start(network, self._best, budget))
         elif (start := flow_start(network, budget, rng)) is not None:
             self._ceiling = min(self._ceiling, start.bound)
             self.offer(start.chain)
@@ -168,7 +168,7 @@ class Portfolio:
         """Race a new chain against earlier ones, and return its crossover with `chain`."""
         landscape, network = self._landscape, self._landscape.network
         self._annealer.work += 100 + 4 * len(network.tail)
-        fresh = random_chain(landscape, self._rng)
+        fresh = random_chain(landscape, self._annealer.budget, self._rng)
         if fresh is None:
             return chain
         method = ANNEAL if network.undirected else KICK

@@ -20,14 +20,17 @@ from kaladont.strategies.local_search.landscape import Landscape
 
 _GROUP_TRIES = 20  # choices of one arc from each group
 _TIE_BREAK = 1e-4  # added to every weight, so that a chain takes an edge even if none weighs
+_GRACE = 0.5  # seconds by which a start may overrun the time limit
+_PYTHON_STEPS = 300_000  # of depth-first search in a second, if it is not compiled
+_EVEN_SECONDS = 1e-6  # for each arc, to make degrees even
 # A flow cannot be interrupted. It takes about this many seconds for each arc and root of a node.
-_SECONDS = 4e-8
+_FLOW_SECONDS = 4e-8
 _MOST_SECONDS = 4
 _DENSE = 4  # edges for each node
 _SPARSE_SPLICES = 2
 
 
-def random_chain(landscape: Landscape, rng: np.random.Generator) -> Ints | None:
+def random_chain(landscape: Landscape, budget: Budget, rng: np.random.Generator) -> Ints | None:
     """Return a path or a cycle that keeps the groups. It may break the other constraints.
 
     Without groups, None means that there is no chain, and on an acyclic network the path is the
@@ -37,10 +40,12 @@ def random_chain(landscape: Landscape, rng: np.random.Generator) -> Ints | None:
     usable = (network.upper > 0) & ~network.is_mark
     usable[landscape.marks] = True
     for tries_left in reversed(range(_GROUP_TRIES)):
-        chain = _best_found(landscape, usable, rng)
+        chain = _best_found(landscape, usable, budget, rng)
         if chain is None or (network.group_uses(chain) <= 1).all():
             return chain
-        chain = _best_found(landscape, usable & ~_surplus_in_groups(network, chain, rng), rng)
+        chain = _best_found(
+            landscape, usable & ~_surplus_in_groups(network, chain, rng), budget, rng
+        )
         if chain is not None and (any(landscape.rank(chain)[1:]) or not tries_left):
             return chain
     return None
@@ -58,7 +63,9 @@ def _surplus_in_groups(network: Network, flow: Ints, rng: np.random.Generator) -
     return marked
 
 
-def _best_found(landscape: Landscape, usable: Mask, rng: np.random.Generator) -> Ints | None:
+def _best_found(
+    landscape: Landscape, usable: Mask, budget: Budget, rng: np.random.Generator
+) -> Ints | None:
     network, size = landscape.network, landscape.network.size
     arc, origin, target = _steps(network, usable, rng)
     opening, closing = np.full((2, size), -1)
@@ -74,6 +81,7 @@ def _best_found(landscape: Landscape, usable: Mask, rng: np.random.Generator) ->
     weight[once] = 0
     first_step = np.append(0, np.bincount(origin, minlength=size).cumsum())
     dfs = Traversal(
+        enough=math.inf if ENGINE.is_compiled else _PYTHON_STEPS * (_GRACE + budget.remaining),
         first_step=first_step,
         target=target,
         weight=weight[arc] + bonus[target],
@@ -155,8 +163,8 @@ class FlowStart(NamedTuple):
 
 def flow_start(network: Network, budget: Budget, rng: np.random.Generator) -> FlowStart | None:
     """Return a chain and a bound, or None if there is no flow or it would take too long."""
-    seconds = _SECONDS * np.count_nonzero(network.upper) * math.sqrt(network.size)
-    if network.undirected or seconds > min(_MOST_SECONDS, 0.5 + budget.remaining / 4):
+    seconds = _FLOW_SECONDS * np.count_nonzero(network.upper) * math.sqrt(network.size)
+    if network.undirected or seconds > min(_MOST_SECONDS, _GRACE + budget.remaining / 4):
         return None
     if (flow := _heaviest(network)) is None:
         return None
@@ -203,7 +211,7 @@ def _with_gates(network: Network) -> Network:
     )
 
 
-def even_start(network: Network, chain: Ints) -> Ints:
+def even_start(network: Network, chain: Ints, budget: Budget) -> Ints:
     """Add to a chain all the edges that it has left, but for a few that would make degrees odd.
 
     Those are a T-join within a lightest spanning forest: a tree edge goes if an odd number of odd
@@ -213,10 +221,13 @@ def even_start(network: Network, chain: Ints) -> Ints:
     >>> from kaladont.flow.chains import ChainNetwork
     >>> edges = load([(0, 1), (1, 2), (2, 3), (3, 1), (3, 4)])
     >>> chains = ChainNetwork(build_graph(edges, Question(undirected=True)))
-    >>> len(chains.trail(even_start(chains.network, chains.flow(np.array([0]), start=0))))
+    >>> one_edge = chains.flow(np.array([0]), start=0)
+    >>> len(chains.trail(even_start(chains.network, one_edge, Budget())))
     4
     """
     tail, head, size = network.tail, network.head, network.size
+    if _EVEN_SECONDS * len(tail) > _GRACE + budget.remaining:
+        return chain
     is_free = (tail != head) & ~network.is_end & (network.tag == 0)
     added = np.where(is_free, network.upper - chain, 0)
     is_odd = ((sum_by(tail, added, size) + sum_by(head, added, size)) % 2).tolist()

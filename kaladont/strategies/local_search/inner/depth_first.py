@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from kaladont.arrays import Floats, Ints
-from kaladont.flow.network import SOURCE
+from kaladont.flow.network import SINK, SOURCE
 
 NEW, _FINISHED = -1, -2  # in `depth`
 NO_WAY = -1e300
@@ -12,6 +12,7 @@ NO_WAY = -1e300
 class Traversal(NamedTuple):
     """The steps out of each node, in the order in which to try them, and what the search finds."""
 
+    enough: float  # after so many steps, the search ends as soon as it has a chain
     first_step: Ints  # for each node, and one more
     target: Ints  # for each step
     weight: Floats
@@ -32,7 +33,7 @@ class Traversal(NamedTuple):
 
 def explore(dfs: Traversal) -> None:
     """Search from SOURCE. Steps to finished nodes form no cycle, so their best path is exact."""
-    node, best_cycle = SOURCE, NO_WAY
+    node, best_cycle, steps, has_chain = SOURCE, NO_WAY, 0, False
     while node >= 0:
         step = dfs.next_step[node]
         if step == dfs.first_step[node + 1]:
@@ -48,7 +49,10 @@ def explore(dfs: Traversal) -> None:
             node = target
             continue
 
-        dfs.next_step[node] += 1
+        steps += 1
+        has_chain = has_chain or best_cycle > NO_WAY or (target == SINK and dfs.depth[node] > 2)
+        is_hurried = has_chain and steps > dfs.enough
+        dfs.next_step[node] = dfs.first_step[node + 1] if is_hurried else step + 1
         if dfs.depth[target] == _FINISHED:
             if dfs.weight[step] + dfs.onward[target] > dfs.onward[node]:
                 dfs.onward[node] = dfs.weight[step] + dfs.onward[target]
