@@ -55,6 +55,7 @@ nav:
       - Reproduce the result: docs/tutorial-reproduce.md
       - See the imbalance: docs/tutorial-imbalance.md
       - Bring your own graph: docs/tutorial-graph.md
+      - Ask a question of your own: docs/tutorial-question.md
       - Run a study: docs/tutorial-study.md
   - Reference:
       - docs/usage.md

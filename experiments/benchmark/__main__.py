@@ -12,7 +12,18 @@ from pathlib import Path
 import kaladont
 
 # A child's peak memory starts from its parent's. `ladders` makes this process large, so it is last.
-PARTS = ("chains", "hard", "ilp", "covers", "games", "optima", "explorer", "reading", "ladders")
+PARTS = (
+    "chains",
+    "hard",
+    "side",
+    "ilp",
+    "covers",
+    "games",
+    "optima",
+    "explorer",
+    "reading",
+    "ladders",
+)
 
 if unknown := set(sys.argv[1:]) - set(PARTS):
     sys.exit(f"There is no part named {min(unknown)}. Choose from {', '.join(PARTS)}.")

@@ -1,7 +1,9 @@
 """Find the longest chain in a word list or a graph, and prove that none is longer."""
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from pathlib import Path
+from time import monotonic
 
 from kaladont.cli.options import add_figure, add_json, add_question, question_from
 from kaladont.cli.output import check_outputs, print_json, ticking
@@ -12,6 +14,8 @@ from kaladont.errors import InputError
 from kaladont.files import write_files
 from kaladont.solving import solve
 from kaladont.strategies import STRATEGIES, make_strategy
+
+_SLOW_READING = 1  # seconds, from which the summary reports it beside the time of the solve
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -35,7 +39,9 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     check_outputs(args, args.chain, args.figure, args.certificate)
     strategy = make_strategy(args.strategy, **strategy_options_from(args))
-    words, question = words_from(args), question_from(args)
+    began = monotonic()
+    question, words = question_from(args), words_from(args)
+    reading = monotonic() - began
     check_walk_files(words, args.chain, args.figure)
     with ticking() as progress:
         result = solve(
@@ -46,6 +52,8 @@ def run(args: Namespace) -> int:
             time_limit=args.time_limit,
             progress=progress,
         )
+    if reading > _SLOW_READING:
+        result = replace(result, phases={"reading": reading, **result.phases})
 
     files = walk_files(result, args.chain, args.figure)
     if args.certificate is not None:
