@@ -1,6 +1,6 @@
 """The solvers that `--solver` can name.
 
-Three have a module each, which reads their true bound and lets Ctrl-C stop them. Any other that
+Four have a module each, which reads their true bound and lets Ctrl-C stop them. Any other that
 PuLP finds is believed only when it finishes in good time.
 """
 
@@ -27,7 +27,7 @@ from kaladont.strategies.ilp.solvers.interface import (
 )
 from kaladont.wording import did_you_mean, option
 
-_MODULES = {"highs": "highs", "cbc": "cbc", "cp-sat": "cp_sat"}
+_MODULES = {"highs": "highs", "cbc": "cbc", "cp-sat": "cp_sat", "gurobi": "gurobi"}
 _ALIASES = {"pulp-cbc-cmd": "cbc", "cpsat": "cp-sat"}
 _LONGEST_LIMIT = 2**20  # seconds; GLPK holds its limit as milliseconds in 32 bits
 _INSTALL = {
@@ -36,7 +36,6 @@ _INSTALL = {
     "cplex": "Run `pip install cplex`",
     "cylp": "Run `pip install cylp`",
     "glpk": "Put glpsol on the PATH (`apt install glpk-utils`, `brew install glpk`)",
-    "gurobi": "Run `pip install gurobipy`",
     "mosek": "Run `pip install mosek`",
     "scip": "Run `pip install pyscipopt`",
     "xpress": "Run `pip install xpress`",
@@ -108,8 +107,6 @@ def _configured(name: str, seconds: float) -> Any:
         options["options"] = ["misc/catchctrlc", False]
     elif "gapRel" in signature(type(pulp.getSolver(name, msg=False))).parameters:
         options["gapRel"] = 1e-12  # some of PuLP's adapters take 0 for "not given"
-    if name == "GUROBI":  # or else it prints its licence
-        options["manageEnv"] = True
     return pulp.getSolver(name, **options)
 
 
