@@ -1,6 +1,5 @@
 """Graphs in JSON: records of edges, node-link data, Cytoscape, GraphWalker, and transit maps."""
 
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -88,7 +87,9 @@ def _read_without_list(top: dict[str, Any], file: File) -> Table | None:
         return _from_segments(top, file.name)
     if isinstance(models := top.get("models"), list) and models and "vertices" in models[0]:
         by_name = {str(model.get("name") or at): model for at, model in enumerate(models, 1)}
-        return _from_graphwalker(by_name[choose_part(file, "models", list(by_name))], file.name)
+        if file.part:
+            models = [by_name[choose_part(file, "models", list(by_name))]]
+        return _from_graphwalker(models, file.name)
     if {"nodes", "adjacency", "directed"} <= set(top):  # networkx lists an edge at both ends
         import networkx as nx
 
@@ -151,16 +152,22 @@ def _without_parallels(table: Table) -> Table:
     return replace(table.take(list(last.values())), dropped=dropped) if again else table
 
 
-def _from_graphwalker(model: Mapping[str, Any], name: str) -> Table:
-    """Read a test model. An edge without a source only marks the start."""
-    edges, start = [], model.get("startElementId")
-    for edge in model["edges"]:
-        tail, head = edge.get("sourceVertexId"), edge["targetVertexId"]
-        if edge.get("id") == model.get("startElementId") or (not tail and not start):
-            start = tail or head
-        if tail:
-            edges.append((tail, head, {k: v for k, v in edge.items() if k in _OF_A_STEP}))
-    nodes = {vertex["id"]: {"name": vertex.get("name")} for vertex in model["vertices"]}
+def _from_graphwalker(models: list[Any], name: str) -> Table:
+    """Read test models, in which vertices with the same shared state are one node."""
+    edges, nodes, start = [], {}, None
+    for number, model in enumerate(models, 1):
+        scope = f"{number}:" if models[1:] else ""
+        node = {x["id"]: x.get("sharedState") or f"{scope}{x['id']}" for x in model["vertices"]}
+        nodes |= {node[x["id"]]: {"name": x.get("name")} for x in model["vertices"]}
+        first = model.get("startElementId")
+        for edge in model.get("edges", ()):
+            tail, head = edge.get("sourceVertexId"), edge["targetVertexId"]
+            if edge.get("id", "") == first or not (tail or first):  # or it has no source
+                first = tail or head
+            if tail:
+                attributes = {k: v for k, v in edge.items() if k in _OF_A_STEP}
+                edges.append((node[tail], node[head], attributes))
+        start = start or node.get(first)
     table = replace(from_edges(edges, name, "GraphWalker model"), nodes=nodes, start=start)
     if any(table.columns.get("guard", ())):
         table = table.noting("its guards are not obeyed")
@@ -168,17 +175,14 @@ def _from_graphwalker(model: Mapping[str, Any], name: str) -> Table:
 
 
 def _from_segments(top: Mapping[str, Any], name: str) -> Table:
-    """Read a transit map. Stations that share a name are told apart by their numbers."""
-    names = {}
+    """Read a transit map, in which a station may have another name on each line."""
+    nodes, records = {}, []
     for number, station in top["stations"].items():
-        called = station["name"]  # which may differ on each line that serves it
+        called = station["name"]
         each = called.values() if isinstance(called, dict) else [str(called)]
-        names[number] = " / ".join(dict.fromkeys(each))
-    times = Counter(names.values())
-    key = {n: f"{called} ({n})" if times[called] > 1 else called for n, called in names.items()}
-    records = []
+        nodes[number] = {"name": " / ".join(dict.fromkeys(each))}
     for number, segment in top["segments"].items():
-        ends = dict(zip(ENDS, (key[str(end)] for end in segment["ends"]), strict=False))
+        ends = dict(zip(ENDS, map(str, segment["ends"]), strict=False))
         records.append({**ends, "id": number, **{k: v for k, v in segment.items() if k != "ends"}})
     table = from_records(records, name, "JSON stations and segments")
-    return replace(table, undirected=True, nodes={key[n]: {"id": n} for n in key})
+    return keyed_by_labels(replace(table, undirected=True, nodes=nodes))

@@ -211,13 +211,18 @@ def with_labels_shown(table: Table) -> Table:
 
 
 def keyed_by_labels(table: Table) -> Table:
-    """Name the nodes by their labels, if all have one, where ids are only references."""
-    labels = table.labels
-    if not labels.keys() >= {*table.source, *table.target}:
+    """Name the nodes by their labels, if all have one, where ids are only references.
+
+    Nodes that share a label are told apart by their ids, as in `Canal St (12)`.
+    """
+    labels = {node: cell_text(x.get("label") or x.get("name")) for node, x in table.nodes.items()}
+    if not all(map(labels.get, {*table.source, *table.target})):
         return table
-    source, target = (list(map(labels.get, side)) for side in (table.source, table.target))
-    nodes = {labels.get(node, node): {**said, "id": node} for node, said in table.nodes.items()}
-    return replace(table, source=source, target=target, nodes=nodes, start=labels.get(table.start))
+    times = Counter(labels.values())
+    key = {node: x if x and times[x] == 1 else f"{x} ({node})" for node, x in labels.items()}
+    source, target = (list(map(key.get, side)) for side in (table.source, table.target))
+    nodes = {key[node]: {**said, "id": node} for node, said in table.nodes.items()}
+    return replace(table, source=source, target=target, nodes=nodes, start=key.get(table.start))
 
 
 def label_of(cells: Iterable[str]) -> str:

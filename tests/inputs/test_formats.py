@@ -308,6 +308,14 @@ def test_a_graphwalker_model_starts_at_its_start_element(read):
         assert (len(found), cover(found).start) == (4, "Help")
 
 
+def test_graphwalker_models_meet_at_their_shared_states(read):
+    vertices = [{"id": "a", "name": "Home", "sharedState": "H"}, {"id": "b", "name": "Page"}]
+    edges = [{"id": "e", "sourceVertexId": "a", "targetVertexId": "b"}]
+    text = json.dumps({"models": [{"name": x, "vertices": vertices, "edges": edges} for x in "XY"]})
+    assert read(text).keys == ("Home", "Page (1:b)", "Page (2:b)")
+    assert read(text, part="Y").keys == ("Home", "Page")
+
+
 @pytest.mark.parametrize(
     ("name", "nodes", "edges"),
     [("fhcp/graph1", 66, 99), ("tsplib/alb4000", 4000, 7997), ("kalp/Grid8x8", 64, 112)],
