@@ -19,6 +19,7 @@ from kaladont.words.reading import Reading
 _COMMENT_MARKS = ("#", "%", "//")
 _WEIGHT_SIGN = r"(?m) ?[=:] ?(?=-?[\d.]+$)"  # as in `Split to Zadar = 158`
 _WITH_DICT = r"([^\s,;]+)[ \t,;]+([^\s,;]+)[ \t,;]+(\{.*\})[ \t]*"
+_NODE_OF_LIST = r"(\S+?) ?(?::|<?->)(?= |$)"  # which its neighbours follow
 _DECLARES_EDGES = r"% *(?:a?sym|bip)\b|(?:#.*\n)*?# Nodes: *\d+"  # as KONECT and SNAP do
 
 _SAMPLE = 2_000  # lines by which a list is suspected of being edges
@@ -82,6 +83,8 @@ def read_delimited(file: File, reading: Reading) -> Table | None:
     top = [line for _, line in uncommented(file.head, _COMMENT_MARKS)][:_TOP]
     delimiter = delimiter or reading.delimiter or _delimiter_of(top)
     text, comments = _without_comments(file.text, delimiter, header.cells if header else ())
+    if not header and all(re.fullmatch(r"\(.*\),?", line) for line in top):  # printed tuples
+        text = re.sub(r"(?m)^ *\(|\),? *$", "", text)
     if not header and delimiter not in "\t;|, ":
         text = re.sub(_WEIGHT_SIGN, lambda _: delimiter, text)
     sheet = replace(split_text(text, delimiter, file.name), dropped={"commented out": comments})
@@ -122,7 +125,7 @@ def find_header(head: str, delimiter: str | None) -> tuple[Header | None, str]:
 def _delimiter_of(lines: Sequence[str]) -> str:
     """Return what parts the cells of most of some lines that have no header."""
     bare = [re.sub(r'"[^"]*"', "", line) for line in lines]
-    if all(re.fullmatch(r"[^ ,\t;|]+ +[^ ,]+ +\d+(,\d+)?", line) for line in bare):
+    if all(re.fullmatch(r"[^ ,\t;|]+ +[^ ,]*\w[^ ,]* +\d+(,\d+)?", line) for line in bare):
         return " "  # and any comma is a decimal mark
     return next((x for x in _DELIMITERS if 2 * sum(x in line for line in bare) > len(bare)), " ")
 
@@ -217,13 +220,14 @@ def assumed_header(sheet: Sheet, reading: Reading) -> Header:
     has_header = reading.header
     if has_header is None:
         cells_below = (["".join(row[at : at + 1]) for row in below] for at in range(len(first)))
-        numeric = [
-            at for at, x in enumerate(cells_below) if at > 1 and x and all(map(_is_number, x))
-        ]
+        numeric = [at for at, x in enumerate(cells_below) if x and all(map(_is_number, x))]
+        over_numbers = [at for at in numeric if first[at] and not _is_number(first[at])]
+        pair = re.match(r"(\w{3,})1,(?:\1)2\b", ",".join(first))
         has_header = (
             end_columns(first) is not None
             or any(not part.isdecimal() and plain(part) in map(plain, first) for part in named)
-            or any(first[at] and not _is_number(first[at]) for at in numeric)
+            or over_numbers not in ([], [0], [1])  # one end may be a node such as `s`
+            or bool(pair and not any(pair[1] in "".join(row) for row in below))  # `hero1,hero2`
         )
     cells = first
     if not has_header:
@@ -320,7 +324,9 @@ def _neighbours(line: str) -> list[str]:
     >>> _neighbours("a b c") == _neighbours("a: b, c") == _neighbours("a -> b, c")
     True
     """
-    return re.sub(r"^(\S+?) ?(?::|->)(?= |$)|(?<=\S),(?= )", r"\1 ", line).split()
+    if found := re.match(_NODE_OF_LIST, line):
+        return [found[1], *line[found.end() :].replace(",", " ").split()]
+    return line.split()
 
 
 def options_for_edges(file: File) -> str | None:
@@ -333,7 +339,8 @@ def options_for_edges(file: File) -> str | None:
     mark = _delimiter_of(lines[:50])
     if 2 * sum(mark in line for line in lines) <= max(len(lines), 2):
         return None
-    are_lists = all(re.match(r"\S+:(?: |$)", line) for line in lines)
+    are_lists = all(re.match(_NODE_OF_LIST, line) for line in lines)
+    are_lists = are_lists and any(re.search(r"^\S+:|,", line) for line in lines)
     if are_lists:
         rows = list(map(_neighbours, lines))
     else:
@@ -342,7 +349,7 @@ def options_for_edges(file: File) -> str | None:
         rows = [[cell.strip(' "') for cell in cells] for cells in split]
     tails, rest = [row[0] for row in rows], rows[1:]
     are_numbers = mark != "-" and all(re.fullmatch(r"[-\d.]+", x) for row in rest for x in row)
-    if len(rows) > 2 and _is_matrix(rows):
+    if len(rows) > 2 and not are_lists and _is_matrix(rows):
         raise InputError(
             f"{file.name} is an adjacency matrix, which is not read. "
             "Give one row for each edge, under the headings source,target."
@@ -360,7 +367,8 @@ def options_for_edges(file: File) -> str | None:
         heads = {cell for row in rows for cell in row[column : None if are_lists else column + 1]}
         if heads and 4 * len(heads.intersection(tails)) >= min(len(set(tails)), len(heads)):
             return as_edges if column == 1 else f"{as_edges} {option('column', '1,3')}"
-    return None
+    has_hubs = 3 * len(set(tails)) <= 2 * len(rows) and not _is_number(rows[-1][:2][-1])
+    return as_edges if has_hubs else None
 
 
 def _is_matrix(rows: list[list[str]]) -> bool:

@@ -164,9 +164,9 @@ def read_gml(file: File) -> Table:
     """Read GML, in which a graph is undirected unless it says otherwise."""
     import networkx as nx
 
-    # GML allows parallel edges, which networkx refuses unless it is told.
-    text = re.sub(r"(?m)(?:^|(?<=\s))multigraph\s+[01]\b", "", file.text)
-    text = re.sub(r"(?m)^([^#\n]*?\bgraph\s*\[)", r"\1 multigraph 1 ", text, count=1)
+    # GML allows parallel edges, whatever their keys, and line breaks in text. networkx does not.
+    text = re.sub(r'#.*|"[^"]*"|\bmultigraph\s+[01]\b|\bkey\b', _for_networkx, file.text)
+    text = re.sub(r'(?m)^((?:[^"\n]|"[^"]*")*?\bgraph\s*\[)', r"\1 multigraph 1 ", text, count=1)
     try:
         graph = nx.parse_gml(text, label=None)
     except Exception as error:  # networkx passes on whatever a malformed part makes it raise
@@ -177,13 +177,20 @@ def read_gml(file: File) -> Table:
     return keyed_by_labels(replace(table, undirected=not graph.is_directed(), nodes=nodes))
 
 
+def _for_networkx(token: re.Match[str]) -> str:
+    if token[0].startswith('"'):
+        return token[0].replace("\n", " ")
+    return "edge_key" if token[0] == "key" else ""
+
+
 def read_pajek(file: File) -> Table:
     """Read a file's first network, whose arcs or edges are pairs, lists or a matrix."""
     nodes: dict[str, dict[str, Any]] = {}
     rows: list[list[str]] = []
     section, directed, above = "", set(), 0
     for number, line in uncommented(file.text, ("%",)):
-        cells = [quoted or bare for quoted, bare in re.findall(r'"([^"]*)"|(\S+)', line)]
+        tokens = re.findall(r'"([^"]*)"|(\S+)', re.sub(r"^\d+:\s*(?=\S)", "", line))
+        cells = [quoted or bare for quoted, bare in tokens]
         before = len(rows)
         if line.startswith("*"):
             section, above = cells[0].lower(), 0

@@ -14,7 +14,6 @@ from kaladont.inputs.table import (
     from_edges,
     is_our_export,
     keyed_by_labels,
-    text_table,
     with_labels_shown,
     without_counts,
 )
@@ -94,12 +93,16 @@ def _read_without_list(top: dict[str, Any], file: File) -> Table | None:
         import networkx as nx
 
         return _read(nx.node_link_data(nx.adjacency_graph(top)), file, Reading())
-    if file.part or len(top) < 2 or not all(isinstance(heads, list) for heads in top.values()):
+    is_nested = all(isinstance(x, list | dict) for x in top.values())
+    if file.part or len(top) < 2 or not is_nested or top.keys() & {"nodes", *_EDGE_PARTS}:
         return None
-    rows = [(node, str(head)) for node, heads in top.items() for head in heads]
-    if 2 * sum(head in top for _, head in rows) <= len(rows):
+    edges = []
+    for node, heads in top.items():  # its neighbours, perhaps with weights or attributes
+        for head, said in heads.items() if isinstance(heads, dict) else ((x, {}) for x in heads):
+            edges.append((node, str(head), said if isinstance(said, dict) else {"weight": said}))
+    if 2 * sum(head in top for _, head, _ in edges) <= len(edges):
         return None
-    return replace(text_table(file.name, "JSON lists of neighbours", rows), states_direction=False)
+    return replace(from_edges(edges, file.name, "JSON of neighbours"), states_direction=False)
 
 
 def _has_ends(value: Any) -> bool:
@@ -117,6 +120,8 @@ def _with_nodes(table: Table, around: Mapping[str, Any]) -> Table:
     table = replace(table, source=_hashable(table.source), target=_hashable(table.target))
     if isinstance(around.get("directed"), bool) and not table.states_direction:
         table = replace(table, undirected=not around["directed"], states_direction=True)
+    if isinstance(options := around.get("options"), dict) and options.get("type") == "undirected":
+        table = replace(table, undirected=True)  # as graphology says it
     if isinstance(around.get("graph"), dict):
         table = replace(table, about=around["graph"])
     if isinstance(around.get("nodes"), list | dict):

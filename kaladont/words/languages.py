@@ -244,7 +244,7 @@ class Shiritori(LastLetter):
         if not letters and self.settings["kanji"] == "refuse" and self._needs_reading(word):
             raise ValueError(
                 f"{word!r} is not all kana, so shiritori needs its reading. Write each entry in "
-                "hiragana or katakana, or leave such entries out with --setting kanji=drop."
+                "hiragana or katakana, or leave such entries out with the setting kanji=drop."
             )
         keys = self.ends(self._sounds(letters) if "ー" in letters else letters)
         if keys and keys[0].endswith("ん"):
@@ -391,7 +391,7 @@ class Treated(Variant):
             self._treat = {old: self._apply(new) for old, new in self._treat.items()}
         for old, new in self._treat.items():
             if self._pattern.search(new):
-                raise ValueError(f"--treat leads from {old!r} in a circle. Let it lead one way.")
+                raise ValueError(f"The equivalences lead from {old!r} in a circle. Let them lead one way.")
         # A game may know a letter in two scripts, which meet only in its keys.
         pairs = ((game.as_key(old), game.as_key(new)) for old, new in self._treat.items())
         self._in_keys = {old: new for old, new in pairs if 0 < game.length(old) == game.length(new)}
@@ -492,9 +492,7 @@ def language(rules: Mapping[str, Any], keys: Callable[[str], Keys] | None = None
 def _check_settings(game: str, settings: Mapping[str, str], choices: Choices) -> None:
     for setting, value in settings.items():
         if setting not in choices:
-            mend = (
-                f"Choose from {', '.join(choices)}" if choices else "They have none: check --rules"
-            )
+            mend = f"Choose from {', '.join(choices)}" if choices else "They have none"
             raise ValueError(f"The {game} rules have no setting {setting!r}. {mend}.")
         if value not in choices[setting]:
             values = " or ".join(choices[setting])

@@ -20,7 +20,7 @@ def test_rules_settings_and_folding_reach_solve_and_verify(cli, word_file, tmp_p
         ("--rules shiritori --setting kanji", "NAME=VALUE"),
         ("--rules shiritori --setting kanji=skip", "refuse or drop"),
         ("--rules shiritori --setting kanji=drop --setting kanji=refuse", "two values"),
-        ("--setting kanji=drop", "check --rules"),
+        ("--setting kanji=drop", "They have none"),
     ],
 )
 def test_a_bad_rule_option_exits_with_a_plain_message(cli, word_file, options, message):

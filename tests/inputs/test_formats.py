@@ -162,6 +162,17 @@ def test_a_table_that_does_not_state_its_direction_names_the_option(cli, word_fi
     assert cli("solve", path, "--weight", "km", "--undirected", "--json").json["value"] == 6
 
 
+def test_gml_may_have_parallel_edges_and_labels_that_repeat_or_run_over_lines(read):
+    nodes = 'node [ id 0 label "a\nb" ] node [ id 1 label "c" ] node [ id 2 label "c" ]'
+    edges = read(f"graph [ {nodes} {'edge [ source 0 target 1 key 0 ] ' * 2} ]")
+    assert (len(edges), edges.keys, edges.key(1)) == (2, ("a b", "c (1)"), "c (1)")
+
+
+@pytest.mark.parametrize("export", [nx.to_dict_of_lists, nx.to_dict_of_dicts])
+def test_json_of_neighbours_is_a_graph(export, read):
+    assert pairs(read(json.dumps(export(nx.DiGraph(KITE))))) == KITE
+
+
 def test_the_sides_of_a_bipartite_konect_file_stay_apart(read):
     assert pairs(read("% bip unweighted\n1 1\n1 2\n", "out.x")) == [("L1", "R1"), ("L1", "R2")]
 
@@ -177,6 +188,10 @@ def test_the_sides_of_a_bipartite_konect_file_stay_apart(read):
         "".join(f"Town{u} Town{v} 3\n" for u, v in KITE),
         "Town1 Town2 Town3\nTown2 Town3\nTown3 Town4\nTown4\n",
         "1: 2, 3\n2: 3\n3: 4\n",
+        "1 -> 2,3\n2 -> 3\n3 -> 4\n",
+        "(1, 2)\n(1, 3)\n(2, 3)\n(3, 4)\n",
+        "page one,page two\n" + ROWS.replace(" ", ","),
+        "hero1,hero2\n" + "".join(f"Town{u},Town{v}\n" for u, v in KITE),
         json.dumps(KITE),
         "".join(f"Town{u}\tjoins\tTown{v}\n" for u, v in KITE),
     ],

@@ -216,7 +216,7 @@ def test_a_playable_word_keeps_its_own_spelling(name, options, entries, words):
 
 @pytest.mark.parametrize("entry", ["東京", "お好みやき", "ポリゴン2", "sushi"])
 def test_an_entry_that_is_not_kana_is_refused_by_name_or_dropped_on_request(entry):
-    with pytest.raises(InputError, match=f"'{entry}'.*reading.*--setting kanji=drop"):
+    with pytest.raises(InputError, match=f"'{entry}'.*reading.*setting kanji=drop"):
         load_words(["すし", entry], Rules("shiritori"))
     words = load_words(["すし", entry], Rules("shiritori", **setting("kanji", "drop")))
     assert list(words) == ["すし"]
