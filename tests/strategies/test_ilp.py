@@ -9,7 +9,7 @@ import pytest
 
 from kaladont import InputError, Question, Reading, Rules, load, solve
 from kaladont.strategies.ilp import Ilp
-from kaladont.strategies.ilp.solvers.interface import INFEASIBLE, Answer, Solver
+from kaladont.strategies.ilp.solvers import INFEASIBLE, Answer, Solver
 from tests.islands import OPTIMA, islands
 from tests.oracle import WEIGHTS, best_value, brute_force, random_problem, random_side_problem
 

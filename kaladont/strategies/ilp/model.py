@@ -9,9 +9,8 @@ import pulp
 
 from kaladont.arrays import Floats, Ints, stable_order, sum_by
 from kaladont.budget import Budget
-from kaladont.flow.network import SINK, SOURCE, Network
+from kaladont.flow.network import FIRST_KEY, SINK, SOURCE, Network
 from kaladont.graph.reach import strong_components
-from kaladont.strategies.ilp.connections import entries_of, incidences_of
 
 _Item = TypeVar("_Item")
 
@@ -39,7 +38,7 @@ class Model:
         self.network, self.commodity, self._budget = network, commodity, budget
         self.problem = pulp.LpProblem("longest_chain", pulp.LpMaximize)
         self.upper = _tight_upper(network)
-        self.entries, self.incidences = entries_of(network), incidences_of(network)
+        self.entries, self.incidences = _entries(network), _incidences(network)
         self.component = strong_components(network.size, self.entries.tail, self.entries.head)
         self._entries_at = _Index(self.entries.head, network.size)
         self._incidences_at = _Index(self.incidences.node, network.size)
@@ -230,3 +229,51 @@ class _Index:
 
     def __getitem__(self, value: int) -> Ints:
         return self._order[self._first[value] : self._first[value + 1]]
+
+
+class Entries(NamedTuple):
+    """The ways into nodes. Each use of `arc` counts `factor` times as a step from tail to head.
+
+    A chain that visits a set of nodes without the source makes at least `per_visit` steps into it.
+    Directed, that is 1, and the entries are the arcs. Undirected, it is 2, because the chain also
+    leaves: each edge is an entry to both its ends, and the sink is taken as part of the source.
+    """
+
+    arc: Ints
+    tail: Ints
+    head: Ints
+    factor: Ints
+    per_visit: int
+
+
+class Incidences(NamedTuple):
+    """Pairs of an arc and a node: a chain that takes the arc visits the node."""
+
+    arc: Ints
+    node: Ints
+
+
+def _entries(network: Network) -> Entries:
+    tail, head = network.tail, network.head
+    forward = np.flatnonzero((tail != head) & (head != SINK))
+    if not network.undirected:
+        return Entries(forward, tail[forward], head[forward], np.ones_like(forward), 1)
+    backward = np.flatnonzero((tail != head) & (tail != SOURCE))
+    arcs = np.concatenate([forward, backward])
+    return Entries(
+        arc=arcs,
+        tail=np.concatenate([tail[forward], np.where(head == SINK, SOURCE, head)[backward]]),
+        head=np.concatenate([head[forward], tail[backward]]),
+        factor=np.where(network.is_mark[arcs], 2, 1),  # a mark stands for both ends of a ring
+        per_visit=2,
+    )
+
+
+def _incidences(network: Network) -> Incidences:
+    """Pair each arc with its tail and, if it may be walked either way, with its head too."""
+    tail, head = network.tail, network.head
+    at_tail = np.flatnonzero(tail >= FIRST_KEY)
+    at_head = np.flatnonzero((head >= FIRST_KEY) & (tail != head) & network.undirected)
+    return Incidences(
+        np.concatenate([at_tail, at_head]), np.concatenate([tail[at_tail], head[at_head]])
+    )

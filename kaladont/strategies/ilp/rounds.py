@@ -13,7 +13,7 @@ from kaladont.flow.splicing import splice_subtours
 from kaladont.flow.subtours import Pieces
 from kaladont.strategies.ilp.model import Model
 from kaladont.strategies.ilp.separation import violated_cuts
-from kaladont.strategies.ilp.solvers.interface import Goal, Solver
+from kaladont.strategies.ilp.solvers import Goal, Solver
 from kaladont.strategies.ilp.stages import Stage
 from kaladont.strategies.local_search import good_chain
 from kaladont.strategies.local_search.landscape import is_connected

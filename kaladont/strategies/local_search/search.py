@@ -51,31 +51,49 @@ def good_chain(
     """
     if not network.upper.any():
         return None
-    search = _Search(network, budget, np.random.default_rng(seed), report)
-    search.offer(start)
-    search.run(effort)
-    return search.chain
+    landscape, rng = Landscape(network), np.random.default_rng(seed)
+    best, arcs = _Best(landscape, report), int(np.count_nonzero(network.upper))
+    best.offer(start)
+    ENGINE.expect(arcs, budget)
+    best.offer(random_chain(landscape, budget, rng))
+    if best.is_optimal:
+        return best.chain
+
+    if network.undirected and not network.simple and best.flow is not None:
+        best.offer(even_start(network, best.flow, budget))
+    elif (relaxed := flow_start(network, budget, rng)) is not None:
+        best.bound = min(best.bound, relaxed.bound)
+        best.offer(relaxed.chain)
+    if best.flow is None or best.is_optimal or budget.expired or not effort:
+        return best.chain
+
+    stop = patience = effort * _unit_of_work(arcs)
+    ENGINE.expect(patience, budget)
+    if ENGINE.is_compiled or network.size <= _MOST_NODES_IN_PYTHON:
+        annealer = Annealer(landscape, budget, rng)
+        portfolio = Portfolio(annealer, rng)
+        while annealer.work < stop and not best.is_optimal and not budget.expired:
+            if best.offer(portfolio.improve(best.flow)):
+                stop = annealer.work + patience
+    return best.chain
 
 
-class _Search:
-    """The best flow without subtours so far, which may still break other constraints."""
+class _Best:
+    """The best `flow` without subtours so far. Unlike an incumbent, it may break other limits."""
 
-    def __init__(
-        self,
-        network: Network,
-        budget: Budget,
-        rng: np.random.Generator,
-        report: Callable[[int], None],
-    ) -> None:
-        self._network, self._budget, self._rng, self._report = network, budget, rng, report
-        self._landscape = Landscape(network)
-        self._ceiling = self._landscape.ceiling()
-        self._best: Ints | None = None
+    def __init__(self, landscape: Landscape, report: Callable[[int], None]) -> None:
+        self._landscape, self._report = landscape, report
+        self.flow: Ints | None = None
+        self.bound = landscape.ceiling()
         self._rank: Rank | None = None
 
     @property
     def chain(self) -> Ints | None:
-        return self._best if self._rank and self._rank.feasibility == 0 else None
+        return self.flow if self._rank and self._rank.feasibility == 0 else None
+
+    @property
+    def is_optimal(self) -> bool:
+        return self._rank is not None and self._rank >= Rank(0, self.bound, is_long=True)
 
     def offer(self, flow: Ints | None) -> bool:
         """Keep a flow if it is no worse than the best, and say whether it is better."""
@@ -83,41 +101,10 @@ class _Search:
             return False
         rank, before = self._landscape.rank(flow), self._rank
         if before is None or rank >= before:
-            self._best, self._rank = flow, rank
+            self.flow, self._rank = flow, rank
             if rank.feasibility == 0 and (before is None or rank > before._replace(is_long=True)):
                 self._report(rank.value)
         return self._rank != before
-
-    def run(self, effort: float) -> None:
-        network, budget, rng = self._network, self._budget, self._rng
-        arcs = int(np.count_nonzero(network.upper))
-        ENGINE.expect(arcs, budget)
-        self.offer(random_chain(self._landscape, budget, rng))
-        if self._is_unbeatable():
-            return
-
-        if network.undirected and not network.simple and self._best is not None:
-            self.offer(even_start(network, self._best, budget))
-        elif (start := flow_start(network, budget, rng)) is not None:
-            self._ceiling = min(self._ceiling, start.bound)
-            self.offer(start.chain)
-        self._improve(patience=effort * _unit_of_work(arcs))
-
-    def _improve(self, patience: float) -> None:
-        """Make runs until they have gained nothing for so much work."""
-        if self._best is None or self._is_unbeatable() or self._budget.expired or not patience:
-            return
-        ENGINE.expect(patience, self._budget)
-        if self._network.size > _MOST_NODES_IN_PYTHON and not ENGINE.is_compiled:
-            return
-        annealer = Annealer(self._landscape, self._budget, self._rng)
-        portfolio, stop = Portfolio(annealer, self._rng), patience
-        while annealer.work < stop and not self._is_unbeatable() and not self._budget.expired:
-            if self.offer(portfolio.improve(self._best)):
-                stop = annealer.work + patience
-
-    def _is_unbeatable(self) -> bool:
-        return self._rank is not None and self._rank >= Rank(0, self._ceiling, is_long=True)
 
 
 def _unit_of_work(arcs: int) -> int:

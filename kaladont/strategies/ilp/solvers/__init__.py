@@ -2,31 +2,27 @@
 
 Four have a module each, which reads their true bound and lets Ctrl-C stop them. Any other that
 PuLP finds is believed only when it finishes in good time.
+
+PuLP's own status will not do: it reads "Optimal" for a HiGHS run that merely had a solution when
+time ran out, and it carries no bound.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from importlib import import_module
 from inspect import signature
-from typing import Any
+from typing import Any, NamedTuple
 
 import pulp
 
 from kaladont.budget import Budget
 from kaladont.errors import InputError
 from kaladont.processes import scratch_folder
-from kaladont.strategies.ilp.solvers.interface import (
-    INFEASIBLE,
-    NOTHING,
-    Answer,
-    Goal,
-    Solver,
-    objective,
-)
 from kaladont.wording import did_you_mean, option
 
+POLL = 0.05  # seconds between two looks at the budget, while a solver runs on its own
 _MODULES = {"highs": "highs", "cbc": "cbc", "cp-sat": "cp_sat", "gurobi": "gurobi"}
 _ALIASES = {"pulp-cbc-cmd": "cbc", "cpsat": "cp-sat"}
 _LONGEST_LIMIT = 2**20  # seconds; GLPK holds its limit as milliseconds in 32 bits
@@ -40,6 +36,38 @@ _INSTALL = {
     "scip": "Run `pip install pyscipopt`",
     "xpress": "Run `pip install xpress`",
 }
+
+
+class Goal(NamedTuple):
+    """What a round asks for. The objective of an integer solution is a whole number."""
+
+    linear: bool  # whether to drop integrality
+    enough: float  # a chain has this value, so a solver may stop once its bound has come down to it
+
+
+class Answer(NamedTuple):
+    """Whether the variables now hold a solution, and a value that no solution exceeds."""
+
+    has_solution: bool
+    bound: float
+
+
+NOTHING = Answer(False, math.inf)
+INFEASIBLE = Answer(False, -math.inf)
+
+
+class Solver(NamedTuple):
+    """`solve(problem, goal, budget)` maximises with no gap."""
+
+    name: str
+    solve: Callable[[pulp.LpProblem, Goal, Budget], Answer]
+    version: Callable[[], str | None]
+    only_integers: bool = False
+
+
+def objective(problem: pulp.LpProblem) -> float:
+    """Return the value of the solution that the variables hold."""
+    return float(sum(cost * (x.varValue or 0) for x, cost in problem.objective.items()))
 
 
 def find_solver(name: str) -> Solver:

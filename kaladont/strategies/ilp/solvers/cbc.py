@@ -13,7 +13,7 @@ import pulp
 from kaladont.budget import Budget
 from kaladont.errors import InputError
 from kaladont.processes import child, scratch_folder
-from kaladont.strategies.ilp.solvers.interface import (
+from kaladont.strategies.ilp.solvers import (
     INFEASIBLE,
     NOTHING,
     POLL,

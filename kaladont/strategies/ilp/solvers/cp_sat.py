@@ -9,14 +9,7 @@ from ortools.sat.python import cp_model
 
 from kaladont.budget import Budget
 from kaladont.errors import InputError
-from kaladont.strategies.ilp.solvers.interface import (
-    INFEASIBLE,
-    NOTHING,
-    POLL,
-    Answer,
-    Goal,
-    Solver,
-)
+from kaladont.strategies.ilp.solvers import INFEASIBLE, NOTHING, POLL, Answer, Goal, Solver
 
 
 def load() -> Solver:

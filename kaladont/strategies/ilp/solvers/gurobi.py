@@ -9,7 +9,7 @@ import pulp
 
 from kaladont.budget import Budget
 from kaladont.errors import InputError
-from kaladont.strategies.ilp.solvers.interface import INFEASIBLE, Answer, Goal, Solver
+from kaladont.strategies.ilp.solvers import INFEASIBLE, Answer, Goal, Solver
 from kaladont.wording import option
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pulp
 
 from kaladont.budget import Budget
-from kaladont.strategies.ilp.solvers.interface import INFEASIBLE, Answer, Goal, Solver
+from kaladont.strategies.ilp.solvers import INFEASIBLE, Answer, Goal, Solver
 
 _Status = highspy.HighsModelStatus
 
