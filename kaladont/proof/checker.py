@@ -1587,7 +1587,6 @@ class Tables:
         return len(into) - before
 
 
-@lru_cache(maxsize=1 << 16)
 def join_paths(paths: Paths, others: Paths, directed: bool) -> Paths | None:
     """Join paths where their ends meet. Return None if that cannot be part of one cycle.
 

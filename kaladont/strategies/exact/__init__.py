@@ -69,7 +69,7 @@ class Exact(Switches):
             incumbent.offer_flow(core.fold(chains.flow(*budget.warm_start)))
         run = _Run(incumbent, self, budget)
         details = {}
-        if not graph.question.undirected:
+        if not graph.question.undirected and run.has_flows():
             details["flow_bound"] = as_json(graph.amount(run.bound()))
         run.take_first_turns()
         if self.structure and not graph.question.undirected:
@@ -101,6 +101,10 @@ class _Run:
 
     def bound(self) -> int:
         return max((tree.bound() for tree in self._trees()), default=self.incumbent.value)
+
+    def has_flows(self) -> bool:
+        """Say whether every case had time for its min-cost flow."""
+        return all(tree.relaxation is not None for tree in self._trees())
 
     def take_first_turns(self) -> None:
         """Try the methods that need no linear program, for as long as they settle the top case."""

@@ -6,94 +6,121 @@ comes. The checker's `Tables` does the filling. This module chooses the order an
 
 import heapq
 import math
-from collections import defaultdict
+from bisect import insort
+from collections import defaultdict, deque
 from collections.abc import Generator, Iterator
+from itertools import compress
 from random import Random
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from kaladont.arrays import Ints
+from kaladont.arrays import Ints, Mask
 from kaladont.budget import Budget
 from kaladont.flow.network import SINK, SOURCE, Network
 from kaladont.graph.euler import euler_trail
-from kaladont.proof.checker import Link, Tables
+from kaladont.proof.checker import MAX_WORK, Link, Tables
+from kaladont.strategies.exact.dual import Dual
 from kaladont.strategies.exact.tree import TableBound, Tree
 
 _WIDEST = 22  # an order that is any wider is given up
-_SMALL = 40  # states for each edge, at which tables need no pruning
-_NARROW = 1500  # states for each edge, at which they need no prices from a linear program
-_FREE_ENDS = 9  # by how much a path with free ends has more states
-_FEWEST_EDGES = 2000  # a smaller graph is allowed the states of one so large
-_ORDER_WORK = 8  # of finding one order, for each edge
-_STATES_PER_TRY, _MOST_TRIES = 200, 16  # another order is tried for so many states an edge
+_FREE_ENDS = 9  # times as many states, if a path may end anywhere
+_SMALL, _NARROW = 40, 1500  # states an edge, for tables that need no pruning, or no linear program
+_FEWEST_EDGES = 2000  # a smaller graph is as cheap as a `_SMALL` one of this size
+_STATES_PER_ORDER, _MOST_ORDERS = 200, 16  # another order is drawn for so many states an edge
+_ORDER_WORK = 8  # of drawing one, for each edge
+_PATIENCE = 400_000  # work after which the next order is tried, for twice as long
+_TURN = 1000  # work between two looks at the clock
+_FEWER = 0.8  # this share of the edges is worth new orders, and this share of the slack a new start
 _MARGIN = 2  # to the checker's limits, since it may join the same tables in another sequence
 
 
 class _Order(NamedTuple):
-    nodes: list[int]
     states: int  # a guess at the entries of all its tables, if none is dropped
+    nodes: list[int]
 
 
 def fill_tables(tree: Tree) -> Iterator[int | None]:
     """Lower a tree's bound until a chain meets it. Yield the work done, or None while waiting.
 
-    The nearer the cutoff is to the bound, the more entries the root's prices drop. So unless the
-    tables are small anyway, the cutoff comes down from the bound in growing steps.
+    A narrow graph is settled at once. Any other waits for the prices of a linear program, which
+    drop more entries, and may close enough arcs to make it narrow.
     """
-    network, incumbent = tree.subproblem, tree.incumbent
-    edges = int(np.count_nonzero(~network.is_end & ~network.is_visit))
-    dual = tree.root.dual
-    order = yield from _good_order(tree, incumbent.value, _NARROW * edges)
-    if order:
-        is_small = order.states <= _SMALL * max(edges, _FEWEST_EDGES)
-        yield from _descend(tree, tree.bound() - incumbent.value if is_small else 1, order)
+    network, dual = tree.subproblem, tree.root.dual
+    every_edge = _edges(network, network.upper > 0)
+    small = _SMALL * max(len(every_edge), _FEWEST_EDGES)
+    if orders := (yield from _orders(tree, every_edge, max(small, _NARROW * len(every_edge)))):
+        step = tree.bound() - tree.incumbent.value if orders[0].states <= small else 1
+        yield from _descend(tree, orders, step, MAX_WORK)
+
+    ordered = math.inf  # edges
     while True:
         while tree.root.dual is dual:
             yield None
         dual = tree.root.dual
-        yield from _descend(tree, 1)
+        narrowed = dual.priced(network, tree.cuts).narrow(tree.limits, tree.incumbent.value)
+        edges = _edges(network, narrowed.upper > 0)
+        if len(edges) < _FEWER * ordered:
+            edges = edges if len(edges) < _FEWER * len(every_edge) else every_edge
+            orders, ordered = (yield from _orders(tree, edges)), len(edges)
+        yield from _descend(tree, orders, 1, _PATIENCE)
 
 
-def _descend(tree: Tree, step: int, order: _Order | None = None) -> Iterator[int]:
-    """Fill tables at ever lower cutoffs, for as long as that lowers the bound."""
-    while True:
-        before, cutoff = tree.table, max(tree.incumbent.value, tree.bound() - step)
-        if chosen := order or (yield from _good_order(tree, cutoff, math.inf)):
-            yield from _fill(tree, cutoff, chosen.nodes)
-        yield 0
-        if tree.table is before:
-            return
-        step = max(step, (tree.root.bound - cutoff) // 2, tree.subproblem.typical_weight // 4)
+def _descend(tree: Tree, orders: deque[_Order], step: int, patience: int) -> Iterator[int]:
+    """Fill tables at ever lower cutoffs. The nearer one is to the bound, the less it costs.
+
+    Orders that look alike can differ tenfold in work, so one that takes long gives way.
+    """
+    while orders and patience <= MAX_WORK:
+        dual, cutoff = tree.root.dual, max(tree.incumbent.value, tree.bound() - step)
+        tables, reported = _tables(tree, cutoff), 0
+        yield len(tree.subproblem.tail)
+        for _ in tables.fill(orders[0].nodes):
+            if tables.work > patience or not tables.fit(_MARGIN):
+                orders.rotate(-1)
+                patience *= 2
+                break
+            if tables.work > reported + _TURN:
+                latest = tree.root.dual
+                yield tables.work - reported
+                reported = tables.work
+                if tree.root.dual is not latest and _is_stale(tree, dual, cutoff):
+                    break
+        else:
+            if tables.heaviest:
+                weight, _, links = tables.heaviest
+                tree.incumbent.offer(_as_flow(tree.subproblem, _unpacked(links)))
+                cutoff = max(cutoff, weight)
+                assert weight <= tree.incumbent.value, "every cycle in the tables is a chain"
+            if cutoff < (tree.table.bound if tree.table else math.inf):
+                tree.table = TableBound(cutoff, dual, orders[0].nodes)
+            step = max(1, (tree.root.bound - cutoff) // 2, tree.subproblem.typical_weight // 4)
+            yield tables.work - reported
 
 
-def _fill(tree: Tree, cutoff: int, order: list[int]) -> Iterator[int]:
-    """Find the best chain above a cutoff, unless the tables grow too large or the prices stale."""
-    network, dual, root_bound = tree.subproblem, tree.root.dual, tree.root.bound
-    priced = dual.priced(network, tree.cuts)
+def _tables(tree: Tree, cutoff: int) -> Tables:
+    """Return empty tables for the chains above a cutoff, with the prices of the root."""
+    network = tree.subproblem
+    priced = tree.root.dual.priced(network, tree.cuts)
     columns = network.tail, network.head, network.weight, network.tag
     arcs = zip(*(column.tolist() for column in columns), strict=True)
-    rows = zip(arcs, *(c.tolist() for c in (*tree.limits, priced.price)), strict=True)
+    rows = zip(arcs, *(column.tolist() for column in (*tree.limits, priced.price)), strict=True)
     slack = priced.total(tree.limits) - priced.scale * (cutoff + 1)
-    kind = {"ring": network.ring, "undirected": network.undirected}
-    tables = Tables([row for row in rows if row[2]], slack, cutoff, **kind)
-    yield len(network.tail)
+    is_open = (network.upper > 0).tolist()
+    return Tables(
+        list(compress(rows, is_open)),
+        slack,
+        cutoff,
+        ring=network.ring,
+        undirected=network.undirected,
+    )
 
-    reported = 0
-    for _ in tables.fill(order):
-        if not tables.fit(_MARGIN):
-            return
-        if tables.work > reported + 1000:
-            yield tables.work - reported
-            reported = tables.work
-            if tree.root.bound < root_bound:
-                return
-    if tables.heaviest:
-        weight, _, links = tables.heaviest
-        tree.incumbent.offer(_as_flow(network, _unpacked(links)))
-        cutoff = max(cutoff, weight)
-    if cutoff < tree.bound() or not tree.is_open:
-        tree.table = TableBound(cutoff, dual, order)
+
+def _is_stale(tree: Tree, dual: Dual, cutoff: int) -> bool:
+    """Say whether the root's prices leave much less slack than those of an earlier dual."""
+    priced = (one.priced(tree.subproblem, tree.cuts) for one in (dual, tree.root.dual))
+    before, now = (p.total(tree.limits) / p.scale - cutoff - 1 for p in priced)
+    return now < _FEWER * before - 0.01
 
 
 def _keys(network: Network) -> Ints:
@@ -104,36 +131,35 @@ def _keys(network: Network) -> Ints:
     return key
 
 
-def _good_order(tree: Tree, cutoff: int, most_states: float) -> Generator[int, None, _Order | None]:
-    """Return an order for the edges that a chain above the cutoff may take, if one is narrow.
+def _edges(network: Network, is_open: Mask) -> Ints:
+    """Return the two keys of each open arc between keys."""
+    ends = _keys(network)[np.stack([network.tail, network.head], axis=1)]
+    return np.asarray(ends[is_open & ~network.is_end & (ends[:, 0] != ends[:, 1])])
 
-    Ties are broken at random, and the dearer the tables look, the more orders are tried.
-    """
+
+def _orders(
+    tree: Tree, edges: Ints, most_states: float = math.inf
+) -> Generator[int, None, deque[_Order]]:
+    """Return orders with few enough states, the best first. Dearer tables are worth more draws."""
     network = tree.subproblem
-    is_open = tree.root.dual.priced(network, tree.cuts).narrow(tree.limits, cutoff).upper > 0
-    key = _keys(network)
-    tail, head = key[network.tail], key[network.head]
-    is_edge = is_open & ~network.is_end & (tail != head)
-    if np.count_nonzero(is_edge) > _WIDEST * network.size:  # no narrow graph has so many
-        return None
-    edges = list(zip(tail[is_edge].tolist(), head[is_edge].tolist(), strict=True))
-    has_free_ends = not network.ring and np.count_nonzero(is_open & network.is_end) > 2
+    if len(edges) > _WIDEST * network.size:  # no narrow graph has so many
+        return deque()
+    has_free_ends = not network.ring and np.count_nonzero(network.is_end) > 2
     factor = _FREE_ENDS if has_free_ends else 1
 
-    best = None
-    for tries in range(1, _MOST_TRIES + 1):
-        order = _least_fill(edges, Random(tries), tree.incumbent.budget)
+    orders: list[_Order] = []
+    for draws in range(1, _MOST_ORDERS + 1):
+        if order := _least_fill(edges.tolist(), Random(draws), tree.incumbent.budget):
+            insort(orders, order._replace(states=factor * order.states))
         yield _ORDER_WORK * len(edges)
-        if order and (best is None or factor * order.states < best.states):
-            best = _Order(order.nodes, factor * order.states)
-        if best is None or best.states > _MOST_TRIES * most_states:
-            return None
-        if best.states <= _STATES_PER_TRY * tries * max(len(edges), _FEWEST_EDGES):
+        if not orders or orders[0].states > _MOST_ORDERS * most_states:
             break
-    return best if best and best.states <= most_states else None
+        if orders[0].states <= _STATES_PER_ORDER * draws * max(len(edges), _FEWEST_EDGES):
+            break
+    return deque(order for order in orders if order.states <= most_states)
 
 
-def _least_fill(edges: list[tuple[int, int]], rng: Random, budget: Budget) -> _Order | None:
+def _least_fill(edges: list[list[int]], rng: Random, budget: Budget) -> _Order | None:
     """Eliminate, each time, a node that adds the fewest edges for each of its neighbours.
 
     To eliminate a node is to remove it, and join its neighbours to each other.
@@ -168,7 +194,7 @@ def _least_fill(edges: list[tuple[int, int]], rng: Random, budget: Budget) -> _O
         for other in near:
             ranks[other] = rank(other)
             heapq.heappush(heap, ranks[other])
-    return _Order(nodes, states)
+    return _Order(states, nodes)
 
 
 def _unpacked(pairs: Any) -> list[Link]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from kaladont.arrays import Ints
 from kaladont.flow.network import SINK, Network
-from kaladont.flow.relaxation import Limits, Relaxation, relax
+from kaladont.flow.relaxation import Limits, Relaxation, relax_in_time
 from kaladont.strategies.exact.cuts import Cut, loop_cuts
 from kaladont.strategies.exact.dual import Dual, unsplit
 from kaladont.strategies.exact.incumbent import ExactIncumbent
@@ -69,11 +69,13 @@ class Tree:
         self.first_cuts: list[Cut] = []  # those worth having in the first linear program
         self.is_narrowed = False  # whether the root's dual tightens the limits of its children
         self.table: TableBound | None = None
-        if case.undirected:
+        if not case.undirected:
+            self.cuts = loop_cuts(case)
+            self.relaxation = relax_in_time(case, incumbent.budget)
+        if self.relaxation is None:
             dual = _degree_dual(case)
         else:
-            self.cuts = loop_cuts(case)
-            self.relaxation = split, flow, potential = relax(case)
+            split, flow, potential = self.relaxation
             dual = unsplit(split, 0 if flow is None else 1, potential)
         priced = dual.priced(case, self.cuts)
         if priced.bound(self.limits) is None:  # a ring of loops alone is a chain, but not a flow
