@@ -4,14 +4,16 @@ Longest trail is NP-hard: balance is a flow, but connectivity is not. Each stage
 one before leaves a gap between the incumbent and the bound.
 
 1. One min-cost flow, with its subtours spliced in, settles most dictionaries (`tree`).
-2. Components divide the problem, and bound it (`decomposition`).
-3. Branch and cut (`search`) adds the cuts of `connectivity` and `parity` to a linear `program`.
+2. For simple chains, `tables` settle a narrow graph, and `sat` seeks a chain that meets the bound.
+3. Components divide the problem, and bound it (`decomposition`).
+4. Branch and cut (`search`) adds the cuts of `connectivity` and `parity` to a linear `program`.
+   Between its programs, the tables, the SAT search and local search take further `turns`.
 
-Every bound is a `dual` that has been priced in exact integers, for the `proof_writer`.
+Every bound rests on a `dual` that has been priced in exact integers, for the `proof_writer`.
 """
 
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING, ClassVar
 
 from kaladont.budget import Budget
@@ -40,6 +42,7 @@ __all__ = ["Exact"]
 _FAR_APART = 2  # a bound of this many times the incumbent is worth two more flows
 _WIDE_EDGES, _WIDE_SHARE = 4, 0.005  # a gap beyond both of these is worth a local search
 _FIRST_EFFORT = 2.0  # of the search before any linear program
+_LARGE = 15_000  # arcs of an undirected network, whose first chain cannot wait for those programs
 _FIRST_PROGRAMS = 32  # linear programs before the next search
 _GROWTH = 3  # each search is so many times as long as the last, and from then on as late
 
@@ -93,7 +96,7 @@ class _Run:
         self._switches, self._budget = switches, budget
         self.incumbent = incumbent
         self.plan = first_cases(incumbent.network, incumbent)
-        self._turns: dict[Tree, Turns] = {}
+        self._turns = cache(partial(Turns, switches=switches))  # of each tree
         self._programs, self._next_search, self._effort = 0, _FIRST_PROGRAMS, _FIRST_EFFORT
         if incumbent.flow is None and self.bound() > incumbent.value:
             incumbent.search_locally(effort=0)
@@ -107,18 +110,16 @@ class _Run:
         return all(tree.relaxation is not None for tree in self._trees())
 
     def take_first_turns(self) -> None:
-        """Try the methods that need no linear program, for as long as they settle the top case."""
+        """Try what needs no linear program, for as long as that settles the highest case."""
         while trees := self._open_trees():
             tree = max(trees, key=Tree.bound)
-            self._turns_in(tree).before_programs()
+            self._turns(tree).before_programs()
             self._report()
             if tree.is_open:
-                return
-
-    def _turns_in(self, tree: Tree) -> Turns:
-        if tree not in self._turns:
-            self._turns[tree] = Turns(tree, self._switches)
-        return self._turns[tree]
+                break
+        network = self.incumbent.network
+        if network.undirected and len(network.tail) > _LARGE and self._gap_is_wide():
+            self.incumbent.search_locally(_FIRST_EFFORT)
 
     def use_structure(self) -> None:
         """Bound by components where subtours hold most of the flow, or else part large ones."""
@@ -135,30 +136,31 @@ class _Run:
         """Dive in whichever case has the highest bound. Return the number of search nodes."""
         searches: dict[Tree, Search] = {}
         while trees := [t for t in self._open_trees() if t not in searches or searches[t].has_work]:
-            tree = max(trees, key=Tree.bound)
             from kaladont.strategies.exact import search
 
+            tree = max(trees, key=Tree.bound)
             if tree not in searches:
-                searches[tree] = search.Search(
-                    tree, self._switches, self._budget, partial(self._pause, tree)
-                )
+                pause = partial(self._pause, tree)
+                searches[tree] = search.Search(tree, self._switches, self._budget, pause)
             searches[tree].dive()
             self._report()
         return sum(done.nodes for done in searches.values())
 
     def _pause(self, tree: Tree) -> None:
-        """Report between two linear programs, and now and then search for a better chain."""
-        self._turns_in(tree).after_program()
+        """Report between two linear programs, and let the other methods have their turns."""
         self._report()
+        self._turns(tree).after_program()
         self._programs += 1
-        incumbent, budget = self.incumbent, self._budget
-        wide = max(_WIDE_EDGES * incumbent.network.typical_weight, _WIDE_SHARE * incumbent.value)
-        if self.bound() - incumbent.value <= wide or budget.expired:
-            return
-        if self._programs >= self._next_search:
+        if self._programs >= self._next_search and self._gap_is_wide():
             self._next_search *= _GROWTH
             self._effort *= _GROWTH
-            incumbent.search_locally(self._effort)
+            self.incumbent.search_locally(self._effort)
+
+    def _gap_is_wide(self) -> bool:
+        """Say whether a local search has much to gain, and any time for it."""
+        value, edge = self.incumbent.value, self.incumbent.network.typical_weight
+        wide = max(_WIDE_EDGES * edge, _WIDE_SHARE * value)
+        return self.bound() - value > wide and not self._budget.expired
 
     def _trees(self) -> list[Tree]:
         return [part for part in self.plan if isinstance(part, Tree)]

@@ -1,7 +1,5 @@
 """The incumbent of `exact`, which makes chains of flows by splicing and by local search."""
 
-import math
-
 from kaladont.arrays import Floats, Ints
 from kaladont.budget import Budget
 from kaladont.flow.incumbent import Incumbent
@@ -29,16 +27,13 @@ class ExactIncumbent(Incumbent):
         else:
             self.offer(Pieces(network, flow).trail())
 
-    def search_locally(self, effort: float, seconds: float = math.inf) -> None:
+    def search_locally(self, effort: float) -> None:
         """Improve the incumbent by local search. With an effort of 0, just make a first one."""
-        if self.network.side:  # which local search knows nothing of
-            return
         if self._switches.local_search or self.flow is None:
             from kaladont.strategies.local_search import good_chain
 
             self._searches += 1
             effort = effort if self._switches.local_search else 0
-            part = self.budget.silent(seconds)
-            flow = good_chain(self.network, part, self._searches, self.flow, effort)
+            flow = good_chain(self.network, self.budget, self._searches, self.flow, effort)
             if flow is not None:
                 self.offer_flow(flow, splice=False)

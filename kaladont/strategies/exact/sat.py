@@ -1,24 +1,26 @@
 """The search for a simple chain that meets the bound, as a problem of satisfiability.
 
 Such a chain has almost nothing to lose, so the root's prices fix most arcs and make its cuts tight.
-A SAT solver picks among the other arcs so that every node balances, and each subtour that comes
-is forbidden by a clause. Success needs no proof beyond the bound's. Failure proves nothing.
+A SAT solver picks among the other arcs so that every node balances. Subtours are merged if they
+can be, and else forbidden by a clause, as by Ohashi, Soh and others (SAT 2025). Success needs no
+proof beyond the bound's. Failure proves nothing.
 """
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import product
 
 import numpy as np
 from pysat.solvers import Gluecard4
 
-from kaladont.arrays import Mask
+from kaladont.arrays import Ints
 from kaladont.flow.network import SOURCE
 from kaladont.graph.reach import weak_components
 from kaladont.strategies.exact.cuts import Borders
 from kaladont.strategies.exact.tree import Tree
 
 _CONFLICTS = 1000  # between two looks at the clock
-_CONFLICT_WORK = 10
+_CONFLICT_WORK, _ARCS_PER_WORK = 10, 5  # the work of a conflict, and of reading a solution
 _NOISE = 1e-6  # a price below this share of a typical weight is a rounding error
 _LARGEST_FACTOR = 2  # a literal is repeated so many times, and cuts with more are left out
 
@@ -49,6 +51,12 @@ class _Formula:
         for arc in np.flatnonzero(~is_free).tolist():
             solver.add_clause([-arc - 1])
 
+        self._borders = Borders(network)
+        can_turn = is_free & (self._lower == 0) & ~network.is_end & network.undirected
+        arcs = np.flatnonzero(can_turn & (network.tail != network.head))
+        self._edges = np.stack([network.tail[arcs], network.head[arcs], arcs], axis=1)
+        self._edge_between = {(a, b): arc for a, b, arc in self._edges.tolist()}
+
         rows = defaultdict(list)
         for node, arc, factor in zip(*(part.tolist() for part in network.balance()), strict=True):
             rows[node].append((arc, factor))
@@ -70,34 +78,51 @@ class _Formula:
     def search(self) -> Iterator[int]:
         """Offer a chain to the incumbent, if the formula has one. Yield the work on the way."""
         solver, arcs, counted = self._solver, len(self._lower), 0
-        borders = Borders(self._tree.subproblem)
         yield 2 * arcs
         while True:
             solver.conf_budget(_CONFLICTS)
             # Unless it expects an interrupt, the solver takes over the handling of Ctrl-C.
             is_satisfied = solver.solve_limited(expect_interrupt=True)
             conflicts = solver.accum_stats()["conflicts"]
-            yield _CONFLICT_WORK * (conflicts - counted) + arcs // 20 + 1
+            yield _CONFLICT_WORK * (conflicts - counted) + arcs // _ARCS_PER_WORK + 1
             counted = conflicts
             if is_satisfied is False:
                 return
             if is_satisfied:
-                model = np.array(solver.get_model())
-                flow = self._lower + np.isin(np.arange(arcs) + 1, model)
-                if not self._forbid_subtours(flow > 0, borders):
+                model, flow = np.array(solver.get_model(), dtype=np.int64), self._lower.copy()
+                flow[model[model > 0] - 1] += 1
+                taken = np.flatnonzero(flow)
+                if not self._forbid_subtours(taken, self._merge_pieces(flow)):
                     self._tree.incumbent.offer(flow)
                     return
 
-    def _forbid_subtours(self, is_taken: Mask, borders: Borders) -> int:
-        """Add for each subtour that it is entered, or one of its arcs is left. Count them."""
-        network, taken = self._tree.subproblem, np.flatnonzero(is_taken)
-        piece = weak_components(network.size, network.tail[taken], network.head[taken])
+    def _merge_pieces(self, flow: Ints) -> Ints:
+        """Join pieces of a flow by 2-opt: edges a-b and c-d for a-c and b-d. Label those left."""
+        network, edges = self._tree.subproblem, self._edges
+        tail, head, weight = network.tail, network.head, network.weight
+        piece = weak_components(network.size, tail[flow > 0], head[flow > 0])
+        taken_at = defaultdict(list)
+        for a, b, ab in edges[flow[edges[:, 2]] > 0].tolist():
+            taken_at[a].append((b, ab))
+            taken_at[b].append((a, ab))
+        for a, c, ac in edges[piece[edges[:, 0]] != piece[edges[:, 1]]].tolist():
+            for (b, ab), (d, cd) in product(taken_at[a], taken_at[c]):
+                bd = self._edge_between.get((b, d) if b < d else (d, b))
+                can_swap = bd is not None and piece[a] != piece[c] and flow[ab] and flow[cd]
+                if can_swap and weight[ac] + weight[bd] >= weight[ab] + weight[cd]:
+                    flow[[ab, cd, ac, bd]] = 0, 0, 1, 1
+                    piece[piece == piece[a]] = piece[c]
+        return piece
+
+    def _forbid_subtours(self, taken: Ints, piece: Ints) -> int:
+        """Add for each subtour that it is entered, or one of its arcs is not taken. Count them."""
+        network = self._tree.subproblem
         # The clause is strongest for an arc that must be taken, and next for a visit.
         taken = taken[np.lexsort((network.is_visit[taken], self._lower[taken]))]
         chosen = dict(zip(piece[network.tail[taken]].tolist(), taken.tolist(), strict=True))
         chosen.pop(piece[SOURCE], None)
         for label, arc in chosen.items():
-            entering = borders.of(np.flatnonzero(piece == label)) + 1
+            entering = self._borders.of(np.flatnonzero(piece == label)) + 1
             self._solver.add_clause(entering.tolist() + ([] if self._least[arc] else [-arc - 1]))
         return len(chosen)
 

@@ -8,7 +8,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from kaladont.flow.network import SOURCE
+from kaladont.flow.network import SINK, SOURCE
 from kaladont.strategies.exact.options import Switches
 from kaladont.strategies.exact.tables import fill_tables
 from kaladont.strategies.exact.tree import Tree
@@ -40,7 +40,7 @@ class Turns:
 
     def __init__(self, tree: Tree, switches: Switches) -> None:
         network = tree.subproblem
-        can_start = network.upper[network.tail == SOURCE].any()
+        can_start = network.upper[(network.tail == SOURCE) & (network.head != SINK)].any()
         applies = network.simple and can_start and not network.side and not len(network.groups.arc)
         self._tables = _Method(fill_tables(tree) if applies and switches.tables else None, tree)
         self._sat = _Method(_meet_bound(tree) if applies and switches.sat else None, tree)
