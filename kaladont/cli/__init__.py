@@ -18,6 +18,7 @@ from typing import Any, NoReturn
 
 from kaladont import __version__
 from kaladont.cli.help import COMMANDS, Parser
+from kaladont.cli.output import check_outputs
 from kaladont.errors import InputError
 from kaladont.proof.checker import Rejected
 from kaladont.wording import did_you_mean, on_command_line
@@ -50,6 +51,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status: 0 answered, 1 the answer is no, 2 bad input."""
     try:
         args = parse(sys.argv[1:] if argv is None else argv)
+        check_outputs(args)
         return int(args.run(args))
     except InputError as error:
         print(f"kaladont: {error}", file=sys.stderr)

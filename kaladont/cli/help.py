@@ -123,11 +123,13 @@ class Parser(argparse.ArgumentParser):
         page = _Formatter(prog=f"{self.prog} [options]" if options else self.prog)
         page.add_usage(None, [option for option in options if option.required] + arguments, [])
         page.add_text(self.description)
-        sections = {"arguments": arguments, "options": shown}
+        sections = {"arguments": arguments, "options": [] if everything else shown}
         if arguments and isinstance(arguments[0], argparse._SubParsersAction):
             sections = {"actions": arguments[0]._get_subactions()}
         if everything:
-            sections |= {str(g.title): self._options(g._group_actions) for g in self._action_groups}
+            for group in self._action_groups:
+                listed = self._options(group._group_actions)
+                sections.setdefault(str(group.title), []).extend(listed)
         for title, actions in sections.items():
             page.start_section(title)
             page.add_arguments(actions)

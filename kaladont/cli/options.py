@@ -3,13 +3,36 @@
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from unicodedata import normalize
 
+from kaladont.cli.output import OutputFile
 from kaladont.errors import InputError
 from kaladont.graph.question import Question
 from kaladont.wording import option
 
 Action = Callable[[Namespace], int]
+
+# Each field of `Question`: what its option takes, and what it means in every command.
+_QUESTION = {
+    "objective": ("NAME", "have the most words (the default) or letters"),
+    "start": ("KEY", "begin at this key or node"),
+    "end": ("KEY", "end at this key or node"),
+    "closed": (None, "end where the chain began"),
+    "undirected": (None, "let each edge or word be taken either way"),
+    "simple": (None, "visit no key or node twice"),
+    "first": ("WORD", "begin with this word or edge"),
+    "last": ("WORD", "end with this word or edge"),
+    "require": ("WORD", "take this word or edge"),
+    "exclude": ("WORD", "leave out this word or edge"),
+    "via": ("KEY", "pass through this key or node"),
+    "avoid": ("KEY", "keep off this key or node"),
+    "at_most": ("NAME=N", "limit the words, edges, letters, or a column's sum"),
+    "at_least": ("NAME=N", "the same, from below"),
+    "per_group": ("N", "take up to N of each --group (default: 1)"),
+    "one_way": ("COLUMN", "marks the one-way edges; the rest go either way"),
+    "largest_component": (None, "leave out all the other components"),
+    "start_near": ("LAT,LON", "begin at the node nearest to this point"),
+}
 
 
 def actions_of(parser: ArgumentParser) -> Callable[[str, str, Action], ArgumentParser]:
@@ -29,6 +52,10 @@ def add_json(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object")
 
 
+def add_output(parser: ArgumentParser, flag: str, about: str, *, required: bool = False) -> None:
+    parser.add_argument(flag, type=OutputFile, metavar="FILE", help=about, required=required)
+
+
 def add_figure(parser: ArgumentParser, subject: str) -> None:
     about = f"draw {subject}, as .png, .svg or .pdf"
     parser.add_argument("--figure", type=_figure_file, metavar="FILE", help=about)
@@ -44,67 +71,45 @@ def add_time_limit(parser: ArgumentParser, purpose: str, default: float = 60.0) 
     )
 
 
-def add_question(parser: ArgumentParser) -> None:
-    """Add an option for each field of `Question`."""
-    add = parser.add_argument_group("question").add_argument
-    repeatable: dict[str, Any] = {"action": "append", "default": []}
-    add(
-        "--objective",
-        choices=["words", "letters"],
-        default="words",
-        help="what to have the most of (default: words)",
-    )
-    add("--start", metavar="KEY", help="begin at this key or node")
-    add("--end", metavar="KEY", help="end at this key or node")
-    add("--closed", action="store_true", help="end where the chain began")
-    add("--undirected", action="store_true", help="take each edge or word either way, but once")
-    add("--simple", action="store_true", help="visit no key or node twice")
-    add("--first", metavar="WORD", help="begin with this word or edge")
-    add("--last", metavar="WORD", help="end with this word or edge")
-    add("--require", metavar="WORD", help="take this word or edge (repeatable)", **repeatable)
-    add("--exclude", metavar="WORD", help="leave out this word or edge (repeatable)", **repeatable)
-    add("--via", metavar="KEY", help="pass through this key or node (repeatable)", **repeatable)
-    add("--avoid", metavar="KEY", help="keep off this key or node (repeatable)", **repeatable)
-    add(
-        "--at-most",
-        metavar="NAME=N",
-        help="limit the chain's words, edges or letters, or its sum of a column (repeatable)",
-        **repeatable,
-    )
-    add("--at-least", metavar="NAME=N", help="the same, from below (repeatable)", **repeatable)
-    add(
-        "--per-group",
-        type=positive,
-        default=1,
-        metavar="N",
-        help="take up to N of each --group (default: 1)",
-    )
-    add_streets(parser)
-
-
-def add_streets(parser: ArgumentParser) -> None:
-    add = parser.add_argument_group("streets").add_argument
-    add("--one-way", metavar="COLUMN", help="marks the one-way edges; the rest go either way")
-    add("--largest-component", action="store_true", help="leave out all the other components")
-    add("--start-near", metavar="LAT,LON", help="begin at the node nearest to this point")
+def add_question(parser: ArgumentParser, *only: str) -> None:
+    """Add an option for each field of `Question`, or for the fields that are named."""
+    group = parser.add_argument_group("question")
+    defaults = vars(Question())
+    for name in only or _QUESTION:
+        metavar, about = _QUESTION[name]
+        flag = f"--{name.replace('_', '-')}"
+        if isinstance(defaults[name], bool):
+            group.add_argument(flag, action="store_true", help=about)
+        elif isinstance(defaults[name], tuple | dict):
+            group.add_argument(flag, action="append", metavar=metavar, help=f"{about} (repeatable)")
+        else:
+            kind = positive if name == "per_group" else str
+            group.add_argument(flag, type=kind, metavar=metavar, help=about)
 
 
 def question_from(args: Namespace) -> Question:
-    asked = {name: getattr(args, name) for name in vars(Question()) if name in args}
+    asked = {name: value for name in _QUESTION if (value := vars(args).get(name)) is not None}
     for name in asked.keys() & {"at_most", "at_least"}:
-        asked[name] = _limits(option(name), asked[name])
+        asked[name] = pairs(asked[name], option(name), "NAME=N")
     return Question(**asked)
 
 
-def _limits(flag: str, typed: list[str]) -> dict[str, str]:
-    limits: dict[str, str] = {}
-    for limit in typed:
-        name, _, number = map(str.strip, limit.rpartition("="))
-        if not name:
-            raise InputError(f"Write {flag} as NAME=N, such as words=20, not {limit!r}.")
-        if limits.setdefault(name, number) != number:
-            raise InputError(f"{flag} gives {name!r} two limits. Keep one.")
-    return limits
+def add_streets(parser: ArgumentParser) -> None:
+    add_question(parser, "one_way", "largest_component", "start_near")
+
+
+def pairs(typed: list[str], flag: str, form: str) -> dict[str, str]:
+    """Read the values of a repeatable option such as --setting NAME=VALUE."""
+    found: dict[str, str] = {}
+    for pair in typed:
+        name, _, value = normalize("NFC", pair).rpartition("=")
+        if name.strip():  # --treat may be given a lone space
+            name, value = name.strip(), value.strip() or value
+        if not name or "=" in name[1:]:
+            raise InputError(f"Write {flag} as {form}, once for each pair, not {pair!r}.")
+        if found.setdefault(name, value) != value:
+            raise InputError(f"{flag} gives {name!r} two values. Keep one.")
+    return found
 
 
 def positive(text: str) -> int:
@@ -113,14 +118,14 @@ def positive(text: str) -> int:
     return int(text)
 
 
-def _figure_file(path: str) -> str:
+def _figure_file(path: str) -> OutputFile:
     from kaladont.figures import figure_format  # imports matplotlib
 
     try:
         figure_format(path)
     except InputError as error:
         raise ArgumentTypeError(str(error).removesuffix(".")) from None
-    return path
+    return OutputFile(path)
 
 
 def _seconds(text: str) -> float:

@@ -14,12 +14,13 @@ from time import monotonic
 from typing import TYPE_CHECKING, Any, Literal
 
 from kaladont.errors import InputError
-from kaladont.files import check_writable
-from kaladont.graph.weights import Amount
+from kaladont.files import check_writable, write_file
 
 if TYPE_CHECKING:
     from rich.console import Console
     from rich.progress import Progress, ProgressColumn
+
+    from kaladont.graph.weights import Amount
 
 _GAP = 2  # spaces between two columns
 _SILENCE = 5  # seconds without news, after which a line of progress comes all the same
@@ -30,10 +31,13 @@ def print_json(answer: Mapping[str, Any]) -> None:
     print(json.dumps(answer, indent=2, allow_nan=False))
 
 
-def print_file(content: bytes) -> None:
-    """Print what could be a file, byte for byte, whatever the locale."""
-    sys.stdout.flush()
-    sys.stdout.buffer.write(content)
+def print_file(content: bytes, path: str | None = None) -> None:
+    """Write a file, or without a path print it, byte for byte whatever the locale."""
+    if path is None:
+        sys.stdout.flush()
+        sys.stdout.buffer.write(content)
+    else:
+        write_file(path, content)
 
 
 def notice(message: str) -> None:
@@ -61,14 +65,14 @@ class Ticker:
 
 
 @contextmanager
-def ticking() -> Iterator[Callable[[Amount, Amount | None], None]]:
+def ticking() -> Iterator[Callable[["Amount", "Amount | None"], None]]:
     """Give a `progress` function for `solve`.
 
     A thread does the printing, so lines also come while a large chain is ordered and checked.
     """
     state, done, ticker = _WORKING, Event(), Ticker()
 
-    def progress(value: Amount, bound: Amount | None) -> None:
+    def progress(value: "Amount", bound: "Amount | None") -> None:
         nonlocal state
         state = f"best {value:,}" if bound is None else f"best {value:,}, bound {bound:,}"
         if value == bound:
@@ -129,25 +133,28 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
             print()
 
 
-def check_outputs(args: Namespace, *paths: str | None) -> None:
-    """Refuse, before any work, outputs that cannot be written or would destroy another file."""
-    if all(path is None for path in paths):
-        return
-    from kaladont.inputs import file_behind
+class OutputFile(str):
+    """The name of a file that a command will write. `check_outputs` finds it by this type."""
 
-    inputs = [vars(args).get(name) for name in ("source", "words", "links", "exclude_file")]
+
+def check_outputs(args: Namespace, *others: str | None) -> None:
+    """Refuse, before any work, outputs that cannot be written or would destroy another file."""
+    outputs: list[str] = [value for value in vars(args).values() if isinstance(value, OutputFile)]
+    outputs += [path for path in others if path is not None and not isinstance(path, OutputFile)]
+    if not outputs:
+        return
+    from kaladont.inputs import file_behind  # imports numpy
+
+    inputs = map(vars(args).get, ("source", "other", "words", "links", "exclude_file"))
     taken = {file_behind(name).resolve(): "the input" for name in inputs if name}
-    for path in paths:
-        if path == "":
+    for path in outputs:
+        if not path:
             raise InputError("The name of an output file is empty. Name a file.")
-        if path is not None:
-            check_writable(path)
-            target = Path(path).resolve()
-            if target in taken and (target.is_file() or not target.exists()):
-                raise InputError(
-                    f"Writing {path} would replace {taken[target]}. Name another file."
-                )
-            taken[target] = "another output"
+        check_writable(path)
+        target = Path(path).resolve()
+        if target in taken and (target.is_file() or not target.exists()):
+            raise InputError(f"Writing {path} would replace {taken[target]}. Name another file.")
+        taken[target] = "another output"
 
 
 def _console(*, stderr: bool = False) -> "Console":

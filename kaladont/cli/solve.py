@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 from time import monotonic
 
-from kaladont.cli.options import add_figure, add_json, add_question, question_from
-from kaladont.cli.output import check_outputs, print_json, ticking
+from kaladont.cli.options import add_figure, add_json, add_output, add_question, question_from
+from kaladont.cli.output import print_json, ticking
 from kaladont.cli.source_options import add_source, words_from
 from kaladont.cli.strategy_options import add_strategy_options, strategy_options_from
 from kaladont.cli.walk_files import check_walk_files, walk_files
@@ -26,9 +26,9 @@ def configure(parser: ArgumentParser) -> None:
         metavar="NAME",
         help=f"{', '.join(STRATEGIES)}, or your own as ./file.py:Name (default: exact)",
     )
-    add("--chain", metavar="FILE", help="write the chain: words, CSV, .gpx or .geojson")
+    add_output(parser, "--chain", "write the chain: words, CSV, .gpx or .geojson")
     add_figure(parser, "the chain")
-    add("--certificate", metavar="FILE", help="write the proof of the bound")
+    add_output(parser, "--certificate", "write the proof of the bound")
     add("--warm-start", metavar="CHAIN", help="a file with a chain to improve on")
     add_json(parser)
     add_source(parser)
@@ -37,7 +37,6 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    check_outputs(args, args.chain, args.figure, args.certificate)
     strategy = make_strategy(args.strategy, **strategy_options_from(args))
     began = monotonic()
     question, words = question_from(args), words_from(args)

@@ -1,5 +1,6 @@
 """The options that choose and tune a strategy."""
 
+import tomllib
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 from typing import Any
@@ -59,15 +60,13 @@ def strategy_options_from(args: Namespace) -> dict[str, Any]:
         if name in options:
             raise InputError(f"The option {name!r} is given twice. Leave one out.")
         options[name] = _value(name, text if has_value else "true", args.strategy)
-    model = options["model"] if isinstance(options.get("model"), str) else None
-    check_outputs(args, model, vars(args).get("chain"), vars(args).get("certificate"))
+    if isinstance(options.get("model"), str):
+        check_outputs(args, options["model"])
     return options
 
 
 def _value(option: str, text: str, chosen: str | list[str] | None) -> Any:
     """Read a value as a study file would have it, or else as bare text, by the option's type."""
-    import tomllib
-
     from kaladont.lab.schema import checked, field_types, fits
 
     names = [chosen] if isinstance(chosen, str) else chosen or STRATEGIES

@@ -121,7 +121,7 @@ def test_side_constraints_are_solved_and_verified(question, length, cli, tmp_pat
     [
         ("--at-most 10", "as NAME=N"),
         ("--at-most km=ten", "'ten'"),
-        ("--at-least km=1 --at-least km=2", "two limits"),
+        ("--at-least km=1 --at-least km=2", "two values"),
         ("--per-group 0", "from 1 up"),
         ("--start-near -33.9,18.4", "coordinates"),
     ],
