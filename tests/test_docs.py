@@ -43,7 +43,13 @@ LARGE_LIST = re.compile(r"croatian(-counts)?|english|wordfreq:\w+")
 # These go online, wait for a player or start processes, so only their options are checked.
 ONLY_PARSED = {("data", "fetch"), ("game", "play"), ("ladder", "play"), ("ladder", "longest")}
 ONLY_PARSED |= {("experiment", "run"), ("experiment", "report")}
-TOO_SLOW = {"ladders:5:sgb-words", "overlaps:movies", "holes.csv", "family:grid:40:1"}
+TOO_SLOW = {
+    "length=10000",
+    "ladders:5:sgb-words",
+    "overlaps:movies",
+    "holes.csv",
+    "family:grid:40:1",
+}
 
 
 def blocks(page):

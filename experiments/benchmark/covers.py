@@ -1,12 +1,14 @@
-"""`kaladont cover` against the textbook method in networkx, and the reading of a large graph."""
+"""`kaladont cover` on grids, random graphs and a town, and the reading of a large graph."""
 
 import json
 import subprocess
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from random import Random
 
 from experiments.benchmark.timing import KALADONT, Command, Row, race
+from kaladont.tables.datasets import find
 
 # Shortest paths between the odd nodes, and a matching of least weight among them.
 NETWORKX = """
@@ -42,9 +44,33 @@ def rows(scratch: Path) -> Iterator[Row]:
         large.median < 8 and large.megabytes < 1000,
     )
 
+    yield _timed("`family:cubic:20000`", ["family:cubic:20000"], 10)
+    yield _timed(
+        "50,000 random edges",
+        [_random(scratch), "--undirected", "--weight", "weight", "--largest-component"],
+        15,
+    )
+    if find("piedmont"):
+        town = ["piedmont", "--weight", "length"]
+        yield _timed("Piedmont, undirected", [*town, "--undirected"], 3)
+        yield _timed("Piedmont, mixed", [*town, "--one-way", "oneway", "--largest-component"], 10)
+
     (load,) = race([sys.executable, "-c", LOAD, _streets(scratch, 750)], rounds=1)
     result = f"{load.median:.1f} s, {load.megabytes:.0f} MB"
     yield f"`load` of {int(load.output):,} weighted edges", result, "< 8 s", load.median < 8
+
+
+def _timed(name: str, arguments: Command, seconds: float) -> Row:
+    (run,) = race([*KALADONT, "cover", *arguments, "--json"], rounds=1)
+    measure = f"`cover` of {name} (optimum {_proved(run.output):,})"
+    return measure, f"{run.median:.1f} s", f"< {seconds} s", run.median < seconds
+
+
+def _random(scratch: Path, edges: int = 50_000) -> Path:
+    rng, path = Random(1), scratch / "random.csv"
+    rows = ((*rng.choices(range(edges // 4), k=2), rng.randint(1, 99)) for _ in range(edges))
+    path.write_text("source,target,weight\n" + "".join(f"{u},{v},{w}\n" for u, v, w in rows))
+    return path
 
 
 def _streets(scratch: Path, size: int) -> Path:
@@ -59,8 +85,9 @@ def _cover(path: Path, scratch: Path) -> Command:
     return [*KALADONT, "cover", path, *options, "--route", scratch / "route.csv"]
 
 
-def _proved(output: str) -> int:
+def _proved(output: str) -> float:
     answer = json.loads(output)
     if answer["status"] != "optimal":
         sys.exit(f"A route was not proved optimal, so its time means nothing: {answer}")
-    return int(answer["value"])
+    value: float = answer["value"]
+    return value

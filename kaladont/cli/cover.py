@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from kaladont.cli.options import add_figure, add_json, add_streets, add_time_limit
-from kaladont.cli.output import check_outputs, print_json
+from kaladont.cli.output import check_outputs, print_json, ticking
 from kaladont.cli.source_options import add_source, words_from
 from kaladont.cli.walk_files import check_walk_files, walk_files
 from kaladont.covering import Cover, cover
@@ -41,7 +41,8 @@ def run(args: Namespace) -> int:
         raise InputError("Chains repeat no edge for a figure to show. Leave out --figure.")
     edges = words_from(args)
     check_walk_files(edges, args.route, args.figure)
-    found = cover(edges, **{name: getattr(args, name) for name in _QUESTION})
+    with ticking() as progress:
+        found = cover(edges, progress=progress, **{name: getattr(args, name) for name in _QUESTION})
     write_files(walk_files(found, args.route, args.figure))
 
     if args.json:

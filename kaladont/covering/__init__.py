@@ -1,5 +1,6 @@
 """Covering every edge: postman routes, test tours, and the fewest chains. See docs/cover.md."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -14,13 +15,12 @@ from kaladont.covering.routing import cheapest_route
 from kaladont.covering.walks import as_walk, check_chains, check_route, fewest_chains
 from kaladont.errors import InputError
 from kaladont.graph.edges import Column, Edges
-from kaladont.graph.question import Question
 from kaladont.graph.side import has_negative_weights
 from kaladont.graph.weights import MAX_TOTAL, amount, exact_weights
 from kaladont.inputs import load
 from kaladont.inputs.columns import marked_rows
 from kaladont.inputs.edge_list import EdgeList
-from kaladont.inputs.streets import as_undirected, chosen_start, street_graph
+from kaladont.inputs.streets import chosen_start, street_graph, street_position
 from kaladont.proof.checker import Rejected
 from kaladont.wording import option
 
@@ -43,6 +43,7 @@ def cover(
     largest_component: bool = False,
     start_near: Any = None,
     time_limit: float = 60.0,
+    progress: Callable[[Any, Any], None] | None = None,
 ) -> Cover:
     """Find the cheapest closed walk that takes every edge at least once.
 
@@ -63,6 +64,7 @@ def cover(
         largest_component: Whether to leave out all but the largest strongly connected component.
         start_near: A (latitude, longitude), whose nearest node is the start.
         time_limit: Seconds, after which the best route so far is returned, as it is on Ctrl-C.
+        progress: Called with the best cost so far and a bound, while a hard case is searched.
 
     >>> streets = [("a", "b", 2), ("b", "c", 3), ("c", "a", 4), ("c", "d", 1)]
     >>> found = cover(streets, weight="weight", undirected=True)
@@ -72,77 +74,92 @@ def cover(
     ((('c', 'a', 4), ('a', 'b', 2), ('b', 'c', 3), ('c', 'd', 1)),)
     """
     edges = load(graph, weight=weight)
-    budget = Budget(time_limit)
+
+    def report(value: int, bound: int | None) -> None:
+        if progress:
+            progress(*(amount(opening_cost + (part or 0), decimals) for part in (value, bound)))
+
+    budget = Budget(time_limit, report)
     _check_coverable(edges)
     if isinstance(edges, EdgeList):
         edges, two_way = street_graph(edges, undirected, one_way, largest_component)
         start = chosen_start(edges, start, start_near)
-    else:  # which refuses the options for streets
-        streets = Question(
-            one_way=one_way, largest_component=largest_component, start_near=start_near
+    else:
+        streets = {"one_way": one_way, "largest_component": bool(largest_component)}
+        _refuse(
+            f"{edges.origin.name} is a word list",
+            start_near=start_near,
+            required=required,
+            **streets,
         )
-        edges.arranged_for(streets)
         two_way = np.full(len(edges.copies), bool(undirected))
     cost, reset_cost, decimals = _costs(edges, reset)
-    needed = edges.copies if required is None else _needed(edges, required)
+    needed = _needed(edges, required)
     network = Network(len(edges.keys), edges.prefix, edges.suffix, cost, needed, two_way)
-    blank = Cover(edges, needed, network.undirected, None if reset is None else "case")
+    found = Cover(edges, needed, network.undirected, None if reset is None else "case")
 
     if chains:
-        given = {"start_near": start_near, "start": start, "end": end, "first": first}
-        given |= {"open": open or None, "reset": reset, "required": required, "one_way": one_way}
-        for name in (name for name, value in given.items() if value is not None):
-            raise InputError(f"Chains take every edge, from anywhere. Leave out {option(name)}.")
+        ends = {"start_near": start_near, "start": start, "end": end, "first": first}
+        _refuse("Chains take every edge once", reset=reset, required=required, one_way=one_way)
+        _refuse("Chains begin and end anywhere", open=bool(open), **ends)
         walk, least = fewest_chains(network)
         check_chains(network, walk)
-        found = replace(
-            blank, part_noun="chain", walk=walk, value=int(walk.part[-1]) + 1, bound=least
-        )
+        found = replace(found, part_noun="chain", walk=walk, value=walk.parts, bound=least)
         return replace(found, seconds=budget.elapsed)
 
-    first_edge, start_node = _opening(edges, two_way, first, start)
-    network = _with_ends(edges, network, start_node, end, is_open=open)
-    if reset is not None and start_node is None:
-        raise InputError(f"A reset needs a node to jump to. Name it with {option('start')}.")
-    if reset is not None and two_way.any():
-        raise InputError(f"A reset needs a directed graph. Leave out {option('reset')}.")
-    whole = network if reset is None else network.with_resets(network.start or 0, reset_cost)
-    rest = _after(whole, first_edge)
+    opening, home = _opening(edges, two_way, first, start)
+    opening_cost = int(cost[opening].sum())
+    if end is not None:
+        _refuse(f"The route ends at {end!r}", open=bool(open))
+    if open or end is not None:
+        network = replace(network, start=home, end=_node(edges, end))
+    else:
+        network = (
+            closed_anywhere(network) if home is None else replace(network, start=home, end=home)
+        )
+    whole = network
+    if reset is not None:
+        if two_way.any():
+            _refuse("A reset needs a directed graph", reset=reset)
+        if home is None:
+            raise InputError(f"A reset needs a node to jump to. Name it with {option('start')}.")
+        whole = network.with_resets(home, reset_cost)
 
+    rest = _after(whole, opening)
     usable = reach(rest)
     if not usable.has_route:
-        advice = remedy(
-            edges,
-            _after(network, first_edge),
-            chosen_start=start_node is not None,
-            may_reset=reset is not None,
-        )
-        reason = "\n".join([*why_no_route(edges, rest, usable), advice])
+        causes = why_no_route(edges, rest, usable)
+        advice = remedy(edges, _after(network, opening), home, may_reset=reset is not None)
         stranded = tuple(edges.labels(np.flatnonzero(usable.stranded)))
-        return replace(blank, seconds=budget.elapsed, reason=reason, stranded=stranded)
+        reason = "\n".join([*causes, advice])
+        return replace(found, seconds=budget.elapsed, reason=reason, stranded=stranded)
 
     with budget.stop_on_ctrl_c():
         route = cheapest_route(rest, budget)
-    start_node = route.start if start_node is None else start_node
-    walk = as_walk(whole, np.r_[first_edge, route.trail], start_node, len(cost))
+    walk = as_walk(
+        whole, np.r_[opening, route.trail], route.start if home is None else home, len(cost)
+    )
     if network.end is None:  # it need not end with a reset
-        walk = walk._replace(jumps=int(walk.part[-1]))
+        walk = walk._replace(jumps=walk.parts - 1)
     check_route(network, walk, may_reset=reset is not None)
     total = network.price(np.bincount(walk.steps.edge)) + walk.jumps * reset_cost
-    bound = route.bound + int(cost[first_edge].sum())
+    bound = opening_cost + route.bound
     if total < bound:
         raise Rejected(f"a route costs {total}, less than its bound of {bound}")
-    found = replace(blank, walk=walk, value=amount(total, decimals), bound=amount(bound, decimals))
+    found = replace(found, walk=walk, value=amount(total, decimals), bound=amount(bound, decimals))
     return replace(found, basis=route.basis, seconds=budget.elapsed, interrupted=budget.interrupted)
+
+
+def _refuse(why: str, **given: Any) -> None:
+    for name, value in given.items():
+        if value is not None and value is not False:
+            raise InputError(f"{why}. Leave out {option(name)}.")
 
 
 def _check_coverable(edges: Edges) -> None:
     if has_negative_weights(edges):
         raise InputError(f"A route's costs cannot be negative. Check {option('weight')}.")
-    if edges.groups:
-        raise InputError(
-            f"A cover takes every edge, not one of a group. Leave out {option('group')}."
-        )
+    _refuse("A cover takes every edge, and not one of each group", group=edges.groups)
     keys = set(edges.keys)
     if any(keys.intersection(edges.also_leads_to(key)) for key in edges.keys):
         raise InputError(
@@ -168,9 +185,9 @@ def _costs(edges: Edges, reset: Any) -> tuple[Ints, int, int]:
     return cost * factor, reset_cost, finest
 
 
-def _needed(edges: Edges, required: Column) -> Ints:
-    if not isinstance(edges, EdgeList):
-        raise InputError(f"All words are required. Leave out {option('required')}, or filter them.")
+def _needed(edges: Edges, required: Column | None) -> Ints:
+    if required is None or not isinstance(edges, EdgeList):
+        return edges.copies
     marked = marked_rows(edges.table, required, "required")
     if not marked.any():
         raise InputError(f"No edge of {edges.origin.name} is required. Check {option('required')}.")
@@ -187,7 +204,7 @@ def _opening(edges: Edges, two_way: Mask, first: Any, start: Any) -> tuple[Ints,
         own = edges.table.start if isinstance(edges, EdgeList) else None
         return edges.prefix[:0], _node(edges, own if start is None else start)
     if isinstance(edges, EdgeList) and two_way.any():
-        edge = as_undirected(edges).position(first)
+        edge = street_position(edges, two_way, first)
         if start is None:
             start = edges.keys_of(first)[0] if isinstance(first, str) else first[0]
     else:
@@ -197,16 +214,6 @@ def _opening(edges: Edges, two_way: Mask, first: Any, start: Any) -> tuple[Ints,
     if node != tail and not (two_way[edge] and node == head):
         raise InputError(f"{option('first', first)} cannot be walked from {start!r}.")
     return np.array([edge]), node
-
-
-def _with_ends(
-    edges: Edges, network: Network, start: int | None, end: Any, *, is_open: bool
-) -> Network:
-    if is_open and end is not None:
-        raise InputError(f"Give {option('open')} or {option('end')}, not both.")
-    if is_open or end is not None:
-        return replace(network, start=start, end=_node(edges, end))
-    return closed_anywhere(network) if start is None else replace(network, start=start, end=start)
 
 
 def _after(network: Network, first: Ints) -> Network:

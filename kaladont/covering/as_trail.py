@@ -45,17 +45,22 @@ def solve_as_trail(network: Network, plan: Plan, budget: Budget) -> Plan:
         return plan
     graph, passes = _graph(network, passes)
     known = sum_by(graph.arc_of_edge, passes.taken, len(graph.count))
-    start, search = graph.node(str(network.start_of(plan.times))), budget.silent()
+    offset = network.price(plan.times) + int(graph.weight @ known)  # a route's cost plus its weight
+
+    def report(weight: int, most: int | None) -> None:
+        budget.report(
+            offset - weight, plan.bound if most is None else max(plan.bound, offset - most)
+        )
+
+    start, search = graph.node(str(network.start_of(plan.times))), budget.silent(progress=report)
     trail = euler_trail(graph.prefix, graph.suffix, known, start, undirected=network.undirected)
     search.warm_start = Walk(trail, start)
 
     outcome = Exact()(graph, search)
     assert outcome.bound is not None
     check_bound(graph, outcome.proof or (), outcome.bound)
-    # A route's weight is the same amount less its cost, whichever route it is.
-    bound = network.price(plan.times) + int(graph.weight @ known) - outcome.bound
-    if bound >= plan.bound:
-        plan = plan._replace(bound=bound, basis=CHECKED)
+    if offset - outcome.bound >= plan.bound:
+        plan = plan._replace(bound=offset - outcome.bound, basis=CHECKED)
     found = np.bincount(outcome.trail, minlength=len(known))
     if graph.weight @ found <= graph.weight @ known:
         return plan

@@ -131,37 +131,33 @@ def why_no_route(edges: Edges, network: Network, found: Reach) -> list[str]:
     return causes
 
 
-def remedy(edges: Edges, network: Network, *, chosen_start: bool, may_reset: bool) -> str:
-    """Offer the options under which there is a route. The network holds no resets."""
+def remedy(edges: Edges, network: Network, home: int | None, *, may_reset: bool) -> str:
+    """Offer the options that have been tried, and work. `home` is the start that the user gave."""
     reset, trials = option("reset", placeholder="COST"), {}
-    start = network.start if chosen_start else None
+    component = _components(network)
+    within = _needed_within(network, component)
+    if isinstance(edges, EdgeList) and 2 * within.max() >= network.needed.sum():
+        inside = component == within.argmax()
+        needed = network.needed * (inside[network.tail] & inside[network.head])
+        trials[option("largest_component", True)] = replace(network, needed=needed)
     if network.end is not None and not may_reset:
+        start = None if home is None else network.start
         trials[option("open", True)] = replace(network, start=start, end=None)
     if not network.two_way.any():
-        root = _root(network)
+        entered = component[network.head][component[network.tail] != component[network.head]]
+        root = int((~np.isin(component, entered)).argmax())  # from which all is reached, if any is
         rooted = replace(network, start=root, end=None).with_resets(root, 0)
         if may_reset:
             trials[option("start", edges.keys[root])] = rooted
-        elif start is None:
+        elif home is None:
             trials[f"{option('start', edges.keys[root])} with {reset}"] = rooted
         else:
-            trials[reset] = network.with_resets(start, 0)
+            trials[reset] = network.with_resets(home, 0)
         if not may_reset:
             trials[option("undirected", True)] = network.without_directions()
-    if start is not None and not may_reset:
+    if home is not None and not may_reset:
         moved = closed_anywhere(network)
         trials[option("start", edges.keys[moved.start or 0])] = moved
-    helping = [name for name, trial in trials.items() if reach(trial).has_route]
-    within = _needed_within(network, _components(network)).max()
-    if isinstance(edges, EdgeList) and 2 * within >= network.needed.sum() > within:
-        helping.insert(0, option("largest_component", True))
-    if helping:
-        return f"There is a route under {', or '.join(helping)}."
+    if helping := [name for name, trial in trials.items() if reach(trial).has_route]:
+        return f"There is a route under {', or '.join(helping[:3])}."
     return f"Use {option('chains', True)} to split the {edges.noun}s into several chains."
-
-
-def _root(network: Network) -> int:
-    """Return a node from which all can be reached, if there is one."""
-    component = _components(network)
-    entered = component[network.head][component[network.tail] != component[network.head]]
-    return int((~np.isin(component, entered)).argmax())

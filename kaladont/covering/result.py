@@ -104,7 +104,7 @@ class Cover:
     @property
     def end(self) -> Any:
         """The node at which the route ends, after any last reset."""
-        if self.length and self.resets > self.walk.part[-1]:
+        if self.length and self.resets == self.walk.parts:
             return self.start
         return self.edges.node_object(self.stops()[1][-1]) if self.length else None
 
@@ -193,7 +193,7 @@ class Cover:
         else:
             rows["length"] = self._length_in_words()
             if self.part_noun == "case":
-                cases = counted(int(self.walk.part[-1]) + 1, "test case")
+                cases = counted(self.walk.parts, "test case")
                 rows["cases"] = f"{cases}, with {counted(self.resets, 'reset')}"
             rows["chains" if self.part_noun == "chain" else "value"] = exact(self.value)
             rows["bound"] = f"{exact(self.bound)} ({self.basis})"

@@ -19,7 +19,8 @@ from kaladont.covering.repeats import Plan, balanced
 from kaladont.covering.shortcuts import unchanged, with_shortcuts
 from kaladont.flow.min_cost import min_cost_flow
 
-_ROUNDS, _WORK = 150, 300_000  # of the search: at most so many rounds, and rounds times arcs
+_PATIENCE = 40  # rounds without a gain, after which the search ends
+_WORK = 1_500_000  # the most rounds times arcs
 _LEAST = 0.2  # the least share of its cost that an arc off the route has, when a tree is chosen
 _LEFT_OUT = 0.15  # the share of a tree that is left out, since the repeats may do its job
 
@@ -39,8 +40,10 @@ def cheapest_route(whole: Network, budget: Budget) -> Route:
     else:
         network, followed = with_shortcuts(whole)
         plan = _mixed_plan(network, budget) if network.mixed else _joined_plan(network, budget)
-    if network.price(plan.times) > plan.bound and not budget.expired:
-        plan = solve_as_trail(network, plan, budget)
+    if (cost := network.price(plan.times)) > plan.bound:
+        budget.report(cost, plan.bound)
+        if not budget.expired:
+            plan = solve_as_trail(network, plan, budget)
     start = network.start_of(plan.times)
     return Route(followed(network.trail(plan.times, start), start), start, plan.bound, plan.basis)
 
@@ -68,8 +71,9 @@ def _improved(network: Network, times: Ints, budget: Budget) -> Ints:
     start, surplus = network.start_of(times), network.surplus(times)
     end = next((node for node in np.flatnonzero(surplus).tolist() if node != start), start)
     network, random = replace(network, start=start, end=end), np.random.RandomState(0)
-    for _ in range(min(_ROUNDS, len(times) // 5, _WORK // len(times))):
-        if budget.expired:
+    last_gain, patience = 0, min(_PATIENCE, len(times) // 5)
+    for attempt in range(_WORK // len(times)):
+        if budget.expired or attempt >= last_gain + patience:
             break
         on_route, anywhere, lot = random.rand(3, len(times))
         discount = np.where(times > 0, on_route, 1) * (_LEAST + (1 - _LEAST) * anywhere)
@@ -81,7 +85,7 @@ def _improved(network: Network, times: Ints, budget: Budget) -> Ints:
         for label in np.unique(walk[change != 0]).tolist():
             trial = times + np.where(walk == label, change, 0)
             if added_cost[label] <= 0 and network.is_connected(trial):
-                times = trial
+                times, last_gain = trial, attempt if added_cost[label] else last_gain
     return times
 
 

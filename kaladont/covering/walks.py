@@ -17,6 +17,10 @@ class Walk(NamedTuple):
     part: Ints  # of each step, from 0
     jumps: int
 
+    @property
+    def parts(self) -> int:
+        return int(self.part[-1]) + 1
+
 
 NO_WALK = Walk(Steps(np.arange(0), np.zeros(0, dtype=bool)), np.arange(0), 0)
 

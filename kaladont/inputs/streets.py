@@ -44,9 +44,8 @@ def arranged(edges: "EdgeList", question: Question) -> tuple["EdgeList", Questio
         return edges, rest
     if question.per_group > 1:
         raise InputError(f"Give {option('one_way')} or {option('per_group')}, not both.")
-    either_way = as_undirected(edges)
     is_excluded = np.zeros_like(two_way)
-    is_excluded[[either_way.position(typed) for typed in question.exclude]] = True
+    is_excluded[[street_position(edges, two_way, typed) for typed in question.exclude]] = True
     arcs, street = _with_opposite_arcs(edges, two_way)
     return arcs, replace(rest, undirected=False, exclude=arcs.labels(is_excluded[street]))
 
@@ -81,7 +80,7 @@ def street_graph(
         table = replace(table.take(np.flatnonzero(kept).tolist()), undirected=is_undirected)
         edges = edges.with_table(table)
     elif is_undirected and one_way is not None:
-        edges = as_undirected(edges)
+        edges = _as_undirected(edges)
     return edges, ~is_one_way[kept][edges.rows[edges.first_row]]
 
 
@@ -104,6 +103,16 @@ def chosen_start(edges: "EdgeList", start: Any, near: Any) -> Any:
     return edges.keys[int(metres.argmin())]
 
 
+def street_position(edges: "EdgeList", two_way: Mask, typed: Any) -> int:
+    """Return the edge that a user names. A two-way one may have its ends in either order."""
+    try:
+        return edges.position(typed)
+    except InputError:
+        if two_way[edge := _as_undirected(edges).position(typed)]:
+            return edge
+        raise
+
+
 def short_name(edges: "EdgeList", edge: int) -> str:
     """Name an edge for a message: by its label or, if that is long, by its `name` or its ends."""
     label = edges.sorted_labels[edge]
@@ -117,8 +126,7 @@ def _choices() -> str:
     return f"directed, so a two-way street counts as two: {either} makes it one"
 
 
-def as_undirected(edges: "EdgeList") -> "EdgeList":
-    """Return the same edges, which may be named with their ends in either order."""
+def _as_undirected(edges: "EdgeList") -> "EdgeList":
     return replace(edges, table=replace(edges.table, undirected=True))
 
 

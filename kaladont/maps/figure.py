@@ -113,7 +113,7 @@ def _plot(
     layout = own or _laid_out(edges)
     is_named = len(edges.keys) <= _MAX_NAMES and max(map(len, edges.keys)) <= _LONGEST_NAME
     pairs = len(np.unique(edges.prefix * len(edges.keys) + edges.suffix))
-    as_arrows = not undirected and not layout.lines and pairs <= _MAX_ARROWS
+    as_arrows = not (undirected or steps.turned.any() or layout.lines) and pairs <= _MAX_ARROWS
     with figure_style():
         ax = ax or new_figure((8, 7)).subplots()
         legend = _draw_nodes(ax, edges, steps, layout, is_named)

@@ -1,7 +1,9 @@
 import heapq
+import signal
 from collections import Counter
 from decimal import Decimal
 from functools import cache
+from itertools import combinations
 from random import Random
 
 import networkx as nx
@@ -133,6 +135,36 @@ def test_the_chains_are_the_fewest_that_a_search_finds(undirected):
             assert [step[0] for step in chain[1:]] == [step[1] for step in chain[:-1]]
 
 
+def test_weights_too_fine_for_pymatching_still_give_a_proved_optimum():
+    rng = Random(3)
+    rows = [(u, v, w * 10**9 + rng.randrange(1000)) for u, v, w in load("family:streets:8")]
+    graph = nx.Graph((u, v, {"weight": w}) for u, v, w in rows)
+    odd = [node for node, degree in graph.degree if degree % 2]
+    apart = dict(nx.all_pairs_dijkstra_path_length(graph))
+    pairs = nx.Graph((u, v, {"weight": apart[u][v]}) for u, v in combinations(odd, 2))
+    best = sum(w for *_, w in rows) + sum(apart[u][v] for u, v in nx.min_weight_matching(pairs))
+    found = cover(graph, weight="weight")
+    assert (found.value, found.status) == (best, "optimal")
+
+
+def test_a_large_graph_of_equal_costs_is_matched_or_gets_a_true_bound_without_time():
+    edges = load(nx.random_regular_graph(3, 3000, seed=1))
+    found = cover(edges)
+    assert (found.value, found.bound) == (6000, 6000)  # it has a perfect matching
+    hurried = cover(edges, time_limit=0)
+    assert 5990 < hurried.bound <= 6000 < hurried.value < 6600
+
+
+def test_ctrl_c_gives_the_best_route_so_far():
+    def progress(value, bound):
+        signal.raise_signal(signal.SIGINT)
+
+    ends = {(0, 1): True, (3, 4): True}
+    found = cover(nx.path_graph(5), required=ends, progress=progress)
+    assert (found.value, found.bound) == (8, 4)
+    assert "feasible (interrupted)" in str(found)
+
+
 def test_long_paths_of_heavy_edges_do_not_overflow_pymatching():
     rng = Random(4)
     graph = nx.Graph()
@@ -180,6 +212,13 @@ def test_without_a_route_the_reason_names_edges_and_an_option_that_works(
         ({"reset": -1, "start": "a"}, "negative"),
         ({"reset": 1, "start": "a", "undirected": True}, "directed graph"),
         ({"chains": True, "reset": 0}, "Leave out reset"),
+        ({"end": "a", "open": True}, "Leave out open"),
+        ({"first": "a,b", "start": "b"}, "cannot be walked from 'b'"),
+        ({"chains": True, "one_way": {("a", "b"): True}}, "Leave out one_way"),
+        ({"start_near": "45,16"}, "needs coordinates"),
+        ({"start_near": "Zagreb"}, "a latitude and a longitude"),
+        ({"time_limit": -1}, "time limit"),
+        ({"weight": lambda u, v: -1}, "negative"),
         ({"start": "z"}, "begins or ends at 'z'"),
         ({"required": "label"}, "'maybe' is neither yes nor no"),
         ({"required": lambda u, v: False}, "No edge"),

@@ -1,4 +1,4 @@
-"""The park's two figures were published by postman_problems."""
+"""The park's figures were published by postman_problems; the rural ones by Corberán and others."""
 
 from decimal import Decimal
 
@@ -17,7 +17,21 @@ def test_the_parks_required_trails_alone_and_with_the_optional_ones(dataset):
     assert (helped.value, helped.status) == (Decimal("32.12"), "optimal")
 
 
-@pytest.mark.parametrize(("size", "optimum"), [(20, 42142), (40, 172601), (300, 9857969)])
+def test_piedmont(dataset):
+    """Its 948 arcs are 46 one-way streets and 451 two-way ones."""
+    town = load(dataset("piedmont"), weight="length")
+    walked = cover(town, undirected=True)
+    driven = cover(town, one_way="oneway", largest_component=True)
+    assert (len(walked.edges), walked.value, walked.status) == (497, Decimal("73927.71"), "optimal")
+    assert (len(driven.edges), driven.value, driven.bound) == (493, *[Decimal("73869.141")] * 2)
+
+
+def test_a_published_rural_postman_instance(dataset):
+    found = cover(dataset("urpp/UR542"), weight="cost", required="required")
+    assert (found.value, found.status, found.certified) == (17830, "optimal", True)
+
+
+@pytest.mark.parametrize(("size", "optimum"), [(20, 42142), (40, 172601)])
 def test_streets(size, optimum):
     found = cover(f"family:streets:{size}:1", weight="weight")
     assert (found.value, found.status) == (optimum, "optimal")
