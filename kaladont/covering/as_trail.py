@@ -119,7 +119,7 @@ def _graph(network: Network, passes: _Passes) -> tuple[Graph, _Passes]:
     rows = list(zip(*(map(str, column) for column in numbers), groups, strict=True))
     table = text_table("the route's passes", "", rows, ["pass", "street"])
     edges = edge_list(table, group="street" if any(groups) else None)
-    passes = _Passes(*(column[edges.rows] for column in passes))
+    passes = _Passes._make(column[edges.rows] for column in passes)
     edges = replace(edges, copies=passes.copies, weights=Weights("weight", passes.weight))
     start, end = (None if node is None else str(node) for node in (network.start, network.end))
     required = edges.labels(passes.is_required)

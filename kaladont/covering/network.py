@@ -59,7 +59,7 @@ class Network:
         tail, head, arc = self.moves
         pair = tail * self.size + head
         order = np.lexsort([self.cost[arc], pair])
-        return order[run_starts(pair[order]) & (tail != head)[order]]
+        return np.compress(run_starts(pair[order]) & (tail != head)[order], order)
 
     def price(self, times: Ints) -> int:
         """Return the cost of making each move so often, in Python's integers."""
@@ -80,8 +80,8 @@ class Network:
 
     def start_of(self, times: Ints) -> int:
         """Return a node at which a route that makes each move so often can begin."""
-        choices = [node for node in np.flatnonzero(self.surplus(times) > 0) if node != self.end]
-        choices = [self.start, *choices, self.end, self.terminals.argmax()]
+        uneven = [node for node in np.flatnonzero(self.surplus(times) > 0) if node != self.end]
+        choices = self.start, *uneven, self.end, self.terminals.argmax()
         return next(int(node) for node in choices if node is not None)
 
     def touched_by(self, times: Ints | Mask) -> Mask:

@@ -58,8 +58,9 @@ def balanced(network: Network, budget: Budget) -> Plan:
     begins, ends = whole.head[taken & (whole.tail == size)], whole.tail[taken & (whole.head > size)]
     times = network.needed + repeats.times[:arcs]
     for paths, nodes in (way_out, begins), (way_home, ends):
-        for node in nodes.tolist() if paths else ():
-            times[paths.arcs_to(node)] += 1
+        if paths:
+            for node in nodes.tolist():
+                times[paths.arcs_to(node)] += 1
     return Plan(times, network.price(network.needed) + repeats.bound, repeats.basis)
 
 

@@ -16,7 +16,7 @@ from kaladont.covering.as_trail import solve_as_trail
 from kaladont.covering.network import Network
 from kaladont.covering.reach import reach
 from kaladont.covering.repeats import Plan, balanced
-from kaladont.covering.shortcuts import unchanged, with_shortcuts
+from kaladont.covering.shortcuts import with_shortcuts
 from kaladont.flow.min_cost import min_cost_flow
 
 _PATIENCE = 40  # rounds without a gain, after which the search ends
@@ -34,18 +34,18 @@ class Route(NamedTuple):
 
 def cheapest_route(whole: Network, budget: Budget) -> Route:
     """Return the best route that the budget allows."""
+    network, followed = whole, None
     plan = None if whole.mixed else balanced(whole, budget)
-    if plan and whole.is_connected(plan.times):
-        network, followed = whole, unchanged
-    else:
-        network, followed = with_shortcuts(whole)
+    if plan is None or not whole.is_connected(plan.times):
+        network, followed = with_shortcuts(whole) or (whole, None)
         plan = _mixed_plan(network, budget) if network.mixed else _joined_plan(network, budget)
     if (cost := network.price(plan.times)) > plan.bound:
         budget.report(cost, plan.bound)
         if not budget.expired:
             plan = solve_as_trail(network, plan, budget)
     start = network.start_of(plan.times)
-    return Route(followed(network.trail(plan.times, start), start), start, plan.bound, plan.basis)
+    trail = network.trail(plan.times, start)
+    return Route(followed(trail, start) if followed else trail, start, plan.bound, plan.basis)
 
 
 def _joined_plan(network: Network, budget: Budget) -> Plan:

@@ -16,14 +16,14 @@ _MOST_DISTANCES, _MOST_PATHS = 10_000_000, 20_000
 _EXACT = 1 << 53  # below this, floats add whole numbers exactly
 
 
-def with_shortcuts(whole: Network) -> tuple[Network, Callable[[Ints, int], Ints]]:
+def with_shortcuts(whole: Network) -> tuple[Network, Callable[[Ints, int], Ints]] | None:
     """Return the smaller network, and a function that follows its trails in the whole one.
 
-    If there are too many terminals or paths, or nothing is optional, the network stays as it is.
+    Return None if nothing is optional, or there are too many terminals or paths.
     """
     nodes, size = np.flatnonzero(whole.terminals), whole.size
     if whole.needed.all() or len(nodes) * size > _MOST_DISTANCES or whole.cost.sum() >= _EXACT:
-        return whole, unchanged
+        return None
     tail, head, arc = (column[whole.cheapest_moves()] for column in whole.moves)
     distance, before = _dijkstra(tail, head, whole.cost[arc], nodes, size)
     distance = distance[:, nodes]
@@ -35,7 +35,7 @@ def with_shortcuts(whole: Network) -> tuple[Network, Callable[[Ints, int], Ints]
     is_path = (direct[:, nodes] == distance) & np.isfinite(distance) & (nodes != nodes[:, None])
     first, second = np.nonzero(np.triu(is_path) if whole.undirected else is_path)
     if len(first) > _MOST_PATHS:
-        return whole, unchanged
+        return None
     kept, cost = np.flatnonzero(whole.needed), distance[first, second].astype(np.int64)
     small = whole.only(kept).with_arcs(nodes[first], nodes[second], cost)
     small = replace(small, two_way=np.r_[whole.two_way[kept], np.full(len(cost), whole.undirected)])
@@ -56,10 +56,6 @@ def with_shortcuts(whole: Network) -> tuple[Network, Callable[[Ints, int], Ints]
         return np.array(arcs, dtype=np.int64)
 
     return small, followed
-
-
-def unchanged(trail: Ints, _start: int) -> Ints:
-    return trail
 
 
 def _dijkstra(tail: Ints, head: Ints, cost: Ints, roots: Ints, size: int) -> tuple[Floats, Ints]:

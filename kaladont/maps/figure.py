@@ -1,6 +1,7 @@
 """A picture of a graph, with a chain or a route on it."""
 
 from collections.abc import Mapping, Sequence
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -168,7 +169,7 @@ def _lines(
     chosen = np.flatnonzero(times)
     ends = np.stack([edges.prefix[chosen], edges.suffix[chosen]], axis=1)
     if layout.lines:
-        lines = [layout.line(edge, *pair) for edge, pair in zip(chosen, ends, strict=True)]
+        lines = [layout.line(edge, *pair) for edge, pair in zip(chosen.tolist(), ends, strict=True)]
         return lines, times[chosen].astype(np.int64)
     pairs, pair = np.unique(np.sort(ends) if undirected else ends, axis=0, return_inverse=True)
     counts = sum_by(pair.ravel(), times[chosen].astype(np.int64), len(pairs))
@@ -182,7 +183,7 @@ def _draw_lines(
     x, y = np.array([line[0] for line in lines])[is_ring].T
     size = 700 if is_named else 90
     ax.scatter(x, y, s=size, facecolors="none", edgecolors=colour, linewidths=widths[is_ring])
-    lines, widths = [lines[at] for at in np.flatnonzero(~is_ring)], widths[~is_ring]
+    lines, widths = list(compress(lines, ~is_ring)), widths[~is_ring]
     if not as_arrows:
         ax.add_collection(LineCollection(lines, colors=colour, linewidths=widths, capstyle="round"))
         return

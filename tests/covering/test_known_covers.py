@@ -27,8 +27,8 @@ def test_piedmont(dataset):
 
 
 def test_a_published_rural_postman_instance(dataset):
-    found = cover(dataset("urpp/UR542"), weight="cost", required="required")
-    assert (found.value, found.status, found.certified) == (17830, "optimal", True)
+    found = cover(dataset("urpp/UR537"), weight="cost", required="required")
+    assert (found.value, found.status, found.certified) == (30098, "optimal", True)
 
 
 @pytest.mark.parametrize(("size", "optimum"), [(20, 42142), (40, 172601)])
