@@ -92,17 +92,9 @@ def load_words(
     request = Request.of(reading or Reading(), rules)
     if request.format in GRAPH_FORMATS:
         raise InputError(f"An edge list has no words. Leave out {option('format')}, or use `load`.")
-    found: File | Table | Entries
-    if hasattr(source, "columns") or hasattr(source, "edges"):  # a DataFrame, or a networkx graph
-        found = _read(source, request)
-    else:
-        found = open_source(source)
-    if isinstance(found, File):
-        found = read_file(found, request, expect_words=True)
+    found = _read(source, request, expect_words=True)
     if not isinstance(found, Entries):
-        raise InputError(
-            f"{found.name} ({found.how}) is no list of words. Read its edges with `load`."
-        )
+        raise InputError(f"{found.name} ({found.how}) is no list of words. Use `load`.")
     return word_list(found, rules, request)
 
 
@@ -119,16 +111,16 @@ def file_behind(source: str) -> Path:
     return Path(source)
 
 
-def _read(source: Any, reading: Request) -> "Table | Entries":
+def _read(source: Any, reading: Request, *, expect_words: bool = False) -> "Table | Entries":
     """Read a source, once."""
+    name = os.fspath(source) if isinstance(source, str | os.PathLike) else None
+    is_table = hasattr(source, "columns") or hasattr(source, "edges")  # pandas or networkx
     found: File | Table | Entries
-    if not isinstance(source, str | os.PathLike):
+    if name is None and (is_table or not expect_words):
         from kaladont.inputs.objects import read_object
 
         found = read_object(source, reading)
-    elif re.match(
-        "(?:overlaps|ladders|family):", name := os.fspath(source)
-    ) and not os.path.lexists(name):
+    elif name and re.match("(?:overlaps|ladders|family):", name) and not os.path.lexists(name):
         from kaladont.inputs import derived
 
         if not name.startswith("family:"):  # the filters apply to the list that it is made of
@@ -138,7 +130,7 @@ def _read(source: Any, reading: Request) -> "Table | Entries":
     else:
         found = open_source(source)
     if isinstance(found, File):
-        found = read_file(found, reading)
+        found = read_file(found, reading, expect_words=expect_words)
     if not isinstance(found, Entries) and reading.has_filters:
         raise InputError(
             f"{found.name} is a graph, and has no words to filter. Leave out the filters, such as "

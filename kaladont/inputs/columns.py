@@ -46,8 +46,7 @@ def with_weight_column(table: Table, weight: Column) -> tuple[Table, Weights]:
         pointed, notice = read_decimals(distinct, place, table.delimiter)
     weights = exact_weights(pointed, name, place, np.array(list(times.values())))
     plain = [
-        text if _PLAIN.fullmatch(text) else cell_text(Decimal(text) or abs(Decimal(text)))
-        for text in pointed
+        x if _PLAIN.fullmatch(x) else cell_text(Decimal(x) or abs(Decimal(x))) for x in pointed
     ]
     if odd := [at for at, text in enumerate(plain) if not _PLAIN.fullmatch(text)]:
         raise InputError(f"{place(odd[0])}: the weight {distinct[odd[0]]} is too fine. Round it.")
@@ -58,9 +57,8 @@ def with_weight_column(table: Table, weight: Column) -> tuple[Table, Weights]:
         table = table.with_column(name, values)
     number = {text: at for at, text in enumerate(distinct)}
     of_row = np.fromiter(map(number.__getitem__, texts), np.int64, len(texts))
-    return replace(table, how=table.how + notice, respelt=(*table.respelt, name)), weights.take(
-        of_row
-    )
+    table = replace(table, how=table.how + notice, respelt=(*table.respelt, name))
+    return table, weights.take(of_row)
 
 
 def with_group_column(table: Table, group: Column) -> tuple[Table, str]:

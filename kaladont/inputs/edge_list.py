@@ -418,11 +418,8 @@ def _odd_nodes(keys: Sequence[str]) -> list[str]:
 
 
 def _look(key: str) -> object:
-    look = (
-        " ".join(unicodedata.normalize("NFKC", visible(key)).casefold().split())
-        .strip("' ")
-        .rstrip(".")
-    )
+    words = unicodedata.normalize("NFKC", visible(key)).casefold().split()
+    look = " ".join(words).strip("' ").rstrip(".")
     return Decimal(look) if NUMBER.fullmatch(look) else look
 
 

@@ -16,13 +16,12 @@ from kaladont.inputs.table import (
     Edge,
     Table,
     from_edges,
-    is_our_export,
+    from_export,
     is_undirected,
     keyed_by_labels,
     text_table,
     unused_name,
     with_labels_shown,
-    without_counts,
 )
 from kaladont.tables.cells import NUMBER, number_from
 from kaladont.tables.files import File, check_count, refusal
@@ -82,11 +81,10 @@ def read_graphml(file: File) -> Table:
         table,
         undirected=is_undirected(directed, file.name),
         states_direction="edgedefault" in graph.attrib,
-        about=attributes(graph),
         nodes={node.get("id"): attributes(node) for node in root.iter("node")},
     )
-    if is_our_export(table):
-        return without_counts(table)
+    if exported := from_export(table, attributes(graph)):
+        return exported
     ids = [edge.get("id") for edge in edges]
     if any(ids) and ids != table.columns.get("id"):
         columns = {unused_name("id", table.columns): ids, **table.columns}

@@ -12,10 +12,10 @@ from kaladont.inputs.table import (
     ENDS,
     Table,
     from_edges,
-    is_our_export,
+    from_export,
+    is_undirected,
     keyed_by_labels,
     with_labels_shown,
-    without_counts,
 )
 from kaladont.tables.files import File, choose_part
 from kaladont.tables.headings import end_columns
@@ -118,17 +118,18 @@ def _hashable(nodes: Any) -> list[Any]:
 def _with_nodes(table: Table, around: Mapping[str, Any]) -> Table:
     """Add what node-link data says beside its edges."""
     table = replace(table, source=_hashable(table.source), target=_hashable(table.target))
-    if isinstance(around.get("directed"), bool) and not table.states_direction:
-        table = replace(table, undirected=not around["directed"], states_direction=True)
+    default = around.get("directed")
+    directed = {default if x is None else x for x in table.columns.get("directed", [None])}
+    if directed & {True, False} and directed <= {True, False, None}:
+        undirected = is_undirected((x is not False for x in directed), table.name)
+        table = replace(table, undirected=undirected, states_direction=True)
     if isinstance(options := around.get("options"), dict) and options.get("type") == "undirected":
         table = replace(table, undirected=True)  # as graphology says it
-    if isinstance(around.get("graph"), dict):
-        table = replace(table, about=around["graph"])
     if isinstance(around.get("nodes"), list | dict):
         table = replace(table, nodes=_nodes(around["nodes"], {*table.source, *table.target}))
     if around.get("multigraph") is False:
         table = _without_parallels(table)
-    return without_counts(table) if is_our_export(table) else with_labels_shown(table)
+    return from_export(table, around.get("graph")) or with_labels_shown(table)
 
 
 def _nodes(listed: Any, ends: set[Any]) -> dict[Any, Mapping[str, Any]]:

@@ -15,10 +15,9 @@ from kaladont.inputs.table import (
     Table,
     columns_of,
     from_columns,
-    is_our_export,
+    from_export,
     named_columns,
     unused_name,
-    without_counts,
 )
 from kaladont.tables import files
 from kaladont.tables.cells import cell_text
@@ -166,9 +165,8 @@ def _from_networkx(graph: Any) -> Table:
         nodes={node: dict(attributes) for node, attributes in graph.nodes(data=True)},
         in_tuple=(key,) if key else (),
         key_column=key,
-        about=graph.graph,
     )
-    return without_counts(table) if is_our_export(table) else table
+    return from_export(table, graph.graph) or table
 
 
 def _from_frame(frame: Any, reading: Request) -> Table | Entries:
@@ -184,9 +182,7 @@ def _from_frame(frame: Any, reading: Request) -> Table | Entries:
         if not reading.column and not any(heads(heading, "words") for heading in headings):
             raise _no_ends(name, headings)
         rows = list(map(as_text, zip(*values, strict=True)))
-        return read_sheet(
-            Sheet(name, "pandas", rows, headings, unit="row"), reading, is_clean=False
-        )
+        return read_sheet(Sheet(name, "pandas", rows, headings, unit="row"), reading)
     table = from_columns(list(zip(headings, values, strict=True)), ends, name, "pandas")
     if min(ends) >= len(headings) - own:  # columns are counted without the index
         table = replace(table, order=table.order[-own:])

@@ -30,7 +30,6 @@ class Table:
     columns: Mapping[str, Sequence[Any]] = field(default_factory=dict)  # all but the ends
     undirected: bool = False
     states_direction: bool = True  # or else the edges are only taken to be directed
-    about: Mapping[str, Any] = field(default_factory=dict)  # the graph's own attributes
     nodes: Mapping[Any, Mapping[str, Any]] = field(default_factory=dict)  # their attributes
     start: Any = None  # a state machine's initial state
     dropped: Mapping[str, Collection[str]] = field(default_factory=dict)
@@ -136,15 +135,11 @@ def text_table(
     undirected: bool = False,
 ) -> Table:
     """Take rows of text that begin with their two ends. `headings` name the cells that follow."""
-    widths = set(map(len, rows)) or {2}
-    if len(widths) > 1:
-        rows = [[*row, *[""] * (max(widths) - len(row))] for row in rows]
-    names = [
-        *ENDS,
-        *headings,
-        *(f"column {at + 1}" for at in range(2 + len(headings), max(widths))),
+    width = max(map(len, rows), default=2)
+    names = [*ENDS, *headings, *(f"column {at + 1}" for at in range(2 + len(headings), width))]
+    columns = [
+        (names[at], [row[at] if at < len(row) else "" for row in rows]) for at in range(width)
     ]
-    columns = [(names[at], [row[at] for row in rows]) for at in range(max(widths))]
     table = replace(from_columns(columns, (0, 1), name, how), is_text=True, states_direction=True)
     return replace(table, undirected=undirected, unit="line" if lines else "edge", places=lines)
 
@@ -158,16 +153,8 @@ def from_columns(
     for position, end in sorted(zip(ends, ENDS, strict=True)):
         order.insert(position, end)
     source, target = (columns[at][1] for at in ends)
-    table = Table(
-        name,
-        how,
-        source,
-        target,
-        others,
-        states_direction=False,
-        order=order,
-        in_tuple=tuple(others),
-    )
+    table = Table(name, how, source, target, others, states_direction=False)
+    table = replace(table, order=order, in_tuple=tuple(others))
     for heading in {"Type", "type", "directed"}.intersection(others):
         words = ("true", "false") if heading == "directed" else ("directed", "undirected")
         said = {str(cell).lower() for cell in others[heading]}
@@ -262,16 +249,16 @@ def columns_of(records: Sequence[Mapping[Any, Any]]) -> dict[str, Sequence[Any]]
     return named_columns((name, [record.get(name) for record in records]) for name in names)
 
 
-def is_our_export(table: Table) -> bool:
-    """Say whether `kaladont stats` wrote a graph, in which one edge stands for many."""
-    version = str(table.about.get("format"))
-    if version.startswith("kaladont graph") and version not in _EXPORTS:
+def from_export(table: Table, about: Any) -> Table | None:
+    """Undo the export of `kaladont stats`, if a graph's own attributes say that it is one.
+
+    Each node gets its `key` back, and each edge is repeated as often as its `count` says.
+    """
+    version = str(about.get("format")) if isinstance(about, Mapping) else ""
+    if not version.startswith("kaladont graph"):
+        return None
+    if version not in _EXPORTS:
         raise InputError(f"This graph is in the format {version!r}. Upgrade kaladont to read it.")
-    return version in _EXPORTS
-
-
-def without_counts(table: Table) -> Table:
-    """Give each node its `key` back, and repeat each edge as often as its `count` says."""
     if any(table.columns.get("link", ())):
         raise InputError(
             f"{table.name} has one-way links between keys, which an edge list cannot hold. "
@@ -283,9 +270,7 @@ def without_counts(table: Table) -> Table:
             raise InputError(f"{table.place(row)}: the count {count!r} is no whole number.")
     check_count(sum(counts), table.name)
     key = {node: attributes.get("key", node) for node, attributes in table.nodes.items()}
-    columns = {
-        name: cells for name, cells in table.columns.items() if name not in ("count", "link")
-    }
+    columns = {name: x for name, x in table.columns.items() if name not in ("count", "link")}
     table = replace(
         table,
         how=f"{table.how}, with counts" if "count" in table.columns else table.how,

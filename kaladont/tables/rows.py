@@ -49,7 +49,7 @@ class Sheet:
     how: str
     rows: Sequence[Row]
     header: Row = ()  # once it is known, and taken out of the rows
-    delimiter: str = ","
+    delimiter: str = ""  # none for the typed cells of a workbook, JSON or a DataFrame
     unit: str = "line"  # what messages call a row
     dropped: Mapping[str, list[str]] = field(default_factory=dict)
 

@@ -25,11 +25,9 @@ _MOST_SHOWN = 4  # columns in one message
 _SPREADSHEET_ERROR = r"#(?:N/A|DIV/0!|NAME\?|(?:NULL|NUM|REF|VALUE|SPILL|CALC)!)"
 
 
-def read_sheet(
-    sheet: Sheet, reading: Request, *, flowing: bool = False, is_clean: bool = True
-) -> Entries:
+def read_sheet(sheet: Sheet, reading: Request, *, flowing: bool = False) -> Entries:
     """Take the words out of a table. In `flowing` text, several words on a row are all entries."""
-    if not is_clean:
+    if not sheet.delimiter:  # text was cleaned before it was split
         rows = [tuple(visible(cell).strip() for cell in row) for row in sheet.rows]
         sheet = replace(sheet, rows=rows)
     is_named = reading.column or reading.beside

@@ -109,11 +109,8 @@ def _with_frequencies(entries: Entries, sheet: Sheet, weights: int | None) -> En
         return entries
     values, cells, what = amounts(sheet, column), sheet.cells(column), sheet.describe(column)
     how = f"the commonest by the {'ranks' if is_rank else 'counts'} in {what}"
-    lacking = [
-        at
-        for at, word in enumerate(sheet.cells(entries.column))
-        if word and values[at] == -math.inf
-    ]
+    words = sheet.cells(entries.column)
+    lacking = [at for at, value in enumerate(values) if words[at] and value == -math.inf]
     for at in lacking:
         if not is_blank(cells[at]):
             raise sheet.refusal(at, f"has no plain number in {what}. Mend or empty it.")
@@ -128,22 +125,20 @@ def _frequency_column(sheet: Sheet, words: int, weights: int | None) -> tuple[in
     """Return the column that says how common a word is, if any, and whether it holds ranks."""
     heading = sheet.headings
     headed = {at for at in range(len(heading)) if heads(heading[at], "counts")}
-    given = {
-        at: list(filter(math.isfinite, amounts(sheet, at)))
-        for at in sorted((sheet.figures | headed) - {words})
-    }
+    columns = sorted((sheet.figures | headed) - {words})
+    given = {at: list(filter(math.isfinite, amounts(sheet, at))) for at in columns}
     counts = [at for at in given if at in headed and given[at]]
     if counts or weights is not None:
         return weights if weights in counts or not counts else counts[0], False
     ranks, others = [], []
     for at, numbers in given.items():
         is_id = heads(heading[at], "ids")
+        serials = [[*range(first, first + len(numbers))] for first in (0, 1)]
+        numbers_the_rows = numbers == sorted(numbers) if is_id else numbers in serials
         if numbers and heads(heading[at], "ranks"):
             ranks.append(at)
-        elif numbers not in (
-            [sorted(numbers)] if is_id else [[*range(n, len(numbers) + n)] for n in (0, 1)]
-        ):
-            others.append(at)  # which does more than number the rows
+        elif not numbers_the_rows:
+            others.append(at)
             only_fall = numbers == sorted(numbers, reverse=True)
             if not heading[at] or (not is_id and (only_fall or heads(heading[at], "amounts"))):
                 counts.append(at)

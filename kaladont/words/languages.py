@@ -391,7 +391,7 @@ class Treated(Variant):
             self._treat = {old: self._apply(new) for old, new in self._treat.items()}
         for old, new in self._treat.items():
             if self._pattern.search(new):
-                raise ValueError(f"The equivalences lead from {old!r} in a circle. Let them lead one way.")
+                raise ValueError(f"The pairs lead from {old!r} in a circle. Let them lead one way.")
         # A game may know a letter in two scripts, which meet only in its keys.
         pairs = ((game.as_key(old), game.as_key(new)) for old, new in self._treat.items())
         self._in_keys = {old: new for old, new in pairs if 0 < game.length(old) == game.length(new)}

@@ -11,30 +11,15 @@ from dataclasses import replace
 from typing import Any
 
 from kaladont.errors import InputError
+from kaladont.tables import files
 from kaladont.tables.cleaning import clean_lines, join_entries, make_visible
-from kaladont.tables.files import (
-    File,
-    characters,
-    check_count,
-    check_lengths,
-    choose_part,
-    count_lines,
-    excerpt,
-    line_at,
-    refusal,
-    unpacked,
-)
+from kaladont.tables.files import File, check_count, choose_part, line_at, refusal
 from kaladont.tables.headings import count_columns
 from kaladont.tables.hunspell import is_hunspell, read_hunspell
 from kaladont.tables.rows import Document, Sheet, as_text, parse, shown, split_text, top_rows
 from kaladont.tables.sources import Entries
 from kaladont.wording import option
-from kaladont.words.columns import (
-    every_cell,
-    read_count_table,
-    read_sheet,
-    read_word_table,
-)
+from kaladont.words.columns import every_cell, read_count_table, read_sheet, read_word_table
 from kaladont.words.lines import check_not_a_paragraph, read_lines, read_numbered, sample_of
 from kaladont.words.notices import with_notices, without_trimmings
 from kaladont.words.reading import Ambiguous, Reading, Request
@@ -52,12 +37,9 @@ _ARROWS = "-->", "->", "=>", "→", "⇒", "➡", "⟶", ">", " - ", " – ", " 
 
 def document_of(file: File, reading: Reading) -> Document:
     """Unpack and parse a file. What `kaladont words` wrote is text, whatever the options say."""
-    file = unpacked(file, reading.encoding, reading.part)
-    return (
-        Document(file)
-        if file.data.startswith((VERBATIM, b"word,"))
-        else parse(file, reading.format)
-    )
+    file = files.unpacked(file, reading.encoding, reading.part)
+    is_ours = file.data.startswith((VERBATIM, b"word,"))
+    return Document(file) if is_ours else parse(file, reading.format)
 
 
 def entries_of(source: File | Entries, reading: Request) -> Entries:
@@ -86,7 +68,9 @@ def _advice(doubt: Ambiguous, document: Document, reading: Request) -> Iterator[
     for options in doubt.options:
         with suppress(InputError):
             entries = _read(document, replace(reading, **options))
-            words = [excerpt(word.decode(), 24) for word in entries.lines.split(b"\n") if word]
+            words = [
+                files.excerpt(word.decode(), 24) for word in entries.lines.split(b"\n") if word
+            ]
             if words and entries.lines not in seen and (entries.sheet or not reading.beside):
                 seen.add(entries.lines)
                 typed = " ".join(option(name, value) for name, value in options.items())
@@ -118,7 +102,7 @@ def _read(document: Document, reading: Request) -> Entries:
     literal = "csv"  # the format that takes the entries as they stand
     if document.sheets is not None:
         sheet = document.sheets[choose_part(file, "sheets", list(document.sheets))]
-        entries = read_count_table(sheet, reading) or read_sheet(sheet, reading, is_clean=False)
+        entries = read_count_table(sheet, reading) or read_sheet(sheet, reading)
     elif document.json is not None:
         entries, literal = _read_json(document.json, file, reading), "json"
     elif file.part:
@@ -127,13 +111,13 @@ def _read(document: Document, reading: Request) -> Entries:
         entries, literal = read_hunspell(file), "lines"
     else:
         entries, literal = _read_text(file, reading)
-    check_lengths(entries.lines, file.name)
+    files.check_lengths(entries.lines, file.name)
     entries = replace(entries, how=file.described(entries.how))
     if asked.format == "lines" or entries.counts is not None:
         return entries
     if asked.format in (None, "annotated") and not entries.is_verbatim:
         entries = without_trimmings(entries, notes=asked.format == "annotated")
-    present = file.characters if entries.lines is file.data else characters(entries.lines)
+    present = file.characters if entries.lines is file.data else files.characters(entries.lines)
     return with_notices(entries, present, asked, literal)
 
 
@@ -169,7 +153,7 @@ def _read_json(value: Any, file: File, reading: Request) -> Entries:
         others = [shown([repr(item)]) for item in value if not isinstance(item, str)]
         return Entries(name, how, lines, {"not text": others})
     sheet = Sheet(name, how, list(map(as_text, rows)), as_text(header), unit="entry")
-    return read_count_table(sheet, reading) or read_sheet(sheet, reading, is_clean=False)
+    return read_count_table(sheet, reading) or read_sheet(sheet, reading)
 
 
 def _read_text(file: File, reading: Request) -> tuple[Entries, str]:
@@ -291,7 +275,7 @@ def _read_cells(data: bytes, delimiter: str, name: str, reading: Request) -> Ent
     is_bare = is_one_row and delimiter != " " and not re.search(rb'["\t.\[({]', data)
     if is_bare and not (reading.column or reading.header):  # which spares an object for each cell
         lines = clean_lines(data.replace(delimiter.encode(), b"\n"), set())
-        check_count(count_lines(lines), name)
+        check_count(files.count_lines(lines), name)
         return every_cell(split_text("", delimiter, name), lines, reading)
     text = data.decode()
     if delimiter == " ":

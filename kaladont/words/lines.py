@@ -5,21 +5,12 @@ from dataclasses import replace
 from functools import partial
 from itertools import islice
 
-from kaladont.tables.files import (
-    count_lines,
-    line_at,
-    refusal,
-)
+from kaladont.tables.files import count_lines, line_at, refusal
 from kaladont.tables.headings import heads
 from kaladont.tables.rows import Sheet
 from kaladont.tables.sources import Entries
 from kaladont.wording import option
-from kaladont.words.columns import (
-    looks_like_title,
-    title_or_word,
-    unless_header,
-    with_sheet,
-)
+from kaladont.words.columns import looks_like_title, title_or_word, unless_header, with_sheet
 from kaladont.words.reading import Ambiguous, Request
 
 _NUMBER = r"[-+]?\d[\d.,']*(?:[eE][-+]?\d+)?"
@@ -141,9 +132,8 @@ def read_numbered(data: bytes, sample: list[str], name: str, reading: Request) -
     sheet = partial(_numbered_sheet, text, patterns, name, titles)
     if reading.commonest or reading.weight:
         columns = sheet()
-        return with_sheet(
-            entries, columns, min(set(range(len(patterns) + 1)) - columns.figures), reading
-        )
+        column = min(set(range(len(patterns) + 1)) - columns.figures)
+        return with_sheet(entries, columns, column, reading)
     notice = f", which counts only with {option('weight')}" if _AFTER in patterns else ""
     return replace(entries, how=how + notice, sheet=sheet)
 

@@ -30,9 +30,8 @@ def word_list(entries: Entries, rules: Rules, reading: Reading) -> WordList:
     annotations = entries.sheet and Annotations(entries, rules, request)
     if request.beside and not annotations and (entries.lines.strip() or entries.counts):
         lack = "is a count table" if entries.counts else "has no columns beside its words"
-        raise InputError(
-            f"{entries.name} {lack}. Leave out {option_for(next(iter(request.beside)))}."
-        )
+        asked = option_for(next(iter(request.beside)))
+        raise InputError(f"{entries.name} {lack}. Leave out {asked}.")
     try:
         if entries.counts is not None:
             words = _count_table(entries, rules)

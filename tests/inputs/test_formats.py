@@ -211,6 +211,10 @@ def test_a_graph_is_never_words_in_silence_and_the_advice_reads_it(text, cli, wo
         ("NAME: a\nTYPE: TSP\nNODE_COORD_SECTION\n1 0 0\n", "only its type HCP"),
         ("p sp 2 2\na 1 2 1\ne 2 1\n", "mixes directed and undirected"),
         ("Source,Target,Type\na,b,Directed\nb,c,Undirected\n", "mixes directed and undirected"),
+        (
+            '[{"from": 1, "to": 2, "directed": true}, {"from": 2, "to": 1, "directed": false}]',
+            "mixes",
+        ),
         ("%%MatrixMarket matrix coordinate pattern general\n2 3 1\n1 3\n", "square"),
         ("digraph { a -> b [km=1e3] }", "badly delimited number"),
         ("digraph { {%s} -> {%s} }" % ((" ".join(f"n{n}" for n in range(3000)),) * 2), "limit"),
