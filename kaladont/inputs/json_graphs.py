@@ -98,7 +98,8 @@ def _read_without_list(top: dict[str, Any], file: File) -> Table | None:
         return None
     edges = []
     for node, heads in top.items():  # its neighbours, perhaps with weights or attributes
-        for head, said in heads.items() if isinstance(heads, dict) else ((x, {}) for x in heads):
+        pairs: Any = heads.items() if isinstance(heads, dict) else ((x, {}) for x in heads)
+        for head, said in pairs:
             edges.append((node, str(head), said if isinstance(said, dict) else {"weight": said}))
     if 2 * sum(head in top for _, head, _ in edges) <= len(edges):
         return None
@@ -160,7 +161,8 @@ def _without_parallels(table: Table) -> Table:
 
 def _from_graphwalker(models: list[Any], name: str) -> Table:
     """Read test models, in which vertices with the same shared state are one node."""
-    edges, nodes, start = [], {}, None
+    nodes: dict[str, Any] = {}
+    edges, start = [], None
     for number, model in enumerate(models, 1):
         scope = f"{number}:" if models[1:] else ""
         node = {x["id"]: x.get("sharedState") or f"{scope}{x['id']}" for x in model["vertices"]}

@@ -15,7 +15,7 @@ from kaladont.lab.columns import RESERVED
 from kaladont.lab.plugins import Commands, Plugin, find_plugin
 from kaladont.lab.schema import blaming, check_key, checked, field_types, fits, parameter_types
 from kaladont.strategies import STRATEGIES, strategy_class
-from kaladont.words.datasets import datasets
+from kaladont.tables.datasets import datasets
 
 MOST_RUNS = 100_000
 

@@ -122,8 +122,10 @@ def characters(text: bytes) -> set[str]:
 
     Every later step asks this set before it touches the text, so a plain list pays for one scan.
     """
-    seen = np.zeros(sys.maxunicode + 1, dtype=bool)
     rest = text.translate(None, _LETTERS).decode()
+    if len(rest) < _PIECE:
+        return set(rest)
+    seen = np.zeros(sys.maxunicode + 1, dtype=bool)
     for at in range(0, len(rest), _PIECE):
         codes = np.frombuffer(rest[at : at + _PIECE].encode("utf-32-le"), np.uint32)
         seen[codes.astype(np.intp)] = True

@@ -1,5 +1,5 @@
 """Where a named data set is. The catalogue is `kaladont.tables.datasets`."""
 
-from kaladont.tables.datasets import datasets, find, locate, members
+from kaladont.tables.datasets import find, locate
 
-__all__ = ["datasets", "find", "locate", "members"]
+__all__ = ["find", "locate"]
