@@ -4,7 +4,7 @@ import hashlib
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
@@ -34,6 +34,11 @@ class Origin:
     name: str
     how: str
     dropped: Mapping[str, Collection[str]] = field(default_factory=dict)
+
+    def without(self, notice: str) -> "Origin":
+        """Take out the notice that begins so, which a question has made needless."""
+        kept = (part for part in self.how.split("; ") if not part.startswith(notice))
+        return replace(self, how="; ".join(kept))
 
 
 class Steps(NamedTuple):

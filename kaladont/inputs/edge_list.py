@@ -267,7 +267,8 @@ class EdgeList(Edges):
         table = self.table
         for name in names:
             table = with_weight_column(table, name)[0]
-        return self if table.columns is self.table.columns else self.with_table(table)
+        edges = self if table.columns is self.table.columns else self.with_table(table)
+        return replace(edges, origin=edges.origin.without("the numbers in")) if names else self
 
     def arranged_for(self, question: Question) -> tuple["EdgeList", Question]:
         edges = self.with_numbers(self.limited_columns(question))
@@ -281,8 +282,8 @@ class EdgeList(Edges):
         """Return the edges without the notice that their direction is a guess."""
         if self.table.states_direction:
             return self
-        origin = replace(self.origin, how=re.sub(f"; {_DIRECTED}[^;]*", "", self.origin.how))
-        return replace(self, table=replace(self.table, states_direction=True), origin=origin)
+        table = replace(self.table, states_direction=True)
+        return replace(self, table=table, origin=self.origin.without(_DIRECTED))
 
     def with_table(
         self, table: Table, weight: Column | None = None, group: Column | None = None

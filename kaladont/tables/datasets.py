@@ -110,8 +110,15 @@ def fetch(name: str, progress: object = False) -> Path:
     )
 
 
+def near_names(name: str) -> str:
+    """Return a sentence that helps with a name that is no data set's."""
+    if members(name) != [name]:
+        return f" It is a collection: name one of its files, such as {members(name)[0]}."
+    known = dict.fromkeys([*(x.partition("/")[0] for x in datasets()), *datasets(), "english"])
+    return did_you_mean(name, known) or " `kaladont data list` shows the data sets."
+
+
 def _dataset(name: str) -> Dataset:
     if name not in datasets():
-        hint = did_you_mean(name, datasets()) or " `kaladont data list` shows them."
-        raise InputError(f"There is no data set named {name!r}.{hint}")
+        raise InputError(f"There is no data set named {name!r}.{near_names(name)}")
     return datasets()[name]

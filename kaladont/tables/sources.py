@@ -12,11 +12,10 @@ from pathlib import Path
 from kaladont.errors import InputError
 from kaladont.files import StrPath
 from kaladont.tables.cleaning import is_all_letters, join_entries
-from kaladont.tables.datasets import datasets, locate
+from kaladont.tables.datasets import datasets, locate, near_names
 from kaladont.tables.english import english_words
 from kaladont.tables.files import File, check_lengths, open_file, read_within_limits
 from kaladont.tables.rows import Sheet
-from kaladont.wording import did_you_mean
 
 Source = StrPath | Iterable[str]
 
@@ -69,8 +68,7 @@ def open_file_source(source: StrPath) -> File:
     if name in datasets() and not Path(name).is_file():
         return open_file(locate(name), name)
     if not os.path.lexists(name or "."):
-        hint = did_you_mean(name, [*datasets(), "english"]) or " `kaladont data list` shows them."
-        raise InputError(f"There is no file or data set named {name!r}.{hint}")
+        raise InputError(f"There is no file or data set named {name!r}.{near_names(name)}")
     return open_file(name or ".")
 
 

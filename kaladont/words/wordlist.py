@@ -175,7 +175,8 @@ class WordList(Edges):
 
     def with_numbers(self, names: Sequence[str]) -> "WordList":
         carried = tuple(dict.fromkeys([*self.carried, *names]))
-        return replace(self, carried=carried) if names else self
+        origin = self.origin.without("the numbers in")
+        return replace(self, carried=carried, origin=origin) if names else self
 
     def with_weights(self, weight: Column) -> "WordList":
         if isinstance(weight, str) and self.annotations:

@@ -25,6 +25,7 @@ def test_strings_are_cleaned_but_never_parsed():
         (None, "Cannot read words from NoneType"),
         ([], "no words"),
         ("croatain", "Did you mean 'croatian'"),
+        ("kalp", "collection.*kalp/Grid8x8"),
         (".", "is a folder"),
         ("x" * 5000, "no file"),
         ("wordfreq:xx", "no language 'xx'"),
