@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from decimal import Decimal
 
 from kaladont.cli.options import add_figure, add_json, add_question, question_from
-from kaladont.cli.output import check_outputs, live_progress, notice, print_json, print_table
+from kaladont.cli.output import live_progress, notice, print_json, print_table
 from kaladont.cli.source_options import add_source, words_from
 from kaladont.cli.strategy_options import add_strategy_options, strategy_options_from
 from kaladont.graph.weights import Amount
@@ -31,7 +31,6 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    check_outputs(args, args.figure)
     options, words = strategy_options_from(args), words_from(args)
     with watching() as watch:
         comparison = compare(

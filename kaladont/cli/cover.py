@@ -2,47 +2,40 @@
 
 from argparse import ArgumentParser, Namespace
 
-from kaladont.cli.options import add_figure, add_json, add_streets, add_time_limit
-from kaladont.cli.output import check_outputs, print_json, ticking
+from kaladont.cli.options import add_figure, add_json, add_output, add_question, add_time_limit
+from kaladont.cli.output import print_json, ticking
 from kaladont.cli.source_options import add_source, words_from
 from kaladont.cli.walk_files import check_walk_files, walk_files
 from kaladont.covering import Cover, cover
 from kaladont.errors import InputError
 from kaladont.files import write_files
 
-_QUESTION = (
-    *("undirected", "start", "end", "first", "open", "reset", "required", "chains"),
-    *("one_way", "largest_component", "start_near", "time_limit"),
-)
+_QUESTION = ("undirected", "start", "end", "first", "one_way", "largest_component", "start_near")
+_OWN = ("open", "reset", "required", "chains", "time_limit")
 
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("--route", metavar="FILE", help="write the steps: as .gpx, .geojson, or else CSV")
+    add_output(parser, "--route", "write the steps: as .gpx, .geojson, or else CSV")
     add_figure(parser, "the repeated edges")
     add("--required", metavar="COLUMN", help="marks the edges that must be taken")
     add_time_limit(parser, "then give the best route so far")
     add_json(parser)
-    add = parser.add_argument_group("question").add_argument
-    add("--undirected", action="store_true", help="take each edge either way")
-    add("--start", metavar="KEY", help="begin at this node (default: a model's start, or any)")
-    add("--end", metavar="KEY", help="end at this node (default: where it began)")
-    add("--open", action="store_true", help="end anywhere")
-    add("--first", metavar="EDGE", help="begin with this edge, such as a,b")
+    add("--open", action="store_true", help="end anywhere, and not where the route began")
     add("--reset", metavar="COST", help="allow jumps to the start, and list the test cases")
     add("--chains", action="store_true", help="repeat nothing, and make the fewest chains")
-    add_streets(parser)
+    add_question(parser, *_QUESTION)
     add_source(parser)
 
 
 def run(args: Namespace) -> int:
-    check_outputs(args, args.route, args.figure)
     if args.chains and args.figure is not None:
         raise InputError("Chains repeat no edge for a figure to show. Leave out --figure.")
     edges = words_from(args)
     check_walk_files(edges, args.route, args.figure)
+    asked = {name: getattr(args, name) for name in _QUESTION + _OWN}
     with ticking() as progress:
-        found = cover(edges, progress=progress, **{name: getattr(args, name) for name in _QUESTION})
+        found = cover(edges, progress=progress, **asked)
     write_files(walk_files(found, args.route, args.figure))
 
     if args.json:

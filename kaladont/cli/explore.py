@@ -3,19 +3,19 @@
 from argparse import ArgumentParser, Namespace
 
 from kaladont.cli.analysis_options import add_sources, graphs_from
-from kaladont.cli.options import add_time_limit
+from kaladont.cli.options import add_output, add_time_limit
 from kaladont.cli.output import notice
 from kaladont.explorer import explore
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("--output", required=True, metavar="FILE", help="the page, as HTML")
+    add_output(parser, "--output", "the page, as HTML", required=True)
     add_time_limit(parser, "time for finding the chains")
     add_sources(parser, "to compare with the first")
 
 
 def run(args: Namespace) -> int:
-    graphs = graphs_from(args, args.output)
+    graphs = graphs_from(args)
     for graph in graphs:
         notice(graph.edges.describe())
     page = explore(*graphs, output=args.output, time_limit=args.time_limit)

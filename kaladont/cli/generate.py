@@ -2,9 +2,9 @@
 
 from argparse import ArgumentParser, Namespace
 
-from kaladont.cli.output import check_outputs, notice, print_file
+from kaladont.cli.options import add_output
+from kaladont.cli.output import notice, print_file
 from kaladont.families import FAMILIES, NAMES, SPLIT, Instance, generate
-from kaladont.files import write_file
 from kaladont.wording import counted
 
 
@@ -12,7 +12,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("family", metavar="FAMILY", help="one of the families below")
     parser.add_argument("size", metavar="SIZE", type=int, help="its meaning depends on the family")
     parser.add_argument("--seed", metavar="N", type=int, default=1, help="(default: 1)")
-    parser.add_argument("--output", metavar="FILE", help="write here, not to standard output")
+    add_output(parser, "--output", "write here, not to standard output")
     lines = [f"  {name:10}{family.summary}" for name, family in FAMILIES.items()]
     splits = ", ".join(name for name in NAMES if name.endswith(SPLIT))
     lines += ["", "Simple-path families as plain directed graphs:", f"  {splits}"]
@@ -20,12 +20,9 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    check_outputs(args, args.output)
     instance = generate(args.family, args.size, args.seed)
-    if args.output is None:
-        print_file(instance.text().encode())
-    else:
-        write_file(args.output, instance.text())
+    print_file(instance.text().encode(), args.output)
+    if args.output is not None:
         notice(_summary(instance, args.output))
     return 0
 

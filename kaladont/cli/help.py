@@ -80,7 +80,7 @@ _EXAMPLES = [
 
 _COMMON = {
     *("--rules", "--overlap", "--weight"),
-    *("--start", "--end", "--closed", "--open", "--undirected", "--simple", "--at-most"),
+    *("--start", "--end", "--closed", "--undirected", "--simple", "--at-most"),
     *("--words", "--common", "--length", "--difficulty"),
 }
 

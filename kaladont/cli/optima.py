@@ -7,12 +7,13 @@ from typing import Any
 from kaladont.cli.options import (
     add_figure,
     add_json,
+    add_output,
     add_question,
     add_time_limit,
     positive,
     question_from,
 )
-from kaladont.cli.output import check_outputs, notice, print_json
+from kaladont.cli.output import notice, print_json
 from kaladont.cli.source_options import add_source, words_from
 from kaladont.errors import InputError, check_number
 from kaladont.files import StrPath, write_files
@@ -28,7 +29,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--list", type=positive, metavar="N", help="print up to N different optimal chains")
     add("--sample", type=positive, metavar="N", help="print N optimal chains drawn at random")
     add("--seed", type=int, metavar="N", help="fix the random choices of --sample (default: 0)")
-    add("--csv", metavar="FILE", help="write each word's verdict: always, sometimes or never")
+    add_output(parser, "--csv", "write each word's verdict: always, sometimes or never")
     add_figure(parser, "the verdicts")
     add_json(parser)
     add_time_limit(parser, "time for the solve, the verdicts and the count")
@@ -72,7 +73,6 @@ def _check(args: Namespace) -> None:
         check_number("--seed", args.seed, 0)
         if args.sample is None:
             raise InputError("--seed is for drawing chains at random. Give --sample N with it.")
-    check_outputs(args, args.csv, args.figure)
 
 
 def _write(best: Optima, args: Namespace) -> None:

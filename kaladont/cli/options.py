@@ -94,10 +94,6 @@ def question_from(args: Namespace) -> Question:
     return Question(**asked)
 
 
-def add_streets(parser: ArgumentParser) -> None:
-    add_question(parser, "one_way", "largest_component", "start_near")
-
-
 def pairs(typed: list[str], flag: str, form: str) -> dict[str, str]:
     """Read the values of a repeatable option such as --setting NAME=VALUE."""
     found: dict[str, str] = {}

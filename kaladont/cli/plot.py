@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 from kaladont.cli.analysis_options import add_sources, graphs_from
-from kaladont.cli.options import add_time_limit, positive
+from kaladont.cli.options import add_output, add_time_limit, positive
 from kaladont.cli.output import notice
 from kaladont.figures import figure_format, save_figure
 from kaladont.plots import KINDS, check_figure, draw
@@ -12,7 +12,7 @@ from kaladont.plots import KINDS, check_figure, draw
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("kind", choices=KINDS, metavar="KIND", help=", ".join(KINDS))
-    add("--output", required=True, metavar="FILE", help="a file ending in .png, .svg or .pdf")
+    add_output(parser, "--output", "a file ending in .png, .svg or .pdf", required=True)
     add("--top", type=positive, metavar="N", help="how many keys to show or name")
     add("--size", type=_inches, metavar="WxH", help="width and height in inches, such as 3.4x2.8")
     add("--no-headline", action="store_true", help="leave out the title, as under a caption")
@@ -23,7 +23,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     figure_format(args.output)
     check_figure(args.kind, 1 if args.other is None else 2, args.top, args.size)
-    graphs = graphs_from(args, args.output)
+    graphs = graphs_from(args)
     for graph in graphs:
         notice(graph.edges.describe())
     figure = draw(

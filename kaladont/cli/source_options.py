@@ -2,10 +2,9 @@
 
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from dataclasses import fields
-from unicodedata import normalize
 
+from kaladont.cli.options import pairs
 from kaladont.cli.output import notice
-from kaladont.errors import InputError
 from kaladont.graph.edges import Edges
 from kaladont.inputs import load
 from kaladont.tables.rows import SEPARATORS
@@ -103,23 +102,10 @@ def rules_from(args: Namespace) -> Rules:
         keep_case=args.keep_case,
         keep_duplicates=args.keep_duplicates,
         fold_marks=args.fold_marks,
-        settings=_pairs(args.setting, "--setting", "NAME=VALUE"),
+        settings=pairs(args.setting, "--setting", "NAME=VALUE"),
         keys_from=args.keys_from,
-        treat=_pairs(args.treat, "--treat", "FROM=TO"),
+        treat=pairs(args.treat, "--treat", "FROM=TO"),
     )
-
-
-def _pairs(typed: list[str], flag: str, form: str) -> dict[str, str]:
-    pairs: dict[str, str] = {}
-    for pair in typed:
-        name, _, value = normalize("NFC", pair).rpartition("=")
-        if name.strip():  # a lone space may be treated as something too
-            name, value = name.strip(), value.strip() or value
-        if not name or "=" in name[1:]:
-            raise InputError(f"Write {flag} as {form}, once for each pair, not {pair!r}.")
-        if pairs.setdefault(name, value) != value:
-            raise InputError(f"{flag} gives {name!r} two values. Keep one.")
-    return pairs
 
 
 def words_from(args: Namespace) -> Edges:

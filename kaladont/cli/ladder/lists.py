@@ -4,14 +4,9 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 from functools import partial
 
-from kaladont.cli.ladder.options import (
-    add_list,
-    graph_of_length,
-    index_from,
-    refuse_length_with_other_moves,
-)
-from kaladont.cli.options import add_json, add_time_limit, positive
-from kaladont.cli.output import Ticker, check_outputs, print_json
+from kaladont.cli.ladder.options import add_list, graph_of_length, index_from
+from kaladont.cli.options import add_json, add_output, add_time_limit, positive
+from kaladont.cli.output import Ticker, print_json
 from kaladont.errors import InputError
 from kaladont.files import write_file
 from kaladont.ladder import graph_stats
@@ -30,7 +25,6 @@ def configure_stats(parser: ArgumentParser) -> None:
 
 def stats(args: Namespace) -> int:
     """Measure the word graph: its size, its islands and its hardest pair."""
-    refuse_length_with_other_moves(args)
     graph = graph_of_length(args, args.length)
     found = graph_stats(graph, args.time_limit, partial(_show, Ticker()))
     if args.json:
@@ -57,8 +51,8 @@ def _show(ticker: Ticker, known: Diameter) -> None:
 
 def configure_index(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("--output", metavar="FILE", help="write the index, compressed")
-    add("--flat", metavar="FILE", help="write the index in the classic flat format")
+    add_output(parser, "--output", "write the index, compressed")
+    add_output(parser, "--flat", "write the index in the classic flat format")
     add("--length", type=positive, metavar="N", help="for --flat (default: all lengths)")
     add_json(parser)
     add_list(parser, other_moves=False)
@@ -66,7 +60,6 @@ def configure_index(parser: ArgumentParser) -> None:
 
 def index(args: Namespace) -> int:
     """Precompute a list's neighbours into the cache, and write them to a file if asked."""
-    check_outputs(args, args.output, args.flat)
     if args.output is not None and (args.flat is not None or args.length or args.common):
         raise InputError(
             "--output writes the whole index. Leave out --flat, --length and --common."

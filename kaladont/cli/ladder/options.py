@@ -44,14 +44,11 @@ def graph_around(args: Namespace, typed: str) -> WordGraph:
 
 def graph_of_length(args: Namespace, length: int | None, index: Index | None = None) -> WordGraph:
     """Return the graph of a length that the user chose, which must have words."""
+    if args.length and (args.add_remove or args.links is not None):
+        raise InputError("--add-remove and --links use words of every length. Leave out --length.")
     graph = _graph(args, length, index)
     if not len(graph):
         kind = "common " * args.common + (f"{length}-letter " if length else "")
         advice = "Leave out --common, or choose" if args.common else "Choose"
         raise InputError(f"There are no {kind}words in {graph.name}. {advice} another --length.")
     return graph
-
-
-def refuse_length_with_other_moves(args: Namespace) -> None:
-    if args.length and (args.add_remove or args.links is not None):
-        raise InputError("--add-remove and --links use words of every length. Leave out --length.")

@@ -4,13 +4,7 @@ import random
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 
-from kaladont.cli.ladder.options import (
-    add_list,
-    graph_around,
-    graph_of_length,
-    index_from,
-    refuse_length_with_other_moves,
-)
+from kaladont.cli.ladder.options import add_list, graph_around, graph_of_length, index_from
 from kaladont.cli.options import add_json, positive
 from kaladont.cli.output import arrows, print_json
 from kaladont.cli.terminal import Controls, take_keyboard, take_turn
@@ -130,7 +124,6 @@ def _add_puzzle(parser: ArgumentParser) -> None:
 
 def _new_puzzle(args: Namespace) -> tuple[WordGraph, Puzzle, int]:
     """Return the graph, a puzzle on it, and the seed that repeats the puzzle."""
-    refuse_length_with_other_moves(args)
     index = index_from(args) if args.links is None else None
     usual = max(index.sizes, key=index.sizes.__getitem__) if index and 4 not in index.sizes else 4
     graph = graph_of_length(args, args.length or usual, index)

@@ -5,14 +5,9 @@ from collections.abc import Iterator
 from typing import Any
 
 import kaladont
-from kaladont.cli.ladder.options import (
-    add_list,
-    graph_around,
-    graph_of_length,
-    refuse_length_with_other_moves,
-)
+from kaladont.cli.ladder.options import add_list, graph_around, graph_of_length
 from kaladont.cli.options import add_figure, add_json, add_time_limit, positive
-from kaladont.cli.output import arrows, check_outputs, notice, print_json, ticking
+from kaladont.cli.output import arrows, notice, print_json, ticking
 from kaladont.errors import InputError
 from kaladont.ladder import Route, find_ladder
 from kaladont.ladder.graph import Ladder, WordGraph
@@ -41,7 +36,6 @@ def solve(args: Namespace) -> int:
     """Find a shortest ladder between two words, and count the shortest ladders."""
     if len(args.via) > 1:
         raise InputError("A ladder can be sent through only one word. Give --via once.")
-    check_outputs(args, args.figure)
     graph = graph_around(args, args.start)
     via = args.via[0] if args.via else None
     route = Route(args.steps, via, _avoided(graph, args.avoid), args.time_limit)
@@ -139,7 +133,6 @@ def configure_longest(parser: ArgumentParser) -> None:
 
 def longest(args: Namespace) -> int:
     """Find the longest ladder that repeats no word, and a bound on it."""
-    refuse_length_with_other_moves(args)
     if args.length is None and args.start is not None:
         graph = graph_around(args, args.start)
     elif args.length is None and not args.add_remove and args.links is None:
