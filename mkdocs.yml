@@ -67,6 +67,7 @@ nav:
       - docs/analysis.md
       - docs/optima.md
       - docs/cover.md
+      - docs/streets.md
       - docs/game.md
       - docs/ladders.md
       - docs/experiments.md
