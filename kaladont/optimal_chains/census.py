@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from random import Random
-from typing import NamedTuple
 
 import numpy as np
 from flint import fmpz
@@ -11,24 +10,19 @@ from flint import fmpz
 from kaladont.arrays import Ints, Mask
 from kaladont.budget import Budget
 from kaladont.flow.subtours import Pieces
-from kaladont.optimal_chains.arrangements import draw_in_proportion
 from kaladont.optimal_chains.chains import Choices, FlowChains
 from kaladont.optimal_chains.euler_trails import arborescences_lower_bound, count_arborescences
 from kaladont.optimal_chains.evidence import Evidence
 from kaladont.optimal_chains.flows import Flows
 from kaladont.optimal_chains.narrowing import Narrowed, narrow
+from kaladont.optimal_chains.selections import at_random
 from kaladont.optimal_chains.ties import random_ties
 
 _TRIAL = 1.5  # seconds of search before its size is judged, and of counting for a mere bound
 _HOPELESS = 100  # a search is given up if it looks this many times longer than the time left
 _ENDLESS = 2.0**-40  # and if it gets this deep before its first flow, whatever the time
 
-
-class _Change(NamedTuple):
-    """A flow, stored as its difference from the first one."""
-
-    arcs: tuple[int, ...]
-    times: tuple[int, ...]
+_Change = tuple[tuple[int, ...], tuple[int, ...]]  # arcs on which a flow differs, and its times
 
 
 class Census:
@@ -41,8 +35,7 @@ class Census:
     def __init__(self, evidence: Evidence, known: Ints) -> None:
         self._evidence, self._known = evidence, known
         self._choices = Choices(evidence.flows)
-        self._changes = [_Change((), ())]
-        self._seen = set(self._changes)
+        self._changes = [self._change(known)]
         self._counts: list[fmpz] = []  # of the first flows
         self.complete = self.exact = False
 
@@ -63,8 +56,9 @@ class Census:
         for at in range(len(self)):
             yield from self._chains(at)
         if not self.complete:
+            seen = set(self._changes)
             for flow, _ in optimal_flows(self._evidence.flows, self._evidence.narrowed):
-                if flow is not None and self._change(flow) not in self._seen:
+                if flow is not None and self._change(flow) not in seen:
                     yield from FlowChains(self._choices, flow)
                 if budget.expired:
                     raise TimeoutError("The time ran out before all optimal chains were listed.")
@@ -72,8 +66,7 @@ class Census:
     def random_chains(self, random: Random) -> Iterator[Ints]:
         """Draw optimal chains without end."""
         while self.uniform:
-            at = draw_in_proportion(self._counts, random) if self.exact else 0
-            yield self._chains(at).draw(random)
+            yield self._chains(at_random(random)(self._counts)).draw(random)
         for flow in random_ties(self._evidence.flows, self._known, random):
             yield FlowChains(self._choices, flow).draw(random)
 
@@ -84,8 +77,9 @@ class Census:
             return
         evidence.narrow()
         for flow, progress in optimal_flows(evidence.flows, evidence.narrowed):
-            if flow is not None:
-                self._add(flow)
+            if flow is not None and (change := self._change(flow)) != self._changes[0]:
+                evidence.see(flow)
+                self._changes.append(change)
             spent = budget.elapsed
             hopeless = spent > _TRIAL and spent > _HOPELESS * progress * budget.remaining
             if progress < _ENDLESS or budget.expired or hopeless:
@@ -110,19 +104,13 @@ class Census:
         self.exact = exact
 
     def _chains(self, at: int) -> FlowChains:
-        flow, change = self._known.copy(), self._changes[at]
-        flow[list(change.arcs)] = change.times
+        flow, (arcs, times) = self._known.copy(), self._changes[at]
+        flow[list(arcs)] = times
         return FlowChains(self._choices, flow)
-
-    def _add(self, flow: Ints) -> None:
-        if (change := self._change(flow)) not in self._seen:
-            self._evidence.see(flow)
-            self._changes.append(change)
-            self._seen.add(change)
 
     def _change(self, flow: Ints) -> _Change:
         arcs = np.flatnonzero(flow != self._known)
-        return _Change(tuple(arcs.tolist()), tuple(flow[arcs].tolist()))
+        return tuple(arcs.tolist()), tuple(flow[arcs].tolist())
 
 
 def optimal_flows(flows: Flows, root: Narrowed | None) -> Iterator[tuple[Ints | None, float]]:

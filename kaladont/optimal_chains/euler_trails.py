@@ -6,7 +6,6 @@ and any order of the other exits.
 """
 
 import heapq
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import accumulate
@@ -19,7 +18,7 @@ from flint import fmpq, fmpq_mat, fmpz
 from kaladont.arrays import Ints, sum_by
 from kaladont.budget import Budget
 from kaladont.graph.euler import euler_trail
-from kaladont.optimal_chains.arrangements import factorial, product
+from kaladont.optimal_chains.selections import factorial, product
 
 _SPARSE = 64  # a node is eliminated by itself while that changes at most this many entries
 # A dense determinant cannot be interrupted, so it is begun only if there is time at this pace.
@@ -93,7 +92,9 @@ def random_trail(arcs: Arcs, start: int, end: int, random: Random) -> Ints:
 
 def _departures(arcs: Arcs, trail: Ints, shared: int) -> Iterator[tuple[Ints, int]]:
     """Yield a trail for each way to leave this one after `shared` steps, and its new `shared`."""
-    left = np.zeros_like(arcs.times)
+    left, tails = np.zeros_like(arcs.times), arcs.tail[trail]
+    last_visit = np.zeros(1 + max(arcs.tail.max(initial=0), arcs.head.max(initial=0)), dtype=int)
+    np.maximum.at(last_visit, arcs.head[trail], 1 + np.arange(len(trail)))
     later_exits: dict[int, set[int]] = defaultdict(set)
     for step in reversed(range(shared, len(trail))):
         taken = int(trail[step])
@@ -101,10 +102,16 @@ def _departures(arcs: Arcs, trail: Ints, shared: int) -> Iterator[tuple[Ints, in
         exits = later_exits[int(arcs.tail[taken])]
         exits.add(taken)
         for arc in sorted(exits - {taken}):
-            left[arc] -= 1
-            rest = euler_trail(arcs.tail, arcs.head, left, int(arcs.head[arc]))
-            left[arc] += 1
-            if step + 1 + len(rest) == len(trail):
+            # Only a node's last exit can strand arcs: those before it, if no later step meets them.
+            last = last_visit[tails[step]]
+            if (
+                last == len(trail)
+                or arc != trail[last]
+                or last_visit[tails[step:last]].max() > last
+            ):
+                left[arc] -= 1
+                rest = euler_trail(arcs.tail, arcs.head, left, int(arcs.head[arc]))
+                left[arc] += 1
                 yield np.concatenate([trail[:step], [arc], rest]), step + 1
 
 
@@ -118,7 +125,6 @@ def count_arborescences(arcs: Arcs, root: int, budget: Budget) -> fmpz | None:
 
     The determinant is exact. Nodes with few neighbours are eliminated first, one by one.
 
-    >>> import numpy as np
     >>> triangle = Arcs(np.array([0, 1, 1, 2, 2, 0]), np.array([1, 0, 2, 1, 0, 2]), np.ones(6, int))
     >>> count_arborescences(triangle, 0, Budget()), arborescences_lower_bound(triangle, 0)
     (3, 2)
@@ -197,15 +203,15 @@ def random_arborescence(arcs: Arcs, root: int, random: Random) -> dict[int, int]
     tails, heads, times = (column.tolist() for column in arcs)
     exits: dict[int, list[int]] = defaultdict(list)
     for arc, tail in enumerate(tails):
-        exits[tail].append(arc)
+        if tail != heads[arc]:
+            exits[tail].append(arc)
     through = {node: list(accumulate(times[arc] for arc in own)) for node, own in exits.items()}
 
     last_exit, joined = {}, {root}
     for start in exits:
         node = start
         while node not in joined:  # a later exit overwrites an earlier one, which erases the loop
-            at = bisect_right(through[node], random.randrange(through[node][-1]))
-            last_exit[node] = exits[node][at]
+            (last_exit[node],) = random.choices(exits[node], cum_weights=through[node])
             node = heads[last_exit[node]]
         node = start
         while node not in joined:

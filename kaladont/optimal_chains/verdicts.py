@@ -16,7 +16,7 @@ from kaladont.graph.multigraph import Graph, allowed_copies
 from kaladont.graph.weights import MAX_TOTAL, MAX_WEIGHT
 from kaladont.optimal_chains.evidence import Evidence
 from kaladont.optimal_chains.flows import Flows
-from kaladont.optimal_chains.ties import best_tie, connected_ties, minimise_arc, ties_around
+from kaladont.optimal_chains.ties import best_tie, connected_ties, ties_around
 from kaladont.result import Result
 from kaladont.strategies import make_strategy
 from kaladont.strategies.interface import Outcome
@@ -202,25 +202,19 @@ class _Classifier:
         That flow bounds every optimal chain, and it is often one itself.
         """
         evidence, flows = self._evidence, self._flows
-        edges = np.flatnonzero(evidence.may_omit & (flows.most > 1)).tolist()
-        if evidence.narrowed is None or not edges:
-            return
-        split, arc_of = evidence.narrowed.split, flows.graph.arc_of_edge
-        heaviest = heaviest_flow(split)
-        assert heaviest is not None  # the limits were narrowed around one
-        for edge in edges:
-            if self._budget.expired:
+        for edge in np.flatnonzero(evidence.may_omit & (flows.most > 1)).tolist():
+            arc = flows.graph.arc_of_edge[edge]
+            if evidence.narrowed is None or self._budget.expired:
                 return
-            arc = arc_of[edge]
-            carrier = int(flows.carrier[arc])
+            split, carrier = evidence.narrowed.split, int(flows.carrier[arc])
             if carrier < 0 or evidence.seen_low[arc] <= evidence.others[edge]:
                 continue
-            flow = minimise_arc(split, heaviest, carrier)
+            penalty = np.where(np.arange(len(split.tail)) == carrier, -1, 0)
+            flow = heaviest_flow(replace(split, weight=penalty))
+            assert flow is not None  # the limits were narrowed around one
             evidence.see_limit(carrier, int(flow[carrier]))
-            if flow[carrier] <= evidence.others[edge]:
-                tie = flows.completed(flow[: len(flows.network.tail)])
-                if tie is not None:
-                    evidence.see(tie)
+            if (tie := flows.completed(flow[: len(flows.network.tail)])) is not None:
+                evidence.see(tie)
 
     def solve_for_any(self, direction: int) -> bool:
         """Find an optimal chain that moves any open arc in a direction, or prove that none does.

@@ -1,6 +1,7 @@
 import math
 import random
 from collections import Counter
+from functools import partial
 from itertools import islice, pairwise, permutations, product
 
 import numpy as np
@@ -11,12 +12,12 @@ from scipy.stats import chisquare
 from kaladont import Question, Rules, load, optima, solve, verify
 from kaladont.budget import Budget
 from kaladont.optimal_chains import euler_trails
-from kaladont.optimal_chains.arrangements import Arrangements, Item
 from kaladont.optimal_chains.euler_trails import (
     Arcs,
     arborescences_lower_bound,
     count_arborescences,
 )
+from kaladont.optimal_chains.selections import Item, Selections, every_outcome
 from tests.optimal_chains.enumerator import graph_instance, word_instance
 
 
@@ -87,17 +88,19 @@ def test_a_determinant_that_there_is_no_time_for_leaves_a_true_bound(monkeypatch
     assert "a lower bound" in repr(best)
 
 
-def test_arrangements_number_every_sequence_once():
+def test_sequences_are_counted_and_each_selection_is_made_once():
     for seed in range(30):
         rng = random.Random(seed)
         limits = rng.choices([(0, 1), (0, 1), (1, 1), (0, 2), (1, 3), (2, 2)], k=rng.randint(0, 4))
         items = [Item(edge, *limit) for edge, limit in enumerate(limits)]
-        for length in range(6):
+        selections = Selections(items)
+        for length in set(selections.lengths) & set(range(6)):
             every = product(range(len(items)), repeat=length)
             true = [s for s in every if all(i.least <= s.count(i.edge) <= i.most for i in items)]
-            all_of = Arrangements(items)
-            ranks = map(fmpz, range(all_of.count(length)))
-            assert sorted(tuple(all_of.sequence(length, rank)) for rank in ranks) == true
+            assert selections.count(length) == len(true)
+            made = every_outcome(partial(selections.select, length))
+            held = sorted(tuple(sorted(Counter(times).elements())) for times in made)
+            assert held == sorted({tuple(sorted(sequence)) for sequence in true})
 
 
 @pytest.mark.parametrize("make", [word_instance, graph_instance])
