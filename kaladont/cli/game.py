@@ -2,9 +2,11 @@
 
 import os
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,6 +21,7 @@ from kaladont.game.match import FULL_STRENGTH, Review
 from kaladont.game.schedule import Progress
 from kaladont.graph.edges import Edges
 from kaladont.spreadsheet import to_csv
+from kaladont.tables.files import open_file
 from kaladont.wording import counted
 
 _TABLES = {"keys": Solution.key_table, "words": Solution.word_table}
@@ -139,11 +142,8 @@ def _show(ticker: Ticker, progress: Progress) -> None:
 
 def _play(args: Namespace) -> int:
     take_keyboard(args.source, args.exclude_file)
-    if args.commonest and Path(args.source).is_fifo():
-        raise InputError("With --commonest the list is read twice. Give it as a file, not a pipe.")
-    # The program keeps to the commonest words, as in every command, but the player need not.
-    words = _Words.of(words_from(Namespace(**vars(args) | {"commonest": None})), args)
-    vocabulary = None if args.commonest is None else words_from(args).labels(slice(None))
+    read, vocabulary = _list_and_commonest(args)
+    words = _Words.of(read, args)
     match = Match(words.allowed, time_limit=args.time_limit, seed=args.seed, vocabulary=vocabulary)
     noun = words.read.noun
     print(words.describe())
@@ -180,6 +180,23 @@ def _play(args: Namespace) -> int:
     if match.over and len(match.words) <= _SHORT_GAME and not args.bar_all_killers:
         print(f"For a longer game, bar the {noun}s that have no answer: add --bar-all-killers.")
     return 0 if won else 1
+
+
+def _list_and_commonest(args: Namespace) -> tuple[Edges, list[str] | None]:
+    """Read the player's words, and the computer's. A pipe is saved first, to be read twice."""
+    if args.commonest is None:
+        return words_from(args), None
+    options = vars(args).copy()
+    with TemporaryDirectory() as folder:
+        for name in ("source", "exclude_file"):
+            if (pipe := Path(options[name] or "")).is_fifo():
+                options[name] = str(Path(folder, f"{name}-{pipe.name}"))
+                write_file(options[name], open_file(pipe).data)
+        commonest = words_from(Namespace(**options)).labels(slice(None))
+        read: Any = words_from(Namespace(**options | {"commonest": None}))
+    if options["source"] != args.source:
+        read = replace(read, origin=replace(read.origin, name=args.source))
+    return read, commonest
 
 
 def _wanted(match: Match) -> str:

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -138,3 +139,14 @@ def test_commonest_limits_the_computer_and_not_the_player(play):
     run = play("kapa", options=["--commonest", 2])
     assert "The computer knows no word that begins with pa. You win." in run.out
     assert run.status == 0
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs /dev/fd")
+def test_commonest_takes_its_list_from_a_pipe(cli):
+    reader, writer = os.pipe()
+    with os.fdopen(writer, "w") as pipe:
+        pipe.write("\n".join(WORDS))
+    with os.fdopen(reader):
+        run = cli("game", "play", f"/dev/fd/{reader}", "--commonest", 2, stdin=b"saka\n")
+    assert f"7 words from /dev/fd/{reader} " in run.out
+    assert "Computer: kasa\n" in run.out
