@@ -14,7 +14,7 @@ import numpy as np
 from kaladont.arrays import Ints, ranges
 from kaladont.errors import InputError
 from kaladont.game.arcs import Arcs
-from kaladont.game.board import Board, Reduced
+from kaladont.game.board import Board
 from kaladont.game.lemmas import Lemma
 from kaladont.game.search import Search, Task
 from kaladont.graph.multigraph import Graph
@@ -72,11 +72,10 @@ def retrograde_analysis(arcs: Arcs, count: Sequence[int]) -> list[Verdict]:
 class Analysis:
     """Verdicts on keys and moves, given how many words of each arc are left.
 
-    An `earlier` analysis of the same arcs lends its lemmas, if its board has room for these words.
     `surviving` are the arcs that no reduction settles or cancels.
     """
 
-    def __init__(self, arcs: Arcs, count: Sequence[int], earlier: "Analysis | None" = None) -> None:
+    def __init__(self, arcs: Arcs, count: Sequence[int]) -> None:
         self.arcs, self.count = arcs, count
         self.answers = arcs.answers(count)
         self.keys = retrograde_analysis(arcs, count)
@@ -90,10 +89,10 @@ class Analysis:
             for arc in arcs.moves(count, key)
             if self.keys[arcs.suffix[arc]] is UNKNOWN
         }
-        self.search: Search | None = earlier.search if earlier else None
-        self._reduced = self._set_up(open_keys) if open_keys else Reduced(0, {})
-        self.too_large = bool(open_keys) and self.search is None
-        self.surviving = self._deduce(self.search, open_keys) if self.search and open_keys else []
+        board = Board(arcs, open_keys, self.open_arcs)
+        self.too_large = board.too_large
+        self.search = Search(board) if open_keys and not self.too_large else None
+        self.surviving = self._deduce(self.search) if self.search else []
 
     @property
     def nodes(self) -> int:
@@ -120,9 +119,8 @@ class Analysis:
     def task(self, key: int, move: int | None = None) -> Task:
         """Return the position at an open key, or after one of `open_arcs` has led to it."""
         assert self.search is not None
-        board, words = self.search.board, self._reduced.words
-        if move is not None:
-            words = board.after(self._reduced, board.arc_number[move])
+        board = self.search.board
+        words = board.start if move is None else board.after(board.arc_number[move])
         return Task(board.key_number[key], words, move=move)
 
     def moves_into(self, task: Task) -> list[Task]:
@@ -153,21 +151,10 @@ class Analysis:
             if self.keys[key] is UNKNOWN:
                 self.keys[key] = Verdict("win", arc)
 
-    def _set_up(self, open_keys: list[int]) -> Reduced:
-        """Put the open words on the earlier board, or on a new one unless that is too large."""
-        if self.search and self.search.board.key_number.keys() >= set(open_keys):
-            reduced = self.search.board.reduce(self.open_arcs)
-            if reduced:
-                return reduced
-        board = Board(self.arcs, open_keys, self.open_arcs)
-        reduced = None if board.too_large else board.reduce(self.open_arcs)
-        self.search = Search(board, reduced.words) if reduced else None
-        return reduced or Reduced(0, {})
-
-    def _deduce(self, search: Search, open_keys: list[int]) -> list[int]:
+    def _deduce(self, search: Search) -> list[int]:
         """Settle the keys that cancelling and loops decide, and return the arcs that survive."""
-        board, (live, known) = search.board, search.deductions(self._reduced.words)
-        for task in map(self.task, open_keys):
+        board, (live, known) = search.board, search.deductions(search.board.start)
+        for task in map(self.task, board.keys):
             if known.decides(task.key):
                 lemma = known.lemma(board, task.key)
                 search.table.add(task.key, lemma)
@@ -179,28 +166,43 @@ class Analysis:
 
 
 class State:
-    """The game after some edges were `played`. `key` is to be answered, and None at the start.
+    """The game after some edges were `played`. `key` is to be answered, and None at the start."""
 
-    The analysis is made on first use, with the lemmas of an `earlier` one.
-    """
-
-    def __init__(
-        self, graph: Graph, arcs: Arcs, played: Sequence[int] = (), earlier: Analysis | None = None
-    ) -> None:
-        self.graph, self.arcs, self.played = graph, arcs, tuple(played)
+    def __init__(self, graph: Graph, arcs: Arcs, played: Sequence[int] = ()) -> None:
+        self.graph, self.arcs, self.played = graph, arcs, list(played)
         self.key = int(graph.edges.suffix[played[-1]]) if played else None
-        self.copies = graph.edges.copies.copy()
-        self.count: list[int] = graph.count.tolist()
-        for edge in played:
-            self.copies[edge] -= 1
-            self.count[graph.arc_of_edge[edge]] -= 1
+        self.copies, count = graph.edges.copies.copy(), graph.count.copy()
+        np.subtract.at(self.copies, self.played, 1)
+        np.subtract.at(count, graph.arc_of_edge[self.played], 1)
+        self.count: list[int] = count.tolist()
         self.moves = arcs.moves(self.count, self.key)
-        self._earlier = earlier
         self._sizes = np.diff(graph.first_member, append=len(graph.members))
 
     @cached_property
     def analysis(self) -> Analysis:
-        return Analysis(self.arcs, self.count, self._earlier)
+        return Analysis(self.arcs, self.count)
+
+    @property
+    def prefixes(self) -> list[str]:
+        """The keys with which the next word may begin; none before the first, which is free."""
+        options = [] if self.key is None else self.arcs.options[self.key]
+        return [self.graph.keys[key] for key in options]
+
+    def after(self, typed: Any) -> "State":
+        """Return the game after one more word, or raise an `InputError` that says why not."""
+        edges = self.graph.edges
+        edge = edges.position(typed)
+        word, prefix = self.label(edge), edges.keys[edges.prefix[edge]]
+        if self.played and prefix not in self.prefixes:
+            last, wanted = self.label(self.played[-1]), " or ".join(map(repr, self.prefixes))
+            raise InputError(
+                f"{word!r} begins with {prefix!r}, "
+                f"but the answer to {last!r} must begin with {wanted}."
+            )
+        if not self.copies[edge]:
+            often = f" {edges.copies[edge]:,} times" if edges.copies[edge] > 1 else ""
+            raise InputError(f"{word!r} has already been played{often}.")
+        return State(self.graph, self.arcs, [*self.played, edge])
 
     def outcome(self) -> Outcome:
         """Return what the analysis knows so far of the player to move."""
@@ -217,29 +219,7 @@ class State:
 
     def word(self, arc: int) -> str:
         """Return the first of an arc's words that is left."""
-        return label(self.graph, self.unplayed([arc])[0])
+        return self.label(self.unplayed([arc])[0])
 
-    def words_played(self) -> list[str]:
-        return [label(self.graph, edge) for edge in self.played]
-
-
-def label(graph: Graph, edge: int) -> str:
-    """Return the word that an edge stands for."""
-    return graph.edges.labels(slice(edge, edge + 1))[0]
-
-
-def next_edge(graph: Graph, arcs: Arcs, played: Sequence[int], typed: Any) -> int:
-    """Return the edge that a player names, or raise an `InputError` that says why it is refused."""
-    edges = graph.edges
-    edge = edges.position(typed)
-    word = label(graph, edge)
-    if played and edges.prefix[edge] not in (options := arcs.options[edges.suffix[played[-1]]]):
-        wanted = " or ".join(repr(edges.keys[key]) for key in options)
-        raise InputError(
-            f"{word!r} begins with {edges.keys[edges.prefix[edge]]!r}, "
-            f"but the answer to {label(graph, played[-1])!r} must begin with {wanted}."
-        )
-    if (times := played.count(edge)) >= edges.copies[edge]:
-        often = f" {times:,} times" if times > 1 else ""
-        raise InputError(f"{word!r} has already been played{often}.")
-    return edge
+    def label(self, edge: int) -> str:
+        return self.graph.edges.labels(slice(edge, edge + 1))[0]

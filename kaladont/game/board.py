@@ -3,20 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate
-from typing import NamedTuple
+from operator import add
 
 from kaladont.game.arcs import Arcs, grouped
 
-_SPARE = 2  # bits that an arc keeps for words whose partners have been played
 _TIGHTENINGS = 3
 MAX_SIZE = 2 * 10**9  # keys times bits: the masks of such a board take up to 500 MB
-
-
-class Reduced(NamedTuple):
-    """The unplayed words without those that cancel, and a partner for each arc that lost some."""
-
-    words: int
-    partner: Mapping[int, int]
 
 
 class Board:
@@ -36,20 +28,32 @@ class Board:
             for prefix in {whole.prefix[arc] for arc in self.arcs}
         }
         self.answered = [answered[whole.prefix[arc]] for arc in self.arcs]  # by arc
-        self._pairs = list(self._cancelling_pairs(whole, answered))
 
-        left, _ = self._cancel(count)
-        self._room = [min(n, kept + _SPARE) for n, kept in zip(count.values(), left, strict=True)]
+        left = list(count.values())
+        self._partner: dict[int, int] = {}  # of each arc that has cancelled words
+        for one, other in self._cancelling_pairs(whole, answered):
+            if pairs := left[one] // 2 if one == other else min(left[one], left[other]):
+                left[one] -= pairs
+                left[other] -= pairs
+                self._partner[one], self._partner[other] = other, one
+
+        # A cancelled word comes back if its partner is played, so its arc has a bit to spare.
+        spare = [arc in self._partner for arc in range(len(left))]
+        most = self._most_played(list(map(add, left, spare)))
         # More words than any game can use change nothing. One more is for the move that is judged.
-        self._useful = [most + 1 for most in self._most_played(self._room)]
-        self.width = [
-            min(n, enough + 1) for n, enough in zip(self._room, self._useful, strict=True)
-        ]
+        self._left = [min(n, useful + 1) for n, useful in zip(left, most, strict=True)]
+        self.width: list[int] = list(map(add, self._left, spare))
         *self.first, self.bits = accumulate(self.width, initial=0)
 
     @property
     def too_large(self) -> bool:
         return (len(self.keys) + 100) * self.bits > MAX_SIZE
+
+    @cached_property
+    def start(self) -> int:
+        """The unplayed words, without those that cancel."""
+        digits = [("1" * n).zfill(width) for n, width in zip(self._left, self.width, strict=True)]
+        return int("".join(reversed(digits)), 2)
 
     @cached_property
     def arc_at(self) -> list[int]:
@@ -85,24 +89,12 @@ class Board:
             words &= (1 << first[arc]) - 1
         return arcs
 
-    def reduce(self, count: Mapping[int, int]) -> Reduced | None:
-        """Cancel pairs among words that are counted by their old arcs; None if they do not fit."""
-        if not count.keys() <= self.arc_number.keys():
-            return None
-        left, partner = self._cancel(count)
-        if any(n + (arc in partner) > self._room[arc] for arc, n in enumerate(left)):
-            return None
-        left = list(map(min, left, self._useful))
-        digits = ("0" * (width - n) + "1" * n for n, width in zip(left, self.width, strict=True))
-        return Reduced(int("".join(reversed(list(digits))), 2), partner)
-
-    def after(self, reduced: Reduced, arc: int) -> int:
-        """Return the words that count once a word of this arc is played."""
-        if reduced.words & self.mask(arc):
-            return reduced.words ^ self.last_word(reduced.words, arc)
-        partner = reduced.partner[arc]  # the word had been cancelled, so its partner is back
-        held = (reduced.words & self.mask(partner)).bit_count()
-        return reduced.words | 1 << (self.first[partner] + held)
+    def after(self, arc: int) -> int:
+        """Return the words that count once a word of this arc is played at the start."""
+        if self._left[arc]:
+            return self.start ^ self.last_word(self.start, arc)
+        partner = self._partner[arc]
+        return self.start | 1 << (self.first[partner] + self._left[partner])
 
     def _cancelling_pairs(
         self, whole: Arcs, answered: Mapping[int, Sequence[int]]
@@ -139,13 +131,3 @@ class Board:
                 for words, suffix, keys in zip(most, self.suffix, self.answered, strict=True)
             ]
         return most
-
-    def _cancel(self, count: Mapping[int, int]) -> tuple[list[int], dict[int, int]]:
-        left = [count.get(arc, 0) for arc in self.arcs]
-        partner = {}
-        for one, other in self._pairs:
-            if pairs := left[one] // 2 if one == other else min(left[one], left[other]):
-                left[one] -= pairs
-                left[other] -= pairs
-                partner[one], partner[other] = other, one
-        return left, partner

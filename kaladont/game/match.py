@@ -10,7 +10,7 @@ import numpy as np
 from kaladont.arrays import sum_by
 from kaladont.budget import Budget
 from kaladont.errors import InputError, check_number
-from kaladont.game.analysis import Analysis, Outcome, State, label, next_edge
+from kaladont.game.analysis import Outcome, State
 from kaladont.game.arcs import Arcs, game_graph
 from kaladont.game.schedule import Schedule
 
@@ -69,7 +69,6 @@ class Match:
         self.graph = game_graph(source)
         self._arcs, self._time_limit, self._random = Arcs.of(self.graph), time_limit, Random(seed)
         self._state = State(self.graph, self._arcs)
-        self._latest: Analysis | None = None
         self._proved: dict[int, int] = {}  # an arc proved to win, by the words played before it
         words = self.graph.edges.labels(slice(None))
         known = set(words if vocabulary is None else vocabulary)
@@ -78,7 +77,7 @@ class Match:
     @property
     def words(self) -> list[str]:
         """The words played so far."""
-        return self._state.words_played()
+        return list(map(self._state.label, self._state.played))
 
     @property
     def over(self) -> bool:
@@ -93,12 +92,12 @@ class Match:
     @property
     def prefixes(self) -> list[str]:
         """The keys with which the next word may begin; none before the first, which is free."""
-        key = self._state.key
-        return [] if key is None else [self.graph.keys[at] for at in self._arcs.options[key]]
+        return self._state.prefixes
 
     def play(self, typed: Any) -> str:
         """Play a word and return it as the list spells it, or say why not in an `InputError`."""
-        return self._play(next_edge(self.graph, self._arcs, self._state.played, typed))
+        self._state = self._state.after(typed)
+        return self._state.label(self._state.played[-1])
 
     def undo(self, words: int = 1) -> bool:
         """Take back the last words, and say whether there were so many."""
@@ -113,7 +112,7 @@ class Match:
         """Return the best word that can be found for the player to move."""
         self._refuse_if_over()
         arc, outcome = self._best(self._state.moves)
-        return Advice(label(self.graph, self._choose_word(arc)), outcome)
+        return Advice(self._state.label(self._choose_word(arc)), outcome)
 
     def computer_move(self, strength: int = FULL_STRENGTH, *, answerable: bool = False) -> str:
         """Play the best word `strength` times in 10, and otherwise any word at random.
@@ -129,7 +128,9 @@ class Match:
             arc, _ = self._best(list(moves))
         else:
             (arc,) = self._random.choices(list(moves), list(moves.values()))
-        return self._play(self._choose_word(arc))
+        edge = self._choose_word(arc)
+        self._state = self._after([*self._state.played, edge])
+        return self._state.label(edge)
 
     def review(self) -> Review:
         """Find where the player to move, who has lost or given up, last threw away a win."""
@@ -143,17 +144,13 @@ class Match:
             outcome = self._judge(state, state.moves, max(budget.remaining, 1.0) / 2)
             if outcome == "win":
                 better = state.word(min(state.moves, key=state.analysis.rank))
-                word = label(self.graph, played[turn]) if turn < len(played) else None
+                word = state.label(played[turn]) if turn < len(played) else None
                 return Review(Mistake(turn + 1, word, better), complete)
             complete = complete and outcome == "lose"
         return Review(None, complete)
 
-    def _after(self, played: tuple[int, ...]) -> State:
-        return State(self.graph, self._arcs, played, self._latest)
-
-    def _play(self, edge: int) -> str:
-        self._state = self._after((*self._state.played, edge))
-        return label(self.graph, edge)
+    def _after(self, played: list[int]) -> State:
+        return State(self.graph, self._arcs, played)
 
     def _known_moves(self, *, answerable: bool = False) -> dict[int, int]:
         """Return the legal arcs that have words in the vocabulary, with the number of those."""
@@ -173,7 +170,7 @@ class Match:
 
     def _best(self, moves: list[int]) -> tuple[int, Outcome]:
         state, turn = self._state, len(self._state.played)
-        # A win that was proved is never given up for lack of time. Its lemmas shorten the search.
+        # A win that was proved is never given up for lack of time.
         won = turn >= 2 and self._proved.get(turn - 2) == self.graph.arc_of_edge[state.played[-2]]
         unlimited = won and moves == state.moves
         outcome = self._judge(state, moves, inf if unlimited else self._time_limit)
@@ -183,7 +180,6 @@ class Match:
         return arc, outcome
 
     def _judge(self, state: State, moves: list[int], seconds: float) -> Outcome:
-        self._latest = state.analysis
         keys = [] if state.key is None else [state.key]
         Schedule(state.analysis, keys, moves, Budget(seconds), first_win=True).run()
         return state.outcome()

@@ -88,7 +88,7 @@ class Schedule:
                         for other in busy:
                             unsent[other] += new_lemmas
                         if task is None:
-                            pipe.send((search.board, search.start))
+                            pipe.send(search.board)
                         elif lemma:
                             self._settle(task, lemma)
                         if task := next(tasks, None):
@@ -164,7 +164,7 @@ class Schedule:
 def _prove_tasks(pipe: Any) -> None:
     """In a worker: answer each task with its lemma, all that was learnt, and the nodes spent."""
     pipe.send((None, [], 0))
-    search = Search(*pipe.recv())
+    search = Search(pipe.recv())
     while True:
         task, new_lemmas = pipe.recv()
         for key, new in new_lemmas:

@@ -52,8 +52,8 @@ class Search:
     If `new_lemmas` is a list, each new lemma is also appended to it, with its key.
     """
 
-    def __init__(self, board: Board, start: int) -> None:
-        self.board, self.start, self.nodes = board, start, 0
+    def __init__(self, board: Board) -> None:
+        self.board, self.nodes, start = board, 0, board.start
         self._capacity = MAX_BYTES // (300 + board.bits // 4)
         self.table = LemmaTable(len(board.keys), start, self._capacity)
         self.new_lemmas: list[tuple[int, Lemma]] | None = None
@@ -64,7 +64,7 @@ class Search:
     def deductions(self, words: int) -> tuple[int, Deductions]:
         """Return the live words of a position, and all that follows without search."""
         board, (live, known) = self.board, self._at_start
-        played = self.start ^ words
+        played = board.start ^ words
         if not played:
             return live, known
         if played.bit_count() == 1 and played & live:  # as most tasks are, one move from the start

@@ -1,6 +1,5 @@
 """Who wins? `solve_game`, and its verdicts on keys and words as tables and a summary."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from kaladont.arrays import Ints
 from kaladont.budget import Budget
 from kaladont.errors import check_number
-from kaladont.game.analysis import Outcome, State, next_edge
+from kaladont.game.analysis import Outcome, State
 from kaladont.game.arcs import Arcs, game_graph
 from kaladont.game.schedule import Progress, Schedule
 from kaladont.wording import counted
@@ -73,8 +73,7 @@ class Solution:
 
     def words_that(self, outcome: Outcome, most: int | None = None) -> list[str]:
         """Return the words with one outcome that may be played now, the best first."""
-        arcs = [arc for arc in self._ranked if self._outcomes[arc] == outcome]
-        return self.state.graph.edges.labels(self.state.unplayed(arcs)[:most])
+        return self.state.graph.edges.labels(self._playable[outcome][:most])
 
     def key_table(self) -> "pd.DataFrame":
         """Return each key's `outcome`, a winning `word`, `within`, and its number of `answers`."""
@@ -99,7 +98,7 @@ class Solution:
         by_arc = {
             "prefix": keys[graph.prefix[arcs]],
             "suffix": keys[graph.suffix[arcs]],
-            "outcome": [self._outcomes[arc] for arc in arcs],
+            "outcome": [analysis.move(arc).outcome for arc in arcs],
             "within": pd.array([analysis.move(arc).within for arc in arcs], dtype="Int64"),
             "replies": np.array([analysis.replies(arc) for arc in arcs], dtype=np.int64),
         }
@@ -115,10 +114,10 @@ class Solution:
             "winning": self.winning,
             "losing": self.losing,
             "unknown": self.unknown,
-            "after": state.words_played(),
+            "after": list(map(state.label, state.played)),
             "outcome": self.outcome,
             "best": self.best,
-            "moves": {name: self._tally[outcome] for name, outcome in _SIDES.items()},
+            "moves": {name: len(self._playable[outcome]) for name, outcome in _SIDES.items()},
             "nodes": self.nodes,
             "seconds": self.seconds,
             "interrupted": self.interrupted,
@@ -150,7 +149,7 @@ class Solution:
         lines.append(f"{mover} {verdict[self.outcome]}.")
         for name, outcome in _SIDES.items():
             words = self.words_that(outcome, top)
-            lines += _examples(f"{name.title()} {kind}s", words, self._tally[outcome], top)
+            lines += _examples(f"{name.title()} {kind}s", words, len(self._playable[outcome]), top)
         return "\n".join(lines)
 
     def __str__(self) -> str:
@@ -161,16 +160,12 @@ class Solution:
         return sorted(self.state.moves, key=self.state.analysis.rank)
 
     @cached_property
-    def _outcomes(self) -> dict[int, Outcome]:
-        return {arc: self.state.analysis.move(arc).outcome for arc in self.state.moves}
-
-    @cached_property
-    def _tally(self) -> Counter[Outcome]:
-        distinct = np.bincount(self.state.graph.arc_of_edge[self.state.copies > 0]).tolist()
-        tally: Counter[Outcome] = Counter()
-        for arc, outcome in self._outcomes.items():
-            tally[outcome] += distinct[arc]
-        return tally
+    def _playable(self) -> dict[Outcome, Ints]:
+        """The edges that may be played now, by their outcome, the best first."""
+        arcs: dict[Outcome, list[int]] = {outcome: [] for outcome in _SIDES.values()}
+        for arc in self._ranked:
+            arcs[self.state.analysis.move(arc).outcome].append(arc)
+        return {outcome: self.state.unplayed(arcs[outcome]) for outcome in arcs}
 
 
 def _examples(title: str, items: Sequence[str], total: int, top: int) -> list[str]:
@@ -212,11 +207,9 @@ def solve_game(
         check_number("node_limit", node_limit, 0)
     nodes = inf if node_limit is None else node_limit
     graph = game_graph(source)
-    budget, arcs = Budget(time_limit), Arcs.of(graph)
-    played: list[int] = []
+    budget, state = Budget(time_limit), State(graph, Arcs.of(graph))
     for typed in [after] if isinstance(after, str) else after:
-        played.append(next_edge(graph, arcs, played, typed))
-    state = State(graph, arcs, played)
+        state = state.after(typed)
     analysis, all_keys = state.analysis, range(len(graph.keys))
 
     with budget.stop_on_ctrl_c():
