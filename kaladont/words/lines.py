@@ -125,17 +125,17 @@ def read_numbered(data: bytes, sample: list[str], name: str, reading: Request) -
     sides = {_BEFORE: "before", _AFTER: "after"}
     where = " and ".join(side for pattern, side in sides.items() if pattern in patterns)
     how = f"one word a line, less the number or bullet {where} it{grouped}"
-    words = text
+    words, column = text, 0
     for pattern in patterns:
+        first = re.search(pattern, words)
+        column += bool(pattern == _BEFORE and first and first[1])  # a rank, and not a bullet
         words = _strip(pattern, words)
     entries = Entries(name, how, words[1:-1], {"title": titles})
     sheet = partial(_numbered_sheet, text, patterns, name, titles)
     if reading.commonest or reading.weight:
-        columns = sheet()
-        column = min(set(range(len(patterns) + 1)) - columns.figures)
-        return with_sheet(entries, columns, column, reading)
+        return with_sheet(entries, sheet(), column, reading)
     notice = f", which counts only with {option('weight')}" if _AFTER in patterns else ""
-    return replace(entries, how=how + notice, sheet=sheet)
+    return replace(entries, how=how + notice, sheet=sheet, column=column)
 
 
 def _number_patterns(data: bytes, sample: list[str], name: str, reading: Request) -> list[bytes]:

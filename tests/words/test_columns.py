@@ -49,6 +49,7 @@ def test_weights_and_groups_are_read_from_any_table(content, columns, read):
 )
 def test_a_number_beside_each_word_is_a_column(content, weight, read):
     assert read(content, weight=weight).weights.scaled.tolist() == [7, 2]
+    assert list(read(content).attributes(0).values()) == [7]
 
 
 @pytest.mark.parametrize(
