@@ -9,6 +9,7 @@ True
 
 import io
 import logging
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -55,21 +56,8 @@ _STYLE: dict[str, Any] = {
     "text.color": INK,
     "text.parse_math": False,
 }
-_UNDATED: dict[str, dict[str, None]] = {
-    "png": {},
-    "svg": {"Date": None},
-    "pdf": {"CreationDate": None},
-}
-_CJK = {
-    "BOPOMOFO",
-    "CJK",
-    "FULLWIDTH",
-    "HALFWIDTH",
-    "HANGUL",
-    "HIRAGANA",
-    "IDEOGRAPHIC",
-    "KATAKANA",
-}
+_UNDATED: dict[str, Any] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
+_CJK = re.compile("BOPOMOFO|CJK|FULLWIDTH|HALFWIDTH|HANGUL|HIRAGANA|IDEOGRAPHIC|KATAKANA")
 
 
 @contextmanager
@@ -164,9 +152,7 @@ def printable(text: str) -> str:
     >>> print(printable("a\tb"))
     a\tb
     """
-    return "".join(
-        repr(c)[1:-1] if c != "\n" and unicodedata.category(c) == "Cc" else c for c in text
-    )
+    return re.sub("[\x00-\x09\x0b-\x1f\x7f-\x9f]", lambda found: repr(found[0])[1:-1], text)
 
 
 def literal(labels: Iterable[str]) -> dict[str, Any]:
@@ -221,7 +207,7 @@ def _fonts() -> Iterator[tuple[str, str]]:
 
 def _font_to_install(letter: str) -> str:
     script = unicodedata.name(letter, "").replace("-", " ").partition(" ")[0]
-    if script in _CJK:
+    if _CJK.match(script):
         return "Noto Sans CJK (on Debian and Ubuntu, the package fonts-noto-cjk)"
     if unicodedata.category(letter)[0] in "LM" and script:
         return f"Noto Sans {script.title()} (on Debian and Ubuntu, the package fonts-noto-core)"

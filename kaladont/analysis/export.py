@@ -2,9 +2,8 @@
 
 import io
 import re
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from numbers import Integral
 from typing import Any
 from xml.etree import ElementTree
 
@@ -22,8 +21,6 @@ FORMAT = "kaladont graph 2"
 _RESERVED = ("count", "link")  # the edge attributes to which the format gives a meaning
 _NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
-_Edge = tuple[int, int, dict[str, Any]]  # two nodes, by number, and attributes
-
 
 def to_networkx(graph: Subject) -> nx.Graph:
     """Return the graph, with the columns of `key_table` on its nodes.
@@ -39,17 +36,16 @@ def to_networkx(graph: Subject) -> nx.Graph:
     [('ka', 'va', {'count': 2})]
     """
     graph = as_graph(graph)
-    network = _empty_network(graph)
     nodes = [graph.edges.node_object(node) for node in range(len(graph.keys))]
-    network.add_nodes_from(zip(nodes, _node_attributes(graph), strict=True))
-    if isinstance(graph.edges, EdgeList):
-        name = graph.edges.table.key_column or ""
-        for tail, head, values in _edges(graph):
-            key = values.pop(name, None)
-            _add_edge(network, nodes[tail], nodes[head], key, values)
-    else:
-        network.graph["format"] = FORMAT
-        network.add_edges_from((nodes[a], nodes[b], values) for a, b, values in _edges(graph))
+    network = _network(graph, zip(nodes, _node_attributes(graph), strict=True))
+    for tail, head, values in _edges(graph, nodes):
+        if isinstance(graph.edges, EdgeList):
+            key = values.pop(graph.edges.table.key_column or "", None)
+            if key is None or network.has_edge(tail, head, key):  # two directions, now undirected
+                key = network.new_edge_key(tail, head)
+            network.add_edges_from([(tail, head, key, values)])
+        else:
+            network.add_edge(tail, head, **values)
     return network
 
 
@@ -67,37 +63,30 @@ def to_graphml(graph: Subject) -> bytes:
     {'_x0027_a': "'a", 'ka': 'ka'}
     """
     graph = as_graph(graph)
-    network = _empty_network(graph)
-    network.graph["format"] = FORMAT
-    ids, keys = _distinct(graph.keys, _as_token), _distinct(graph.keys, _as_xml)
-    for node, key, values in zip(ids, keys, _node_attributes(graph), strict=True):
+    ids, nodes = _distinct(graph.keys, _as_token), []
+    for key, values in zip(_distinct(graph.keys, _as_xml), _node_attributes(graph), strict=True):
         if values.get("key") == key:  # it was read from such an export
             del values["key"]
-        network.add_nodes_from([(node, {"key": key, "label": key} | _writable(values, ["key"]))])
-
-    if isinstance(graph.edges, EdgeList):
-        for number, (tail, head, values) in enumerate(_edges(graph)):
-            _add_edge(network, ids[tail], ids[head], f"e{number}", _writable(values, _RESERVED))
-    else:
-        network.add_edges_from((ids[a], ids[b], values) for a, b, values in _edges(graph))
+        nodes.append({"key": key, "label": key} | _writable(values, ["key"]))
+    network = _network(graph, zip(ids, nodes, strict=True))
+    network.graph["format"] = FORMAT
+    edges: Iterable[tuple[Any, ...]] = _edges(graph, ids)
+    if network.is_multigraph():
+        edges = ((a, b, f"e{n}", _writable(own, _RESERVED)) for n, (a, b, own) in enumerate(edges))
+    network.add_edges_from(edges)
     document = io.BytesIO()
     # The ids of attributes are tokens too, which a user's own headings need not be.
     nx.write_graphml_xml(network, document, named_key_ids=not network.is_multigraph())
     return document.getvalue()
 
 
-def _empty_network(graph: Graph) -> nx.Graph:
+def _network(graph: Graph, nodes: Iterable[tuple[Hashable, dict[str, Any]]]) -> nx.Graph:
     if isinstance(graph.edges, EdgeList):
-        return nx.MultiGraph() if graph.question.undirected else nx.MultiDiGraph()
-    return nx.Graph() if graph.question.undirected else nx.DiGraph()
-
-
-def _add_edge(
-    network: nx.MultiGraph, tail: Hashable, head: Hashable, key: Any, values: Mapping[str, Any]
-) -> None:
-    if key is not None and network.has_edge(tail, head, key):  # two directions, now undirected
-        key = None
-    network.edges[tail, head, network.add_edge(tail, head, key)].update(values)
+        network = nx.MultiGraph() if graph.question.undirected else nx.MultiDiGraph()
+    else:
+        network = (nx.Graph if graph.question.undirected else nx.DiGraph)(format=FORMAT)
+    network.add_nodes_from(nodes)
+    return network
 
 
 def _node_attributes(graph: Graph) -> list[dict[str, Any]]:
@@ -107,21 +96,21 @@ def _node_attributes(graph: Graph) -> list[dict[str, Any]]:
     return rows
 
 
-def _edges(graph: Graph) -> Iterator[_Edge]:
+def _edges(graph: Graph, nodes: Sequence[Hashable]) -> Iterator[tuple[Any, Any, dict[str, Any]]]:
     edges = graph.edges
     if isinstance(edges, EdgeList):
         edge = np.repeat(np.arange(len(edges.copies)), edges.copies)
         kept = allowed_copies(edges, graph.question)[edge] > 0
         columns = edges.prefix[edge], edges.suffix[edge], edges.rows
         for tail, head, row in np.stack(columns, axis=1)[kept].tolist():
-            values = {name: cells[row] for name, cells in edges.table.values.items()}
-            yield tail, head, {name: value for name, value in values.items() if value is not None}
+            values = ((name, cells[row]) for name, cells in edges.table.values.items())
+            yield nodes[tail], nodes[head], {name: v for name, v in values if v is not None}
         return
     for suffix, prefix in graph.links.tolist():
-        yield suffix, prefix, {"count": 0, "link": True}
+        yield nodes[suffix], nodes[prefix], {"count": 0, "link": True}
     pairs = word_counts(graph).tocoo()
     for prefix, suffix, count in np.stack([pairs.row, pairs.col, pairs.data], axis=1).tolist():
-        yield prefix, suffix, {"count": count}
+        yield nodes[prefix], nodes[suffix], {"count": count}
 
 
 def _writable(values: Mapping[Any, Any], reserved: Iterable[str]) -> dict[str, Any]:
@@ -131,12 +120,8 @@ def _writable(values: Mapping[Any, Any], reserved: Iterable[str]) -> dict[str, A
         heading = _as_xml(str(name))
         if heading in reserved:
             heading = unused_name(heading, map(str, values))
-        if isinstance(value, bool | np.bool_):
-            written[heading] = bool(value)
-        elif isinstance(value, Integral):
-            written[heading] = int(value)
-        elif isinstance(value, float):
-            written[heading] = float(value)
+        if isinstance(value, int | float | np.number | np.bool_):
+            written[heading] = np.asarray(value).item()
         elif value is not None:
             written[heading] = _as_xml(str(value))
     return written

@@ -6,12 +6,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from kaladont.analysis.subjects import Subject, as_graph, name_of, require_directed, terms_of
+from kaladont.analysis.subjects import Subject, as_graph, directed
+from kaladont.analysis.terms import distinct_names, percent, terms_of
 from kaladont.arrays import Floats, Ints, Mask, sum_by
 from kaladont.graph.multigraph import Graph, allowed_copies
 from kaladont.wording import counted
 from kaladont.words.languages import Language
 from kaladont.words.wordlist import WordList
+
+DEGREES = ["out_degree", "in_degree", "imbalance"]
 
 
 def key_table(graph: Subject) -> pd.DataFrame:
@@ -141,12 +144,10 @@ def letter_table(graph: Subject) -> pd.DataFrame:
     >>> letter_table(["kava", "kasa"]).imbalance["k", "a"].item()
     2
     """
-    graph = as_graph(graph)
-    require_directed(graph, "Imbalance by letter")
+    graph = directed(graph, "Imbalance by letter")
     pairs = list(map(first_two, key_letters(graph)))
-    table = key_table(graph)[["out_degree", "in_degree", "imbalance"]]
-    table.index = pd.MultiIndex.from_tuples(pairs, names=["first", "second"])
-    return table.groupby(level=["first", "second"]).sum()
+    sides = pd.MultiIndex.from_tuples(pairs, names=["first", "second"])
+    return key_table(graph)[DEGREES].set_axis(sides).groupby(level=sides.names).sum()
 
 
 def letter_grids(graphs: Sequence[Graph], top: int) -> list[pd.DataFrame]:
@@ -173,8 +174,7 @@ def first_two(letters: Sequence[str]) -> tuple[str, str]:
 
 def extremes(graph: Graph, top: int) -> tuple[pd.Series, pd.Series]:
     """Return the imbalance of the largest sources and of the largest sinks, largest first."""
-    require_directed(graph, "Finding sources and sinks")
-    imbalance = key_table(graph).imbalance
+    imbalance = key_table(directed(graph, "Finding sources and sinks")).imbalance
     sources = imbalance[imbalance > 0].sort_values(ascending=False, kind="stable")
     return sources.head(top), imbalance[imbalance < 0].sort_values(kind="stable").head(top)
 
@@ -214,7 +214,7 @@ def following(graph: Graph, by_prefix: Ints) -> Ints:
 
 def is_dead(graph: Graph) -> Mask:
     """Mark the dead endings."""
-    require_directed(graph, "Finding dead endings")
+    directed(graph, "Finding dead endings")
     dead: Mask = (graph.in_degree > 0) & (following(graph, graph.out_degree) == 0)
     return dead
 
@@ -233,13 +233,11 @@ def joint_table(first: Subject, second: Subject) -> pd.DataFrame:
     >>> joint_table(["kava", "kasa"], ["kava", "ruka"]).difference.to_dict()
     {'ka': 100.0, 'ru': -50.0, 'sa': -50.0, 'va': 0.0}
     """
-    graphs = as_graph(first), as_graph(second)
+    graphs = [directed(subject, "Comparing imbalance") for subject in (first, second)]
     keys = pd.Index(sorted({*graphs[0].keys, *graphs[1].keys}), name=terms_of(graphs[0]).node)
     sides = []
     for number, graph in enumerate(graphs, 1):
-        require_directed(graph, "Comparing imbalance")
-        side = key_table(graph)[["out_degree", "in_degree", "imbalance"]]
-        side = side.reindex(keys, fill_value=0)
+        side = key_table(graph)[DEGREES].reindex(keys, fill_value=0)
         side["percent"] = 100 * side.imbalance / max(1, graph.count.sum())
         sides.append(side.add_suffix(f"_{number}"))
     table = pd.concat(sides, axis=1)
@@ -247,14 +245,6 @@ def joint_table(first: Subject, second: Subject) -> pd.DataFrame:
     table = table.sort_values("difference", key=abs, ascending=False, kind="stable")
     table.attrs["names"] = distinct_names(*graphs)
     return table
-
-
-def distinct_names(*graphs: Graph) -> list[str]:
-    """Return the name of each source, numbered if two are the same."""
-    names = list(map(name_of, graphs))
-    if len(set(names)) == len(names):
-        return names
-    return [f"{name} ({number})" for number, name in enumerate(names, 1)]
 
 
 def largest_difference(table: pd.DataFrame) -> str:
@@ -267,13 +257,3 @@ def largest_difference(table: pd.DataFrame) -> str:
         f'differ most at "{row.name}", whose imbalance is {percent(row.percent_1)} of {first} '
         f"and {percent(row.percent_2)} of {second}"
     )
-
-
-def percent(share: float) -> str:
-    """Return a signed percentage.
-
-    >>> percent(8.398), percent(-0.0123), percent(100), percent(0)
-    ('+8.4%', '−0.012%', '+100%', '0%')
-    """
-    short = round(share, 1) if abs(share) >= 1 else float(f"{share:.2g}")
-    return f"{short:+g}%".replace("-", "−") if share else "0%"

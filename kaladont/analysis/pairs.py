@@ -5,7 +5,6 @@ One circulation bounds all the pairs at once. The most promising of them are the
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import takewhile
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,16 +12,8 @@ import pandas as pd
 
 from kaladont.analysis.keys import find_key
 from kaladont.analysis.structure import components, counted_edges, word_counts
-from kaladont.analysis.subjects import (
-    Subject,
-    as_graph,
-    as_result,
-    best_result,
-    loaded,
-    require_plain,
-    spelled_words,
-    terms_of,
-)
+from kaladont.analysis.subjects import Subject, as_result, best_result, plain, spelled_words
+from kaladont.analysis.terms import terms_of
 from kaladont.arrays import Ints, Mask, sum_by
 from kaladont.budget import Budget
 from kaladont.errors import check_number
@@ -40,7 +31,6 @@ ENDPOINTS = "The search for the best starts and ends"
 _WHOLE_TABLE = 1500  # the most starts, or ends, for which every pair is tabulated
 _SOME = 100  # how many are kept of a larger number
 _TRIES_PER_ROW = 4  # bounds can be loose, so more pairs may be solved than are reported
-_FEW_KEYS = 20_000  # up to here, bounding takes too little time to be worth leaving out
 
 
 def endpoint_bounds(
@@ -59,9 +49,8 @@ def endpoint_bounds(
     >>> endpoint_bounds(["kava", "vaza"]).to_numpy().tolist()
     [[1, 2], [0, 1]]
     """
-    graph = as_graph(graph)
-    require_plain(graph, ENDPOINTS)
-    bounds, keys = _EndBounds(graph), pd.Index(graph.keys)
+    graph = plain(graph, ENDPOINTS)
+    bounds, keys = _end_bounds(graph), pd.Index(graph.keys)
 
     def nodes(named: Sequence[Any] | None, degree: Ints) -> Ints:
         if named is None:
@@ -98,30 +87,24 @@ def best_endpoints(result: Subject, top: int = 5, time_limit: float = 60.0) -> p
     [['ka', 'za', 2, 2, 'optimal']]
     """
     check_number("top", top, 1)
-    subject, budget = loaded(result), Budget(time_limit)
-    graph = as_graph(subject)
-    require_plain(graph, ENDPOINTS)
-    result = best_result(subject, budget)
+    budget = Budget(time_limit)
+    result = best_result(result, ENDPOINTS, budget)
+    graph = result.graph
     most = len(graph.edges) if result.bound is None else int(result.bound)
-    bounds = _EndBounds(graph) if may_bound(graph, budget) else None
-    pairs, others = list[Row](), most
-    if bounds:
-        pairs, others = _most_promising(graph, bounds, top, budget)
-        pairs = [pair._replace(bound=min(pair.bound, most)) for pair in pairs]
+    bounds = _end_bounds(graph)
+    pairs, others = _most_promising(graph, bounds, top)
+    pairs = [pair._replace(bound=min(pair.bound, most)) for pair in pairs]
     if result.chain:  # its own pair is solved already
-        start, end = int(graph.prefix[result.trail[0]]), int(graph.suffix[result.trail[-1]])
-        own = _solved(Row(start, end, int(bounds.row(start)[end]) if bounds else most), result)
+        start, end = graph.prefix[result.trail[0]], graph.suffix[result.trail[-1]]
+        own = _solved(Row(graph.keys[start], graph.keys[end], int(bounds.row(start)[end])), result)
         pairs = [own, *(pair for pair in pairs if pair[:2] != own[:2])]
 
     def with_ends(pair: Row) -> Graph:
-        question = Question(start=graph.keys[pair.first], end=graph.keys[pair.second])
-        return build_graph(graph.edges, question)
+        return build_graph(graph.edges, Question(start=pair.start, end=pair.end))
 
     table = _confirm(pairs, min(others, most), with_ends, top, budget)
-    keys = pd.Index(graph.keys)
-    table = table.assign(start=keys[table["first"]], end=keys[table["second"]])
-    table = table.sort_values(["length", "bound", "start", "end"], ascending=[0, 0, 1, 1])
-    return table[["start", "end", "length", "bound", "status"]].reset_index(drop=True)
+    order = ["length", "bound", "start", "end"]
+    return table.sort_values(order, ascending=[False, False, True, True], ignore_index=True)
 
 
 def missing_words(result: Subject, top: int = 5, time_limit: float = 60.0) -> pd.DataFrame:
@@ -142,28 +125,23 @@ def missing_words(result: Subject, top: int = 5, time_limit: float = 60.0) -> pd
     [['va', 'ka', 2, 3, 3, 'optimal']]
     """
     check_number("top", top, 1)
-    subject, budget = loaded(result), Budget(time_limit)
-    graph = as_graph(subject)
-    terms = terms_of(graph)
-    require_plain(graph, f"The search for a missing {terms.edge}")
-    result = best_result(subject, budget)
-    if may_bound(graph, budget):
-        pairs, others = _most_promising(graph, _NewWordBounds(result), top, budget)
-    else:  # a new word joins two chains at most
-        pairs, others = [], 1 + min(len(graph.edges), 2 * int(result.bound or len(graph.edges)))
+    budget = Budget(time_limit)
+    result = best_result(result, "The search for the best addition", budget)
+    graph = result.graph
 
     def with_word(pair: Row) -> Graph:
-        ends = np.append(graph.prefix, pair.second), np.append(graph.suffix, pair.first)
+        prefix, suffix = graph.node(pair.end), graph.node(pair.start)
+        ends = np.append(graph.prefix, prefix), np.append(graph.suffix, suffix)
         return build_graph(counted_edges(*ends, np.append(graph.count, 1), graph.links))
 
+    pairs, others = _most_promising(graph, _new_word_bounds(result), top)
     table = _confirm(pairs, others, with_word, top, budget)
-    keys = pd.Index(graph.keys)
-    table = table.assign(prefix=keys[table["second"]], suffix=keys[table["first"]])
+    table = table.rename(columns={"end": "prefix", "start": "suffix"})
     table["length"] = table.length.clip(lower=result.length)  # the old chain is still valid
     table["gain"] = table.length - result.length
     if result.status != "optimal":
         table["gain"] = pd.array([None] * len(table), dtype="Int64")
-    return terms.headed(table[["prefix", "suffix", "gain", "length", "bound", "status"]])
+    return terms_of(graph).headed(table[["prefix", "suffix", "gain", "length", "bound", "status"]])
 
 
 # Bounding.
@@ -234,39 +212,40 @@ def _circular(network: Network, *, open_ends: bool) -> Network:
     )
 
 
-class _EndBounds:
-    """Bounds on the chain between two keys. Those that only an empty chain would meet are 0."""
+class _Bounds(NamedTuple):
+    """A table of bounds with a row and a column for each key, too large to compute whole."""
 
-    def __init__(self, graph: Graph) -> None:
-        self._circulation = Circulation(graph, open_ends=False)
-        self._starts, self._ends = graph.out_degree > 0, graph.in_degree > 0
-        strong = components(graph).strong_component.to_numpy()
-        self._on_cycle = (np.bincount(strong)[strong] > 1) | (word_counts(graph).diagonal() > 0)
-        # For each start, a bound whatever the end.
-        self.ceiling = np.where(self._starts, self._circulation.bounds_to(self._ends), 0)
-
-    def row(self, start: int) -> Ints:
-        bound = self._circulation.bounds_from(start).clip(0) * self._ends * self._starts[start]
-        bound[start] *= self._on_cycle[start]
-        return np.asarray(bound, dtype=np.int64)
+    row: Callable[[int], Ints]
+    ceiling: Ints  # for each row: no bound in it is higher
 
 
-class _NewWordBounds:
-    """Bounds on the chain with one more word, with a row for each suffix that it may have."""
+def _end_bounds(graph: Graph) -> _Bounds:
+    """Bound the chain between two keys. Bounds that only an empty chain would meet are 0."""
+    circulation = Circulation(graph, open_ends=False)
+    starts, ends = graph.out_degree > 0, graph.in_degree > 0
+    strong = components(graph).strong_component.to_numpy()
+    on_cycle = (np.bincount(strong)[strong] > 1) | (word_counts(graph).diagonal() > 0)
 
-    def __init__(self, result: Result) -> None:
-        graph = result.graph
-        self._circulation = circulation = Circulation(graph, open_ends=True)
-        self._prefixes = _possible(graph, 0, graph.out_degree)
-        self._suffixes = _possible(graph, 1, graph.in_degree)
-        self._without = int(result.bound or circulation.value)  # for chains that skip the word
-        through = circulation.bounds_to(self._prefixes) + 1
-        self.ceiling = np.maximum(through, self._without) * self._suffixes
+    def row(start: int) -> Ints:
+        bound: Ints = circulation.bounds_from(start).clip(0) * ends * starts[start]
+        bound[start] *= on_cycle[start]
+        return bound
 
-    def row(self, suffix: int) -> Ints:
-        bound = np.maximum(self._circulation.bounds_from(suffix) + 1, self._without)
-        bound[suffix] = min(bound[suffix], self._without + 1)  # a loop adds only itself
-        return np.where(self._prefixes & self._suffixes[suffix], bound, 0)
+    return _Bounds(row, circulation.bounds_to(ends) * starts)
+
+
+def _new_word_bounds(result: Result) -> _Bounds:
+    """Bound the chain with one more word, with a row for each suffix that it may have."""
+    graph, circulation = result.graph, Circulation(result.graph, open_ends=True)
+    prefixes, suffixes = _possible(graph, 0, graph.out_degree), _possible(graph, 1, graph.in_degree)
+    without = int(result.bound or circulation.value)  # for chains that skip the word
+
+    def row(suffix: int) -> Ints:
+        bound = np.maximum(circulation.bounds_from(suffix) + 1, without)
+        bound[suffix] = min(bound[suffix], without + 1)  # a loop adds only itself
+        return np.where(prefixes & suffixes[suffix], bound, 0)
+
+    return _Bounds(row, np.maximum(circulation.bounds_to(prefixes) + 1, without) * suffixes)
 
 
 def _highest(bounds: Ints) -> Ints:
@@ -287,23 +266,16 @@ def _possible(graph: Graph, side: int, degree: Ints) -> Mask:
 
 
 class Row(NamedTuple):
-    """A pair of keys. Until it is solved, it has only a bound."""
+    """The keys between which a flow runs. Until it is solved, the pair has only a bound."""
 
-    first: int
-    second: int
+    start: str
+    end: str
     bound: int
     length: int | None = None
     status: str = "unsolved"
 
 
-def may_bound(graph: Graph, budget: Budget) -> bool:
-    """Say whether there is time to compute bounds."""
-    return len(graph.keys) <= _FEW_KEYS or not budget.expired
-
-
-def _most_promising(
-    graph: Graph, bounds: _EndBounds | _NewWordBounds, top: int, budget: Budget
-) -> tuple[list[Row], int]:
+def _most_promising(graph: Graph, bounds: _Bounds, top: int) -> tuple[list[Row], int]:
     """Return the pairs with the highest bounds, and a bound on all the others.
 
     No bound is above its row's ceiling, so only the highest rows need be computed. Between equal
@@ -311,13 +283,12 @@ def _most_promising(
     """
     imbalance, ceiling, most = graph.imbalance, bounds.ceiling, _TRIES_PER_ROW * top
     firsts = np.lexsort((-imbalance, -ceiling))
-    later = takewhile(lambda _: may_bound(graph, budget), firsts[1:most])
-    table = np.array([bounds.row(firsts[0]), *map(bounds.row, later)])
+    table = np.array([bounds.row(first) for first in firsts[:most]])
     row, second = np.nonzero(table > 0)
     first, bound = firsts[row], table[row, second]
     order = np.lexsort((imbalance[second] - imbalance[first], -bound))
-    pairs = [Row(int(first[at]), int(second[at]), int(bound[at])) for at in order[:most]]
-    others = np.concatenate([bound[order[most:]], ceiling[firsts[len(table) :]]])
+    pairs = [Row(graph.keys[first[i]], graph.keys[second[i]], int(bound[i])) for i in order[:most]]
+    others = np.concatenate([bound[order[most:]], ceiling[firsts[most:]]])
     return pairs, int(others.max(initial=0))
 
 
@@ -340,10 +311,10 @@ def _confirm(
 
     rows.sort(key=lambda row: (-(row.length or 0), -row.bound))
     table = pd.DataFrame([row for row in rows[:top] if row.bound], columns=Row._fields)
-    table = table.astype({"first": int, "second": int, "bound": int, "length": "Int64"})
+    table = table.astype({"bound": int, "length": "Int64"})
     table.attrs["others_at_most"] = max([others, *(row.bound for row in rows[top:])])
     table.attrs["interrupted"] = budget.interrupted
-    return table
+    return table[["start", "end", "length", "bound", "status"]]
 
 
 def _solved(pair: Row, result: Result) -> Row:

@@ -8,19 +8,21 @@ import pandas as pd
 
 from kaladont import analysis
 from kaladont.analysis.keys import extremes, word_table
-from kaladont.analysis.pairs import may_bound
 from kaladont.analysis.structure import summary_numbers
-from kaladont.analysis.subjects import NotApplicable, as_result, require_directed, terms_of
+from kaladont.analysis.subjects import NotApplicable, as_result, directed
+from kaladont.analysis.terms import terms_of
 from kaladont.analysis.usage import edge_fates
 from kaladont.budget import Budget
 from kaladont.errors import InputError
 from kaladont.graph.multigraph import Graph
 from kaladont.optimal_chains import Membership, membership
 from kaladont.result import Result
+from kaladont.wording import option
 
 Facts = dict[str, Any]
 
 _BRIEF = 5.0  # seconds: the last few ties among optimal chains can take far longer than the rest
+_FEW_KEYS = 20_000  # up to here, a flow takes too little time to be worth leaving out
 
 
 class Report:
@@ -51,42 +53,43 @@ class Report:
 
     def optima(self, *, briefly: bool = False) -> Membership:
         """Say which words are in all optimal chains, some or none. `briefly` leaves time over."""
-        require_directed(self.graph, "The comparison of all optimal chains")
-        result = self.result
-        self._progress("comparing all optimal chains")
-        seconds = self._budget.remaining
+        directed(self.graph, "The comparison of all optimal chains")
+        result, seconds = self._begin("comparing all optimal chains")
         return membership(result, min(seconds / 3, _BRIEF) if briefly else seconds)
 
-    @cached_property
     def endpoints(self) -> pd.DataFrame:
-        result = self.result
-        self._progress("trying starts and ends")
-        table = analysis.best_endpoints(result, self.top, self._budget.remaining / 2)
+        result, seconds = self._begin("trying starts and ends")
+        table = analysis.best_endpoints(result, self.top, seconds / 2)
         self._budget.interrupted |= table.attrs["interrupted"]
         return table
 
-    @cached_property
-    def missing(self) -> pd.DataFrame:
+    def missing_words(self) -> pd.DataFrame:
+        result, seconds = self._begin(f"trying missing {self.terms.edge}s")
+        return analysis.missing_words(result, self.top, seconds)
+
+    def _begin(self, work: str) -> tuple[Result, float]:
+        """Return the chain and the seconds that are left. A large list needs some to be left."""
         result = self.result
-        self._progress(f"trying missing {self.terms.edge}s")
-        return analysis.missing_words(result, self.top, self._budget.remaining)
+        if self._budget.expired and len(self.graph.keys) > _FEW_KEYS:
+            raise NotApplicable(f"Time ran out before {work}. Raise {option('time_limit')}.")
+        self._progress(work)
+        return result, self._budget.remaining
 
     def facts(self) -> Facts:
         """Return what `stats --json` prints. `not_analysed` says why any part is missing."""
         # The chain has first call on the time, and the pairs get what the counting leaves.
         graph, result, numbers = self.graph, self.result, self.summary
         outside = analysis.components(graph).weak_component.to_numpy()[graph.edges.prefix] > 0
-        each = edge_fates(result)
         facts = {
             **numbers,
             "outside_largest_component": word_table(graph, outside).word.tolist(),
             **self._chain_facts(),
-            "fates": dict(zip(each.names, each.totals().tolist(), strict=True)),
+            "fates": edge_fates(result).sum().to_dict(),
         }
         not_analysed = {}
         for name, part in (
             ("imbalance", self._imbalance_facts),
-            ("optima", self._optima_facts),
+            ("optima", lambda: {"optima": self.optima(briefly=True).tally()}),
             ("endpoints", self._endpoint_facts),
             ("missing_words", self._missing_facts),
         ):
@@ -113,22 +116,12 @@ class Report:
 
     def _imbalance_facts(self) -> Facts:
         sources, sinks = extremes(self.graph, self.top)
-        return {
-            "top_sources": sources.to_dict(),
-            "top_sinks": sinks.to_dict(),
-            "top_dead_endings": analysis.dead_endings(self.graph)
-            .squeeze(axis=1)
-            .head(self.top)
-            .to_dict(),
-        }
-
-    def _optima_facts(self) -> Facts:
-        if not may_bound(self.graph, self._budget):
-            raise NotApplicable("Time ran out before the optimal chains could be compared.")
-        return {"optima": self.optima(briefly=True).tally()}
+        dead = analysis.dead_endings(self.graph).squeeze(axis=1).head(self.top)
+        lists = {"top_sources": sources, "top_sinks": sinks, "top_dead_endings": dead}
+        return {name: keys.to_dict() for name, keys in lists.items()}
 
     def _endpoint_facts(self) -> Facts:
-        result, endpoints = self.result, self.endpoints
+        result, endpoints = self.result, self.endpoints()
         proved, others = result.status == "optimal", endpoints.attrs["others_at_most"]
         optimal = endpoints[endpoints.length.eq(result.length).fillna(False) & proved]
         unsettled = [*endpoints.bound.drop(optimal.index).tolist(), others]
@@ -140,10 +133,11 @@ class Report:
         }
 
     def _missing_facts(self) -> Facts:
-        for_words = {name: for_words for for_words, name in self.terms.names.items()}
+        table = self.missing_words()
+        table = table.set_axis(["prefix", "suffix", *table.columns[2:]], axis=1)
         return {
-            "missing_words": self.missing.rename(columns=for_words).to_dict("records"),
-            "other_missing_words_at_most": self.missing.attrs["others_at_most"],
+            "missing_words": table.to_dict("records"),
+            "other_missing_words_at_most": table.attrs["others_at_most"],
         }
 
 
@@ -160,6 +154,6 @@ TABLES: dict[str, Callable[[Report], pd.DataFrame]] = {
     "words": lambda report: analysis.word_fates(report.result),
     "optima": lambda report: report.optima().to_frame(),
     "endpoint-bounds": lambda report: analysis.endpoint_bounds(report.graph),
-    "endpoints": lambda report: report.endpoints,
-    "missing-words": lambda report: report.missing,
+    "endpoints": Report.endpoints,
+    "missing-words": Report.missing_words,
 }

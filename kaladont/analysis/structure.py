@@ -8,10 +8,10 @@ import pandas as pd
 from scipy.sparse import csgraph, csr_array, triu
 
 from kaladont.analysis.keys import dead_endings, key_index, key_table
-from kaladont.analysis.subjects import Subject, as_graph, terms_of
+from kaladont.analysis.subjects import Subject, as_graph
+from kaladont.analysis.terms import terms_of
 from kaladont.arrays import Ints, Mask, sum_by
 from kaladont.graph.multigraph import Graph
-from kaladont.graph.question import Question
 from kaladont.graph.reach import strong_components, weak_components
 from kaladont.graph.weights import Weights
 from kaladont.inputs import load
@@ -139,9 +139,6 @@ class _LinkedEdges(EdgeList):
 
     def also_leads_to(self, key: str) -> Sequence[str]:
         return self.links.get(key, ())
-
-    def arranged_for(self, question: Question) -> tuple[EdgeList, Question]:
-        return self, question  # its rows stand for many copies, which streets' rows never do
 
 
 def _adjacency(graph: Graph) -> csr_array:

@@ -1,11 +1,7 @@
-"""What an analysis is given, what it must refuse, and what it calls things."""
+"""What an analysis is given, and what it must refuse."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
-from pathlib import PurePath
+from collections.abc import Collection
 from typing import Any
-
-import pandas as pd
 
 from kaladont.budget import Budget
 from kaladont.errors import InputError
@@ -13,7 +9,7 @@ from kaladont.graph.multigraph import Graph, build_graph
 from kaladont.inputs import load
 from kaladont.result import Result
 from kaladont.solving import solve
-from kaladont.wording import counted, exact, option
+from kaladont.wording import option
 from kaladont.words.wordlist import WordList
 
 Subject = Any  # a `Result`, a `Graph`, or any source that `kaladont.load` takes
@@ -53,27 +49,15 @@ def as_result(subject: Subject, budget: Budget | None = None, share: float = 1) 
     return result
 
 
-def best_result(subject: Subject, budget: Budget) -> Result:
-    """Like `as_result`, but spend up to half of the time on improving a chain that is not optimal.
-
-    >>> toy = ["ruka", "kava", "vaza", "zamka", "kapa", "papa", "kasa", "kalodont"]
-    >>> best_result(solve(toy, "balance"), Budget()).status
-    'optimal'
-    """
-    given = subject if isinstance(subject, Result) else None
-    if given and (given.status == "optimal" or budget.expired):
-        return given
-    found = as_result(as_graph(subject), budget, share=0.5)
-    return given if given and given.value > found.value else found
-
-
-def require_directed(graph: Graph, analysis: str) -> None:
-    """Refuse an undirected graph, which has no sources, sinks or dead endings."""
+def directed(subject: Subject, analysis: str) -> Graph:
+    """Like `as_graph`, but refuse an undirected one, which has no sources, sinks or dead ends."""
+    graph = as_graph(subject)
     if graph.question.undirected:
         raise NotApplicable(
             f"{analysis} cannot handle undirected edges. "
             "For their degrees, see the table or the figure named usage."
         )
+    return graph
 
 
 def require_edges(graph: Graph) -> None:
@@ -82,121 +66,31 @@ def require_edges(graph: Graph) -> None:
         raise InputError(f"Every {graph.edges.noun} is excluded, so there is nothing to show.")
 
 
-def require_plain(graph: Graph, analysis: str, but: Collection[str] = ()) -> None:
-    """Refuse all but the plain question, the most edges in their own direction, and `but`."""
-    refused = [_FEATURES.get(name) or option(name) for name in graph.features() if name not in but]
+def plain(subject: Subject, analysis: str, but: Collection[str] = ()) -> Graph:
+    """Like `as_graph`, but refuse every weight, group and option that is not in `but`."""
+    graph = as_graph(subject)
+    refused = [name for name in graph.features() if name not in but]
     if refused:
-        raise NotApplicable(f"{analysis} cannot handle {' or '.join(refused)}.")
+        feature = _FEATURES.get(refused[0]) or option(refused[0])
+        raise NotApplicable(f"{analysis} cannot handle {feature}.")
+    return graph
 
 
-@dataclass(frozen=True)
-class Terms:
-    """The vocabulary for one kind of source."""
+def best_result(subject: Subject, analysis: str, budget: Budget) -> Result:
+    """Solve a `plain` graph, or improve a chain that is not optimal, in up to half of the time.
 
-    edge: str
-    node: str
-    whole: str
-    leaving: str  # the edges that out-degree counts
-    entering: str
-    plays: str
-    played: str
-    names: Mapping[str, str]  # of columns and rows, where they differ from those for words
-
-    def name(self, for_words: str) -> str:
-        """Return the name of a column or a row, given its name for a word list."""
-        return self.names.get(for_words, for_words)
-
-    def headed(self, table: pd.DataFrame) -> pd.DataFrame:
-        """Return a table with its headings in these terms."""
-        return table.rename(columns=self.names).rename_axis(index=self.names)
-
-
-WORDS = Terms(
-    edge="word",
-    node="key",
-    whole="list",
-    leaving="words that begin with the key",
-    entering="words that end with the key",
-    plays="plays",
-    played="played",
-    names={},
-)
-EDGES = Terms(
-    edge="edge",
-    node="node",
-    whole="graph",
-    leaving="edges that leave the node",
-    entering="edges that enter the node",
-    plays="takes",
-    played="taken",
-    names={
-        "word": "edge",
-        "words": "edges",
-        "key": "node",
-        "keys": "nodes",
-        "other_key": "other_node",
-        "odd_keys": "odd_nodes",
-        "key_pairs": "node_pairs",
-        "prefix": "source",
-        "suffix": "target",
-        "suffixes": "targets",
-        "loop_words": "loops",
-        "dead_endings": "dead_ends",
-        "game_ending_words": "edges_into_dead_ends",
-        "blocked_at_prefix": "blocked_at_source",
-        "blocked_at_suffix": "blocked_at_target",
-    },
-)
-
-
-def terms_of(graph: Graph) -> Terms:
-    return WORDS if isinstance(graph.edges, WordList) else EDGES
+    >>> toy = ["ruka", "kava", "vaza", "zamka", "kapa", "papa", "kasa", "kalodont"]
+    >>> best_result(solve(toy, "balance"), "An example", Budget()).status
+    'optimal'
+    """
+    graph, given = plain(subject, analysis), subject if isinstance(subject, Result) else None
+    if given and (given.status == "optimal" or budget.expired):
+        return given
+    found = as_result(graph, budget, share=0.5)
+    return given if given and given.value > found.value else found
 
 
 def spelled_words(graph: Graph) -> WordList | None:
     """Return the word list behind a graph, unless there is none or it is a count table."""
     words = graph.edges
     return words if isinstance(words, WordList) and not words.is_table else None
-
-
-def name_of(graph: Graph) -> str:
-    """Return the name of a graph's source, without the folders of a path."""
-    return PurePath(graph.edges.origin.name).name
-
-
-def how_read(graph: Graph) -> str:
-    """Describe a source without the folders of its path, for a page that may be passed on."""
-    return graph.edges.describe().replace(graph.edges.origin.name, name_of(graph))
-
-
-def chain_name(result: Result) -> str:
-    """Return the most that may be said of a chain: "the longest" only if that is proved."""
-    graph = result.graph
-    if result.status != "optimal":
-        return "the best chain found"
-    if set(graph.question.options()) - {"undirected", "simple"}:
-        return "the best chain for the question"
-    kind = "simple chain" if graph.question.simple else "chain"
-    return f"the heaviest {kind}" if graph.edges.weights else f"the longest {kind}"
-
-
-def plays(result: Result) -> str:
-    """Say how much of the graph a chain takes.
-
-    >>> from kaladont import solve
-    >>> plays(solve(["kava", "kasa", "vaza"]))
-    'the longest chain plays 2 of 3 words (66.7%)'
-    """
-    if result.status == "infeasible":
-        return "no chain answers the question"
-    terms, edges = terms_of(result.graph), int(result.graph.count.sum())
-    share = f"{100 * result.length / max(1, edges):.3g}%"
-    part = f"{result.length:,} of {counted(edges, terms.edge)} ({share})"
-    if result.graph.edges.weights:
-        part += f", of weight {exact(result.value)}"
-    return f"{chain_name(result)} {terms.plays} {part}"
-
-
-def sentence(text: str) -> str:
-    """Return text with a capital first letter, and the rest as it is."""
-    return text[:1].upper() + text[1:]

@@ -1,7 +1,7 @@
 """Where the words go: which ones a chain plays, and what keeps out the others."""
 
 from collections import Counter
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,28 +15,11 @@ from kaladont.analysis.keys import (
     leading_to,
     word_table,
 )
-from kaladont.analysis.subjects import WORDS, Subject, as_result, terms_of
-from kaladont.arrays import Ints, Mask, sum_by
+from kaladont.analysis.subjects import Subject, as_result
+from kaladont.analysis.terms import WORDS, terms_of
+from kaladont.arrays import Ints, Mask
 from kaladont.graph.multigraph import Graph, allowed_copies
 from kaladont.result import Result
-
-FATES = ("used", "blocked_at_prefix", "blocked_at_suffix", "unreachable")
-_UNDIRECTED_FATES = ("used", "blocked", "unreachable")
-
-
-class Fates(NamedTuple):
-    """What became of each distinct edge."""
-
-    names: tuple[str, ...]  # the fates that this graph's edges can meet; the first is "used"
-    used: Ints  # how many of its copies the chain takes
-    unused: Ints
-    fate: Ints  # of the unused copies, as a position in `names`
-
-    def totals(self, factor: Ints | int = 1) -> Ints:
-        """Add up the copies that meet each fate, each multiplied by its edge's factor."""
-        totals = sum_by(self.fate, self.unused * factor, len(self.names))
-        totals[0] = (self.used * factor).sum()
-        return totals
 
 
 def chain_table(result: Subject) -> pd.DataFrame:
@@ -83,12 +66,11 @@ def fates(result: Subject) -> pd.DataFrame:
     {'used': 2, 'blocked_at_prefix': 2, 'blocked_at_suffix': 0, 'unreachable': 1}
     """
     result = as_result(result)
-    graph, terms, each = result.graph, terms_of(result.graph), edge_fates(result)
-    words = each.totals()
-    columns = {terms.name("words"): words, "share": words / max(1, words.sum())}
+    graph, terms, copies = result.graph, terms_of(result.graph), edge_fates(result)
+    table = pd.DataFrame({"words": copies.sum(), "share": copies.sum() / max(1, graph.count.sum())})
     if weights := graph.edges.weights:
-        columns["weight"] = in_units(graph, each.totals(weights.scaled))
-    table = pd.DataFrame(columns, index=pd.Index(map(terms.name, each.names), name="fate"))
+        table["weight"] = in_units(graph, weights.scaled @ copies.to_numpy())
+    table = terms.headed(table).rename(terms.name).rename_axis("fate")
     table.attrs["status"] = result.status
     return table
 
@@ -111,11 +93,11 @@ def word_fates(result: Subject, key: Any = None) -> pd.DataFrame:
     if key is not None:
         node = graph.node(find_key(graph, key))
         which = (edges.prefix == node) | (edges.suffix == node)
-    table, each = word_table(graph, which), edge_fates(result)
-    at = table.index.to_numpy()
-    codes = np.where(each.unused[at] > 0, each.fate[at], 0)
-    fate = pd.Categorical.from_codes(codes, list(map(terms.name, each.names)))
-    table = terms.headed(table.assign(used=each.used[at], fate=fate)).reset_index(drop=True)
+    table = word_table(graph, which)
+    copies = edge_fates(result).loc[table.index]
+    codes = (copies.to_numpy() > 0) * np.arange(len(copies.columns))
+    fate = pd.Categorical.from_codes(codes.max(axis=1), list(map(terms.name, copies)))
+    table = terms.headed(table.assign(used=copies.used, fate=fate)).reset_index(drop=True)
     table.attrs["status"] = result.status
     return table
 
@@ -145,34 +127,34 @@ def key_story(result: Subject, key: Any) -> str:
     return f"{key_limit(graph, key)}.\n{chain} {part}."
 
 
-def edge_fates(result: Result) -> Fates:
-    """Return the fate of every edge, as arrays."""
+def edge_fates(result: Result) -> pd.DataFrame:
+    """Return how many copies of each edge (row) meet each fate that the graph has (column)."""
     graph, edges = result.graph, result.graph.edges
     used = np.bincount(result.steps.edge, minlength=len(edges.copies))
     used_out, used_in = _used_at_keys(result)
     visits_prefix = (used_out + leading_to(graph, used_in) > 0)[edges.prefix]
     visits_suffix = (used_in + following(graph, used_out) > 0)[edges.suffix]
-
-    names: tuple[str, ...] = _UNDIRECTED_FATES if graph.question.undirected else FATES
-    if graph.question.undirected:
-        fate = np.full_like(used, names.index("blocked"))
+    if graph.question.simple:  # what blocks an edge is a visit, however busy the key is
+        at_prefix = (used_out[edges.prefix] > 0) | ~visits_suffix
     else:
-        if graph.question.simple:  # what blocks an edge is a visit, however busy the key is
-            at_prefix = (used_out[edges.prefix] > 0) | ~visits_suffix
-        else:
-            left_out, left_in = graph.out_degree - used_out, graph.in_degree - used_in
-            at_prefix = left_out[edges.prefix] >= left_in[edges.suffix]
-        fate = np.where(at_prefix, *map(names.index, ("blocked_at_prefix", "blocked_at_suffix")))
-    fate[~(visits_prefix | visits_suffix)] = names.index("unreachable")
+        left_out, left_in = graph.out_degree - used_out, graph.in_degree - used_in
+        at_prefix = left_out[edges.prefix] >= left_in[edges.suffix]
+
+    fits = {"blocked_at_prefix": at_prefix, "blocked_at_suffix": ~at_prefix}
+    if graph.question.undirected:
+        fits = {"blocked": np.ones_like(at_prefix)}
+    fits["unreachable"] = ~(visits_prefix | visits_suffix)
     if graph.question.at_most or graph.question.at_least:
-        names += ("blocked_by_limit",)
         row, arc, amount = graph.side.amounts
         slack = graph.side.slack(np.bincount(result.trail, minlength=len(graph.count)))
-        fate[np.isin(graph.arc_of_edge, arc[amount > slack[row]])] = names.index("blocked_by_limit")
+        fits["blocked_by_limit"] = np.isin(graph.arc_of_edge, arc[amount > slack[row]])
     if edges.groups:
-        names += ("blocked_by_group",)
-        fate[_group_is_full(graph, used)] = names.index("blocked_by_group")
-    return Fates(names, used, allowed_copies(edges, graph.question) - used, fate)
+        fits["blocked_by_group"] = _group_is_full(graph, used)
+
+    copies, left = {}, allowed_copies(edges, graph.question) - used
+    for fate in reversed(fits):  # of the fates that fit an edge, it meets the last
+        copies[fate], left = left * fits[fate], left * ~fits[fate]
+    return pd.DataFrame({"used": used, **copies}, columns=["used", *fits])
 
 
 def _group_is_full(graph: Graph, used: Ints) -> Mask:

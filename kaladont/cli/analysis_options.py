@@ -1,11 +1,11 @@
-"""The options that the commands of analysis share: one source or two, and how it is walked."""
+"""The options that the commands of analysis share: one source or two, and the question."""
 
 from argparse import ArgumentParser, Namespace
 
+from kaladont.cli.options import add_question, question_from
 from kaladont.cli.output import check_outputs
 from kaladont.cli.source_options import add_source, words_from
 from kaladont.graph.multigraph import Graph, build_graph
-from kaladont.graph.question import Question
 
 
 def add_sources(parser: ArgumentParser, second: str | None = None) -> None:
@@ -14,9 +14,7 @@ def add_sources(parser: ArgumentParser, second: str | None = None) -> None:
     parser.set_defaults(other=None)
     if second:
         parser.add_argument("other", nargs="?", metavar="SOURCE", help=f"a second source, {second}")
-    add = parser.add_argument_group("question").add_argument
-    add("--undirected", action="store_true", help="take each edge or word either way, but once")
-    add("--simple", action="store_true", help="visit no node or key twice")
+    add_question(parser)
 
 
 def graphs_from(args: Namespace, *outputs: str | None) -> list[Graph]:
@@ -25,5 +23,4 @@ def graphs_from(args: Namespace, *outputs: str | None) -> list[Graph]:
     each = [Namespace(**vars(args) | {"source": source}) for source in sources]
     for one in each:
         check_outputs(one, *outputs)
-    question = Question(undirected=args.undirected, simple=args.simple)
-    return [build_graph(words_from(one), question) for one in each]
+    return [build_graph(words_from(one), question_from(args)) for one in each]

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from kaladont.analysis import joint_table, key_table, to_graphml, word_fates
-from kaladont.analysis.keys import find_key, key_limit, largest_difference
+from kaladont.analysis.keys import DEGREES, find_key, key_limit, largest_difference
 from kaladont.analysis.report import TABLES, Facts, Report
-from kaladont.analysis.subjects import chain_name, sentence, terms_of
+from kaladont.analysis.terms import Terms, doubt, plays, sentence
 from kaladont.cli.analysis_options import add_sources, graphs_from
 from kaladont.cli.options import add_json, add_time_limit, positive
 from kaladont.cli.output import Ticker, notice, print_file, print_json, print_table
@@ -16,15 +16,10 @@ from kaladont.files import StrPath, write_files
 from kaladont.graph.multigraph import Graph
 from kaladont.result import Result
 from kaladont.spreadsheet import to_csv
-from kaladont.wording import counted, exact
+from kaladont.wording import listed
 
 _PATIENCE = 3  # seconds before a user wonders what is happening
-_VERDICTS = {
-    "always": "in every one",
-    "sometimes": "in some",
-    "never": "in none",
-    "undecided": "undecided",
-}
+_VERDICTS = {"always": "in every one", "sometimes": "in some", "never": "in none"}
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -118,11 +113,13 @@ def _print_report(report: Report) -> None:
     print_table(("fate", edges, "%"), [*shares, ("all", total, 100.0)])
     if "optima" in facts:
         _print_optima(report, facts["optima"])
-    if "endpoints" in facts:
-        _print_pairs("Starts and ends", facts["endpoints"], facts["other_endpoints_at_most"])
-    if "missing_words" in facts:
-        rows = report.missing.to_dict("records")
-        _print_pairs(f"One more {terms.edge}", rows, facts["other_missing_words_at_most"])
+    for part, title in (
+        ("endpoints", "Starts and ends"),
+        ("missing_words", f"One more {terms.edge}"),
+    ):
+        if part in facts:
+            print(f"\n{title}: the pairs with the highest bounds, then solved")
+            _print_pairs(terms, facts[part], facts[f"other_{part}_at_most"])
     if facts["not_analysed"]:
         print("\nNot analysed", *facts["not_analysed"].values(), sep="\n")
 
@@ -134,7 +131,7 @@ def _print_imbalance(report: Report, facts: Facts) -> None:
     _print_some(sentence(title), dead, report.top)
     for kind in ("source", "sink"):
         if names := list(facts[f"top_{kind}s"]):
-            rows = keys.loc[names, ["out_degree", "in_degree", "imbalance"]].reset_index()
+            rows = keys.loc[names, DEGREES].reset_index()
             print(f"\nLargest {kind}s")
             print_table((kind, "begins", "ends", "imbalance"), rows.to_numpy().tolist())
             print(key_limit(report.graph, names[0]) + ".")
@@ -143,20 +140,16 @@ def _print_imbalance(report: Report, facts: Facts) -> None:
 def _print_optima(report: Report, tally: Mapping[str, int]) -> None:
     edges = f"{report.terms.edge}s"
     print("\nWhat all the optimal chains have in common")
-    rows = [(_VERDICTS[verdict], number) for verdict, number in tally.items()]
+    rows = [(_VERDICTS.get(verdict, verdict), number) for verdict, number in tally.items()]
     heading = f"different {edges}" if (report.graph.edges.copies > 1).any() else edges
     print_table((report.terms.played, heading), rows if tally["undecided"] else rows[:-1])
     if tally["undecided"]:
         print("To decide more, use --table optima, which gets all of the --time-limit.")
 
 
-def _print_pairs(title: str, rows: Sequence[Facts], others: int) -> None:
-    print(f"\n{title}: the pairs with the highest bounds, then solved")
-    if others and not rows:
-        print(f"Time ran out first. Bound on every pair: {others:,}. Raise --time-limit for more.")
-        return
+def _print_pairs(terms: Terms, rows: Sequence[Facts], others: int) -> None:
     if rows:
-        print_table(list(rows[0]), [list(row.values()) for row in rows])
+        print_table(list(map(terms.name, rows[0])), [list(row.values()) for row in rows])
     print(f"Bound on every other pair: {others:,}." if others else "No other pair has a chain.")
     if others > max((row["length"] or 0 for row in rows), default=0):
         print("That bound is above these lengths, so a pair that is not listed may be better.")
@@ -166,20 +159,12 @@ def _print_pairs(title: str, rows: Sequence[Facts], others: int) -> None:
 
 def _print_some(title: str, items: Sequence[str], most: int) -> None:
     if items:
-        more = f" and {len(items) - most:,} more" if len(items) > most else ""
-        print(f"{title}: {'; '.join(items[:most])}{more}")
+        print(f"{title}: {listed(items, most + 1)}")
 
 
 def _about_chain(result: Result) -> str:
-    size = counted(result.length, terms_of(result.graph).edge)
-    if result.graph.edges.weights:
-        size += f" of weight {exact(result.value)}"
-    if result.status == "optimal":
-        return f"{sentence(chain_name(result))} has {size}."
-    if result.status == "infeasible":
-        return "There is no chain."
-    bound = "" if result.bound is None else f" (bound {exact(result.bound)})"
-    return f"The chain found has {size}, and is not proved optimal{bound}. Raise --time-limit."
+    caveat = doubt(result) and f" {doubt(result)} Raise --time-limit."
+    return f"{sentence(plays(result))}.{caveat}"
 
 
 def _spaced(name: str) -> str:

@@ -3,7 +3,8 @@
 from textwrap import fill
 
 from kaladont.analysis.keys import extremes
-from kaladont.analysis.subjects import Subject, as_graph, how_read, require_edges, terms_of
+from kaladont.analysis.subjects import Subject, as_graph, require_edges
+from kaladont.analysis.terms import terms_of
 from kaladont.budget import Budget
 from kaladont.errors import check_number
 from kaladont.explanation.facts import METHODS, Facts, Watcher
@@ -49,7 +50,7 @@ class Explanation(Facts):
         story, graph = Story(self, _ON_PAGE), self.best.graph
         sides = () if graph.question.undirected else extremes(graph, _EXTREMES)
         content = {"story": story, "sides": sides, "terms": terms_of(graph), "graph": graph}
-        return render("explanation", story.finding, content | {"read": [how_read(graph)]})
+        return render("explanation", story.finding, content | {"results": [self.best]})
 
     def __repr__(self) -> str:
         return self.text()
@@ -84,7 +85,7 @@ def explain(
     graph = as_graph(source)
     require_edges(graph)
     names = [*METHODS, *NULL_MODELS] if null_models else METHODS
-    explanation = Explanation.gather(graph, names, seed, Budget(time_limit), watch)
+    explanation = Explanation(graph, names, seed, Budget(time_limit), watch)
     if output is not None:
         explanation.page().save(output)
     return explanation

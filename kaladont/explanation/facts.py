@@ -1,15 +1,15 @@
 """The numbers of an explanation: what each step of the article's method loses, and which words."""
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
-from functools import cached_property, partial
-from typing import Any, NamedTuple, Self
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from kaladont.analysis.keys import leading_to
 from kaladont.analysis.structure import components, counted_edges
-from kaladont.analysis.subjects import NotApplicable, as_result, require_plain
+from kaladont.analysis.subjects import NotApplicable, as_result, plain
 from kaladont.arrays import Ints, Mask
 from kaladont.budget import Budget
 from kaladont.explanation.null_models import NULL_MODELS
@@ -36,55 +36,42 @@ class Words(NamedTuple):
     labels: list[str]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Facts:
     """`runs` has the result of "exact", of each method and of each null model, by name.
 
-    One that is missing has its reason in `not_analysed`. Without "balance", `stranded`, `won` and
-    `lost` are None.
+    One that is missing has its reason in `not_analysed`. `inside` marks the keys of the largest
+    component. `best` is the best chain found: of equal ones, that most like the chain of balancing.
+    `won` are the words that it has and balancing lacks, and `lost` the reverse. Without "balance",
+    those two and `stranded` are None.
     """
 
-    runs: Mapping[str, Result]
-    not_analysed: Mapping[str, str]
-    seed: int
-    best: Result  # the best chain found; of equal ones, that most like the chain of balancing
-    inside: Mask  # for each key: whether it is in the largest component
     stranded: Words | None = None
-    won: Words | None = None  # those that the best chain has and balancing lacks
-    lost: Words | None = None  # the reverse
+    won: Words | None = None
+    lost: Words | None = None
 
-    @classmethod
-    def gather(
-        cls, graph: Graph, names: Iterable[str], seed: int, budget: Budget, watch: Watcher | None
-    ) -> Self:
-        """Solve exactly, and then each of the named methods and null models."""
-        runs, not_analysed = {}, {}
+    def __init__(
+        self, graph: Graph, names: Iterable[str], seed: int, budget: Budget, watch: Watcher | None
+    ) -> None:
+        self.seed, self.runs, self.not_analysed = seed, dict[str, Result](), dict[str, str]()
         for name in ("exact", *names):
             try:
-                runs[name] = _run(name, graph, seed, budget, watch)
+                self.runs[name] = _run(name, graph, seed, budget, watch)
             except NotApplicable as reason:
-                not_analysed[name] = str(reason)
+                self.not_analysed[name] = str(reason)
 
         # If time ran out, another method may have the better chain. The proof stays that of exact.
-        chains = [run for name, run in runs.items() if name not in NULL_MODELS]
+        chains = [run for name, run in self.runs.items() if name not in NULL_MODELS]
         best = max(chains, key=lambda run: (run.length > 0, run.value))
-        best = replace(runs["exact"], trail=best.trail, steps=best.steps)
-        if "balance" not in runs:
-            inside = components(graph).weak_component.to_numpy() == 0
-            return cls(runs, not_analysed, seed, best, inside)
-
-        inside, kept = _balanced(runs["balance"])
-        best = _most_like(runs["balance"], best, budget)
-        played, optimal = _times(runs["balance"]), _times(best)
-        pairs = (kept, played), (optimal, played), (played, optimal)
-        stranded, won, lost = (_words(graph, times, less) for times, less in pairs)
-        return cls(runs, not_analysed, seed, best, inside, stranded, won, lost)
-
-    @cached_property
-    def outside(self) -> Words:
-        """The words outside the largest component."""
-        graph = self.best.graph
-        return _words(graph, graph.count * ~self.inside[graph.prefix])
+        self.best = replace(self.runs["exact"], trail=best.trail, steps=best.steps)
+        if balance := self.runs.get("balance"):
+            self.inside, kept = _balanced(balance)
+            self.best = _most_like(balance, self.best, budget)
+            played, optimal = _times(balance), _times(self.best)
+            self.stranded = _words(graph, kept, played)
+            self.won, self.lost = _words(graph, optimal, played), _words(graph, played, optimal)
+        else:
+            self.inside = components(graph).weak_component.to_numpy() == 0
+        self.outside = _words(graph, graph.count * ~self.inside[graph.prefix])
 
     def own_value(self, name: str) -> Amount | None:
         """Return the value of a run's own chain. Bridge-aware would fall back on another."""
@@ -125,7 +112,7 @@ def _run(name: str, graph: Graph, seed: int, budget: Budget, watch: Watcher | No
     """Solve with a strategy, or solve a null model, in half of the time that is left."""
     if name in METHODS:
         method = "The integer program" if name == "ilp" else "Balancing"
-        require_plain(graph, method, but=getattr(make_strategy(name), "honours", ()))
+        plain(graph, method, but=getattr(make_strategy(name), "honours", ()))
     if budget.expired and name not in ("exact", "balance"):
         raise NotApplicable(f"Time ran out. Raise {option('time_limit')}.")
     progress = watch and partial(watch, name)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from kaladont.analysis.structure import counted_edges
-from kaladont.analysis.subjects import NotApplicable, require_plain, spelled_words
+from kaladont.analysis.subjects import NotApplicable, plain, spelled_words
 from kaladont.arrays import Ints
 from kaladont.graph.multigraph import Graph, build_graph
 from kaladont.graph.question import Question
@@ -18,7 +18,7 @@ _KEPT = ("weight", "negative", "objective", "closed", "undirected", "simple")
 
 def shuffled_suffixes(graph: Graph, seed: int) -> Graph:
     """Deal the suffixes out again, so that every key keeps its degrees and nothing else is kept."""
-    require_plain(graph, "Shuffling", but=_KEPT)
+    plain(graph, "Shuffling", but=_KEPT)
     arc = np.repeat(np.arange(len(graph.count)), graph.count)
     # numpy promises that RandomState's stream never changes.
     suffix = np.random.RandomState(seed).permutation(graph.suffix[arc])
@@ -30,7 +30,7 @@ def shuffled_letters(graph: Graph, seed: int) -> Graph:
 
     The rules then cut the new keys. Two words that come out alike both stay.
     """
-    require_plain(graph, "Shuffling", but=_KEPT)
+    plain(graph, "Shuffling", but=_KEPT)
     if (words := spelled_words(graph)) is None:
         raise NotApplicable("A graph or a count table has no letters to shuffle.")
     if words.rules.key_columns:

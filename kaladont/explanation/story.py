@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from kaladont.analysis.keys import key_limit, tightest_key
-from kaladont.analysis.subjects import plays, sentence, spelled_words, terms_of
+from kaladont.analysis.subjects import spelled_words
+from kaladont.analysis.terms import other_limits, plays, sentence, terms_of
 from kaladont.explanation.facts import METHODS, Facts, Words, degree_bound, weight_bound
 from kaladont.explanation.null_models import NULL_MODELS
 from kaladont.graph.weights import Amount
@@ -120,7 +121,7 @@ class Story:
         notes = ["Certified." if best.status == "optimal" else self._doubt("exact")]
         if not best.length:
             return notes[0]
-        notes.append(f"From {_ends(best)}.")
+        notes += [f"From {_ends(best)}.", other_limits(graph)]
         start = graph.prefix[best.trail[0]]
         larger = int((graph.imbalance > max(0, graph.imbalance[start])).sum())
         if not facts.inside[start]:
@@ -167,7 +168,7 @@ class Story:
         by_chance = self.total - proved["shuffled_letters"].value
         figures += f", its shuffled letters {exact(by_chance)} {draw}"
         if by_chance / loss > _MOSTLY:
-            return f"Hardly: any list so sparse loses about as much. {figures}"
+            return f"Hardly: a list so sparse loses about as much or more. {figures}"
         return f"{'Yes' if by_chance / loss < 0.5 else 'In part'}. {figures}"
 
     def _doubt(self, name: str) -> str:

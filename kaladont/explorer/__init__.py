@@ -2,34 +2,15 @@
 
 from collections.abc import Sequence
 
-from kaladont.analysis.keys import (
-    distinct_names,
-    joint_table,
-    key_limit,
-    largest_difference,
-    tightest_key,
-)
-from kaladont.analysis.subjects import (
-    WORDS,
-    Subject,
-    as_graph,
-    as_result,
-    chain_name,
-    how_read,
-    loaded,
-    name_of,
-    plays,
-    require_directed,
-    require_edges,
-    sentence,
-    terms_of,
-)
+from kaladont.analysis.keys import joint_table, key_limit, largest_difference, tightest_key
+from kaladont.analysis.subjects import Subject, as_result, directed, loaded, require_edges
+from kaladont.analysis.terms import chain_name, distinct_names, plays, sentence, terms_of
 from kaladont.budget import Budget
 from kaladont.explorer.content import page_data
 from kaladont.explorer.page import Page, render
 from kaladont.files import StrPath, check_writable
 from kaladont.result import Result
-from kaladont.wording import counted, exact, option
+from kaladont.wording import counted
 
 __all__ = ["Page", "explore"]
 
@@ -57,21 +38,13 @@ def explore(
     if output is not None:
         check_writable(output)
     subjects = [loaded(subject) for subject in (source, other) if subject is not None]
-    graphs = list(map(as_graph, subjects))
-    for graph in graphs:
-        require_directed(graph, "Exploring imbalance")
-        require_edges(graph)
+    for subject in subjects:
+        require_edges(directed(subject, "Exploring imbalance"))
     budget = Budget(time_limit)
     results = [as_result(s, budget, 1 / (len(subjects) - at)) for at, s in enumerate(subjects)]
 
     data, left_out = page_data(results)
-    content = {
-        "data": data,
-        "reason": _reason(results),
-        "caveats": _caveats(results),
-        "chains": [sentence(chain_name(result)) for result in results],
-        "read": list(map(how_read, graphs)),
-    }
+    content = {"data": data, "reason": _reason(results), "results": results}
     page = render("explorer", _finding(results), content, left_out)
     if output is not None:
         page.save(output)
@@ -80,11 +53,16 @@ def explore(
 
 def _finding(results: Sequence[Result]) -> str:
     """Say how much of each source fits in a chain."""
+    names, terms = distinct_names(*(r.graph for r in results)), terms_of(results[0].graph)
     if len(results) == 2:
-        return _compared(*results)
-    (result,) = results
-    graph, terms = result.graph, terms_of(result.graph)
-    name, edges = name_of(graph), int(graph.count.sum())
+        shares = [f"{100 * r.length / r.graph.count.sum():.3g}%" for r in results]
+        chain, other = map(chain_name, results)
+        return (
+            f"{sentence(chain if chain == other else 'the chain shown')} {terms.plays} {shares[0]} "
+            f"of the {terms.edge}s in {names[0]}, and {shares[1]} of those in {names[1]}."
+        )
+    (result,), (name,) = results, names
+    graph, edges = result.graph, int(result.graph.count.sum())
     if result.status != "optimal" or graph.features() or edges == 1:
         return f"In {name}, {plays(result)}."
     if result.length == edges:
@@ -95,45 +73,10 @@ def _finding(results: Sequence[Result]) -> str:
 
 
 def _reason(results: Sequence[Result]) -> str:
-    """Say what a chain is, and give the plainest reason why it is no longer."""
+    """Give the plainest reason why a chain is no longer, or why two differ."""
     graph, terms = results[0].graph, terms_of(results[0].graph)
-    if terms is WORDS:
-        rule = "In a chain, each word begins as the one before it ends, and no word repeats."
-    else:
-        rule = "In a chain, each edge leaves the node that the one before it entered; none repeats."
     if len(results) == 2:
-        return f"{rule} The two {largest_difference(joint_table(*results))}."
+        return f"The two {largest_difference(joint_table(*results))}."
     if (key := tightest_key(graph)) is not None:
-        return f"{rule} Beginnings and endings do not match up: {key_limit(graph, key)}."
-    return f"{rule} No {terms.node}'s imbalance by itself rules out any {terms.edge}."
-
-
-def _caveats(results: Sequence[Result]) -> list[str]:
-    """Say what a reader might otherwise take for granted, such as that a chain is optimal."""
-    names = distinct_names(*(result.graph for result in results))
-    notes = []
-    for name, result in zip(names, results, strict=True):
-        if len(result.graph.links):
-            notes.append(
-                f"The degrees of {name} count words as they are spelled. Sound changes let a chain "
-                "play some of a key's surplus too."
-            )
-        if asked := result.graph.question.options():
-            question = ", ".join(option(*item) for item in asked.items())
-            notes.append(f"The chain of {name} answers a question that limits it too: {question}.")
-        if result.status in ("feasible", "unknown"):
-            bound = (
-                "" if result.bound is None else f" No chain is worth over {exact(result.bound)}."
-            )
-            notes.append(f"The chain of {name} is not proved optimal.{bound}")
-    return notes
-
-
-def _compared(first: Result, second: Result) -> str:
-    names, terms = distinct_names(first.graph, second.graph), terms_of(first.graph)
-    shares = [f"{100 * r.length / max(1, r.graph.count.sum()):.3g}%" for r in (first, second)]
-    chain = chain_name(first) if chain_name(first) == chain_name(second) else "the chain shown"
-    return (
-        f"{sentence(chain)} {terms.plays} {shares[0]} of the {terms.edge}s in {names[0]}, "
-        f"and {shares[1]} of those in {names[1]}."
-    )
+        return f"Beginnings and endings do not match up: {key_limit(graph, key)}."
+    return f"No {terms.node}'s imbalance by itself rules out any {terms.edge}."

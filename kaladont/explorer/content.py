@@ -8,18 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from kaladont.analysis.keys import (
-    distinct_names,
-    first_two,
-    is_dead,
-    key_letters,
-    key_table,
-    letter_grids,
-)
+from kaladont.analysis.keys import first_two, is_dead, key_letters, key_table, letter_grids
 from kaladont.analysis.structure import word_counts
-from kaladont.analysis.subjects import WORDS, spelled_words, terms_of
+from kaladont.analysis.subjects import spelled_words
+from kaladont.analysis.terms import WORDS, distinct_names, terms_of
 from kaladont.analysis.usage import edge_fates, key_usage
-from kaladont.arrays import Ints, sum_by
+from kaladont.arrays import Ints
 from kaladont.graph.multigraph import Graph
 from kaladont.result import Result
 
@@ -95,18 +89,12 @@ def _letter_heatmap(graphs: Sequence[Graph], share: pd.Series) -> dict[str, Any]
 
 def _side(result: Result, keys: pd.Index) -> dict[str, Any]:
     """Return one source's numbers, most of them as lists with an element for each of the keys."""
-    graph, each = result.graph, edge_fates(result)
-    kind_of_prefix = np.sign(graph.imbalance)[graph.edges.prefix]
-    fates = []
-    for code, name in enumerate(each.names):
-        copies = each.used if name == "used" else each.unused * (each.fate == code)
-        by_prefix = pd.Series(sum_by(graph.edges.prefix, copies, len(graph.keys)), graph.keys)
-        kinds = {"source": 1, "balanced": 0, "sink": -1}
-        fates.append(
-            {"name": name, "by_key": by_prefix.reindex(keys, fill_value=0).tolist()}
-            | {kind: int(copies[kind_of_prefix == sign].sum()) for kind, sign in kinds.items()}
-        )
+    graph, copies = result.graph, edge_fates(result)
     place = keys.get_indexer(graph.keys)  # -1 for a key that the page lacks
+    by_key = copies.groupby(place[graph.edges.prefix]).sum().reindex(range(len(keys)), fill_value=0)
+    by_kind = copies.groupby(np.sign(graph.imbalance)[graph.edges.prefix]).sum()
+    by_kind = by_kind.reindex([1, 0, -1], fill_value=0).set_axis(["source", "balanced", "sink"])
+    fates = [{"name": n, "by_key": by_key[n].tolist(), **by_kind[n].to_dict()} for n in copies]
     key_length = Counter(map(len, graph.keys)).most_common(1)[0][0]
     return {
         "total": int(graph.count.sum()),
@@ -116,13 +104,13 @@ def _side(result: Result, keys: pd.Index) -> dict[str, Any]:
         "length": result.length,
         "opening": _stretch(result, 0),
         "closing": _stretch(result, max(_STRETCH, result.length - _STRETCH)),
-        "stories": _stories(result, place),
+        "stories": _stories(result, copies, place),
         "key_length": key_length,
         "irregular": _irregular_words(graph, key_length),
     }
 
 
-def _stories(result: Result, place: Ints) -> dict[int, dict[str, Any]]:
+def _stories(result: Result, copies: pd.DataFrame, place: Ints) -> dict[int, dict[str, Any]]:
     """Return what else is told of the busiest keys. A list has `some` items, and counts `all`.
 
     `next` and `previous` hold pairs of a neighbour and the number of words that join the two.
@@ -155,10 +143,9 @@ def _stories(result: Result, place: Ints) -> dict[int, dict[str, Any]]:
         return stories
 
     # In the list's own order, a key's examples would all be forms of its first word.
-    shuffled, each = np.random.default_rng(0).permutation(len(edges.copies)), edge_fates(result)
-    unplayed = (each.used == 0) & (each.unused > 0)
-    for fate, meets in (("played", each.used > 0), ("unplayed", unplayed)):
-        which = shuffled[meets[shuffled]]
+    shuffled, is_played = np.random.default_rng(0).permutation(len(copies)), copies.used > 0
+    for fate, meets in (("played", is_played), ("unplayed", ~is_played & copies.any(axis=1))):
+        which = shuffled[meets.to_numpy()[shuffled]]
         for side, node in (("out", edges.prefix), ("in", edges.suffix)):
             tell(f"{fate}_{side}", node[which], _WORDS, lambda at, e=which: _labels(graph, e[at]))
     return stories

@@ -8,6 +8,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from kaladont import __version__
+from kaladont.analysis.terms import chain_name, doubt, how_read, other_limits
 from kaladont.figures import CHAIN_COLOUR, GREY, INK, PALE, PALETTE, SINK_COLOUR, SOURCE_COLOUR
 from kaladont.files import StrPath, write_file
 from kaladont.wording import exact
@@ -54,7 +55,7 @@ def render(
         loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined
     )
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
-    templates.filters["exact"] = exact
+    templates.filters |= {f.__name__: f for f in (chain_name, doubt, exact, how_read, other_limits)}
     html = templates.get_template(f"{template}.html.jinja").render(
         content, finding=finding, left_out=left_out, colours=_COLOURS, version=__version__
     )

@@ -5,10 +5,10 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from kaladont.analysis.keys import key_table
-from kaladont.analysis.subjects import Subject, as_graph, require_directed, terms_of
+from kaladont.analysis.subjects import Subject, directed
+from kaladont.analysis.terms import Terms
 from kaladont.figures import GREY, INK, SINK_COLOUR, SOURCE_COLOUR
-from kaladont.graph.multigraph import Graph
-from kaladont.plots.panel import Panel, balanced, shown
+from kaladont.plots.panel import Panel, log_ticks, shown
 
 _CROWD = 5000  # more points than this would make a vector file slow to open
 _DIRECTIONS = [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1)]
@@ -31,10 +31,8 @@ def plot_degrees(
     >>> ax.get_xlabel()
     'out-degree: words that begin with the key'
     """
-    panel = Panel(ax, headline)
-    top, graph = panel.top(top, usual=8, small=3), as_graph(graph)
-    require_directed(graph, "In-degree against out-degree")
-    table, terms = key_table(graph), terms_of(graph)
+    panel = Panel(ax, directed(graph, "In-degree against out-degree"), headline)
+    top, table, terms = panel.top(top, usual=8, small=3), key_table(panel.graph), panel.terms
     groups = {
         "sources": (table[table.imbalance > 0], SOURCE_COLOUR),
         "sinks": (table[table.imbalance < 0], SINK_COLOUR),
@@ -49,54 +47,43 @@ def plot_degrees(
         label = name if panel.is_small else f"{name} ({len(keys):,})"
         ax.scatter(x, y, size, colour, alpha=0.6, lw=0, rasterized=crowded, label=label)
 
-    largest = max(1, table[["out_degree", "in_degree"]].to_numpy().max())
-    reach = 2.5 * largest
-    (line,) = ax.plot([0, reach], [0, reach], color=GREY, linewidth=0.8, linestyle="--")
-    if not panel.is_small:
-        line.set_label("balance")
-    steps = (1,) if largest > (10 if panel.is_small else 100) else (1, 2, 5)
-    ticks = [step * 10**power for power in range(19) for step in steps]
-    if panel.is_small and largest > 40_000:  # longer numbers would touch
-        ticks = ticks[::2]
+    reach = 2.5 * max(1, table[["out_degree", "in_degree"]].max(axis=None))
+    label = "" if panel.is_small else "balance"
+    ax.plot([0, reach], [0, reach], color=GREY, linewidth=0.8, linestyle="--", label=label)
     zero_to_one = 0.6 if panel.is_small else 0.3  # as a part of the length of a power of ten
     ax.set_xscale("symlog", linthresh=1, linscale=zero_to_one)
     ax.set_yscale("symlog", linthresh=1, linscale=zero_to_one)
     for axis in (ax.xaxis, ax.yaxis):
-        axis.set_ticks([0, *(tick for tick in ticks if tick <= reach)])
+        axis.set_ticks([0, *log_ticks(reach, 5 if panel.is_small else 8)])
         axis.set_major_formatter("{x:,.0f}")
     ax.set(xlim=(-0.6, reach), ylim=(-0.6, reach))
     panel.set_label(ax.xaxis, "out-degree", terms.leaving)
     panel.set_label(ax.yaxis, "in-degree", terms.entering)
     panel.legend_below(4)
     note = f"{terms.node.title()}s with the same degrees share a point."
-    panel.set_title(graph, _finding(graph, table), note)
+    panel.set_title(_finding(table, terms), note)
     _name_outliers(panel, table.rename_axis("key"), top, radius=size**0.5 / 2)
 
 
-def _finding(graph: Graph, table: pd.DataFrame) -> str:
-    degrees, terms = table[["out_degree", "in_degree"]], terms_of(graph)
-    keys = f"{len(table):,} {terms.node}s"
+def _finding(table: pd.DataFrame, terms: Terms) -> str:
+    degrees, keys = table[["out_degree", "in_degree"]], f"{len(table):,} {terms.node}s"
     if lopsided := (degrees.max(axis=1) >= 10 * degrees.min(axis=1).clip(lower=1)).sum():
         return f"{lopsided:,} of {keys} are out of balance by a factor of ten or more"
     if unbalanced := np.count_nonzero(table.imbalance):
         return f"{unbalanced:,} of {keys} begin more {terms.edge}s than they end, or fewer"
-    return balanced(graph)
+    return terms.balanced
 
 
 def _name_outliers(panel: Panel, table: pd.DataFrame, top: int, radius: float) -> None:
-    ax = panel.ax
     ranked = table.sort_values("imbalance", key=abs, ascending=False, kind="stable")
     named = ranked.groupby(np.sign(ranked.imbalance)).head(top)
     named = named[(named.imbalance != 0) | (len(table) <= 3 * top)]
-    if named.empty:
-        return
     points = named.reset_index().groupby(["out_degree", "in_degree"], sort=False).key.agg(list)
-    x, y = zip(*points.index, strict=True)
-    ax.scatter(x, y, (2 * radius) ** 2, "none", edgecolors=INK, lw=0.6)
+    x, y = points.index.to_frame().to_numpy().T
+    panel.ax.scatter(x, y, (2 * radius) ** 2, "none", edgecolors=INK, lw=0.6)
 
-    panel.settle()
-    sharing = table.groupby(["out_degree", "in_degree"]).size()
-    taken = [panel.around(at, radius) for at in points.index]
+    sharing = table.value_counts(["out_degree", "in_degree"])
+    taken = panel.markers(points.index, [radius] * len(points))
     leader = {"arrowstyle": "-", "linewidth": 0.5, "shrinkA": 0, "shrinkB": radius}
     for at, keys in points.items():
         text = ", ".join(map(shown, keys[:3])) + ", …" * int(sharing[at] > len(keys[:3]))

@@ -8,19 +8,10 @@ from matplotlib.patches import Rectangle
 
 from kaladont.analysis.keys import extremes
 from kaladont.analysis.pairs import ENDPOINTS, best_endpoints, endpoint_bounds
-from kaladont.analysis.subjects import (
-    Subject,
-    as_graph,
-    best_result,
-    chain_name,
-    loaded,
-    name_of,
-    require_plain,
-    terms_of,
-)
+from kaladont.analysis.subjects import Subject, best_result
+from kaladont.analysis.terms import chain_name, doubt, name_of, terms_of
 from kaladont.budget import Budget
 from kaladont.figures import CHAIN_COLOUR, INK
-from kaladont.graph.multigraph import Graph
 from kaladont.plots.panel import Panel, shown
 from kaladont.result import Result
 from kaladont.wording import counted
@@ -28,6 +19,7 @@ from kaladont.wording import counted
 _CANDIDATES = 3  # the article tries this many of the largest sources against as many sinks
 _ARTICLES_LISTS = ("croatian", "croatian-counts", "rijeci.txt")
 _BEST = 5
+_SIGNS = "≤ marks an upper bound, a plain number is solved, – has no chain"
 MOST_ENDS = 10  # with more, the numbers in the cells are too small to read
 
 
@@ -54,11 +46,10 @@ def plot_endpoints(
     >>> ax.get_xlabel()
     'end: the largest sinks, then the best ends'
     """
-    panel, budget = Panel(ax, headline), Budget(time_limit)
-    top, subject = panel.top(top, usual=6, small=3, most=MOST_ENDS), loaded(result)
-    graph = as_graph(subject)
-    require_plain(graph, ENDPOINTS)
-    result = best_result(subject, budget)
+    budget = Budget(time_limit)
+    result = best_result(result, ENDPOINTS, budget)
+    panel, graph = Panel(ax, result, headline), result.graph
+    top = panel.top(top, usual=6, small=3, most=MOST_ENDS)
     best = best_endpoints(result, 1 if panel.is_small else _BEST, budget.remaining)
     sources, sinks = (list(side.index) for side in extremes(graph, top))
     starts = list(dict.fromkeys([*sources, *best.start]))
@@ -72,12 +63,11 @@ def plot_endpoints(
     rows, columns = grid.index.get_indexer(longest.start), grid.columns.get_indexer(longest.end)
     ax.scatter(columns, rows - 0.3, size**2 * 2 / 3, INK, marker="*", label=chain_name(result))
     tried = grid.loc[sources[:_CANDIDATES], sinks[:_CANDIDATES]]
-    if _is_the_articles(graph) and tried.shape == (_CANDIDATES, _CANDIDATES):
-        label = "the article's candidates"
-        if not panel.is_small:
-            label += ": the largest sources and sinks"
+    is_the_articles = name_of(graph) in _ARTICLES_LISTS and set(map(len, graph.keys)) == {2}
+    if is_the_articles and tried.shape == (_CANDIDATES, _CANDIDATES):
+        which = "" if panel.is_small else ": the largest sources and sinks"
         frame = Rectangle((-0.5, -0.5), *tried.shape, fill=False, lw=size / 4.5, clip_on=False)
-        ax.add_patch(frame).set(edgecolor=INK, label=label, zorder=3)
+        ax.add_patch(frame).set(edgecolor=INK, label=f"the article's candidates{which}", zorder=3)
 
     crowded = max(map(len, ends), default=0) * len(ends) > 11 * panel.width
     panel.set_keys(ax.yaxis, starts)
@@ -85,12 +75,9 @@ def plot_endpoints(
     panel.set_label(ax.yaxis, "start", "the largest sources, then the best starts")
     panel.set_label(ax.xaxis, "end", "the largest sinks, then the best ends")
     panel.legend_below(2)
-    note = (
-        f"{terms_of(graph).edge.title()}s in the chain: ≤ marks an upper bound, "
-        "a plain number is solved, – has no chain."
-    )
+    note = f"{panel.terms.edge.title()}s in the chain: {_SIGNS}."
     finding = _finding(result, longest, 0 if panel.is_small else tried.to_numpy().max(initial=0))
-    panel.set_title(result, finding, note)
+    panel.set_title(finding, note, doubt(result))
 
 
 def _draw_grid(panel: Panel, grid: pd.DataFrame, best: pd.DataFrame) -> float:
@@ -108,11 +95,6 @@ def _draw_grid(panel: Panel, grid: pd.DataFrame, best: pd.DataFrame) -> float:
         text = f"{bound:,}" if (grid.index[y], grid.columns[x]) in exact else f"≤{bound:,}"
         panel.write(text if bound else "–", (x, y), ha="center", size=size, color="black")
     return size
-
-
-def _is_the_articles(graph: Graph) -> bool:
-    """Say whether this is the dictionary of the article, with the article's two-letter keys."""
-    return name_of(graph) in _ARTICLES_LISTS and set(map(len, graph.keys)) == {2}
 
 
 def _finding(result: Result, longest: pd.DataFrame, candidates_bound: int) -> str:

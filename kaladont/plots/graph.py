@@ -9,7 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Circle, FancyArrowPatch
 
 from kaladont.analysis.structure import word_counts
-from kaladont.analysis.subjects import WORDS, Subject, as_graph, as_result, plays, terms_of
+from kaladont.analysis.subjects import Subject, as_result
+from kaladont.analysis.terms import WORDS, doubt, plays
 from kaladont.analysis.usage import word_fates
 from kaladont.arrays import Floats, Ints
 from kaladont.figures import CHAIN_COLOUR, GREY, INK, PALE
@@ -42,20 +43,20 @@ def plot_graph(
     >>> ax.get_title("left")
     'The longest chain plays 2 of 3 words (66.7%)'
     """
-    panel = Panel(ax, headline)
-    top, graph = panel.top(top, usual=30, small=12), as_graph(subject)
+    panel = Panel(ax, subject, headline)
+    top, graph = panel.top(top, usual=30, small=12), panel.graph
     table = pd.DataFrame({"key": graph.keys, "degree": graph.out_degree + graph.in_degree})
     table["imbalance"] = 0 if graph.question.undirected else graph.imbalance
     if not isinstance(subject, Graph) and len(table) <= top and len(graph.edges) <= SMALL:
         _plot_whole(panel, as_result(subject if isinstance(subject, Result) else graph), table)
     else:
-        _plot_busiest(panel, graph, table, top)
+        _plot_busiest(panel, table, top)
 
 
-def _plot_busiest(panel: Panel, graph: Graph, table: pd.DataFrame, top: int) -> None:
-    terms = terms_of(graph)
+def _plot_busiest(panel: Panel, table: pd.DataFrame, top: int) -> None:
+    terms = panel.terms
     ranked = table.nlargest(top, "degree").sort_values("imbalance", ascending=False, kind="stable")
-    ring = _Ring(panel, graph, pd.concat([ranked.iloc[::2], ranked.iloc[1::2].iloc[::-1]]))
+    ring = _Ring(panel, pd.concat([ranked.iloc[::2], ranked.iloc[1::2].iloc[::-1]]))
     counts = ring.counts
     drawn = (counts == counts.max(axis=0)) | (counts == counts.max(axis=1, keepdims=True))
     drawn.flat[np.argsort(-counts, axis=None, kind="stable")[:_HEAVIEST]] = True
@@ -69,42 +70,36 @@ def _plot_busiest(panel: Panel, graph: Graph, table: pd.DataFrame, top: int) -> 
     finding = f"{subject} {named.degree.sum() / max(1, table.degree.sum()):.0%} of all {ends}"
     most = counted(counts.max(), terms.edge)
     note = f"Lines join the pairs with the most {terms.edge}s, up to {most}."
-    panel.set_title(graph, finding, f"{ring.note} {note}")
+    panel.set_title(finding, f"{ring.note} {note}")
 
 
 def _plot_whole(panel: Panel, result: Result, table: pd.DataFrame) -> None:
-    graph = result.graph
-    pairs = np.stack([graph.prefix[result.trail], graph.suffix[result.trail]], axis=1)
-    edge, turned = result.steps
-    walked = np.stack([graph.edges.prefix[edge], graph.edges.suffix[edge]], axis=1)
-    walked[turned] = walked[turned, ::-1]
+    graph, (edge, turned) = result.graph, result.steps
+    ends = np.stack([graph.edges.prefix, graph.edges.suffix], axis=1)
     # The chain's keys go once round the ring in playing order, and the others fill the gaps.
-    played = pd.unique(walked.ravel())
+    played = pd.unique(np.where(turned[:, np.newaxis], ends[edge, ::-1], ends[edge]).ravel())
     groups = played, table.index.difference(played)
     turn = pd.concat(pd.Series(np.linspace(0, 1, len(g), endpoint=False), g) for g in groups)
     keys = table.loc[turn.sort_values(kind="stable").index]
+    arrows = np.stack([keys.index.get_indexer(end) for end in (graph.prefix, graph.suffix)], axis=1)
     steps = defaultdict(list)
-    for step, pair in enumerate(pairs, 1):
-        steps[tuple(keys.index.get_indexer(pair))].append(step)
+    for step, arc in enumerate(result.trail, 1):
+        steps[tuple(arrows[arc])].append(step)
 
-    ring = _Ring(panel, graph, keys)
+    ring = _Ring(panel, keys)
     for a, b in np.argwhere(ring.counts):
         width = min(4, 0.6 * ring.counts[a, b])
         if (a, b) in steps:
             ring.arrow(a, b, color=CHAIN_COLOUR, lw=width + 1, zorder=2)
         else:
             ring.arrow(a, b, color=GREY, alpha=0.6, lw=width)
-    panel.set_title(result, plays(result), f"{ring.note} The chain is green.")
+    panel.set_title(plays(result), f"{ring.note} The chain is green.", doubt(result))
 
-    panel.settle()
-    taken = [panel.around(at, radius) for at, radius in zip(ring.place, ring.radius, strict=True)]
-    unplayed = defaultdict(list)
-    is_spelled = terms_of(graph) is WORDS and result.length <= _SPELLED
+    taken, unplayed = panel.markers(ring.place, ring.radius), defaultdict(list)
+    is_spelled = panel.terms is WORDS and result.length <= _SPELLED
     if is_spelled and len(graph.edges) - result.length <= _SPELLED:
-        for word in word_fates(result).query("used < copies").itertuples():
-            ends = [graph.node(word.prefix), graph.node(word.suffix)]
-            pair = keys.index.get_indexer(sorted(ends) if graph.question.undirected else ends)
-            unplayed[tuple(pair)].append(shown(word.word, 20))
+        for word in word_fates(result).query("used < copies").word:
+            unplayed[tuple(arrows[graph.arc(word)])].append(shown(word, 20))
     for a, b in steps | unplayed:
         numbers = steps.get((a, b), [])
         texts = [", ".join(map(str, numbers[:3])) + (", …" if len(numbers) > 3 else "")]
@@ -119,8 +114,9 @@ def _plot_whole(panel: Panel, result: Result, table: pd.DataFrame) -> None:
 class _Ring:
     """Keys drawn clockwise from the left, and the arrows between them, by position on the ring."""
 
-    def __init__(self, panel: Panel, graph: Graph, keys: pd.DataFrame) -> None:
+    def __init__(self, panel: Panel, keys: pd.DataFrame) -> None:
         self._ax = ax = panel.ax
+        graph = panel.graph
         self._arrow_style = "-" if graph.question.undirected else "-|>"
         angle = np.pi - 2 * np.pi * (np.arange(len(keys)) + 0.5) / len(keys)
         self.place: Floats = np.stack([np.cos(angle), np.sin(angle)], axis=1)
@@ -141,11 +137,9 @@ class _Ring:
                 panel.write(label, at, offset, ha="center", size=panel.font)
             else:  # set along the radius, so that neighbours keep clear
                 side = "left" if at[0] >= 0 else "right"
-                style = {
-                    "rotation": np.degrees(turn) + 180 * (at[0] < 0),
-                    "rotation_mode": "anchor",
-                }
-                panel.write(label, at, at * (radius + 4), ha=side, size=panel.font, **style)
+                slant = np.degrees(turn) + 180 * (at[0] < 0)
+                text = panel.write(label, at, at * (radius + 4), ha=side, size=panel.font)
+                text.set(rotation=slant, rotation_mode="anchor")
         reach = 1.3 if keys.key.str.len().max() <= 4 else 1.45
         if panel.is_small:  # labels take more of a small ring's room
             reach **= 1.6
@@ -164,13 +158,10 @@ class _Ring:
         if a == b:
             self._ax.add_patch(Circle(tuple(0.9 * self.place[a]), 0.085, fill=False, **style))
             return
-        style |= {
-            "arrowstyle": self._arrow_style,
-            "connectionstyle": f"arc3,rad={self._bend(a, b)}",
-            "mutation_scale": 9,
-        }
-        style |= {"shrinkA": self.radius[a], "shrinkB": self.radius[b] + 1}
-        self._ax.add_patch(FancyArrowPatch(self.place[a], self.place[b], **style))
+        style |= {"shrinkA": self.radius[a], "shrinkB": self.radius[b] + 1, "mutation_scale": 9}
+        arrow = FancyArrowPatch(self.place[a], self.place[b], arrowstyle=self._arrow_style, **style)
+        arrow.set_connectionstyle("arc3", rad=self._bend(a, b))
+        self._ax.add_patch(arrow)
 
     def _bend(self, a: int, b: int) -> float:
         """Curve inwards, clear of the keys in between, and by less one way than the other."""

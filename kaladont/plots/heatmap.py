@@ -4,8 +4,8 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from kaladont.analysis.keys import key_letters, letter_grids, letter_table
-from kaladont.analysis.subjects import Subject, as_graph, terms_of
-from kaladont.plots.panel import Panel, balanced, shown, signed
+from kaladont.analysis.subjects import Subject
+from kaladont.plots.panel import Panel, shown, signed
 
 _CELL = 0.44  # inches: columns of this width leave room for numbers
 
@@ -27,9 +27,9 @@ def plot_heatmap(
     >>> ax.get_xlabel()
     'second letter of the key'
     """
-    panel = Panel(ax, headline)
-    top, graph = panel.top(top, usual=36, small=14 if headline else 18), as_graph(graph)
-    table, node = letter_table(graph), terms_of(graph).node
+    panel = Panel(ax, graph, headline)
+    top, graph = panel.top(top, usual=36, small=14 if headline else 18), panel.graph
+    table, node = letter_table(graph), panel.terms.node
     (grid,) = letter_grids([graph], top)
     rows, columns = grid.axes
 
@@ -61,5 +61,5 @@ def plot_heatmap(
     )
     finding = f"the largest source is {source}, the largest sink {sink}"
     if most == least:
-        finding = "every pair of letters is in balance" if summed else balanced(graph)
-    panel.set_title(graph, finding, " ".join(notes), left_out)
+        finding = "every pair of letters is in balance" if summed else panel.terms.balanced
+    panel.set_title(finding, " ".join(notes), left_out)

@@ -3,9 +3,9 @@
 from matplotlib.axes import Axes
 
 from kaladont.analysis.keys import extremes, key_limit, key_table
-from kaladont.analysis.subjects import Subject, as_graph, terms_of
+from kaladont.analysis.subjects import Subject
 from kaladont.figures import GREY, SINK_COLOUR, SOURCE_COLOUR
-from kaladont.plots.panel import Panel, balanced, shown, signed
+from kaladont.plots.panel import Panel, shown, signed
 
 
 def plot_imbalance(
@@ -25,15 +25,14 @@ def plot_imbalance(
     >>> ax.get_xlabel()
     'imbalance: words that the key begins, less words that it ends'
     """
-    panel = Panel(ax, headline)
-    top, graph = panel.top(top, usual=12, small=5), as_graph(graph)
-    table, terms = key_table(graph), terms_of(graph)
-    sources, sinks = extremes(graph, top)
+    panel = Panel(ax, graph, headline)
+    top, graph, terms = panel.top(top, usual=12, small=5), panel.graph, panel.terms
+    table, (sources, sinks) = key_table(graph), extremes(graph, top)
     rows = table.loc[[*sources.index, *sinks.index[::-1]]] if len(sources) else table.head(top)
 
     colours = [SOURCE_COLOUR if value > 0 else SINK_COLOUR for value in rows.imbalance]
     ax.barh(range(len(rows)), rows.imbalance, color=colours, height=0.72)
-    size = panel.fit_rows(len(rows))
+    size = panel.set_rows(rows.index)
     for y, row in enumerate(rows.itertuples()):
         side, near, far = (1, "left", "right") if row.imbalance >= 0 else (-1, "right", "left")
         panel.write(signed(row.imbalance), (row.imbalance, y), (3 * side, 0), ha=near, size=size)
@@ -46,12 +45,9 @@ def plot_imbalance(
     panel.set_scale(-reach, reach, signed)
     meaning = f"{terms.edge}s that the {terms.node} begins, less {terms.edge}s that it ends"
     panel.set_label(ax.xaxis, "imbalance", meaning)
-    panel.set_label(ax.yaxis, terms.node)
-    panel.set_keys(ax.yaxis, rows.index, size=size + 1)
-
-    if not len(sources):
-        panel.set_title(graph, balanced(graph), "There are no sources or sinks.")
-        return
-    key = sources.index[0]
-    finding = key_limit(graph, key).replace(f'"{key}"', f'"{shown(key)}"', 1)
-    panel.set_title(graph, finding, "The largest sources (blue) and sinks (orange).")
+    if len(sources):
+        key = sources.index[0]
+        finding = key_limit(graph, key).replace(f'"{key}"', f'"{shown(key)}"', 1)
+        panel.set_title(finding, "The largest sources (blue) and sinks (orange).")
+    else:
+        panel.set_title(terms.balanced, "There are no sources or sinks.")

@@ -4,14 +4,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from kaladont.analysis.subjects import (
-    Subject,
-    as_graph,
-    as_result,
-    loaded,
-    require_directed,
-    terms_of,
-)
+from kaladont.analysis.subjects import Subject, as_result, directed, loaded
+from kaladont.analysis.terms import doubt, terms_of
 from kaladont.budget import Budget
 from kaladont.figures import CHAIN_COLOUR, GREY, PALE, PALETTE, figure_style, new_figure
 from kaladont.optimal_chains import VERDICTS, Membership, Optima, membership
@@ -58,9 +52,9 @@ def plot_optima(
     >>> ax.get_title("left")
     '1 of 4 words is in every optimal chain, and 2 more in some'
     """
-    panel = Panel(ax, headline)
-    top, table = panel.top(top, usual=24, small=8), _table(subject, time_limit)
-    graph, terms = table.result.graph, terms_of(table.result.graph)
+    table = _table(subject, time_limit)
+    panel = Panel(ax, table.result, headline)
+    top, graph, terms = panel.top(top, usual=24, small=8), panel.graph, panel.terms
 
     numbers = np.zeros((len(graph.keys), len(VERDICTS)), dtype=np.int64)
     np.add.at(numbers, (graph.edges.prefix, table.verdict), 1)
@@ -71,7 +65,8 @@ def plot_optima(
     totals = rows.sum(axis=1)
     shares = 100 * rows / np.maximum(totals, 1)[:, np.newaxis]
 
-    size, places, tally = panel.fit_rows(len(rows)), range(len(rows)), table.tally()
+    size = panel.set_rows(["(all)", "", *(graph.keys[key] for key in keys)])
+    places, tally = range(len(rows)), table.tally()
     for at, verdict in enumerate(VERDICTS):
         if tally[verdict] or verdict != "undecided":
             label = verdict if panel.is_small else f"{verdict} ({tally[verdict]:,})"
@@ -83,13 +78,10 @@ def plot_optima(
     ax.set_xlim(0, 100)
     ax.xaxis.set_major_formatter("{x:.0f}%")
     panel.set_label(ax.xaxis, "share" if panel.is_small else f"share of the {terms.leaving}")
-    panel.set_label(ax.yaxis, terms.node)
-    panel.set_keys(ax.yaxis, ["(all)", "", *(graph.keys[key] for key in keys)], size=size + 1)
     panel.legend_below(2 if panel.is_small and tally["undecided"] else len(VERDICTS))
     note = f"The {len(keys)} {terms.node}s with the most {terms.edge}s not ruled out."
-    if len(keys) == np.count_nonzero(begun):
-        note = ""
-    panel.set_title(table.result, _finding(table), note)
+    is_all = len(keys) == np.count_nonzero(begun)
+    panel.set_title(_finding(table), "" if is_all else note, doubt(table.result))
 
 
 def _table(subject: Subject, time_limit: float) -> Membership:
@@ -98,7 +90,7 @@ def _table(subject: Subject, time_limit: float) -> Membership:
     if isinstance(subject, Membership):
         return subject
     subject, budget = loaded(subject), Budget(time_limit)
-    require_directed(as_graph(subject), "The figure of optimal chains")
+    directed(subject, "The figure of optimal chains")
     return membership(as_result(subject, budget), budget.remaining)
 
 

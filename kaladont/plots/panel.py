@@ -1,7 +1,8 @@
 """What the figures share: an Axes with type and wording that fit its size, and labels."""
 
 import textwrap
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -10,14 +11,13 @@ from matplotlib.axis import Axis
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LinearSegmentedColormap, SymLogNorm
 from matplotlib.text import Annotation, Text
-from matplotlib.ticker import FuncFormatter, MaxNLocator
+from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Bbox, ScaledTranslation
 
-from kaladont.analysis.subjects import as_graph, name_of, sentence, terms_of
+from kaladont.analysis.subjects import Subject, as_graph
+from kaladont.analysis.terms import name_of, sentence, terms_of
 from kaladont.errors import InputError
 from kaladont.figures import GREY, INK, SINK_COLOUR, SOURCE_COLOUR, literal, printable
-from kaladont.graph.multigraph import Graph
-from kaladont.result import Result
 from kaladont.wording import counted, option
 
 Point = tuple[float, float]
@@ -32,20 +32,18 @@ _SMALL_HEADLINE = 0.5  # inches that a headline takes from a small panel
 class Panel:
     """An Axes, measured before anything is drawn. A small one gets fewer keys and shorter text."""
 
-    def __init__(self, ax: Axes, headline: bool) -> None:
-        self.ax, self._headline = ax, headline
+    def __init__(self, ax: Axes, subject: Subject, headline: bool) -> None:
+        self.ax, self.graph, self._headline = ax, as_graph(subject), headline
+        self.terms = terms_of(self.graph)
         box, whole, dpi = ax.get_position(original=True), ax.figure.bbox, ax.figure.dpi
         self.width, self.height = box.width * whole.width / dpi, box.height * whole.height / dpi
         self.is_small = self.width < _ROOMY[0] or self.height < _ROOMY[1]
         self.font = 6.5 if self.is_small else 8.0  # points, for labels inside the Axes
         if self.is_small and headline:
             self.height = max(self.height - _SMALL_HEADLINE, self.height / 2)
-        self.fit_ticks(ax)
-
-    def fit_ticks(self, ax: Axes) -> None:
-        """Shrink the numbers on the axes of a small panel. A large one keeps the style's sizes."""
-        if self.is_small:
-            ax.tick_params(labelsize=self.font + 1)
+        # A large panel keeps the sizes of the user's style for its axes and its legend.
+        self._axis_font = {"labelsize": self.font + 1} if self.is_small else {}
+        ax.tick_params(**self._axis_font)
 
     def top(self, asked: int | None, usual: int, small: int, most: int = MOST_KEYS) -> int:
         """Return how many keys to show: as asked, or as many as suit the size."""
@@ -67,23 +65,15 @@ class Panel:
         axis.set_ticks(range(len(labels)), labels, **literal(labels), **properties)
         axis.set_tick_params(length=0)
 
-    def set_title(
-        self, subject: Graph | Result, finding: str, note: str = "", caveat: str = ""
-    ) -> None:
+    def set_title(self, finding: str, note: str = "", caveat: str = "", source: str = "") -> None:
         """State the finding, and under it the list, what is shown, and what must not be missed."""
-        graph = as_graph(subject)
-        terms = terms_of(graph)
-        if isinstance(subject, Result) and subject.status not in ("optimal", "infeasible"):
-            caveat = "The chain is not proved optimal."
-        sizes = f"{counted(len(graph.edges), terms.edge)} on {counted(len(graph.keys), terms.node)}"
-        self.set_headline(sentence(finding), f"{name_of(graph)}: {sizes}.", note, caveat)
-
-    def set_headline(self, finding: str, source: str, note: str = "", caveat: str = "") -> None:
-        """Write the title and the lines under it, unless headlines are off."""
         if not self._headline:
             return
+        graph, terms = self.graph, self.terms
+        sizes = f"{counted(len(graph.edges), terms.edge)} on {counted(len(graph.keys), terms.node)}"
+        source = source or f"{name_of(graph)}: {sizes}."
         size, per_inch = (8, 13.5) if self.is_small else (11, 12)  # points, and letters
-        title = textwrap.fill(printable(finding), max(1, int(per_inch * self.width)))
+        title = textwrap.fill(printable(sentence(finding)), max(1, int(per_inch * self.width)))
         parts = [source, caveat] if self.is_small else [source, note, caveat]
         below = printable(" ".join(filter(None, parts)))
         lines = textwrap.wrap(below, max(1, int(17.5 * self.width)))
@@ -115,17 +105,20 @@ class Panel:
             text.set(**literal([text.get_text()]))
 
     def set_scale(self, low: float, high: float, label: Callable[[float], str]) -> None:
-        """Run the x axis between two values, with a line at 0 and ticks at whole numbers."""
+        """Run the x axis between two values, with a line at 0 and, if it reaches 1, whole ticks."""
         self.ax.set_xlim(low, high)
         self.ax.axvline(0, color=INK, linewidth=0.8)
-        ticks = MaxNLocator(4 if self.is_small else 8, integer=True, steps=[1, 2, 5, 10])
+        ticks = MaxNLocator(4 if self.is_small else 8, integer=high >= 1, steps=[1, 2, 5, 10])
         self.ax.xaxis.set_major_locator(ticks)
         self.ax.xaxis.set_major_formatter(lambda x, _: label(x))
 
-    def fit_rows(self, rows: int) -> float:
-        """Run rows down the Axes, and return the size of type that fits in one."""
-        self.ax.set_ylim(rows - 0.4, -0.6)
-        return min(self.font, 0.75 * _POINTS * self.height / rows)
+    def set_rows(self, keys: Sequence[str]) -> float:
+        """Run a row for each key down the Axes, and return the size of type that fits in one."""
+        size = min(self.font, 0.75 * _POINTS * self.height / len(keys))
+        self.set_keys(self.ax.yaxis, keys, size=size + 1)
+        self.set_label(self.ax.yaxis, self.terms.node)
+        self.ax.set_ylim(len(keys) - 0.4, -0.6)
+        return size
 
     def write(self, text: str, at: Point, offset: Point = (0, 0), **properties: Any) -> Annotation:
         """Write text, as it is, some points away from a place."""
@@ -155,14 +148,11 @@ class Panel:
         label.remove()
         return False
 
-    def around(self, at: Point, points: float) -> Bbox:
-        """Return the square on the page that a marker of this radius takes."""
-        centre = self.ax.transData.transform(at)
-        return Bbox([centre, centre]).padded(points * self.ax.figure.dpi / 72)
-
-    def settle(self) -> None:
-        """Lay the figure out, so that what is measured next will stay where it is."""
+    def markers(self, points: Iterable[Point], radii: Iterable[float]) -> list[Bbox]:
+        """Lay the figure out, and return the squares that markers will take on the page."""
         self.ax.figure.figure.draw_without_rendering()
+        pairs = zip(map(self.ax.transData.transform, points), radii, strict=False)
+        return [Bbox([xy, xy]).padded(radius * self.ax.figure.dpi / 72) for xy, radius in pairs]
 
     def imbalance_scale(self, largest: int, **bar: Any) -> ScalarMappable:
         """Return colours from sinks to sources, logarithmic on each side, and draw their bar."""
@@ -171,22 +161,21 @@ class Panel:
             "imbalance", [SINK_COLOUR, "#EEEEEE", SOURCE_COLOUR]
         )
         scale = ScalarMappable(SymLogNorm(1, 0.3, vmin=-largest, vmax=largest), colours)
-        steps = (1,) if largest >= 30 else (1, 2, 5)
-        ticks = [m * 10**power for power in range(19) for m in steps if m * 10**power <= largest]
-        ticks = ticks[1:] if largest >= 100 else ticks  # 1 would crowd 0
-        if self.is_small and len(ticks) > 2:
-            ticks = ticks[::-2]
-        colour_bar = self.ax.figure.colorbar(
-            scale,
-            ax=self.ax,
-            ticks=[0, *ticks, *(-tick for tick in ticks)],
-            format=FuncFormatter(lambda value, _: signed(value)),
-            **bar,
-        )
+        ticks = log_ticks(largest, 2 if self.is_small else 5)
+        ticks = [tick for tick in ticks if tick > 1 or largest < 100]  # 1 would crowd 0
+        ticks += [0, *(-tick for tick in ticks)]
+        colour_bar = self.ax.figure.colorbar(scale, ax=self.ax, ticks=ticks, **bar)
+        colour_bar.ax.yaxis.set_major_formatter(lambda value, _: signed(value))
         colour_bar.minorticks_off()
-        self.fit_ticks(colour_bar.ax)
+        colour_bar.ax.tick_params(**self._axis_font)
         self.set_label(colour_bar.ax.yaxis, "imbalance", "sinks below 0, sources above")
         return scale
+
+
+def log_ticks(largest: float, most: int) -> list[int]:
+    """Return at most `most` ticks up to a number: 1, 2, 5, 10 and so on, or else powers of ten."""
+    ticks = [m * 10**power for power in range(19) for m in (1, 2, 5) if m * 10**power <= largest]
+    return ticks if len(ticks) <= most else ticks[::3][:: -ceil(len(ticks) / 3 / most)]
 
 
 def check_top(top: int, most: int = MOST_KEYS) -> None:
@@ -203,8 +192,3 @@ def shown(key: str, longest: int = _LONGEST) -> str:
 
 def signed(number: float) -> str:
     return f"{number:+,.0f}".replace("-", "−") if number else "0"
-
-
-def balanced(graph: Graph) -> str:
-    terms = terms_of(graph)
-    return f"every {terms.node} begins as many {terms.edge}s as it ends"

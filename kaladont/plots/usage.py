@@ -2,7 +2,8 @@
 
 from matplotlib.axes import Axes
 
-from kaladont.analysis.subjects import Subject, as_result, plays, terms_of
+from kaladont.analysis.subjects import Subject, as_result
+from kaladont.analysis.terms import doubt, plays
 from kaladont.analysis.usage import key_usage
 from kaladont.figures import CHAIN_COLOUR, PALE
 from kaladont.plots.panel import Panel
@@ -25,9 +26,9 @@ def plot_usage(ax: Axes, result: Subject, top: int | None = None, *, headline: b
     >>> ax.get_title("left")
     'The longest chain plays 2 of 3 words (66.7%)'
     """
-    panel = Panel(ax, headline)
-    top, result = panel.top(top, usual=24, small=9), as_result(result)
-    graph, table, terms = result.graph, key_usage(result), terms_of(result.graph)
+    result = as_result(result)
+    panel = Panel(ax, result, headline)
+    graph, table, terms = result.graph, key_usage(result), panel.terms
     if graph.question.undirected:
         columns = {1: ("degree", "used")}
         label = f"degree of the {terms.node}"
@@ -37,9 +38,9 @@ def plot_usage(ax: Axes, result: Subject, top: int | None = None, *, headline: b
         if panel.is_small:
             label = f"← {terms.edge}s in      {terms.edge}s out →"
     degrees = table[[available for available, _ in columns.values()]]
-    rows = table.loc[degrees.sum(axis=1).nlargest(top).index]
+    rows = table.loc[degrees.sum(axis=1).nlargest(panel.top(top, usual=24, small=9)).index]
 
-    size, places = panel.fit_rows(len(rows)), range(len(rows))
+    size, places = panel.set_rows(rows.index), range(len(rows))
     for side, (available, used) in columns.items():
         all_bars = ax.barh(places, side * rows[available], height=0.72, color=PALE)
         used_bars = ax.barh(places, side * rows[used], height=0.72, color=CHAIN_COLOUR)
@@ -55,10 +56,8 @@ def plot_usage(ax: Axes, result: Subject, top: int | None = None, *, headline: b
         reach *= 2.3 if panel.is_small else 1.55  # room for the numbers beside the bars
         panel.set_scale(-reach, reach, lambda x: f"{abs(x):,.0f}")
     panel.set_label(ax.xaxis, label)
-    panel.set_label(ax.yaxis, terms.node)
-    panel.set_keys(ax.yaxis, rows.index, size=size + 1)
     all_bars.set_label(f"in the {terms.whole}")
     used_bars.set_label("in the chain")
     panel.legend_below(2)
     note = f"The {len(rows)} busiest {terms.node}s." if len(rows) < len(table) else ""
-    panel.set_title(result, plays(result), note or f"Every {terms.node}.")
+    panel.set_title(plays(result), note or f"Every {terms.node}.", doubt(result))

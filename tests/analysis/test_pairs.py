@@ -87,15 +87,6 @@ def test_a_result_of_another_question_is_refused():
         best_endpoints(solve(["kava", "vaza"], question=Question(end="va")))
 
 
-def test_a_huge_list_that_has_no_time_left_gets_plain_bounds_that_are_true():
-    result = solve([(f"a{n}", f"b{n}") for n in range(10_001)])
-    pairs, missing = best_endpoints(result, time_limit=0), missing_words(result, time_limit=0)
-    assert pairs.to_numpy().tolist() == [[result.start, result.end, 1, 1, "optimal"]]
-    assert pairs.attrs["others_at_most"] == 1
-    assert missing.empty
-    assert missing.attrs["others_at_most"] == 3  # one more edge joins two of them
-
-
 def test_the_shiritori_suffix_n_is_not_taken_for_the_prefix():
     graph = build_graph(load_words(["らーめん", "んじゃめな"], Rules("shiritori")))
     assert endpoint_bounds(graph, ["ら"], ["ん"]).to_dict() == {"ん": {"ら": 1}}

@@ -59,8 +59,8 @@ def test_the_story_of_pr(cli):
 def test_the_report_prints_keys_as_they_are(cli, word_file):
     run = cli("stats", word_file(WORDS))
     assert run.status == 0
-    assert "The longest chain has 5 words." in run.out
-    assert "Outside the largest component: [red]x; kg" in run.out
+    assert "The longest chain plays 5 of 8 words (62.5%)." in run.out
+    assert "Outside the largest component: [red]x and kg" in run.out
 
 
 @pytest.mark.parametrize("name", report.TABLES)
@@ -82,7 +82,7 @@ def test_files_are_written_beside_the_report(cli, word_file, tmp_path):
 
 def test_a_chain_that_is_not_proved_optimal_is_not_called_the_longest(cli):
     stats = "stats", "family:grid:12", "--time-limit", 0
-    assert "and is not proved optimal (bound " in cli(*stats).out
+    assert "is not proved optimal (bound " in cli(*stats).out
     assert "not proved optimal" in cli(*stats, "--table", "fates").err
     facts = cli(*stats, "--json").json
     assert (facts["optimal_ends"], facts["optimal_ends_complete"]) == ([], False)
@@ -114,11 +114,11 @@ ROADS = ["source,target,km,name", "A,B,1.5,x", "B,C,2,y", "C,A,1,z", "A,D,9,x", 
 @pytest.mark.parametrize(
     ("options", "chain", "not_analysed"),
     [
-        ([], "The longest chain has 4 edges.", []),
-        (["--weight", "km"], "The heaviest chain has 4 edges of weight 13.5.", ["endpoints"]),
-        (["--group", "name"], "The longest chain has 3 edges.", ["endpoints"]),
-        (["--simple"], "The longest simple chain has 3 edges.", ["endpoints"]),
-        (["--undirected"], "The longest chain has 4 edges.", ["imbalance", "optima", "endpoints"]),
+        ([], "The longest chain takes 4 of 5", []),
+        (["--weight", "km"], "The heaviest chain takes 4 of 5", ["endpoints"]),
+        (["--group", "name"], "The longest chain takes 3 of 5", ["endpoints"]),
+        (["--simple"], "The longest simple chain takes 3 of 5", ["endpoints"]),
+        (["--undirected"], "The longest chain takes 4 of 5", ["imbalance", "optima", "endpoints"]),
     ],
 )
 def test_a_graph_gets_all_that_is_meaningful(options, chain, not_analysed, cli, word_file):
@@ -155,3 +155,17 @@ def test_the_report_tells_which_words_all_optimal_chains_share(cli, word_file):
     assert re.search(r"in every one +1\s+in some +2\s+in none +1\s+Starts", cli(*stats).out)
     table = rows(cli(*stats, "--table", "optima").out)
     assert [row["word"] for row in table if row["verdict"] == "always"] == ["vaza"]
+
+
+def test_a_huge_list_that_has_no_time_left_skips_the_pairs_and_says_so(cli, word_file):
+    edges = word_file(["source,target", *(f"a{n},b{n}" for n in range(10_001))], "edges.csv")
+    skipped = cli("stats", edges, "--time-limit", 0, "--json").json["not_analysed"]
+    assert list(skipped) == ["optima", "endpoints", "missing_words"]
+    assert all(reason.startswith("Time ran out") for reason in skipped.values())
+
+
+def test_a_budget_is_honoured_and_blamed(cli, word_file):
+    asked = word_file(ROADS, "roads.csv"), "--at-most", "km=3"
+    facts = cli("stats", *asked, "--json").json
+    assert (facts["length"], facts["fates"]["blocked_by_limit"]) == (2, 3)
+    assert "also limited by --at-most." in " ".join(cli("explain", *asked).out.split())

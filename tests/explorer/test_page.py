@@ -88,7 +88,7 @@ def test_a_large_graph_tells_of_its_busiest_nodes_and_says_what_it_left_out():
 
 def test_a_question_is_named_as_a_limit_of_the_chain():
     page = explore(solve(["kava", "vaza"], question=Question(end="va")))
-    assert "answers a question that limits it too: end='va'" in unescape(page.html)
+    assert "The chain is also limited by end." in unescape(page.html)
 
 
 def test_a_page_is_the_same_whatever_the_order_of_the_words():
