@@ -2,7 +2,7 @@
 
 import re
 from base64 import b64encode
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,25 +12,22 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from kaladont.errors import InputError
 from kaladont.files import StrPath, write_files
-from kaladont.lab.charts import Chart, draw
+from kaladont.lab import views
+from kaladont.lab.charts.over_time import draw_counts, draw_traces
+from kaladont.lab.charts.sheet import Chart, Sheet
+from kaladont.lab.charts.spreads import draw_spread
 from kaladont.lab.columns import DETAILS, FAILURES, LISTED, label
-from kaladont.lab.default_views import default_figures, default_tables, default_tests
 from kaladont.lab.latex import escaped, latex_table
-from kaladont.lab.naming import (
-    exact_text,
-    frequencies,
-    instance_labels,
-    variant_names,
-    varied_options,
-)
+from kaladont.lab.naming import exact_text, frequencies, instance_labels, variant_names
 from kaladont.lab.results import Results, logged_name, matching, public, read_results, with_columns
 from kaladont.lab.schema import SEEDS, spell
 from kaladont.lab.tables import Summary, paired_table, summarise
-from kaladont.lab.views import Figure, PairedTest, Table, columns_of
 from kaladont.spreadsheet import to_csv
 from kaladont.wording import counted
 
 _OURS = "% Written by kaladont."  # how paper/report.tex begins
+_PAINTERS = {"trace": draw_traces, "profile": draw_counts, "solved": draw_counts}
+_MOST_NAMED = 5  # instances, in the notes of one kind
 
 
 class Report(NamedTuple):
@@ -58,7 +55,7 @@ def write_report(path: StrPath) -> Report:
     folder, outline, runs = results.folder, results.outline, results.runs
     if runs.empty:
         raise InputError(f"{folder} has no finished run yet. Run the study first.")
-    warnings = list(cautions(results))
+    warnings = list(_cautions(results))
     contents = _Contents(results, warnings)
     charts = list(contents.charts())
     tables = [*contents.tables(), *contents.tests(), *contents.failures(), _provenance(runs)]
@@ -102,76 +99,72 @@ class _Contents:
         self._runs, self._outline, self._warnings = results.runs, results.outline, warnings
         labels = self._outline.get("labels", {})
         self._labels = {logged_name(name): shown for name, shown in labels.items()}
-        varying = [p for p in results.parameters if self._runs[p].nunique(dropna=False) > 1]
-        # An option that a strategy always has at one value tells no runs apart.
-        fixed = {name for options in self._runs["_options"] for name in options}
-        for _, own in self._runs.groupby("strategy"):
-            fixed -= varied_options(own).keys()
-        varying = [name for name in varying if name not in fixed]
+        varying = results.varying
         self._copies = [name for name in varying if name in (*SEEDS, "repeat")]
         self._factors = [name for name in varying if name not in self._copies] or ["strategy"]
 
     def charts(self) -> Iterator[Chart]:
         baseline = self._outline.get("baseline") or ""
-        if isinstance(baseline, str):
-            against = label(baseline, self._labels)
-        else:
-            against = spell(baseline).replace('"', "")
+        is_column = isinstance(baseline, str)
+        against = label(baseline, self._labels) if is_column else spell(baseline).replace('"', "")
         strategies = list(variant_names(self._runs, labels=self._labels).unique())
-        asked = [Figure(**view) for view in self._outline["figures"]]
-        for number, figure in enumerate(asked or default_figures(self._runs, self._factors), 1):
+        default = views.default_figures(self._runs, self._factors)
+        for name, figure in self._asked("figure", default):
+            sheet = Sheet(figure, self._labels, against, strategies)
             try:
-                chart = draw(self._chosen(figure), figure, against, self._labels, strategies)
-                why = "No run has values."
+                if chart := sheet.draw(
+                    _PAINTERS.get(figure.kind, draw_spread), self._chosen(figure)
+                ):
+                    yield chart
+                else:
+                    self._warnings.append(f"{name} is left out. No run has values.")
             except InputError as error:  # a missing font should not cost the tables
-                chart, why = None, str(error)
-            if chart:
-                yield chart
-            else:
-                self._warnings.append(f"Figure {number} is left out. {why}")
+                self._warnings.append(f"{name} is left out. {error}")
 
-    def tables(self) -> list[Summary]:
-        summaries = []
-        for number, table in enumerate([Table(**view) for view in self._outline["tables"]], 1):
+    def tables(self) -> Iterator[Summary]:
+        for name, table in self._asked("table", views.default_tables(self._runs, self._factors)):
             if (chosen := self._chosen(table)).empty:
-                self._warnings.append(f"Table {number} is left out: no run matches it.")
+                self._warnings.append(f"{name} is left out: no run matches it.")
             else:
-                summaries.append(summarise(chosen, table, self._labels))
-        default = [] if summaries else default_tables(self._runs, self._factors)
-        return summaries + [summarise(self._chosen(t), t, self._labels) for t in default]
+                yield summarise(chosen, table, self._labels)
 
     def tests(self) -> Iterator[Summary]:
-        asked = [PairedTest(**view) for view in self._outline.get("tests", [])]
-        default = [] if self._outline["tables"] else default_tests(self._runs)
-        for number, test in enumerate(asked or default, 1):
+        default = [] if self._outline["tables"] else views.default_tests(self._runs)
+        for name, test in self._asked("test", default):
             runs = self._chosen(test)
-            sides = [self._variants(runs, name) for name in test.strategies]
-            if missing := [name for name, s in zip(test.strategies, sides, strict=True) if not s]:
-                known = ", ".join(runs["strategy"].unique()) or "none"
-                why = f"it has no runs of {missing[0]!r}, only of {known}"
-                self._warnings.append(f"Test {number} is left out: {why}.")
+            known = list(runs["strategy"].unique())
+            sides = [self._variants(runs, strategy) for strategy in test.strategies]
+            if [] in sides:
+                missing, others = test.strategies[sides.index([])], ", ".join(known) or "none"
+                why = f"it has no runs of {missing!r}, only of {others}"
+                self._warnings.append(f"{name} is left out: {why}.")
                 continue
-            rivals = list(chain(*sides[1:]) if sides[1:] else runs["strategy"].unique())
             for first in sides[0]:
-                others = [name for name in dict.fromkeys(rivals) if name != first]
-                if table := paired_table(runs, test, first, others, self._labels):
+                rivals = [s for s in dict.fromkeys(chain(*sides[1:] or [known])) if s != first]
+                if table := paired_table(runs, test, first, rivals, self._labels):
                     yield table
                 else:
-                    self._warnings.append(f"Test {number} is left out: {first} meets no other.")
+                    self._warnings.append(f"{name} is left out: {first} meets no other.")
 
     def failures(self) -> Iterator[Summary]:
         seed = self._runs.get("seed")
         copies = [c for c in self._copies if c == "seed" or not self._runs[c].equals(seed)]
         where = {"status": list(FAILURES)}
-        table = Table([*self._factors, *copies], ["status", "error"], (), where, "Failed runs")
+        table = views.Table(self._factors + copies, ["status", "error"], (), where, "Failed runs")
         if not (failed := self._chosen(table)).empty:
             yield summarise(failed, table, self._labels)
 
-    def _chosen(self, view: Table | Figure | PairedTest) -> pd.DataFrame:
+    def _asked(self, kind: str, default: Sequence[views.View]) -> list[tuple[str, Any]]:
+        """Return the study's views of one kind, or else the default ones, each with its name."""
+        asked = [views.VIEWS[kind](**view) for view in self._outline.get(f"{kind}s", [])]
+        return [(f"{kind.title()} {n}", view) for n, view in enumerate(asked or default, 1)]
+
+    def _chosen(self, view: views.View) -> pd.DataFrame:
         """Return a view's runs, labelled, with each variant of a strategy by its own name."""
-        runs = with_columns(self._runs[matching(self._runs, view.where)], columns_of(view))
-        parting = [getattr(view, key, ()) for key in ("rows", "columns", "x", "series")]
-        named = {"strategy": variant_names(runs, list(chain(*parting)), self._labels)}
+        runs = with_columns(self._runs[matching(self._runs, view.where)], views.columns_of(view))
+        named = {
+            "strategy": variant_names(runs, views.columns_of(view, parting=True), self._labels)
+        }
         named["source"] = runs["source"].map(lambda name: self._labels.get(name, name))
         named["_instance"] = instance_labels(runs, self._labels)
         named["_variant"] = variant_names(runs, labels=self._labels)
@@ -255,19 +248,19 @@ def _markdown_text(value: object) -> str:
     return re.sub(r"^(\d*)((?<=\d)[.)](?= )|(?<!\d)[-+](?!\d))", r"\1\\\2", escaped)
 
 
-_MOST_NAMED = 5
-_RECORD = "New record: on {instance}, {variant} found {value}, where the best known was {listed}."
-_CONFLICT = (
-    "Conflict: on {instance}, {variant} {verb} {limit}, but the best known value is {listed}. "
-    "Check that the table is for the same instance and question."
-)
-
-
-def cautions(results: Results) -> Iterator[str]:
+def _cautions(results: Results) -> Iterator[str]:
+    """Tell of whatever would mislead a reader of the tables."""
     runs = results.runs.drop_duplicates("id")
-    yield from _first_few(_refutations(runs), "refuted")
-    yield from _first_few(_against_table(runs[runs["_conflict"]], _CONFLICT), "conflict")
-    yield from _first_few(_against_table(runs[runs["_new_record"]], _RECORD), "new_record")
+    for mark in ("refuted", "conflict", "new_record"):
+        # Each instance is told of by its best run, or by a certified one among equals.
+        marked = runs[runs[f"_{mark}"]].sort_values(["value", "certified"], ascending=False)
+        named = marked.drop_duplicates(
+            ["_instance", "_variant"] if mark == "refuted" else "_instance"
+        )
+        for run in named.sort_index().head(_MOST_NAMED).to_dict("records"):
+            yield _surprise(mark, run, runs)
+        if len(named) > _MOST_NAMED:
+            yield f"And {len(named) - _MOST_NAMED:,} more: see `{mark}` in runs.csv."
     if (listed := runs.get(f"{LISTED}value")) is not None and listed.isna().any():
         lacking = counted(runs["_instance"][listed.isna()].nunique(), "instance")
         yield f"The table of best known values lacks {lacking}. There the study's best counts."
@@ -284,42 +277,23 @@ def cautions(results: Results) -> Iterator[str]:
             yield "On some instances the strategies had different time limits."
 
 
-def _first_few(messages: Iterable[str], column: str) -> list[str]:
-    first, rest = (every := list(messages))[:_MOST_NAMED], len(every) - _MOST_NAMED
-    return [*first, f"And {rest:,} more: see `{column}` in runs.csv."] if rest > 0 else first
-
-
-def _refutations(runs: pd.DataFrame) -> Iterator[str]:
-    false = runs[runs["_refuted"]].drop_duplicates(["_variant", "_instance"])
-    for run in false.to_dict("records"):
-        rivals = runs[(runs["_instance"] == run["_instance"]) & (runs["length"] > 0)]
-        best = rivals.loc[rivals["value"].idxmax()]
-        yield (
-            f"False bound: on {run['_instance']}, {run['_variant']} gave {_limit(run)}, "
-            f"but {best['_variant']} found a chain worth {exact_text(float(best['value']))}."
+def _surprise(mark: str, run: Mapping[Any, Any], runs: pd.DataFrame) -> str:
+    """Say how a run disagrees with another, or with the table of best known values."""
+    who, bound = f"on {run['_instance']}, {run['_variant']}", run["bound"]
+    limit = "a verdict of no chain" if pd.isna(bound) else f"a bound of {exact_text(bound)}"
+    value, known = exact_text(float(run["value"])), exact_text(float(run["_best_known"]))
+    if mark == "new_record":
+        return f"New record: {who} found {value}, where the best known was {known}."
+    if mark == "conflict":
+        return (
+            f"Conflict: {who} {'certified' if run['certified'] is True else 'claimed'} {limit}, "
+            f"but the best known value is {known}. "
+            "Check that the table is for the same instance and question."
         )
-
-
-def _against_table(runs: pd.DataFrame, message: str) -> Iterator[str]:
-    """Fill in a message for each instance, from its best run, or a certified one among equals."""
-    ranked = runs.sort_values(["value", "certified"], ascending=False, kind="stable")
-    for run in ranked.drop_duplicates("_instance").sort_index().to_dict("records"):
-        yield message.format(
-            instance=run["_instance"],
-            variant=run["_variant"],
-            verb="certified" if run["certified"] is True else "claimed",
-            limit=_limit(run),
-            value=exact_text(float(run["value"])),
-            listed=exact_text(float(run["_best_known"])),
-        )
-
-
-def _limit(run: Mapping[Any, Any]) -> str:
-    return (
-        "a verdict of no chain"
-        if pd.isna(run["bound"])
-        else f"a bound of {exact_text(run['bound'])}"
-    )
+    rivals = runs[(runs["_instance"] == run["_instance"]) & (runs["length"] > 0)]
+    best = rivals.loc[rivals["value"].idxmax()]
+    found = f"{best['_variant']} found a chain worth {exact_text(float(best['value']))}"
+    return f"False bound: {who} gave {limit}, but {found}."
 
 
 def _versions(runs: pd.DataFrame, code: dict[str, dict[str, str]]) -> Iterator[str]:

@@ -9,25 +9,10 @@ import pandas as pd
 
 from kaladont.files import StrPath
 from kaladont.graph.question import Question
-from kaladont.lab.columns import (
-    DETAILS,
-    FAILURES,
-    FROM_TRACE,
-    JUDGED,
-    LISTED,
-    MAY_NEVER_COME,
-    MEASURES,
-    NEED_BASELINE,
-    OF_THE_LIST,
-    SETTLED,
-    TEXTS,
-    exact_mean,
-    milestones,
-    outcome_of,
-    timed_out,
-)
+from kaladont.lab import columns
+from kaladont.lab.columns import DETAILS, FAILURES, FROM_TRACE, JUDGED, MEASURES, SETTLED
 from kaladont.lab.log import LOG, Record, read_log, read_outline
-from kaladont.lab.naming import instance_names, variant_names
+from kaladont.lab.naming import instance_names, variant_names, varied_options
 from kaladont.lab.schema import PARAMETER_DEFAULTS, SEEDS, defaults_of, plain
 from kaladont.words.reading import Reading
 from kaladont.words.rules import Rules
@@ -35,16 +20,16 @@ from kaladont.words.rules import Rules
 # Runs that agree in these answer the same question on the same list, so their values compare.
 _PROBLEM = ["list", "decimals", *defaults_of(Rules), *defaults_of(Question), "_model"]
 _NAMING = ["sample", "sample_seed", *defaults_of(Reading), *_PROBLEM[2:]]
-_ADDED_LATER = (*NEED_BASELINE, *FROM_TRACE)
+_ADDED_LATER = (*columns.NEED_BASELINE, *FROM_TRACE)
 
 
 class Results(NamedTuple):
     folder: Path
     outline: Record
     runs: pd.DataFrame
-    parameters: Sequence[str]  # the columns that are inputs
     pending: int  # runs of the study that the log lacks
     outdated: int  # runs in the log that the study no longer has
+    varying: Sequence[str]  # the parameters that tell runs apart
 
 
 def load_runs(path: StrPath) -> pd.DataFrame:
@@ -93,7 +78,11 @@ def read_results(path: StrPath) -> Results:
     if baseline := outline.get("baseline"):
         _compare_with_baseline(runs, baseline, outline.get("compare", "value"))
     pending, outdated = len(planned - records.keys()), len(records.keys() - planned)
-    return Results(log.parent, outline, runs, parameters, pending, outdated)
+    # An option that a strategy always has at one value tells no runs apart.
+    fixed = {name for options in runs["_options"] for name in options}
+    fixed -= {name for _, own in runs.groupby("strategy") for name in varied_options(own)}
+    varying = [p for p in parameters if p not in fixed and runs[p].nunique(dropna=False) > 1]
+    return Results(log.parent, outline, runs, pending, outdated, varying)
 
 
 def _table(
@@ -102,7 +91,9 @@ def _table(
     """Return a row for each record and its notes, with the names of its instance and variant."""
     blank = {key: _default(key) for key in parameters}
     blank |= dict.fromkeys(key for entry in entries for key in entry if key not in blank)
-    blank |= dict.fromkeys(c for c in ("status", *MEASURES, *TEXTS) if c not in _ADDED_LATER)
+    blank |= dict.fromkeys(
+        c for c in ("status", *MEASURES, *columns.TEXTS) if c not in _ADDED_LATER
+    )
     logged = list(map(_flat, records))
     rows = [blank | row | entry for row, entry in zip(logged, entries, strict=True)]
     runs = pd.DataFrame(rows, columns=None if rows else list(blank))
@@ -183,7 +174,7 @@ def _compare_with_best(runs: pd.DataFrame) -> None:
     instance, has_chain, bound = runs["_instance"], runs["length"] > 0, runs["bound"]
     chains = runs["value"].where(has_chain).groupby(instance)
     found = chains.transform("max")
-    listed = _numbers(runs, f"{LISTED}value").mask(_has_changed_model(runs))
+    listed = _numbers(runs, f"{columns.LISTED}value").mask(_has_changed_model(runs))
     listed = listed.groupby(instance).transform("max")
     best = runs["_best"] = found.mask(listed > found, listed).fillna(listed).fillna(runs["value"])
     # Having no chain is logged as a value of 0, which must not rank with or above a chain's.
@@ -209,13 +200,13 @@ def _judge(runs: pd.DataFrame) -> None:
     judged = []
     for run in with_columns(runs, ["time_limit"]).to_dict("records"):
         status, limit = run["status"], run["time_limit"]
-        stopped = timed_out(run["strategy"], status, run["seconds"], limit)
-        outcome = outcome_of(
+        stopped = columns.timed_out(run["strategy"], status, run["seconds"], limit)
+        outcome = columns.outcome_of(
             status, certified=run["certified"] is True, timed_out=stopped, refuted=run["_refuted"]
         )
         times = {"time_to_proof": run["seconds"] if status in SETTLED else None}
         if run["_trace"]:
-            times |= milestones(run["_trace"], run["_best"], limit)
+            times |= columns.milestones(run["_trace"], run["_best"], limit)
         elif run["length"] > 0:  # logged without a trace, so only its end is known
             times["time_to_target"] = run["seconds"] if run["shortfall"] == 0 else None
         elif status not in FAILURES:
@@ -239,15 +230,15 @@ def _compare_with_baseline(
         if not {"sample", "seed", "sample_seed"} & set(baseline):
             shared.add("sample_seed")
         is_base = matching(runs, baseline)
-        base = value.where(is_base).groupby(_alike(runs, shared)).transform(exact_mean)
+        base = value.where(is_base).groupby(_alike(runs, shared)).transform(columns.exact_mean)
     runs["change"] = difference(value, base)
     runs["change_percent"] = 100 * runs["change"] / base.abs().where(base != 0)
     runs["effect"] = runs["change"].mask(is_base).map(_effect, na_action="ignore")
 
 
-def _alike(runs: pd.DataFrame, columns: Iterable[str]) -> "pd.Series[str]":
+def _alike(runs: pd.DataFrame, names: Iterable[str]) -> "pd.Series[str]":
     """Return a key that is equal for runs that agree in these columns, missing values included."""
-    return pd.Series(map(repr, runs.filter(items=columns).to_numpy().tolist()), dtype=object)
+    return pd.Series(map(repr, runs.filter(items=names).to_numpy().tolist()), dtype=object)
 
 
 def _numbers(runs: pd.DataFrame, name: str) -> "pd.Series[float]":
@@ -265,12 +256,12 @@ def _effect(change: float) -> str:
 
 
 # Complete whenever the run ends, or defined up to the time limit.
-_NEVER_CUT_SHORT = (*OF_THE_LIST, "primal_integral", "peak_mb")
+_NEVER_CUT_SHORT = (*columns.OF_THE_LIST, "primal_integral", "peak_mb")
 
 
 def is_result(column: str) -> bool:
     """Say whether a column depends on the strategy, and not only on the instance."""
-    return column.startswith(DETAILS) or (column in MEASURES and column not in OF_THE_LIST)
+    return column.startswith(DETAILS) or (column in MEASURES and column not in columns.OF_THE_LIST)
 
 
 def measured(runs: pd.DataFrame, column: str) -> pd.DataFrame:
@@ -284,7 +275,7 @@ def measured(runs: pd.DataFrame, column: str) -> pd.DataFrame:
     if is_result(column):
         failed = runs["status"].isin(FAILURES)
         y = y.mask(failed)
-        if column in MAY_NEVER_COME:
+        if column in columns.MAY_NEVER_COME:
             cut = y.isna() & ~failed
             if column == "time_to_first":
                 cut &= runs["length"] == 0  # or else it was logged without a trace
@@ -296,6 +287,6 @@ def measured(runs: pd.DataFrame, column: str) -> pd.DataFrame:
 
 def cut_short(column: str) -> str:
     """Say what the marked runs did, to follow the words "runs that" in a note."""
-    if column in MAY_NEVER_COME:
+    if column in columns.MAY_NEVER_COME:
         return "never got there, counted at the time limit"
     return "met the time limit"

@@ -34,18 +34,24 @@ def units(values: Any, instances: Any) -> Any:
     return means.to_numpy() if len(means) > 1 else values
 
 
-def centre(values: Any, statistic: Statistic = "mean", shift: float = 1, axis: int = -1) -> Any:
+def centre(values: Any, statistic: Statistic = "mean", shift: float = 1) -> float:
     """Return a statistic of some numbers.
 
     The shifted geometric mean adds `shift` to each and takes it off again, so that neither the
     smallest nor the largest decide it.
 
-    >>> round(float(centre([0, 3, 15], "shifted-geomean", shift=1)), 9)
+    >>> centre([0, 3, 15], "shifted-geomean", shift=1)
     3.0
     """
-    values = np.asarray(values, dtype=float)
+    if statistic == "mean":
+        return exact_mean(values)
+    return float(_along(np.asarray(values, dtype=float), statistic, shift))
+
+
+def _along(values: Any, statistic: Statistic, shift: float, axis: int = -1) -> Any:
     if statistic == "shifted-geomean":
-        return stats.gmean(np.where(values + shift > 0, values + shift, np.nan), axis) - shift
+        shifted = np.where(values + shift > 0, values + shift, np.nan)
+        return np.round(stats.gmean(shifted, axis) - shift, 12)  # so the shift leaves no trace
     if statistic == "std":  # of a sample; taking off one of its values leaves equal ones at 0
         return np.std(values - values.take([0], axis), axis, ddof=1)
     return getattr(np, statistic)(values, axis=axis)
@@ -61,10 +67,9 @@ def interval(
     """
     if len(values) < FEWEST_FOR_INTERVAL:
         return np.nan, np.nan
-    of = partial(centre, statistic=statistic, shift=shift)
     low, high = stats.bootstrap(
         [np.sort(values)],
-        of,
+        partial(_along, statistic=statistic, shift=shift),
         n_resamples=RESAMPLES,
         batch=1000,
         vectorized=True,
@@ -72,7 +77,7 @@ def interval(
         method="percentile",
         random_state=np.random.RandomState(0),
     ).confidence_interval
-    return float(low), float(high)
+    return round(float(low), 12), round(float(high), 12)
 
 
 class Paired(NamedTuple):

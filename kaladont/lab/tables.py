@@ -2,31 +2,16 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from kaladont.arrays import Ints
-from kaladont.lab.columns import (
-    FAILURES,
-    MAY_NEVER_COME,
-    MEASURES,
-    MORE_IS_BETTER,
-    Labels,
-    exact_mean,
-    label,
-)
-from kaladont.lab.naming import (
-    capital,
-    exact_text,
-    frequencies,
-    group_names,
-    is_numeric,
-    text,
-)
+from kaladont.lab import statistics
+from kaladont.lab.columns import FAILURES, MAY_NEVER_COME, MEASURES, MORE_IS_BETTER, Labels, label
+from kaladont.lab.naming import capital, exact_text, frequencies, group_names, is_numeric, text
 from kaladont.lab.results import cut_short, difference, is_result, measured
-from kaladont.lab.statistics import NAMES, RESAMPLES, centre, holm, interval, paired, units
 from kaladont.lab.views import PairedTest, Statistic, Table
 from kaladont.wording import listed
 
@@ -114,11 +99,6 @@ def _row_name(column: str, value: object) -> str:
     return text(value) if column in MEASURES else exact_text(value)
 
 
-class _Size(NamedTuple):
-    runs: int
-    instances: int
-
-
 class _Column:
     """Writes the cells of one column, and keeps what the table's note must explain."""
 
@@ -129,7 +109,7 @@ class _Column:
         self._y, self._cut = (values.to_numpy() for _, values in measured(runs, name).items())
         self._failed = runs["status"].isin(FAILURES).to_numpy() & is_result(name)
         self.marks: set[str] = set()
-        self.sizes: set[_Size] = set()
+        self.sizes: set[tuple[int, int]] = set()  # the runs and the instances behind each number
 
     def cell(self, part: Ints) -> _Cell:
         """Return the cell for the runs at these positions."""
@@ -185,50 +165,50 @@ class _Column:
         if len(known) < (2 if statistic == "std" else 1):
             return np.nan, "–"
         instances = self._runs["_instance"][known]
-        self.sizes.add(_Size(len(known), len(set(instances))))
+        self.sizes.add((len(known), len(set(instances))))
         is_exact = name in _AMOUNTS or not (name in MEASURES or is_result(name))
         if is_exact and values.min() == values.max() and not table.level and statistic != "std":
             return values[0], exact_text(float(values[0]))
         if statistic in ("min", "max"):
-            return (extreme := centre(values, statistic)), text(extreme)
-        sample = units(values, instances)
-        # Rounding keeps a shift that was added and taken off from leaving a trace.
-        number = round(centre(sample, statistic, table.shift), 12)
-        if statistic == "mean":
-            number = exact_mean(sample)
-        if table.level and is_result(name):
-            low, high = np.round(interval(sample, table.level, statistic, table.shift), 12)
-            if not np.isnan(low):
-                return number, f"{text(number)} [{text(low)}, {text(high)}]"
-        return number, text(number)
+            return (extreme := statistics.centre(values, statistic)), text(extreme)
+        sample = statistics.units(values, instances)
+        number = statistics.centre(sample, statistic, table.shift)
+        level = table.level if is_result(name) else 0
+        return number, text(number) + _brackets(sample, level, statistic, table.shift)
+
+
+def _brackets(sample: Any, level: float, statistic: Statistic = "mean", shift: float = 1) -> str:
+    """Return a confidence interval to follow a number, if one is wanted and there is one."""
+    low, high = statistics.interval(sample, level, statistic, shift) if level else (np.nan, np.nan)
+    return "" if np.isnan(low) else f" [{text(low)}, {text(high)}]"
 
 
 def _method(values: Sequence[_Column], table: Table, labels: Labels | None) -> str:
     """Say what the numbers are, unless each is one run's."""
     sizes = {size for column in values for size in column.sizes}
-    if all(size.runs == 1 for size in sizes):
+    if all(runs == 1 for runs, _ in sizes):
         return ""
     columns: dict[str, list[str]] = {}
     for column in (column for column in values if column.sizes):
-        kind = NAMES.get(column.statistic, column.statistic)
+        kind = statistics.NAMES.get(column.statistic, column.statistic)
         if column.statistic == "shifted-geomean":
             kind += f" (shift {exact_text(table.shift)})"
         columns.setdefault(kind, []).append(label(column.name, labels))
-    unit = "instances" if any(size.instances > 1 for size in sizes) else "runs"
-    counts = {getattr(size, unit) for size in sizes}
+    unit = "instances" if any(instances > 1 for _, instances in sizes) else "runs"
+    counts = {instances if unit == "instances" else runs for runs, instances in sizes}
     over = f"{'up to ' if len(counts) > 1 else ''}{max(counts):,} {unit}"
     if len(columns) == 1:
         note = f"A number is the {next(iter(columns))} of {over}."
     else:
         kinds = "; ".join(f"the {name} of {' and '.join(of)}" for name, of in columns.items())
         note = f"Over {over}: {kinds}."
-    has_seeds = any(size.runs > size.instances > 1 for size in sizes)
+    has_seeds = any(runs > instances > 1 for runs, instances in sizes)
     if has_seeds and not set(columns) <= {"minimum", "maximum"}:
         note += " The runs on one instance are averaged first."
     if table.level:
         note += (
             f" Brackets hold {table.level * 100:g}% percentile bootstrap intervals, from "
-            f"{RESAMPLES:,} resamples of the {unit}, where there are at least three."
+            f"{statistics.RESAMPLES:,} resamples of the {unit}, where there are at least three."
         )
     return note
 
@@ -241,19 +221,17 @@ def paired_table(
     There is no table if no instance has values for both sides.
     """
     values = measured(runs, test.value).assign(instance=runs["_instance"], name=runs["strategy"])
-    means = values.pivot_table("y", "instance", "name", exact_mean, dropna=False).reindex(
-        columns=[first, *others]
-    )
+    means = values.pivot_table("y", "instance", "name", statistics.centre, dropna=False)
+    means = means.reindex(columns=[first, *others])
     is_more_better = test.value in MORE_IS_BETTER
     rows, p_values = [], []
     for other in others:
         ahead = difference(means[first], means[other]).dropna()
         if len(ahead):
-            wins, ties, losses, p = paired(ahead if is_more_better else -ahead)
-            low, high = interval(ahead)
-            spread = "" if pd.isna(low) else f" [{text(low)}, {text(high)}]"
+            wins, ties, losses, p = statistics.paired(ahead if is_more_better else -ahead)
             counts = map(text, (len(ahead), wins, ties, losses))
-            rows.append([other, *counts, text(exact_mean(ahead)) + spread, _p(p)])
+            mean = text(statistics.centre(ahead)) + _brackets(ahead, 0.95)
+            rows.append([other, *counts, mean, _p(p)])
             p_values.append(p)
     if not rows:
         return None
@@ -267,7 +245,7 @@ def paired_table(
     )
     if len(rows) > 1:
         header.append("p (Holm)")
-        rows = [[*row, _p(p)] for row, p in zip(rows, holm(p_values), strict=True)]
+        rows = [[*row, _p(p)] for row, p in zip(rows, statistics.holm(p_values), strict=True)]
         note += f" Holm's method adjusts it for the {len(rows)} tests."
     tested = values[values["name"].isin([first, *others])]
     if cut := tested["cut"].sum():

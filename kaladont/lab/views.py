@@ -1,17 +1,23 @@
-"""The tables, figures and tests that a study asks its report to show."""
+"""The tables, figures and tests of a report: those that a study asks for, and the default ones."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any, Literal, TypeVar
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, Literal
 
 from kaladont.errors import InputError
-from kaladont.lab.columns import DETAILS, JUDGED, NEED_BASELINE, TEXTS
+from kaladont.lab.columns import DETAILS, JUDGED, LISTED, NEED_BASELINE, TEXTS
 from kaladont.lab.schema import blaming, check_key, checked, field_types, fits
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 Statistic = Literal["mean", "median", "shifted-geomean", "min", "max", "std"]
 _Statistics = Statistic | Sequence[Statistic]
 Kind = Literal["line", "dots", "scatter", "box", "trace", "profile", "solved"]
 
+_MANY = 6  # instances: the fewest on which a paired test can reach p < 0.05
+_PARTING = ("rows", "columns", "x", "series")  # the keys whose columns set runs apart
+_COLUMN_KEYS = (*_PARTING, "values", "beside", "y", "names", "value", "where")
 _TIMES = ("time_to_first", "seconds", "cpu_seconds")
 # The kinds that have an x axis of their own, and what each can take as y, the default first.
 OVER_TIME = {
@@ -102,22 +108,11 @@ class PairedTest:
         _require_numbers("value", self.value)
 
 
-View = TypeVar("View", Table, Figure, PairedTest)
-_COLUMN_KEYS = (
-    "rows",
-    "values",
-    "columns",
-    "beside",
-    "x",
-    "y",
-    "series",
-    "names",
-    "value",
-    "where",
-)
+View = Table | Figure | PairedTest
+VIEWS = {"table": Table, "figure": Figure, "test": PairedTest}  # by their keys in a study
 
 
-def parse_view(kind: type[View], block: Mapping[str, Any], columns: Sequence[str]) -> View:
+def parse_view(kind: Any, block: Mapping[str, Any], columns: Sequence[str]) -> Any:
     """Check a [[table]], [[figure]] or [[test]] against the columns that the study will have."""
     types, given = field_types(kind), {}
     for key, value in block.items():
@@ -138,13 +133,13 @@ def check_column(name: str, columns: Sequence[str]) -> None:
         check_key(name, columns, "column")
 
 
-def columns_of(view: Table | Figure | PairedTest) -> list[str]:
-    """Return the columns that a view names."""
-    named = (vars(view).get(key, ()) for key in _COLUMN_KEYS)
+def columns_of(view: View, *, parting: bool = False) -> list[str]:
+    """Return the columns that a view names, or only those that set its runs apart."""
+    named = (vars(view).get(key, ()) for key in (_PARTING if parting else _COLUMN_KEYS))
     return [name for names in named for name in ([names] if isinstance(names, str) else names)]
 
 
-def _require(view: Table | Figure, *keys: str) -> None:
+def _require(view: View, *keys: str) -> None:
     for key in keys:
         if not getattr(view, key):
             raise InputError(f"The key {key!r} must name a column.")
@@ -153,3 +148,66 @@ def _require(view: Table | Figure, *keys: str) -> None:
 def _require_numbers(key: str, column: str) -> None:
     if column in (*TEXTS, *JUDGED, "source", "strategy") and column != "best_known":
         raise InputError(f"{key}: The column {column!r} holds no numbers. Try 'length'.")
+
+
+def default_figures(runs: "DataFrame", factors: Sequence[str]) -> list[Figure]:
+    """Put a swept number on the x axis if there is one, and otherwise compare strategies.
+
+    Where strategies meet on an instance, their lengths look alike, so the shortfall is shown.
+    """
+    is_contest, is_large = _is_contest(runs), runs["_instance"].nunique() >= _MANY
+    y = "shortfall_percent" if is_contest else _size(runs)
+    swept = [
+        name for name in factors if runs[name].dtype.kind in "iuf" and runs[name].nunique() > 2
+    ]
+    if is_contest and not (swept and runs["strategy"].nunique() == 1):
+        series = ["instance"] if runs["_instance"].nunique() > 1 and not is_large else []
+        kind: Kind | None = "box" if is_large else None
+        figures = [Figure(["strategy"], v, series, kind, ["y"]) for v in (y, "seconds")]
+    else:
+        x = swept[:1] or factors
+        series = [name for name in factors if name not in x]
+        if swept[:1] == ["sample"]:
+            x = ["words"]  # which the whole list has too
+        figures = [Figure(x, y, series), Figure(x, "seconds", series, log=["y"])]
+    if runs["_trace"].map(len).any():
+        figures.append(Figure(kind="trace"))
+    if is_contest and is_large:
+        is_reached = runs["time_to_target"].notna().any()
+        figures.append(Figure(kind="profile", y="time_to_target" if is_reached else "value"))
+        if runs["time_to_proof"].notna().any():
+            figures.append(Figure(kind="solved"))
+    return figures
+
+
+def default_tables(runs: "DataFrame", factors: Sequence[str]) -> list[Table]:
+    """Begin, if there is anything to compare, with the table that papers print."""
+    size = _size(runs)
+    if not _is_contest(runs):
+        return [Table(factors, [size, "bound", "status", "seconds"])]
+    tables = [
+        Table(["instance"], [size], ["strategy"], beside=["best_known"]),
+        Table(factors, [size, "shortfall", "bound", "status", "seconds"]),
+    ]
+    if runs["_instance"].nunique() > 1:
+        values = ["shortfall_percent", "seconds", "status"]
+        overall = Table(["strategy"], values, statistic={"seconds": "shifted-geomean"})
+        tables.insert(1, replace(overall, heading="Over all instances", interval=True))
+    return tables
+
+
+def default_tests(runs: "DataFrame") -> list[PairedTest]:
+    """Test the study's first strategy against the rest."""
+    has_rivals = runs.groupby("_instance")["_variant"].nunique().max() > 1
+    is_worthwhile = has_rivals and runs["_instance"].nunique() >= _MANY
+    return [PairedTest([runs["_variant"].iloc[0]])] if is_worthwhile else []
+
+
+def _is_contest(runs: "DataFrame") -> bool:
+    """Say whether a strategy is set against another, or against a table of best known values."""
+    return f"{LISTED}value" in runs or runs.groupby("_instance")["_variant"].nunique().max() > 1
+
+
+def _size(runs: "DataFrame") -> str:
+    """Return the column that the strategies maximise."""
+    return "value" if (runs["value"] - runs["length"]).abs().max() > 0 else "length"

@@ -1,11 +1,10 @@
 from itertools import product
 
-import matplotlib.figure
 import numpy as np
 import pytest
 
 from kaladont.lab import load_runs
-from kaladont.lab.charts.over_time import draw_profile, draw_solved
+from kaladont.lab.charts.over_time import draw_counts
 from kaladont.lab.charts.sheet import Sheet
 from kaladont.lab.results import read_results
 from kaladont.lab.statistics import interval, paired
@@ -86,14 +85,14 @@ def test_a_paired_test_counts_instances_and_knows_which_way_is_better(logged):
     assert "Test 3 is left out: it has no runs of 'mien', only of mine, G." in text
 
 
-def curves(folder, draw, kind):
+def curves(folder, kind):
     """Return, for each series, its height at each corner."""
-    sheet = Sheet(matplotlib.figure.Figure(), Figure(kind=kind, y="time_to_proof"), {}, "", [])
-    draw(sheet, read_results(folder).runs)
+    sheet = Sheet(Figure(kind=kind, y="time_to_proof"), {}, "", [])
+    draw_counts(sheet, read_results(folder).runs)
     lines = sheet.figure.axes[0].lines
     return {
-        name: dict(line.get_xydata()[:-1].tolist())
-        for name, line in zip(sheet.legend, lines, strict=True)
+        name.get_text(): dict(line.get_xydata()[:-1].tolist())
+        for name, line in zip(sheet.figure.legends[0].texts, lines, strict=True)
     }
 
 
@@ -105,8 +104,8 @@ def test_a_profile_and_the_solved_count_match_a_case_worked_by_hand(logged):
         for n, s in enumerate(seconds[name])
     ]
     folder = logged(*runs)
-    assert curves(folder, draw_profile, "profile") == {
+    assert curves(folder, "profile") == {
         "p": {1: 50, 4: 75},
         "q (claimed)": {1: 25, 2: 50},
     }
-    assert curves(folder, draw_solved, "solved")["p"] == {0.8: 0, 1: 1, 2: 2, 4: 3}
+    assert curves(folder, "solved")["p"] == {0.8: 0, 1: 1, 2: 2, 4: 3}

@@ -3,7 +3,6 @@
 from base64 import b64encode
 from contextlib import suppress
 from math import floor, log10
-from textwrap import fill
 from typing import Any
 
 import pandas as pd
@@ -12,6 +11,7 @@ from matplotlib.figure import Figure
 
 from kaladont.errors import InputError
 from kaladont.figures import BLUE, GREY, figure_style, new_figure, render_figure
+from kaladont.lab.charts.sheet import add_title
 from kaladont.lab.naming import exact_text
 from kaladont.wording import listed, rounded
 
@@ -26,7 +26,7 @@ class ComparisonTable(pd.DataFrame):  # type: ignore[misc]
         fell_back = (self["value"] - self["own_value"].astype(float)).fillna(0)
         runs = self.assign(gap=gap, own_gap=gap + fell_back)
         target = "the bound" if has_bound else "the best chain"
-        figure = new_figure((8, 1.3 + 0.32 * len(runs)))
+        figure = new_figure((8, 1.1 + 0.32 * len(runs)))
         with figure_style():
             gaps, times = figure.subplots(1, 2, sharey=True, width_ratios=(3, 2))
             _bars(gaps, runs["own_gap"], list(map(_gap_label, runs.to_dict("records"))), BLUE)
@@ -34,8 +34,7 @@ class ComparisonTable(pd.DataFrame):  # type: ignore[misc]
             gaps.set_yticks(range(len(runs)), runs["strategy"])
             gaps.set(xlabel=f"gap to {target}", ylim=(len(runs) - 0.5, -0.5))
             times.set_xlabel("time (s)")
-            title = fill(_finding(runs, target), 84, break_on_hyphens=False)
-            figure.suptitle(title, x=0.01, ha="left", fontsize=11, fontweight="bold")
+            add_title(figure, _finding(runs, target))
         return figure
 
     def _repr_html_(self) -> str:

@@ -2,7 +2,6 @@
 
 from math import ceil
 from textwrap import fill
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
 from kaladont.figures import INK
-from kaladont.lab.charts.sheet import CLAIMED, CUT_SHORT, Caption, Sheet, scale
+from kaladont.lab.charts.sheet import CLAIMED, CUT_SHORT, Chart, Sheet, Styles, scale
 from kaladont.lab.columns import primal_gap
 from kaladont.lab.naming import group_names, text
 from kaladont.lab.results import measured
@@ -20,14 +19,20 @@ _MOST_PANELS = 6
 _WIDE = 10  # an axis that spans more than this factor is logarithmic
 _HIGHEST = 3  # times the best value: the highest bound that is drawn
 _EARLIEST = 1e-4  # seconds, the resolution of a trace
+_INSTANT = 0.001  # seconds; a ratio to anything less would be the clock's noise
+_PROFILE = "A curve is the share of instances on which a strategy is within a factor of the best."
+_SOLVED = {
+    "time_to_proof": "proved",
+    "time_to_target": "at the best known",
+    "time_to_first": "with a chain",
+}
 
 
-def draw_traces(sheet: Sheet, runs: pd.DataFrame) -> Caption | None:
+def draw_traces(sheet: Sheet, runs: pd.DataFrame) -> Chart | None:
     traced = runs[runs["_trace"].map(len) > 0]
     if traced.empty:
         return None
-    columns = list(dict.fromkeys(["strategy", *sheet.view.series]))
-    traced = traced.assign(_series=group_names(traced, columns, sheet.labels))
+    traced = traced.assign(_series=_series(sheet, traced))
     times = traced.groupby("_instance", sort=False)["seconds"].sum()
     shown = times.index[times.index.isin(times.nlargest(_MOST_PANELS).index)]
     traced = traced[traced["_instance"].isin(shown)]
@@ -38,8 +43,7 @@ def draw_traces(sheet: Sheet, runs: pd.DataFrame) -> Caption | None:
     sheet.figure.set_figheight(0.3 + down * width / across * (0.8 if across > 1 else 0.55))
     for number, instance in enumerate(shown, 1):
         axes = sheet.figure.add_subplot(down, across, number)
-        own = traced[traced["_instance"] == instance]
-        _panel(axes, own, styles)
+        _panel(axes, traced[traced["_instance"] == instance], styles)
         title = fill(instance, sheet.letters // across - 7)
         axes.set_title(title, fontsize="medium", fontweight="normal")
     for axes in sheet.figure.axes[-across:]:
@@ -47,22 +51,25 @@ def draw_traces(sheet: Sheet, runs: pd.DataFrame) -> Caption | None:
     for axes in sheet.figure.axes[::across]:
         axes.set_ylabel(sheet.label("value"))
 
-    sheet.legend |= styles
+    note = "Each run's best chain is a solid line, with a mark where the run ended."
     if traced["bound"].notna().any():
-        sheet.legend["bound"] = {"color": INK, "linestyle": "--", "linewidth": 0.9}
+        styles["bound"] = {"color": INK, "linestyle": "--", "linewidth": 0.9}
+        note += f" A bound is dashed, once it is within {_HIGHEST} times the best value."
     if traced["_timed_out"].any():
-        sheet.legend["met the time limit"] = CUT_SHORT
-    notes = ["Each run's best chain is a solid line, with a mark where the run ended."]
-    if traced["bound"].notna().any():
-        notes.append(f"A bound is dashed, once it is within {_HIGHEST} times the best value.")
+        styles["met the time limit"] = CUT_SHORT
+    sheet.add_legend(styles)
     if len(shown) < len(times):
-        notes.append(f"These are the {len(shown)} of {len(times):,} instances that took longest.")
+        note += f" These are the {len(shown)} of {len(times):,} instances that took longest."
     if false := traced["_refuted"].sum():
-        notes.append(f"Another run refutes {false:,} of the bounds.")
-    return Caption("Value and bound over time", _finding(traced), notes)
+        note += f" Another run refutes {false:,} of the bounds."
+    return Chart("Value and bound over time", _finding(traced), note)
 
 
-def _panel(axes: Axes, runs: pd.DataFrame, styles: dict[str, dict[str, Any]]) -> None:
+def _series(sheet: Sheet, runs: pd.DataFrame) -> pd.Series:
+    return group_names(runs, list(dict.fromkeys(["strategy", *sheet.view.series])), sheet.labels)
+
+
+def _panel(axes: Axes, runs: pd.DataFrame, styles: Styles) -> None:
     for run in runs.to_dict("records"):
         points = [*run["_trace"], (run["seconds"], *run["_trace"][-1][1:])]
         trace = pd.DataFrame(points, columns=["at", "value", "bound"], dtype=float)
@@ -97,61 +104,36 @@ def _finding(runs: pd.DataFrame) -> str:
     return f"Good chains come soonest from {soonest}, by the mean primal integral here"
 
 
-_INSTANT = 0.001  # seconds; a ratio to anything less would be the clock's noise
-_SOLVED = {
-    "time_to_proof": "proved",
-    "time_to_target": "at the best known",
-    "time_to_first": "with a chain",
-}
-
-
-def draw_profile(sheet: Sheet, runs: pd.DataFrame) -> Caption | None:
-    """Draw the share of instances on which each series is within a factor of the best series."""
-    costs, notes = _costs(sheet, runs)
+def draw_counts(sheet: Sheet, runs: pd.DataFrame) -> Chart | None:
+    """Draw how many instances cost at most x: in seconds, or for a profile times the best cost."""
+    costs, note = _costs(sheet, runs)
     if not np.isfinite(costs).any(axis=None):
         return None
-    is_value = sheet.view.y == "value"  # whose costs are ratios already
-    ratios = (
-        costs if is_value else costs.div(costs.min(axis="columns"), axis="index").fillna(np.inf)
-    )
-    what = sheet.label(sheet.view.y).removesuffix(" (s)")
-    axes = _steps(sheet, ratios, start=1, unit=100 / len(ratios))
-    axes.set(xlabel=fill(f"{what}, as a ratio to the best", sheet.letters - 10))
-    axes.set(ylabel="instances (%)", ylim=(-3, 103))
-    if is_value:
-        axes.set_xlabel(f"the best known {what}, as a ratio to the strategy's")
+    y, total = sheet.view.y, len(costs)
+    if sheet.view.kind == "solved":
+        state, solved = _SOLVED.get(y, "finished"), np.isfinite(costs).sum()
+        axes = _steps(sheet, costs, start=0.8 * costs.min(axis=None), unit=1)
+        label = fill(f"instances {state}, of {total:,}", sheet.letters // 2)
+        axes.set(xlabel=sheet.label(y), ylabel=label)
+        finding = f"Most instances {state}: {solved.max():,} of {total:,}, by {_leaders(solved)}"
+        return Chart(f"Instances {state}, over time", finding, note.strip())
 
-    best = (ratios == 1).sum()
-    finding = (
-        f"Most often best or equal best in {what}: {_leaders(best)}, "
-        f"on {best.max():,} of {len(costs):,} instances"
-    )
-    if not best.any():
-        finding = f"No strategy reaches the best known {what} on any instance"
-    about = (
-        "A curve gives the share of instances on which a strategy is within a factor of the best."
-    )
-    return Caption(f"Performance profile of {what}", finding, [about, *notes])
-
-
-def draw_solved(sheet: Sheet, runs: pd.DataFrame) -> Caption | None:
-    """Draw how many instances each series has solved, if each is given so many seconds."""
-    costs, notes = _costs(sheet, runs)
-    if not np.isfinite(costs).any(axis=None):
-        return None
-    state = _SOLVED.get(sheet.view.y, "finished")
-    axes = _steps(sheet, costs, start=0.8 * costs.min(axis=None), unit=1)
-    scale(axes, "y", pd.Series([len(costs)]), log=False)
-    axes.set(xlabel=sheet.label(sheet.view.y), ylim=(-0.03 * len(costs), 1.03 * len(costs)))
-    axes.set_ylabel(fill(f"instances {state}, of {len(costs):,}", sheet.letters // 2))
-
-    solved = np.isfinite(costs).sum()
-    finding = f"Most instances {state}: {solved.max():,} of {len(costs):,}, by {_leaders(solved)}"
-    return Caption(f"Instances {state}, over time", finding, notes)
+    what = sheet.label(y).removesuffix(" (s)")
+    label = f"the best known {what}, as a ratio to the strategy's"
+    if y != "value":  # whose costs are ratios already
+        costs = costs.div(costs.min(axis="columns"), axis="index").fillna(np.inf)
+        label = f"{what}, as a ratio to the best"
+    axes = _steps(sheet, costs, start=1, unit=100 / total)
+    axes.set(xlabel=fill(label, sheet.letters - 10), ylabel="instances (%)")
+    finding = f"No strategy reaches the best known {what} on any instance"
+    if (best := (costs == 1).sum()).any():
+        finding = f"Most often best or equal best in {what}: {_leaders(best)}"
+        finding += f", on {best.max():,} of {total:,} instances"
+    return Chart(f"Performance profile of {what}", finding, _PROFILE + note)
 
 
-def _costs(sheet: Sheet, runs: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
-    """Return a cost for each instance and series, infinite for a failure, and notes on them."""
+def _costs(sheet: Sheet, runs: pd.DataFrame) -> tuple[pd.DataFrame, str]:
+    """Return a cost for each instance and series, infinite for a failure, and a note on them."""
     column, values = sheet.view.y, measured(runs, sheet.view.y)
     if column == "value":
         # A chain counts even if the time limit ended the search.
@@ -159,29 +141,25 @@ def _costs(sheet: Sheet, runs: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
         cost = 1 / (1 - gaps.where(runs["length"] > 0))
     else:
         cost = values["y"].clip(lower=_INSTANT).mask(values["cut"])
-    names = group_names(runs, list(dict.fromkeys(["strategy", *sheet.view.series])), sheet.labels)
+    names = _series(sheet, runs)
     if column == "time_to_proof":
         is_claimed = cost.notna() & runs["certified"].ne(True)
         names = names.mask(is_claimed.groupby(names).transform("any"), names + CLAIMED)
     groups = cost.fillna(np.inf).groupby([runs["_instance"], names], sort=False)
     every = groups.agg(np.median).unstack()[names.unique()]
 
-    notes = []
-    if groups.size().max() > 1:
-        notes.append("Several runs on an instance count by their median.")
+    note = " Several runs on an instance count by their median." if groups.size().max() > 1 else ""
     if len(never := every.columns[~np.isfinite(every).any()]) and len(never) < every.shape[1]:
-        notes.append(f"Not drawn, never having got there: {', '.join(never)}.")
+        note += f" Not drawn, never having got there: {', '.join(never)}."
         every = every.drop(columns=never)
     costs = every.dropna()
     if np.isinf(costs).any(axis=None):
-        notes.append("Runs that failed or never got there keep a curve below the top.")
+        note += " Runs that failed or never got there keep a curve below the top."
     if partly := len(every) - len(costs):
-        notes.append(
-            f"Left out, as some strategy was not run on them: {partly:,} of the instances."
-        )
+        note += f" Left out, as some strategy was not run on them: {partly:,} of the instances."
     if column != "value" and (costs == _INSTANT).any(axis=None):
-        notes.append(f"A time under {text(_INSTANT)} s counts as that.")
-    return costs, notes
+        note += f" A time under {text(_INSTANT)} s counts as that."
+    return costs, note
 
 
 def _steps(sheet: Sheet, costs: pd.DataFrame, start: float, unit: float) -> Axes:
@@ -195,8 +173,10 @@ def _steps(sheet: Sheet, costs: pd.DataFrame, start: float, unit: float) -> Axes
         y = unit * np.searchsorted(own, x, side="right")
         axes.step(x, y, where="post", linewidth=1.2, markevery=max(1, len(x) // 6), **style)
     scale(axes, "x", pd.Series([start, end]), log=end > _WIDE * start)
+    scale(axes, "y", pd.Series([len(costs)]), log=False)
+    axes.set_ylim(-0.03 * unit * len(costs), 1.03 * unit * len(costs))
     axes.grid()
-    sheet.legend |= styles
+    sheet.add_legend(styles)
     return axes
 
 

@@ -11,7 +11,7 @@ from matplotlib.cbook import boxplot_stats
 from matplotlib.ticker import NullLocator
 
 from kaladont.figures import GREY, INK, PALE
-from kaladont.lab.charts.sheet import CUT_SHORT, Caption, Sheet, scale
+from kaladont.lab.charts.sheet import CUT_SHORT, Chart, Sheet, Styles, scale
 from kaladont.lab.columns import NEED_BASELINE, exact_mean
 from kaladont.lab.naming import capital, exact_text, group_names, is_numeric, text
 from kaladont.lab.results import cut_short, is_result, measured
@@ -19,10 +19,8 @@ from kaladont.lab.statistics import interval
 from kaladont.lab.views import Figure
 from kaladont.wording import listed
 
-_Styles = dict[str, dict[str, Any]]  # of each series
 
-
-def draw_spread(sheet: Sheet, runs: pd.DataFrame) -> Caption | None:
+def draw_spread(sheet: Sheet, runs: pd.DataFrame) -> Chart | None:
     view, axes = sheet.view, sheet.figure.subplots()
     is_number = len(view.x) == 1 and is_numeric(runs[view.x[0]])
     kind = (view.kind or "line") if is_number or view.kind == "box" else "dots"
@@ -37,9 +35,8 @@ def draw_spread(sheet: Sheet, runs: pd.DataFrame) -> Caption | None:
     else:
         _plane(sheet, axes, points, kind, styles)
         axes.set(xlabel=x, ylabel=fill(y, sheet.letters // 2))
-    if len(styles) > 1:
-        line = "-" if kind == "line" else ""
-        sheet.legend |= {name: style | {"linestyle": line} for name, style in styles.items()}
+    line = {"linestyle": "-" if kind == "line" else ""}
+    legend = {name: style | line for name, style in styles.items()} if len(styles) > 1 else {}
 
     if view.y in NEED_BASELINE and points["effect"].notna().any():
         finding = _effects(points, sheet.baseline)
@@ -50,14 +47,17 @@ def draw_spread(sheet: Sheet, runs: pd.DataFrame) -> Caption | None:
     else:
         finding = (_trend if kind == "line" else _ranking)(_units(points), x, y)
     if cut := points["cut"].sum():
-        sheet.legend[cut_short(view.y).partition(",")[0]] = CUT_SHORT
+        legend[cut_short(view.y).partition(",")[0]] = CUT_SHORT
         finding += f"; {cut:,} of {len(points):,} runs {cut_short(view.y)}"
-    notes = [_explanation(points, kind, view)]
+    sheet.add_legend(legend)
+    if kind == "scatter" and view.names:
+        _write_names(axes, points)
+    note = _explanation(points, kind, view)
     if lacking := len(runs) - len(points):
-        notes.append(f"Not drawn, having failed or lacking a value: {lacking:,} of the runs.")
+        note += f" Not drawn, having failed or lacking a value: {lacking:,} of the runs."
     if view.y == "bound" and (false := runs["_refuted"].sum()):
-        notes.append(f"Another run refutes {false:,} of these bounds.")
-    return Caption(f"{capital(y)} by {x}", finding, notes)
+        note += f" Another run refutes {false:,} of these bounds."
+    return Chart(f"{capital(y)} by {x}", finding, note.strip())
 
 
 def _points(sheet: Sheet, runs: pd.DataFrame, kind: str) -> pd.DataFrame:
@@ -91,10 +91,10 @@ def _means(points: pd.DataFrame, view: Figure) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["x", "y", "low", "high"])
 
 
-def _rows(sheet: Sheet, axes: Axes, points: pd.DataFrame, kind: str, styles: _Styles) -> None:
+def _rows(sheet: Sheet, axes: Axes, points: pd.DataFrame, kind: str, styles: Styles) -> None:
     """Draw a row for each group. They lie on their side, to leave room for long names."""
     groups = list(points["x"].unique())
-    names = [_broken(name, sheet.letters // 3 + 4) for name in groups]
+    names = [fill(name, sheet.letters // 3 + 4, break_on_hyphens=False) for name in groups]
     each = 0.9 if kind == "box" else 0.5  # lines of text for a series
     lines = max(1.5 + each * min(len(styles), 8), *(1.2 * len(n.splitlines()) for n in names))
     row = lines * matplotlib.rcParams["font.size"] / 72
@@ -119,12 +119,6 @@ def _rows(sheet: Sheet, axes: Axes, points: pd.DataFrame, kind: str, styles: _St
     axes.grid(axis="x", color=PALE)
 
 
-def _broken(name: str, width: int) -> str:
-    """Break a name that is too long for a line, first at its first comma."""
-    parts = name.replace(", ", ",\n", 1).split("\n") if len(name) > width else [name]
-    return "\n".join(fill(part, width) for part in parts)
-
-
 def _boxes(axes: Axes, points: pd.DataFrame, height: float, colour: str) -> None:
     """Draw one series' boxes, and its runs."""
     for row, values in points.groupby("x")["y"]:
@@ -137,7 +131,7 @@ def _boxes(axes: Axes, points: pd.DataFrame, height: float, colour: str) -> None
     axes.use_sticky_edges = False  # or a box's end would be the axis's end
 
 
-def _plane(sheet: Sheet, axes: Axes, points: pd.DataFrame, kind: str, styles: _Styles) -> None:
+def _plane(sheet: Sheet, axes: Axes, points: pd.DataFrame, kind: str, styles: Styles) -> None:
     view = sheet.view
     for series, style in styles.items():
         own = points[points["series"] == series]
@@ -145,8 +139,6 @@ def _plane(sheet: Sheet, axes: Axes, points: pd.DataFrame, kind: str, styles: _S
             own = _means(own, view)
             axes.fill_between(own["x"], own["low"], own["high"], fc=(style["color"], 0.2))
         axes.plot(own["x"], own["y"], linestyle="-" if kind == "line" else "", **style)
-    if kind == "scatter" and view.names:
-        sheet.last_touches.append(lambda: _write_names(axes, points))
     axes.plot(points["x"][points["cut"]], points["y"][points["cut"]], **CUT_SHORT)
     for side in "xy":
         scale(axes, side, points[side], log=side in view.log)
@@ -165,9 +157,8 @@ def _explanation(points: pd.DataFrame, kind: str, view: Figure) -> str:
         )
     if kind == "scatter" or not points.duplicated(["x", "series"]).any():
         return ""
-    unit = (
-        "instances" if points.groupby(["x", "series"])["instance"].nunique().max() > 1 else "runs"
-    )
+    instances = points.groupby(["x", "series"])["instance"].nunique().max()
+    unit = "instances" if instances > 1 else "runs"
     spread = "is a 95% bootstrap interval" if view.interval else "spans them"
     return f"A mark is a mean over {unit}, and its band or bar {spread}."
 
@@ -211,16 +202,9 @@ def _trend(points: pd.DataFrame, x: str, y: str) -> str:
     span = f"As {x} goes from {text(points['x'].min())} to {text(points['x'].max())}, {y}"
     moves = (last - first).map(lambda d: "rises" if d > 0 else "falls" if d < 0 else "ends level")
     if len(moves) == 1:
-        if first.iloc[0] == last.iloc[0]:
-            return f"{span} begins and ends at {text(last.iloc[0])}"
-        return f"{span} {moves.iloc[0]} from {text(first.iloc[0])} to {text(last.iloc[0])}"
-    how = "; ".join(
-        f"{move} for {listed(list(names)) if len(names) < len(moves) else 'every series'}"
-        for move, names in moves.groupby(moves).groups.items()
-    )
-    if last.nunique() == 1:
-        return f"{span} {how}, ending at {text(last.iloc[0])}"
-    return f"{span} {how}. It ends highest for {_extreme(last, last.max())}"
+        return f"{span} {moves.iloc[0]}, from {text(first.iloc[0])} to {text(last.iloc[0])}"
+    how = [f"{move} for {listed(list(own.index))}" for move, own in moves.groupby(moves)]
+    return f"{span} {'; '.join(how)}. It ends highest for {_extreme(last, last.max())}"
 
 
 def _ranking(points: pd.DataFrame, x: str, y: str, statistic: str = "mean") -> str:
@@ -229,9 +213,8 @@ def _ranking(points: pd.DataFrame, x: str, y: str, statistic: str = "mean") -> s
     # Averaging over series that some groups lack would not compare like with like.
     shared = table.dropna(axis="columns")
     alike = points if shared.empty else points[points["series"].isin(shared.columns)]
-    means = alike.groupby("x", sort=False)["y"].agg(
-        exact_mean if statistic == "mean" else statistic
-    )
+    average = exact_mean if statistic == "mean" else statistic
+    means = alike.groupby("x", sort=False)["y"].agg(average)
     subject = capital(f"{statistic} {y}" if len(points) > len(table) else y)
     if 0 < shared.shape[1] < table.shape[1]:
         subject += f" over {listed(list(shared))}"
