@@ -12,24 +12,50 @@ from typing import Any, NamedTuple
 
 from kaladont.errors import InputError
 from kaladont.lab.columns import RESERVED
-from kaladont.lab.plugins import Commands, Plugin, find_plugin
-from kaladont.lab.schema import blaming, check_key, checked, field_types, fits, parameter_types
-from kaladont.strategies import STRATEGIES, strategy_class
+from kaladont.lab.plugins import Plugin, find_plugin
+from kaladont.lab.programs import Program
+from kaladont.lab.schema import (
+    SEEDS,
+    blaming,
+    check_key,
+    checked,
+    fits,
+    parameter_types,
+)
+from kaladont.strategies import STRATEGIES, option_names
 from kaladont.tables.datasets import datasets
 
 MOST_RUNS = 100_000
 
 Block = Mapping[str, Any]
+Blocks = Sequence[Block]
 _Notes = Mapping[str, str | float]
 
+# The keys of a study that are no parameters of its runs.
+SETTINGS = {
+    "version": int | str,
+    "title": str,
+    "about": str,
+    "certificates": bool,
+    "chains": bool,
+    "grace": float,
+    "best_known": str,
+    "baseline": str | Mapping[str, str | float | bool],
+    "compare": str,
+    "commands": Mapping[str, Sequence[str]],
+    "labels": Mapping[str, str],
+    "grid": Blocks,
+    "table": Blocks,
+    "figure": Blocks,
+    "test": Blocks,
+}
 _RANGE = re.compile(r"(\d{1,18})\.\.(\d{1,18})")
-_MAKER = re.compile(r"^(?:overlaps:|ladders:\d+:)")  # before the source that a graph is made from
+_MAKER = re.compile(r"(overlaps:|ladders:\d+:|)(.*)", re.S)  # how a graph is made, and from what
 # Common words, which a user's own option or note of the same name takes over.
 _YIELDING = (
     *("weight", "group", "undirected", "simple", "treat", "keys_from", "at_most", "at_least"),
     *("per_group", "via", "avoid", "one_way", "largest_component", "start_near"),
 )
-_SEEDS = ("sample_seed", "strategy_seed")
 
 
 class Point(NamedTuple):
@@ -45,49 +71,39 @@ class Grid:
     """One [[grid]] with the keys that it inherits, checked but not yet expanded."""
 
     def __init__(
-        self,
-        place: str,
-        shared: Block,
-        own: Block,
-        folder: Path,
-        commands: Commands,
-        settings: Sequence[str],
+        self, place: str, shared: Block, own: Block, folder: Path, commands: Block
     ) -> None:
         self.place, self.own, self._keys = place, own, {**shared, **own}
         self._keys.pop("notes", None)
-        self._notes = {**_notes(shared), **_notes(own)}
+        above, below = (checked("notes", keys.get("notes", {}), _Notes) for keys in (shared, own))
+        self._notes = above | below
         strategies = _several("strategy", self._keys.pop("strategy", "exact"))
         with blaming("strategy"):
-            self._plugins = [find_plugin(strategy, folder, commands) for strategy in strategies]
-        takes = [plugin.option_types() for plugin in self._plugins]
-        self.options = {key for types in takes for key in types}
-        yielded = self.options & {*_YIELDING, *_SEEDS}
+            self._plugins = [_plugin(strategy, folder, commands) for strategy in strategies]
+        self._takes = [plugin.option_types() for plugin in self._plugins]
+        self.options = {key for types in self._takes for key in types}
+        yielded = self.options & {*_YIELDING, *SEEDS} - {"seed"}
         self._types = {key: t for key, t in parameter_types().items() if key not in yielded}
-        self._check_names(settings)
+        self._check_names()
         self._sources = _sources(self._keys["source"], folder)
         self._axes = _axes(self._keys | {"source": list(self._sources)}, self._types)
-        self._option_axes = [
-            _axes(self._keys, {key: t for key, t in types.items() if key != "seed"})
-            for types in takes
-        ]
-        self._takes_seed = ["seed" in types for types in takes]
+        # A strategy's seed is not an axis of its own, but follows the study's.
+        self._option_axes = [_axes(self._keys, types, but="seed") for types in self._takes]
 
-    def _check_names(self, settings: Sequence[str]) -> None:
+    def _check_names(self) -> None:
         """Refuse a key that means nothing here, and a note that would hide a column."""
         known = [*self._types, *self.options]
         for key in self._keys:
-            if key in known or (key in settings and key not in self.own):
-                continue
-            if key in settings:
+            if key not in known and key in SETTINGS and key in self.own:
                 raise InputError(f"The key {key!r} belongs above the first [[grid]].")
-            check_key(key, [*known, *_built_in_options(), *settings, "notes"])
+            if key not in known:
+                built_in = [key for name in STRATEGIES for key in option_names(name)]
+                check_key(key, [*known, *built_in, *SETTINGS, "notes"])
         for name in self._notes:
             if name in (*known, *RESERVED) and (name not in _YIELDING or name in self._keys):
                 raise InputError(f"notes: {name!r} is already a column. Choose another name.")
         if "source" not in self._keys:
-            raise InputError(
-                "The key 'source' is missing. Add one, as in source = \"wordfreq:en\"."
-            )
+            raise InputError("The key 'source' is missing. Add one, such as source = 'words.txt'.")
 
     @property
     def size(self) -> int:
@@ -95,13 +111,13 @@ class Grid:
         return prod(map(len, self._axes.values())) * variants
 
     def points(self) -> Iterator[Point]:
-        strategies = list(zip(self._plugins, self._option_axes, self._takes_seed, strict=True))
+        strategies = list(zip(self._plugins, self._option_axes, self._takes, strict=True))
         for values in _combinations(self._axes):
             seed = values.get("strategy_seed", values.get("seed"))
             source = self._sources[values["source"]]
-            for plugin, axes, takes_seed in strategies:
+            for plugin, axes, takes in strategies:
                 named = values | {"strategy": plugin.name}
-                seeded = {"seed": seed} if takes_seed and seed is not None else {}
+                seeded = {"seed": seed} if "seed" in takes and seed is not None else {}
                 for options in _combinations(axes):
                     yield Point(self.place, named, options | seeded, self._notes, plugin, source)
 
@@ -121,28 +137,23 @@ def expand(shared: Block, grids: Sequence[Grid]) -> list[Point]:
 
 def beside(folder: Path, name: str) -> str:
     """Prefer a file beside the study, so that the two can move together."""
-    maker, file = _maker_and_file(name)
+    maker, file = _MAKER.findall(name)[0]
     path = folder / os.path.expanduser(file)  # noqa: PTH111 (Path's may raise)
     return maker + str(path) if path.is_file() else name
 
 
-def _maker_and_file(source: str) -> tuple[str, str]:
-    """Split a name such as `overlaps:films.txt`."""
-    file = _MAKER.sub("", source)
-    return source.removesuffix(file), file
-
-
-def _notes(block: Block) -> dict[str, Any]:
-    return dict(checked("notes", block.get("notes", {}), _Notes))
+def _plugin(strategy: Any, folder: Path, commands: Block) -> Plugin:
+    if commands and isinstance(strategy, str) and ":" not in strategy:
+        check_key(strategy, [*STRATEGIES, *commands], "strategy named")
+        if strategy in commands:
+            return Program.of(strategy, commands[strategy], folder)
+    return find_plugin(strategy, folder)
 
 
 def _sources(given: Any, folder: Path) -> dict[str, Any]:
     """Return each source by its name. One that is an object has its name from a mapping."""
     if isinstance(given, Mapping) and given:
-        return {
-            str(name): os.fspath(source) if isinstance(source, os.PathLike) else source
-            for name, source in given.items()
-        }
+        return {str(k): os.fspath(s) if isinstance(s, os.PathLike) else s for k, s in given.items()}
     sources: dict[str, Any] = {}
     for number, source in enumerate(_several("source", given), 1):
         if isinstance(source, str | int | float | Mapping | None):
@@ -156,7 +167,7 @@ def _sources(given: Any, folder: Path) -> dict[str, Any]:
 
 def _matches(source: str, folder: Path) -> list[str]:
     """Return the sources that a name stands for: itself, or those of its ranges or its pattern."""
-    maker, name = _maker_and_file(source)
+    maker, name = _MAKER.findall(source)[0]
     if (folder / name).is_file() or Path(name).is_file():
         return [source]
     if ranges := [_range(found) for found in _RANGE.finditer(name)]:
@@ -174,12 +185,8 @@ def _matches(source: str, folder: Path) -> list[str]:
         names = [dataset for dataset in datasets() if "/" in name and fnmatchcase(dataset, name)]
     if not names:
         raise InputError(f"No file beside the study, and no data set, matches {source!r}.")
-    return [maker + name for name in sorted(names, key=_natural_order)]
-
-
-def _natural_order(name: str) -> str:
-    """Put g2 before g10."""
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), name)
+    names.sort(key=lambda name: re.sub(r"\d+", lambda n: n[0].zfill(20), name))  # g2 before g10
+    return [maker + name for name in names]
 
 
 def _range(found: re.Match[str]) -> range:
@@ -192,10 +199,7 @@ def _range(found: re.Match[str]) -> range:
 
 def _check_size(runs: int) -> None:
     if runs > MOST_RUNS:
-        raise InputError(
-            f"That makes {runs:,} runs, and a study may have {MOST_RUNS:,}. "
-            "Give fewer values, or split the study."
-        )
+        raise InputError(f"That makes {runs:,} runs, and a study may have {MOST_RUNS:,}. Split it.")
 
 
 def _several(key: str, value: Any) -> list[Any]:
@@ -204,9 +208,11 @@ def _several(key: str, value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
-def _axes(keys: Block, types: Block) -> dict[str, list[Any]]:
+def _axes(keys: Block, types: Block, but: str = "") -> dict[str, list[Any]]:
     """Return the values to try for each of the keys that has a type."""
-    return {key: _axis(key, value, types[key]) for key, value in keys.items() if key in types}
+    return {
+        key: _axis(key, v, types[key]) for key, v in keys.items() if key in types and key != but
+    }
 
 
 def _axis(key: str, value: Any, annotation: Any) -> list[Any]:
@@ -228,15 +234,11 @@ def _combinations(axes: Mapping[str, Sequence[Any]]) -> Iterator[dict[str, Any]]
     return (dict(zip(axes, values, strict=True)) for values in product(*axes.values()))
 
 
-def _built_in_options() -> list[str]:
-    return [key for name in STRATEGIES for key in field_types(strategy_class(name))]
-
-
 def _check_used(block: Block, points: Sequence[Point]) -> None:
     for key in block:
         if key != "notes" and not any(key in p.values or key in p.options for p in points):
             raise InputError(f"No strategy here takes {key!r}. Remove it, or add one that does.")
-    for key in ("seed", *_SEEDS):
+    for key in SEEDS:
         if key in block and not any(key in _seeds_used(point) for point in points):
             raise InputError(
                 f"Nothing here uses {key!r}: it draws no sample, and seeds no strategy. "

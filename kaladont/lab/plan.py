@@ -2,8 +2,9 @@
 
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, is_dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,44 +16,32 @@ from kaladont.graph.side import summed_columns
 from kaladont.inputs import file_behind, load
 from kaladont.lab.grids import Point, beside
 from kaladont.lab.log import without_paths
-from kaladont.lab.plugins import Plugin
-from kaladont.lab.programs import SUPPLIED, CarriedFile, Program
-from kaladont.lab.schema import Trial, blaming, build, changed, defaults_of, plain, spell
+from kaladont.lab.plugins import Job, Plugin
+from kaladont.lab.programs import CarriedFile, Program
+from kaladont.lab.schema import Trial, blaming, build, changed, plain, spell
 from kaladont.lab.study import Study
-from kaladont.strategies import with_options
-from kaladont.strategies.interface import unhonoured
 from kaladont.tables.datasets import datasets, locate
-from kaladont.wording import did_you_mean
 from kaladont.words.languages import CUSTOM
 from kaladont.words.reading import Reading
 from kaladont.words.rules import Rules
 
 
-@dataclass(frozen=True)
-class Run:
+class Run(NamedTuple):
     """One solve, and all that the log says of it beforehand."""
 
     id: str
-    words: Edges  # before sampling, and shared between runs
-    trial: Trial
-    question: Question
-    options: Mapping[str, Any]
-    parameters: Mapping[str, Any]
+    plugin: Plugin
+    job: Job
+    parameters: dict[str, Any]
     facts: Mapping[str, Any]  # about the list as sampled
     notes: Mapping[str, Any]
-    plugin: Plugin
-    file: CarriedFile | None  # the source's own, if a program reads it
 
 
 class _Instance(NamedTuple):
+    edges: Edges  # as sampled
     graph: Graph
     facts: dict[str, Any]
     sums: dict[str, str]  # a hash of each column that a budget sums, which the list's may lack
-
-
-class _Options(NamedTuple):
-    all: dict[str, Any]
-    changed: dict[str, Any]  # from their defaults
 
 
 def plan(study: Study) -> list[Run]:
@@ -64,7 +53,11 @@ def plan(study: Study) -> list[Run]:
         for point in study.points:
             with blaming(point.place):
                 runs.append(planner.run_at(point))
-    return _with_distinct_names(_with_distinct_names(runs, "source"), "strategy")
+    for key in ("source", "strategy"):
+        names = _distinct_names(point.values[key] for point in study.points)
+        for run, point in zip(runs, study.points, strict=True):
+            run.parameters[key] = names[point.values[key]]
+    return runs
 
 
 class _Planner:
@@ -74,7 +67,7 @@ class _Planner:
         self._folder = folder
         self._lists: dict[str, Edges] = {}
         self._instances: dict[str, _Instance] = {}
-        self._files: dict[Path, CarriedFile] = {}
+        self._read_file = cache(CarriedFile.read)
 
     def run_at(self, point: Point) -> Run:
         seed = point.values.get("sample_seed", point.values.get("seed", 0))
@@ -83,8 +76,9 @@ class _Planner:
         if trial.sample is None:
             trial = replace(trial, seed=0)  # a strategy has its own, among its options
         edges = self._load(trial.source, point.source, rules, reading)
-        graph, facts, sums = self._instance(edges, trial, question)
-        options = _options(point, graph)
+        drawn, graph, facts, sums = self._instance(edges, trial, question)
+        with blaming(spell({"strategy": trial.strategy, **point.options})):
+            options, own_options = point.plugin.options(point.options, graph)
         # The graph's question is spelled as the list is, but lacks what has been done to the graph.
         asked = changed(question) | changed(graph.question)
 
@@ -100,37 +94,24 @@ class _Planner:
             "reading": changed(replace(reading, exclude_file=None)),
             "rules": {name: value for name, value in game.items() if value != usual.get(name)},
             "question": asked,
-            "options": options.changed,
+            "options": own_options,
         }
         text = json.dumps(plain({k: v for k, v in inputs.items() if v}), sort_keys=True)
 
         parameters = {"source": "", "strategy": "", "time_limit": trial.time_limit}
         parameters |= changed(trial) | changed(reading) | changed(getattr(edges, "rules", rules))
-        parameters |= asked | options.all
+        parameters |= asked | options
         if reading.exclude_file:
             parameters["exclude_file"] = Path(reading.exclude_file).name
-        if "seed" in options.all:
-            parameters["strategy_seed"] = options.all["seed"]
+        if "seed" in options:
+            parameters["strategy_seed"] = options["seed"]
         if trial.sample is not None:
             parameters["seed"] = parameters["sample_seed"] = trial.seed
-        parameters = without_paths(plain(parameters))
-        parameters |= {"source": Path(trial.source).name, "strategy": Path(trial.strategy).name}
         if game:
             parameters["overlap"] = game["overlap"]
-        program = point.plugin.program
+        job = Job(drawn, question, trial.time_limit, self._arguments(point, trial))
         name = hashlib.sha256(text.encode()).hexdigest()[:16]
-        return Run(
-            name,
-            edges,
-            trial,
-            question,
-            _placeholders(program, point, trial) if program else point.options,
-            parameters,
-            facts,
-            point.notes,
-            point.plugin,
-            self._file_of(point, trial),
-        )
+        return Run(name, point.plugin, job, without_paths(plain(parameters)), facts, point.notes)
 
     def _load(self, name: str, source: Any, rules: Rules, reading: Reading) -> Edges:
         key = repr((source if isinstance(source, str) else id(source), rules, reading))
@@ -147,10 +128,14 @@ class _Planner:
             self._lists[key] = replace(edges, origin=replace(edges.origin, dropped={}))
         return self._lists[key]
 
-    def _file_of(self, point: Point, trial: Trial) -> CarriedFile | None:
-        """Return the source's own file, if a program asks for it."""
-        if not point.plugin.program or "source" not in point.plugin.program.placeholders:
-            return None
+    def _arguments(self, point: Point, trial: Trial) -> Mapping[str, Any]:
+        """Return a strategy's options, or what a program's placeholders stand for."""
+        if not isinstance(program := point.plugin, Program):
+            return point.options
+        usual = {"seed": 0, "time_limit": trial.time_limit}
+        values = program.values({**point.values, **usual, **point.options})
+        if "source" not in program.placeholders:
+            return values
         name = beside(self._folder, point.source) if isinstance(point.source, str) else ""
         path = file_behind(name) if name in datasets() else Path(name)
         if trial.sample is not None or not path.is_file():
@@ -158,15 +143,13 @@ class _Planner:
                 f"{point.plugin.name} asks for {{source}}, but no file holds just this instance of "
                 f"{trial.source}. Give it {{edges}} instead."
             )
-        if path not in self._files:
-            self._files[path] = CarriedFile.read(path)
-        return self._files[path]
+        return values | {"source": self._read_file(path)}
 
     def _instance(self, edges: Edges, trial: Trial, question: Question) -> _Instance:
         key = repr((id(edges), trial.sample, trial.seed, question))
         if key not in self._instances:
             with blaming(spell({"sample": trial.sample})):
-                drawn = trial.draw(edges)
+                drawn = edges if trial.sample is None else edges.sample(trial.sample, trial.seed)
             with blaming(spell(question.options())):
                 graph = build_graph(drawn, question)
             used = graph.edges
@@ -180,7 +163,7 @@ class _Planner:
                 name: hashlib.sha256(column.scaled.tobytes() + b"%d" % column.decimals).hexdigest()
                 for name, column in summed_columns(used, graph.question).items()
             }
-            self._instances[key] = _Instance(graph, facts, sums)
+            self._instances[key] = _Instance(drawn, graph, facts, sums)
         return self._instances[key]
 
 
@@ -200,51 +183,11 @@ def _loaded(source: Any, rules: Rules, reading: Reading) -> Edges:
     return load(source, weight=reading.weight, group=reading.group)
 
 
-def _options(point: Point, graph: Graph) -> _Options:
-    """Return a point's options, having checked that its strategy takes them, and the graph."""
-    name, kind = point.plugin.name, point.plugin.load()
-    if program := point.plugin.program:
-        usual = {"seed": 0} if "seed" in program.placeholders else {}
-        given = {option: v for option, v in point.options.items() if v != usual.get(option)}
-        return _Options(usual | given, given)
-    with blaming(spell({"strategy": name, **point.options})):
-        try:
-            strategy = with_options(kind, point.options, name)
-        except (TypeError, ValueError) as error:  # a user's class need not raise InputError
-            raise InputError(str(error)) from None
-        if unmet := unhonoured(strategy, graph):
-            raise InputError(f"It cannot honour {unmet[0]!r}. Give it a [[grid]] of its own.")
-    if is_dataclass(kind):
-        values = {option: getattr(strategy, option) for option in defaults_of(kind)}
-        return _Options(values, changed(strategy))
-    defaults = defaults_of(kind)
-    given = {option: v for option, v in point.options.items() if v != defaults[option]}
-    simple = {option: v for option, v in defaults.items() if isinstance(v, str | int | float)}
-    return _Options(simple | given, given)
-
-
-def _placeholders(program: Program, point: Point, trial: Trial) -> dict[str, Any]:
-    """Return the value of each of a program's placeholders that is an option or a parameter."""
-    known = {**point.values, "seed": 0, "time_limit": trial.time_limit, **point.options}
-    names = [name for name in program.placeholders if name not in SUPPLIED]
-    for name in names:
-        if known.get(name) is None:
-            hint = did_you_mean(name, [*SUPPLIED, *known])
-            raise InputError(
-                f"commands: {point.plugin.name} has {{{name}}}, which the study gives no value."
-                f"{hint} For the text itself, write {{{{{name}}}}}."
-            )
-    return {name: plain(known[name]) for name in names}
-
-
 def _check_names(plugins: Sequence[Plugin]) -> None:
     versions = {plugin.name: plugin.versions for plugin in plugins}
     for plugin in plugins:
         if plugin.versions != versions[plugin.name]:
-            raise InputError(
-                f"strategy: Two different strategies are named {plugin.name!r}. "
-                "Rename one, or make the difference an option."
-            )
+            raise InputError(f"Two different strategies are named {plugin.name!r}. Rename one.")
 
 
 def _check_datasets(study: Study) -> None:
@@ -260,16 +203,13 @@ def _check_datasets(study: Study) -> None:
         raise InputError(f"source: Nothing was run, for want of lists.{''.join(missing)}")
 
 
-def _with_distinct_names(runs: Sequence[Run], key: str) -> list[Run]:
-    """Number the files that share a name, since the log does not say their folders."""
-    paths: dict[str, list[str]] = {}
-    for path in dict.fromkeys(getattr(run.trial, key) for run in runs):
-        paths.setdefault(Path(path).name, []).append(path)
-
-    def renamed(run: Run) -> Run:
-        name = run.parameters[key]
-        if len(paths[name]) > 1:
-            name += f" ({paths[name].index(getattr(run.trial, key)) + 1})"
-        return replace(run, parameters={**run.parameters, key: name})
-
-    return list(map(renamed, runs))
+def _distinct_names(paths: Iterable[str]) -> dict[str, str]:
+    """Return the name of each file. Namesakes are numbered, since the log does not say folders."""
+    namesakes: dict[str, list[str]] = {}
+    for path in dict.fromkeys(paths):
+        namesakes.setdefault(Path(path).name, []).append(path)
+    return {
+        path: f"{name} ({number})" if len(own) > 1 else name
+        for name, own in namesakes.items()
+        for number, path in enumerate(own, 1)
+    }

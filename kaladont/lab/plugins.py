@@ -4,37 +4,59 @@ import os
 import pickle
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, field, is_dataclass
-from dis import get_instructions
+from dis import Instruction, get_instructions
 from functools import lru_cache, partial
 from hashlib import sha256
 from importlib import import_module
 from importlib.machinery import SourceFileLoader
 from inspect import isfunction, signature, unwrap
 from io import BytesIO
+from operator import attrgetter
 from pathlib import Path
 from types import CodeType, FunctionType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from cloudpickle import Pickler  # type: ignore[import-untyped]
 
 from kaladont.errors import InputError
-from kaladont.lab.programs import SUPPLIED, CarriedFile, Program
-from kaladont.lab.schema import check_key, field_types, parameter_types
+from kaladont.graph.edges import Edges
+from kaladont.graph.multigraph import Graph
+from kaladont.graph.question import Question
+from kaladont.lab.schema import changed, defaults_of, field_types
+from kaladont.result import Result
+from kaladont.solving import solve
 from kaladont.strategies import STRATEGIES, name_of, strategy_class, with_options
 from kaladont.strategies.from_file import module_from
-from kaladont.strategies.interface import Strategy
+from kaladont.strategies.interface import Strategy, unhonoured
 
-Commands = Mapping[str, Sequence[str]]  # the argument list of each program, by its name
+Timed = Callable[[], AbstractContextManager[Any]]  # a block in which the run's clock runs
 
 _SOLVING = ("kaladont.strategies.", "kaladont.flow.", "kaladont.graph.reach")  # built-in modules
+_PARTS: dict[Any, Callable[[Any], Iterable[Any]]] = {  # what an object of each type is made of
+    list | tuple: iter,
+    dict: dict.items,
+    CodeType: attrgetter("co_code", "co_names", "co_consts"),
+    partial: attrgetter("func", "args", "keywords"),
+    property: lambda attribute: [attribute.fget],
+    np.ndarray | np.generic: lambda array: [array.tolist()],
+}
+
+
+class Job(NamedTuple):
+    """What a run's process needs, besides its strategy."""
+
+    edges: Edges
+    question: Question
+    time_limit: float
+    options: Mapping[str, Any]
 
 
 @dataclass(frozen=True)
 class Plugin:
-    """A strategy's class, function or program, in a form that another process or machine can load.
+    """A strategy's class or function, in a form that another process or machine can load.
 
     A file travels as its text, so editing it while a study runs changes no run of that study.
     """
@@ -44,35 +66,47 @@ class Plugin:
     path: Path | None = None
     source: bytes = b""
     given: Any = None  # the function, class or object itself, which `pickled` can send
-    program: Program | None = None
 
     def load(self) -> Any:
-        """Return the class, function or object, or None for a program."""
-        if self.given is not None or self.program:
-            return self.given
         if self.path:
             return getattr(module_from(self.path, self.source), self.name.rpartition(":")[2])
-        return strategy_class(self.name)
+        return strategy_class(self.name) if self.given is None else self.given
 
     def option_types(self) -> dict[str, Any]:
-        """Return the type of each option. A program's are the placeholders of its own."""
-        if not self.program:
-            return field_types(self.load())
-        taken = {*SUPPLIED, *parameter_types()} - {"seed"}
-        return {name: str | float | bool for name in self.program.placeholders if name not in taken}
+        return field_types(self.load())
 
-    def ready(self, options: Mapping[str, Any]) -> Strategy:
-        """Return the strategy, having done what its time should not include.
+    def outputs(self) -> Sequence[str]:
+        """Return the options that name a file to write."""
+        return ["model"] if self.name.split()[0] == "ilp" else getattr(self.load(), "outputs", ())
 
-        That is to import whatever its code imports inside functions, and to call its `prepare`.
-        """
-        strategy = with_options(self.load(), options, self.name)
+    def options(self, given: Mapping[str, Any], graph: Graph) -> tuple[dict[str, Any], ...]:
+        """Check that the strategy takes these. Return all its options, and those not by default."""
+        kind = self.load()
+        try:
+            strategy = with_options(kind, given, self.name)
+        except (TypeError, ValueError) as error:  # a user's class need not raise InputError
+            raise InputError(str(error)) from None
+        if unmet := unhonoured(strategy, graph):
+            raise InputError(f"It cannot honour {unmet[0]!r}. Give it a [[grid]] of its own.")
+        defaults = defaults_of(kind)
+        if is_dataclass(kind):
+            return {option: getattr(strategy, option) for option in defaults}, changed(strategy)
+        own = {option: value for option, value in given.items() if value != defaults[option]}
+        return {k: v for k, v in defaults.items() if isinstance(v, str | int | float)} | own, own
+
+    def solve(self, job: Job, timed: Timed) -> Result:
+        strategy = with_options(self.load(), job.options, self.name)
+        self._prepare(strategy)
+        with timed():
+            return solve(job.edges, strategy, job.question, time_limit=job.time_limit)
+
+    def _prepare(self, strategy: Strategy) -> None:
+        """Import whatever a strategy's code imports inside functions, and call its `prepare`."""
         function: Any = unwrap(strategy)
         function = function if isfunction(function) else type(strategy).__call__
         _import_all([getattr(function, "__code__", None)])  # a notebook has no code to be read
         home = getattr(function, "__module__", "")
-        waiting = [_compiled(self.source) if self.path else _module_code(home)]
-        seen = {home}
+        waiting, seen = [_compiled(self.source) if self.path else _module_code(home)], {home}
         while waiting:
             if code := waiting.pop():
                 _import_all(_functions(code))
@@ -82,19 +116,14 @@ class Plugin:
         prepare = getattr(strategy, "prepare", None)
         if callable(prepare) and not signature(prepare).parameters:
             prepare()
-        return strategy
 
 
-def find_plugin(strategy: Any, folder: Path, commands: Commands) -> Plugin:
+def find_plugin(strategy: Any, folder: Path) -> Plugin:
     """Find a strategy by its name, looking first in the study's folder, or take it as an object."""
     if callable(strategy):
         return _from_object(name_of(strategy), strategy)
     if not isinstance(strategy, str):
         raise InputError(f"Expected a strategy's name, not {strategy!r}.")
-    if strategy in commands:
-        return _from_command(strategy, commands[strategy], folder)
-    if commands and ":" not in strategy:
-        check_key(strategy, [*STRATEGIES, *commands], "strategy named")
     if strategy in STRATEGIES:
         return Plugin(strategy)
 
@@ -119,20 +148,6 @@ def find_plugin(strategy: Any, folder: Path, commands: Commands) -> Plugin:
     return Plugin(strategy, _module_versions(home))
 
 
-def _from_command(name: str, command: Sequence[str], folder: Path) -> Plugin:
-    if name in STRATEGIES:
-        raise InputError(f"A built-in strategy is named {name!r} too. Rename your command.")
-    if not command:
-        raise InputError(f'The command {name} is empty. Write it as ["./program", "{{edges}}"].')
-    program = Program.of(command, folder)
-    versions = {f"{name} (arguments)": _hash(repr(list(command)).encode())}
-    if program.executable and command[0] != "{python}":  # whose version is logged anyway
-        versions[name] = _hash(CarriedFile.read(program.executable).data)
-    for file in (file for position, file in program.files.items() if position):
-        versions[f"{name} ({file.path.name})"] = _hash(file.data)
-    return Plugin(name, versions, program=program)
-
-
 def _from_object(name: str, strategy: Any) -> Plugin:
     try:
         pickled(strategy)
@@ -153,7 +168,7 @@ def _from_object(name: str, strategy: Any) -> Plugin:
     if name in STRATEGIES:
         raise InputError(f"A built-in strategy is named {name!r} too. Rename yours.")
     definition = "\n".join(_definition(kind, set()))
-    return Plugin(name, {name: _hash(definition.encode())}, given=strategy)
+    return Plugin(name, {name: short_hash(definition.encode())}, given=strategy)
 
 
 def _module_versions(module: str) -> dict[str, str]:
@@ -168,7 +183,7 @@ def _file_versions(path: Path, name: str) -> dict[str, str]:
         name, file = waiting.pop()
         with suppress(OSError, SyntaxError, ValueError):
             if name not in versions:
-                versions[name] = _hash(source := file.read_bytes())
+                versions[name] = short_hash(source := file.read_bytes())
                 others = {module.rpartition(".")[2] for module in _imports(_compiled(source))}
                 waiting += [(other, path.with_name(f"{other}.py")) for other in sorted(others)]
     return versions
@@ -196,16 +211,20 @@ def _import_all(functions: Iterable[CodeType | None]) -> None:
                 import_module(name)
 
 
+def _instructions(code: CodeType) -> Iterator[Instruction]:
+    yield from get_instructions(code)
+    for function in _functions(code):
+        yield from _instructions(function)
+
+
 def _imports(code: CodeType) -> Iterator[str]:
     """Yield every name that code and its functions import, which may be a module's."""
     module = ""
-    for step in get_instructions(code):
+    for step in _instructions(code):
         if step.opname == "IMPORT_NAME":
             yield (module := step.argval)
         elif step.opname == "IMPORT_FROM":
             yield f"{module}.{step.argval}"
-    for function in _functions(code):
-        yield from _imports(function)
 
 
 def _definition(thing: Any, seen: set[int]) -> Iterator[str]:
@@ -214,42 +233,31 @@ def _definition(thing: Any, seen: set[int]) -> Iterator[str]:
     Neither its text nor its pickle would do: a class there has no text to be found, and a pickle
     differs from one session to the next.
     """
-    parts: list[Any] = []
     if isinstance(thing, str | bytes | int | float | None):
         yield repr(thing)
     elif isinstance(thing, set | frozenset):
         yield repr(sorted(map(repr, thing)))
-    elif isinstance(thing, list | tuple):
-        parts = list(thing)
-    elif isinstance(thing, dict):
-        parts = list(thing.items())
-    elif isinstance(thing, CodeType):
-        parts = [thing.co_code, thing.co_names, thing.co_consts]
-    elif isinstance(thing, partial):
-        parts = [thing.func, thing.args, thing.keywords]
-    elif isinstance(thing, property):
-        parts = [thing.fget]
-    elif hasattr(thing, "__wrapped__"):  # a static method, a cache, or a function compiled by numba
-        parts = [thing.__wrapped__]
-    elif isinstance(thing, np.ndarray | np.generic):
-        parts = [thing.tolist()]
-    elif id(thing) not in seen and _is_unfiled(thing):
-        seen.add(id(thing))
-        parts = _parts_of(thing)
-    for part in parts:
-        yield from _definition(part, seen)
+    else:
+        for part in _parts_of(thing, seen):
+            yield from _definition(part, seen)
 
 
-def _is_unfiled(thing: Any) -> bool:
+def _parts_of(thing: Any, seen: set[int]) -> Iterable[Any]:
+    for kinds, parts in _PARTS.items():
+        if isinstance(thing, kinds):
+            return parts(thing)
+    if hasattr(thing, "__wrapped__"):  # a static method, a cache, or a function compiled by numba
+        return [thing.__wrapped__]
     kind = thing if isinstance(thing, type | FunctionType) else type(thing)
-    return kind.__module__ == "__main__" or "<" in kind.__qualname__  # <locals> or <lambda>
-
-
-def _parts_of(thing: Any) -> list[Any]:
+    has_file = kind.__module__ != "__main__" and "<" not in kind.__qualname__  # as in <lambda>
+    if has_file or id(thing) in seen:
+        return []
+    seen.add(id(thing))
     if isinstance(thing, FunctionType):
-        used = [thing.__globals__.get(name) for name in _globals_of(thing.__code__)]
+        names = (s.argval for s in _instructions(thing.__code__) if s.opname == "LOAD_GLOBAL")
         enclosed = [cell.cell_contents for cell in thing.__closure__ or ()]
-        return [thing.__code__, thing.__defaults__, thing.__kwdefaults__, used, enclosed]
+        used = map(thing.__globals__.get, names)
+        return [thing.__code__, thing.__defaults__, thing.__kwdefaults__, *used, *enclosed]
     if isinstance(thing, type):
         kept = ("__call__", "__init__", "__post_init__")
         members = {k: v for k, v in vars(thing).items() if k in kept or not k.startswith("__")}
@@ -257,13 +265,7 @@ def _parts_of(thing: Any) -> list[Any]:
     return [type(thing), getattr(thing, "__dict__", None)]
 
 
-def _globals_of(code: CodeType) -> Iterator[str]:
-    yield from (step.argval for step in get_instructions(code) if step.opname == "LOAD_GLOBAL")
-    for function in _functions(code):
-        yield from _globals_of(function)
-
-
-def _hash(data: bytes) -> str:
+def short_hash(data: bytes) -> str:
     return sha256(data).hexdigest()[:10]
 
 
@@ -277,13 +279,6 @@ def pickled(thing: Any) -> bytes:
 class _Pickler(Pickler):  # type: ignore[misc]
     def reducer_override(self, thing: Any) -> Any:
         # cloudpickle sends a cached function by its name, even from a notebook.
-        if type(thing) is _CACHED and thing.__module__ == "__main__":
-            return _cached, (thing.__wrapped__, thing.cache_parameters())
+        if type(thing) is type(lru_cache(len)) and thing.__module__ == "__main__":
+            return lru_cache(**thing.cache_parameters()), (thing.__wrapped__,)
         return super().reducer_override(thing)
-
-
-def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Any:
-    return lru_cache(**parameters)(function)
-
-
-_CACHED: Any = type(lru_cache(len))

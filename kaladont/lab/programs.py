@@ -5,8 +5,8 @@ import re
 import shutil
 import signal
 import sys
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from io import StringIO
 from pathlib import Path
@@ -22,15 +22,19 @@ from kaladont.graph.question import Question
 from kaladont.graph.side import summed_columns
 from kaladont.graph.weights import amount
 from kaladont.inputs.edge_list import EdgeList
+from kaladont.lab.plugins import Job, Plugin, Timed, short_hash
+from kaladont.lab.schema import parameter_types, plain
 from kaladont.processes import child, scratch_folder
 from kaladont.proof.checker import Rejected
 from kaladont.proof.verification import as_walk
 from kaladont.result import Result
 from kaladont.solving import solve
+from kaladont.strategies import STRATEGIES
 from kaladont.strategies.interface import Outcome
 from kaladont.trace import Point
+from kaladont.wording import did_you_mean
 
-SUPPLIED = ("edges", "chain", "source", "python")  # the placeholders that no study gives a value
+_SUPPLIED = ("edges", "chain", "source", "python")  # the placeholders that no study gives a value
 _PLACEHOLDER = re.compile(r"\{(\{\w+\}|\w+)\}")  # {{name}} stands for the text {name}
 _EVERY_FEATURE = (*vars(Question()), "weight", "group", "negative")
 
@@ -64,23 +68,31 @@ class CarriedFile(NamedTuple):
         return copy
 
 
-@dataclass(frozen=True)
-class Program:
-    """A command, which runs in its study's folder."""
+@dataclass(frozen=True, kw_only=True)
+class Program(Plugin):
+    """A command, which runs in its study's folder. Its options are its own placeholders."""
 
     command: Sequence[str]
     folder: Path
     files: Mapping[int, CarriedFile]  # the arguments that name a file, by their position
 
     @classmethod
-    def of(cls, command: Sequence[str], folder: Path) -> "Program":
-        files = {}
+    def of(cls, name: str, command: Sequence[str], folder: Path) -> "Program":
+        if name in STRATEGIES:
+            raise InputError(f"A built-in strategy is named {name!r} too. Rename your command.")
+        if not command:
+            raise InputError(f'The command {name} is empty. Write it as ["./rival", "{{edges}}"].')
+        files, parts = {}, {f"{name} (arguments)": repr(list(command)).encode()}
         for position, argument in enumerate(command):
             is_on_path = position == 0 and "/" not in argument
             with suppress(OSError, RuntimeError):  # an argument need not be fit for a file's name
                 if not is_on_path and (path := folder / Path(argument).expanduser()).is_file():
                     files[position] = CarriedFile.read(path)
-        return cls(command, folder.absolute(), files)
+        program = cls(name, command=command, folder=folder.absolute(), files=files)
+        if program.executable and command[0] != "{python}":  # whose version is logged anyway
+            parts[name] = CarriedFile.read(program.executable).data
+        parts |= {f"{name} ({file.path.name})": file.data for at, file in files.items() if at}
+        return replace(program, versions={part: short_hash(data) for part, data in parts.items()})
 
     @property
     def placeholders(self) -> list[str]:
@@ -94,24 +106,40 @@ class Program:
         found = shutil.which(sys.executable if first == "{python}" else first)
         return Path(found) if found else None
 
-    def solve(
-        self,
-        edges: Edges,
-        question: Question,
-        values: Mapping[str, Any],
-        source: CarriedFile | None,
-        timed: Callable[[], AbstractContextManager[Any]],
-    ) -> Result:
-        """Run the program inside `timed()`, with `values` for its placeholders, and score it."""
+    def option_types(self) -> dict[str, Any]:
+        taken = {*_SUPPLIED, *parameter_types()} - {"seed"}
+        return {name: str | float | bool for name in self.placeholders if name not in taken}
+
+    def outputs(self) -> Sequence[str]:
+        return ()
+
+    def options(self, given: Mapping[str, Any], graph: Graph) -> tuple[dict[str, Any], ...]:
+        usual = {"seed": 0} if "seed" in self.placeholders else {}
+        own = {option: value for option, value in given.items() if value != usual.get(option)}
+        return usual | own, own
+
+    def values(self, known: Mapping[str, Any]) -> dict[str, Any]:
+        """Return the value of each placeholder that is an option or a parameter."""
+        names = [name for name in self.placeholders if name not in _SUPPLIED]
+        for name in names:
+            if known.get(name) is None:
+                raise InputError(
+                    f"commands: {self.name} has {{{name}}}, which the study gives no value."
+                    f"{did_you_mean(name, [*_SUPPLIED, *known])} "
+                    f"For the text itself, write {{{{{name}}}}}."
+                )
+        return {name: plain(known[name]) for name in names}
+
+    def solve(self, job: Job, timed: Timed) -> Result:
+        """Run the program with the clock running, and then score its chain."""
+        edges, question, _, values = job
         with scratch_folder() as folder:
             chain, printed = folder / f"chain{chain_suffix(edges)}", folder / "printed"
             files = {"edges": folder / "edges.csv", "chain": chain, "python": Path(sys.executable)}
             if "edges" in self.placeholders:
-                files["edges"].write_text(
-                    _as_csv(build_graph(edges, question)), encoding="utf-8", newline=""
-                )
-            if source:
-                files["source"] = source.here(folder / "source")
+                files["edges"].write_bytes(_as_csv(build_graph(edges, question)).encode())
+            if "source" in values:
+                files["source"] = values["source"].here(folder / "source")
             command = self._arguments({**values, **files}, folder)
             home = self.folder if self.folder.is_dir() else folder
             try:

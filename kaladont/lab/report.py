@@ -105,16 +105,14 @@ class _Contents:
 
     def charts(self) -> Iterator[Chart]:
         baseline = self._outline.get("baseline") or ""
-        is_column = isinstance(baseline, str)
-        against = label(baseline, self._labels) if is_column else spell(baseline).replace('"', "")
+        against = label(baseline, self._labels) if isinstance(baseline, str) else spell(baseline)
         strategies = list(variant_names(self._runs, labels=self._labels).unique())
         default = views.default_figures(self._runs, self._factors)
         for name, figure in self._asked("figure", default):
-            sheet = Sheet(figure, self._labels, against, strategies)
+            paint = _PAINTERS.get(figure.kind or "", draw_spread)
+            sheet = Sheet(figure, self._labels, against.replace('"', ""), strategies)
             try:
-                if chart := sheet.draw(
-                    _PAINTERS.get(figure.kind, draw_spread), self._chosen(figure)
-                ):
+                if chart := sheet.draw(paint, self._chosen(figure)):
                     yield chart
                 else:
                     self._warnings.append(f"{name} is left out. No run has values.")
@@ -162,9 +160,8 @@ class _Contents:
     def _chosen(self, view: views.View) -> pd.DataFrame:
         """Return a view's runs, labelled, with each variant of a strategy by its own name."""
         runs = with_columns(self._runs[matching(self._runs, view.where)], views.columns_of(view))
-        named = {
-            "strategy": variant_names(runs, views.columns_of(view, parting=True), self._labels)
-        }
+        parting = views.columns_of(view, parting=True)
+        named = {"strategy": variant_names(runs, parting, self._labels)}
         named["source"] = runs["source"].map(lambda name: self._labels.get(name, name))
         named["_instance"] = instance_labels(runs, self._labels)
         named["_variant"] = variant_names(runs, labels=self._labels)
@@ -254,9 +251,7 @@ def _cautions(results: Results) -> Iterator[str]:
     for mark in ("refuted", "conflict", "new_record"):
         # Each instance is told of by its best run, or by a certified one among equals.
         marked = runs[runs[f"_{mark}"]].sort_values(["value", "certified"], ascending=False)
-        named = marked.drop_duplicates(
-            ["_instance", "_variant"] if mark == "refuted" else "_instance"
-        )
+        named = marked.drop_duplicates("_instance")
         for run in named.sort_index().head(_MOST_NAMED).to_dict("records"):
             yield _surprise(mark, run, runs)
         if len(named) > _MOST_NAMED:

@@ -21,6 +21,7 @@ from kaladont.words.rules import Rules
 _PROBLEM = ["list", "decimals", *defaults_of(Rules), *defaults_of(Question), "_model"]
 _NAMING = ["sample", "sample_seed", *defaults_of(Reading), *_PROBLEM[2:]]
 _ADDED_LATER = (*columns.NEED_BASELINE, *FROM_TRACE)
+_ALWAYS = [name for name in ("status", *MEASURES, *columns.TEXTS) if name not in _ADDED_LATER]
 
 
 class Results(NamedTuple):
@@ -91,9 +92,7 @@ def _table(
     """Return a row for each record and its notes, with the names of its instance and variant."""
     blank = {key: _default(key) for key in parameters}
     blank |= dict.fromkeys(key for entry in entries for key in entry if key not in blank)
-    blank |= dict.fromkeys(
-        c for c in ("status", *MEASURES, *columns.TEXTS) if c not in _ADDED_LATER
-    )
+    blank |= dict.fromkeys(_ALWAYS)
     logged = list(map(_flat, records))
     rows = [blank | row | entry for row, entry in zip(logged, entries, strict=True)]
     runs = pd.DataFrame(rows, columns=None if rows else list(blank))

@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import closing
-from dataclasses import asdict
 from pathlib import Path
 from threading import Event
 from typing import Literal, NamedTuple
@@ -18,7 +17,7 @@ from kaladont.lab.cluster import on_cluster
 from kaladont.lab.columns import FAILURES
 from kaladont.lab.log import FORMAT, LOG, OUTLINE, Record, appending, read_log, read_outline
 from kaladont.lab.plan import Run, plan
-from kaladont.lab.programs import chain_suffix
+from kaladont.lab.programs import Program, chain_suffix
 from kaladont.lab.schema import plain
 from kaladont.lab.study import Spec, Study, read_study
 from kaladont.lab.supervisor import Answer, execute
@@ -157,9 +156,7 @@ def verify_study(spec: Spec, output: StrPath | None = None) -> Verification:
     for run in {run.id: run for run in plan(study)}.values():
         name = "{source}, {strategy}".format(**run.parameters)
         if run.id not in logged:
-            faults.append(
-                f"{name}: it is not in the log. It was never run, or its list was edited."
-            )
+            faults.append(f"{name}: it is not in the log. It was not run, or its list was edited.")
             continue
         record = logged[run.id]
         files = _files(run, record, study) | {k: record[k] for k in _SAVED if record.get(k)}
@@ -177,12 +174,12 @@ def verify_study(spec: Spec, output: StrPath | None = None) -> Verification:
 
 
 def _verify_file(run: Run, record: Record, field: str, text: str) -> None:
-    edges = run.trial.draw(run.words)
+    edges, question, *_ = run.job
     if field == "chain_file":
-        verdict = verify(edges, text, None, run.question)
+        verdict = verify(edges, text, None, question)
         shown: Record = {"length": verdict.length, "value": verdict.value}
     else:
-        shown = {"bound": verify(edges, None, text, run.question).bound}
+        shown = {"bound": verify(edges, None, text, question).bound}
     for name, number in plain(shown).items():
         if number != record[name]:
             raise Rejected(f"its {name} is {number}, but the log says {record[name]}")
@@ -198,13 +195,13 @@ def _files(run: Run, record: Record, study: Study) -> dict[str, str]:
     if study.certificates and record.get("certified"):
         files["certificate"] = f"certificates/{run.id}.txt"
     if study.chains and record.get("chain"):
-        files["chain_file"] = f"chains/{run.id}{chain_suffix(run.words)}"
+        files["chain_file"] = f"chains/{run.id}{chain_suffix(run.job.edges)}"
     return files
 
 
 def _check_programs(runs: Sequence[Run]) -> None:
-    for name, program in {run.plugin.name: run.plugin.program for run in runs}.items():
-        if program and not program.executable:
+    for name, program in {run.plugin.name: run.plugin for run in runs}.items():
+        if isinstance(program, Program) and not program.executable:
             raise InputError(
                 f"commands: Cannot run {program.command[0]!r} for {name}. Name an executable file, "
                 'as in "./rival" beside the study, or a program on the PATH.'
@@ -232,7 +229,7 @@ def _on_this_machine(
     """Yield each run with its answer, as they finish. Each thread minds one process at a time."""
     stop, pool = Event(), ThreadPoolExecutor(jobs)
     try:
-        tasks = {pool.submit(execute, run, grace, stop.is_set): run for run in runs}
+        tasks = {pool.submit(execute, run.plugin, run.job, grace, stop.is_set): run for run in runs}
         for task in as_completed(tasks):
             yield tasks.pop(task), task.result()
     finally:
@@ -243,17 +240,7 @@ def _on_this_machine(
 def _outline(study: Study, runs: Sequence[Run]) -> str:
     """Return what a report needs and a rerun should not: editing it changes no run's id."""
     entries = ({"id": run.id, "source": run.parameters["source"], **run.notes} for run in runs)
-    outline = {
-        "format": FORMAT,
-        "title": study.title,
-        "about": study.about,
-        "baseline": study.baseline,
-        "compare": study.compare,
-        "tables": list(map(asdict, study.tables)),
-        "figures": list(map(asdict, study.figures)),
-        "tests": list(map(asdict, study.tests)),
-        "labels": study.labels,
-        "code": {run.parameters["strategy"]: run.plugin.versions for run in runs},
-        "runs": list({repr(entry): entry for entry in entries}.values()),
-    }
+    outline = {"format": FORMAT, **study.outline}
+    outline["code"] = {run.parameters["strategy"]: run.plugin.versions for run in runs}
+    outline["runs"] = list({repr(entry): entry for entry in entries}.values())
     return json.dumps(plain(outline), indent=1, ensure_ascii=False) + "\n"

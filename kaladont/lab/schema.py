@@ -12,7 +12,6 @@ from types import NoneType
 from typing import Any, get_args, get_origin, get_type_hints
 
 from kaladont.errors import InputError
-from kaladont.graph.edges import Edges
 from kaladont.graph.question import Question
 from kaladont.strategies import option_defaults
 from kaladont.wording import did_you_mean
@@ -49,20 +48,33 @@ def _hints(kind: Any) -> dict[str, Any]:
         return {}
 
 
+def checked(key: str, value: Any, annotation: Any) -> Any:
+    """Return a TOML value if it has a type, or refuse it. TOML has no null, so `false` is None."""
+    from pydantic import ValidationError  # here, because every run's process imports this module
+
+    if value is False and NoneType in get_args(annotation) and bool not in get_args(annotation):
+        return None
+    try:
+        # As JSON, a list passes for a tuple and text for a path, which is all that TOML offers.
+        _adapter(annotation).validate_json(json.dumps(value, default=lambda _: {}), strict=True)
+    except ValidationError as error:
+        kinds = (_IN_TOML.get(fault["type"], fault["msg"]) for fault in error.errors())
+        wanted = " or ".join(dict.fromkeys(kinds)).replace("Input should be ", "").replace("'", '"')
+        raise InputError(f"{spell({key: value})}: expected {wanted}.") from None
+    return value
+
+
 def fits(value: Any, annotation: Any) -> bool:
-    """Say whether a TOML value has a type. TOML has no null, so `false` stands for None.
+    """Say whether a TOML value has a type.
 
     >>> fits(3, float | None), fits(True, int), fits(["a"], Sequence[str])
     (True, False, True)
     """
-    return not _expected(value, annotation)
-
-
-def checked(key: str, value: Any, annotation: Any) -> Any:
-    """Return a value as its dataclass wants it, or refuse it."""
-    if expected := _expected(value, annotation):
-        raise InputError(f"{spell({key: value})}: expected {expected}.")
-    return None if _is_unset(value, annotation) else value
+    try:
+        checked("", value, annotation)
+    except InputError:
+        return False
+    return True
 
 
 def check_key(key: str, known: Sequence[str], what: str = "key") -> None:
@@ -87,21 +99,6 @@ def blaming(place: str) -> Iterator[None]:
         raise InputError(f"{place}: {error}" if place else str(error)) from None
 
 
-def _expected(value: Any, annotation: Any) -> str:
-    """Say what a value should have been, or nothing if it will do."""
-    from pydantic import ValidationError  # here, because every run's process imports this module
-
-    if _is_unset(value, annotation):
-        return ""
-    try:
-        # As JSON, a list passes for a tuple and text for a path, which is all that TOML offers.
-        _adapter(annotation).validate_json(json.dumps(value, default=lambda _: {}), strict=True)
-    except ValidationError as error:
-        kinds = (_IN_TOML.get(fault["type"], fault["msg"]) for fault in error.errors())
-        return " or ".join(dict.fromkeys(kinds)).replace("Input should be ", "").replace("'", '"')
-    return ""
-
-
 @cache
 def _adapter(annotation: Any) -> Any:
     from pydantic import PydanticUserError, TypeAdapter
@@ -110,11 +107,6 @@ def _adapter(annotation: Any) -> Any:
         return TypeAdapter(annotation)
     except PydanticUserError:  # a type of the user's own, which their class will judge
         return TypeAdapter(Any)
-
-
-def _is_unset(value: Any, annotation: Any) -> bool:
-    parts = get_args(annotation)
-    return value is False and NoneType in parts and bool not in parts
 
 
 def _is_function(annotation: Any) -> bool:
@@ -138,9 +130,6 @@ class Trial:
         if not 0 <= self.time_limit < math.inf:
             raise InputError("The time limit must be a finite number of seconds.")
 
-    def draw(self, words: Edges) -> Edges:
-        return words if self.sample is None else words.sample(self.sample, self.seed)
-
 
 PARTS = (Trial, Reading, Rules, Question)
 SEEDS = ("seed", "sample_seed", "strategy_seed")
@@ -155,22 +144,22 @@ _NAMED["start_near"] = str | tuple[float, float] | None
 _NAMED["keys_from"] = str | int | Sequence[str | int]
 
 
-def key_of(kind: type, field: str) -> str:
-    """Return a field's name in study files and logs, which is its name on the command line."""
-    return "rules" if (kind, field) == (Rules, "name") else field
+def fields_of(kind: Any) -> dict[str, str]:
+    """Return each field by its key in study files and logs, which is its name as a flag."""
+    return {"rules" if (kind, n) == (Rules, "name") else n: n for n in field_types(kind)}
 
 
 @cache
 def parameter_types() -> dict[str, Any]:
     """Return the type of every parameter that is not a strategy's option."""
-    types = {key_of(kind, name): t for kind in PARTS for name, t in field_types(kind).items()}
+    types = {key: field_types(kind)[n] for kind in PARTS for key, n in fields_of(kind).items()}
     return {key: _NAMED.get(key, t) for key, t in types.items()} | dict.fromkeys(SEEDS, int)
 
 
 def defaults_of(kind: Any) -> dict[str, Any]:
-    """Return the default of each field of a dataclass, by key."""
+    """Return the default of each field of a dataclass, or option of a strategy, by key."""
     defaults = option_defaults(kind)
-    return {key_of(kind, name): defaults[name] for name in field_types(kind)}
+    return {key: defaults[name] for key, name in fields_of(kind).items()}
 
 
 PARAMETER_DEFAULTS = {key: value for part in PARTS for key, value in defaults_of(part).items()}
@@ -182,18 +171,16 @@ def changed(part: Any) -> dict[str, Any]:
     >>> changed(Rules(overlap=3, keep_case=False))
     {'overlap': 3}
     """
-    kind = type(part)
-    values = {key_of(kind, name): getattr(part, name) for name in field_types(kind)}
-    defaults = defaults_of(kind)
+    defaults = defaults_of(type(part))
+    values = {key: getattr(part, name) for key, name in fields_of(type(part)).items()}
     return {key: v for key, v in values.items() if plain(v) != plain(defaults[key])}
 
 
 def build(kind: Any, point: Mapping[str, Any]) -> Any:
     """Make one of the dataclasses from its keys in a point of the grid."""
-    names = {key_of(kind, name): name for name in field_types(kind)}
-    given = {key: point[key] for key in names if key in point}
-    with blaming(spell(given)):
-        return kind(**{names[key]: value for key, value in given.items()})
+    names = {key: name for key, name in fields_of(kind).items() if key in point}
+    with blaming(spell({key: point[key] for key in names})):
+        return kind(**{name: point[key] for key, name in names.items()})
 
 
 def plain(value: Any) -> Any:

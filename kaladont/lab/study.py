@@ -3,9 +3,9 @@
 import os
 import tomllib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,52 +13,26 @@ from kaladont.errors import InputError
 from kaladont.files import StrPath
 from kaladont.lab.best_known import with_best_known
 from kaladont.lab.columns import COLUMNS, DETAILS, MEASURES, NEED_BASELINE
-from kaladont.lab.grids import Grid, Point, beside, expand
-from kaladont.lab.plugins import Commands
+from kaladont.lab.grids import SETTINGS, Block, Blocks, Grid, Point, beside, expand
 from kaladont.lab.schema import blaming, check_key, checked, fits, parameter_types
-from kaladont.lab.views import Figure, PairedTest, Table, check_column, parse_view
+from kaladont.lab.views import VIEWS, check_column, parse_view
 
 VERSION = 1
 
 Spec = StrPath | Mapping[str, Any]
 
-_Blocks = Sequence[Mapping[str, Any]]
-_SETTINGS = {
-    "version": int,
-    "title": str,
-    "about": str,
-    "certificates": bool,
-    "chains": bool,
-    "grace": float,
-    "best_known": str,
-    "baseline": str | Mapping[str, str | float | bool],
-    "compare": str,
-    "commands": Commands,
-    "labels": Mapping[str, str],
-    "grid": _Blocks,
-    "table": _Blocks,
-    "figure": _Blocks,
-    "test": _Blocks,
-}
 # A user's strategy may have an option of such a name. Unless it holds tables, it is that option.
 _YIELDING = ("test", "labels", "commands", "chains", "best_known")
+_REPORTING: Block = {"about": "", "baseline": None, "compare": "value", "labels": {}}  # defaults
 
 
-@dataclass(frozen=True)
-class Study:
+class Study(NamedTuple):
     path: Path  # for a dict, a name in the current folder
     points: Sequence[Point]
-    tables: Sequence[Table]
-    figures: Sequence[Figure]
-    title: str
-    about: str = ""
+    outline: dict[str, Any]  # the settings and views of its report, which change no run's id
     certificates: bool = False
     chains: bool = False
     grace: float = 10.0
-    baseline: str | Mapping[str, Any] | None = None
-    compare: str = "value"
-    tests: Sequence[PairedTest] = ()
-    labels: Mapping[str, str] = field(default_factory=dict)
 
 
 def read_study(path: Spec) -> Study:
@@ -96,9 +70,11 @@ def _as_toml(value: Any) -> Any:
 
 
 def _parse(path: Path, document: dict[str, Any]) -> Study:
-    _check_version(document.pop("version", VERSION))
-    held_back = [key for key in _YIELDING if not _holds_tables(document.get(key))]
-    settings = _pop_settings(document, [key for key in _SETTINGS if key not in held_back])
+    if (version := str(document.pop("version", VERSION))) != str(VERSION):
+        remedy = "Upgrade kaladont" if version.isdecimal() else f"Write `version = {VERSION}`"
+        raise InputError(f"This release reads version {VERSION}, not {version!r}. {remedy}.")
+    held_back = [key for key in _YIELDING if not fits(document.get(key), Block | Blocks)]
+    settings = _pop_settings(document, [key for key in SETTINGS if key not in held_back])
     if not settings.get("grace", 0) >= 0:
         raise InputError("grace: expected a number of seconds.")
 
@@ -106,7 +82,7 @@ def _parse(path: Path, document: dict[str, Any]) -> Study:
     for number, own in enumerate(blocks or [{}], 1):
         place = f"grid {number}" if blocks else ""
         with blaming(place):
-            grids.append(Grid(place, document, own, path.parent, commands, list(_SETTINGS)))
+            grids.append(Grid(place, document, own, path.parent, commands))
     options = {option for grid in grids for option in grid.options}
     settings |= _pop_settings(document, [key for key in held_back if key not in options])
     points = expand(document, grids)
@@ -114,41 +90,29 @@ def _parse(path: Path, document: dict[str, Any]) -> Study:
         with blaming("best_known"):
             points = with_best_known(points, beside(path.parent, settings.pop("best_known")))
 
-    notes = sorted({name for point in points for name in point.notes})
-    inputs = [*parameter_types(), *options, *notes]
-    baseline = settings.get("baseline")
+    outline = {key: settings.pop(key, v) for key, v in {"title": path.stem, **_REPORTING}.items()}
+    inputs = [*parameter_types(), *options, *{name for point in points for name in point.notes}]
     with blaming("baseline"):
-        _check_baseline(baseline, points, inputs)
-    columns = [c for c in (*inputs, *COLUMNS) if baseline or c not in NEED_BASELINE]
+        _check_baseline(outline["baseline"], points, inputs)
     with blaming("compare"):
-        check_column(settings.get("compare", "value"), list(MEASURES))
-    tables = _views(Table, "table", settings, columns)
-    figures = _views(Figure, "figure", settings, columns)
-    tests = _views(PairedTest, "test", settings, columns)
-    title = settings.pop("title", path.stem)
-    return Study(path, points, tables, figures, title, tests=tests, **settings)
+        check_column(outline["compare"], list(MEASURES))
+    columns = [c for c in (*inputs, *COLUMNS) if outline["baseline"] or c not in NEED_BASELINE]
+    for key, kind in VIEWS.items():
+        outline[f"{key}s"] = views = []
+        for number, block in enumerate(settings.pop(key, []), 1):
+            with blaming(f"{key} {number}"):
+                views.append(asdict(parse_view(kind, block, columns)))
+    return Study(path, points, outline, **settings)
 
 
 def _pop_settings(document: dict[str, Any], keys: Sequence[str]) -> dict[str, Any]:
     settings = {}
     for key in keys:
         if key in document:
-            value, kind = document.pop(key), _SETTINGS[key]
-            is_lone_block = kind == _Blocks and isinstance(value, dict)
+            value, kind = document.pop(key), SETTINGS[key]
+            is_lone_block = kind == Blocks and isinstance(value, dict)
             settings[key] = checked(key, [value] if is_lone_block else value, kind)
     return settings
-
-
-def _check_version(version: Any) -> None:
-    if version == VERSION or version == str(VERSION):
-        return
-    if str(version).isdecimal() and int(version) > VERSION:
-        raise InputError(f"This release reads `version = {VERSION}` only. Upgrade kaladont.")
-    raise InputError(f"{version!r} is no version of a study file. Write `version = {VERSION}`.")
-
-
-def _holds_tables(value: Any) -> bool:
-    return fits(value, Mapping[str, Any] | _Blocks)
 
 
 def _check_baseline(baseline: Any, points: Sequence[Point], inputs: Sequence[str]) -> None:
@@ -159,11 +123,3 @@ def _check_baseline(baseline: Any, points: Sequence[Point], inputs: Sequence[str
     else:
         for key in baseline or ():
             check_key(key, inputs, "parameter")
-
-
-def _views(kind: Any, key: str, settings: dict[str, Any], columns: Sequence[str]) -> list[Any]:
-    views = []
-    for number, block in enumerate(settings.pop(key, []), 1):
-        with blaming(f"{key} {number}"):
-            views.append(parse_view(kind, block, columns))
-    return views

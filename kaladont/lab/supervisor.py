@@ -20,9 +20,8 @@ import psutil
 
 import kaladont
 from kaladont.lab.log import anonymous, without_paths
-from kaladont.lab.plan import Run
-from kaladont.lab.plugins import pickled
-from kaladont.lab.programs import ending
+from kaladont.lab.plugins import Job, Plugin, pickled
+from kaladont.lab.programs import Program, ending
 from kaladont.processes import child
 from kaladont.strategies.from_file import ADDED_FOLDERS
 
@@ -35,19 +34,18 @@ _ERROR_OUTPUT = 400  # how many of its last characters are logged
 _LIBRARIES = ("numpy", "scipy", "ortools", "networkx", "pulp", "highspy", "numba", "python-sat")
 
 
-def execute(run: Run, grace: float, cancelled: Callable[[], bool]) -> Answer:
+def execute(plugin: Plugin, job: Job, grace: float, cancelled: Callable[[], bool]) -> Answer:
     """Return what a run found, or how it failed. It is stopped `grace` seconds past its limit."""
-    versions = {"kaladont": _own_version(), **_library_versions(), **run.plugin.versions}
+    versions = {"kaladont": _own_version(), **_library_versions(), **plugin.versions}
     # The worker adds its own strategy's folder, whose modules another folder's must not hide.
     path = [folder for folder in sys.path if folder not in ADDED_FOLDERS]
     env = os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, path))}
     # The files have no names, so nothing is left behind however the runner ends.
-    with TemporaryFile() as job, TemporaryFile() as out, TemporaryFile() as err:
-        drawn, limit = run.trial.draw(run.words), run.trial.time_limit
-        job.write(pickled((drawn, run.question, limit, run.plugin, run.options, run.file)))
-        job.seek(0)
-        with child(_WORKER, stdin=job, stdout=out, stderr=err, env=env) as worker:
-            seconds, peak = _watch(worker, out, limit + grace, cancelled)
+    with TemporaryFile() as sent, TemporaryFile() as out, TemporaryFile() as err:
+        sent.write(pickled((plugin, job)))
+        sent.seek(0)
+        with child(_WORKER, stdin=sent, stdout=out, stderr=err, env=env) as worker:
+            seconds, peak = _watch(worker, out, job.time_limit + grace, cancelled)
             status = worker.poll()
         out.seek(0)
         answer: Answer = {"status": "crashed", "seconds": round(seconds, 4)}
@@ -59,10 +57,8 @@ def execute(run: Run, grace: float, cancelled: Callable[[], bool]) -> Answer:
             else:
                 answer["error"] = f"the process ended with {ending(status)}"
         if "error" in answer:
-            causes = [anonymous(answer["error"])]
-            if run.plugin.program or status:
-                causes.append(_end_of(err))
-            answer["error"] = ": ".join(filter(None, causes))
+            said = _end_of(err) if status or isinstance(plugin, Program) else ""
+            answer["error"] = anonymous(answer["error"]) + (said and f": {said}")
     peak_mb = round(max(peak / 1e6, answer.get("peak_mb", 0)), 1)
     return answer | {"peak_mb": peak_mb, "versions": versions, "cpu": _cpu_model()}
 
@@ -80,7 +76,7 @@ def _watch(
             break
         with suppress(psutil.Error):
             process = psutil.Process(worker.pid)
-            family = [process, *process.children(recursive=True)]
+            family = [process, *(process.children(recursive=True) if has_started else ())]
             peak = max(peak, sum(member.memory_info().rss for member in family))
         with suppress(TimeoutExpired):
             worker.wait(_POLL)

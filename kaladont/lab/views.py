@@ -150,16 +150,14 @@ def _require_numbers(key: str, column: str) -> None:
         raise InputError(f"{key}: The column {column!r} holds no numbers. Try 'length'.")
 
 
-def default_figures(runs: "DataFrame", factors: Sequence[str]) -> list[Figure]:
+def default_figures(runs: "DataFrame", factors: list[str]) -> list[Figure]:
     """Put a swept number on the x axis if there is one, and otherwise compare strategies.
 
     Where strategies meet on an instance, their lengths look alike, so the shortfall is shown.
     """
     is_contest, is_large = _is_contest(runs), runs["_instance"].nunique() >= _MANY
     y = "shortfall_percent" if is_contest else _size(runs)
-    swept = [
-        name for name in factors if runs[name].dtype.kind in "iuf" and runs[name].nunique() > 2
-    ]
+    swept = [name for name in runs[factors].select_dtypes("number") if runs[name].nunique() > 2]
     if is_contest and not (swept and runs["strategy"].nunique() == 1):
         series = ["instance"] if runs["_instance"].nunique() > 1 and not is_large else []
         kind: Kind | None = "box" if is_large else None
@@ -180,7 +178,7 @@ def default_figures(runs: "DataFrame", factors: Sequence[str]) -> list[Figure]:
     return figures
 
 
-def default_tables(runs: "DataFrame", factors: Sequence[str]) -> list[Table]:
+def default_tables(runs: "DataFrame", factors: list[str]) -> list[Table]:
     """Begin, if there is anything to compare, with the table that papers print."""
     size = _size(runs)
     if not _is_contest(runs):

@@ -24,7 +24,6 @@ from kaladont.lab.log import without_paths
 from kaladont.lab.programs import ProgramError
 from kaladont.lab.schema import plain
 from kaladont.processes import adopting_orphans
-from kaladont.solving import solve
 
 
 class _Clock:
@@ -61,14 +60,8 @@ def main() -> None:
 
 
 def _measure(clock: _Clock) -> dict[str, Any]:
-    words, question, time_limit, plugin, options, source = pickle.load(sys.stdin.buffer)
-    if plugin.program:
-        result = plugin.program.solve(words, question, options, source, clock.running)
-    else:
-        strategy = plugin.ready(options)
-        with clock.running():
-            result = solve(words, strategy, question, time_limit=time_limit)
-
+    plugin, job = pickle.load(sys.stdin.buffer)
+    result = plugin.solve(job, clock.running)
     details = {k: v.item() if isinstance(v, np.generic) else v for k, v in result.details.items()}
     details = {k: v for k, v in details.items() if isinstance(v, str | int | float)}
     details = without_paths(plain(details))

@@ -50,7 +50,9 @@ def test_a_committed_certificate_proves_its_record_on_the_real_list(grid, datase
     for run in plan(read_study(shared | {"grid": [grid]})):
         record = logged.loc[run.id]
         certificate = (RESULTS / "records" / record.certificate).read_text(encoding="utf-8")
-        assert float(verify(run.words, None, certificate, run.question).bound) == record.bound
+        assert (
+            float(verify(run.job.edges, None, certificate, run.job.question).bound) == record.bound
+        )
 
 
 def test_the_results_are_small_and_name_no_local_path():

@@ -183,7 +183,11 @@ def test_namesakes_are_refused():
 def test_the_two_seeds_vary_apart_and_seed_is_both(study):
     text = 'strategy = ["greedy", "exact"]\nsample = 4\n'
     apart = planned(study(text + "sample_seed = [0, 1]\nstrategy_seed = [0, 1, 2]"))
-    greedy = {(run.trial.seed, run.options["seed"]): run.id for run in apart if run.options}
+    greedy = {
+        (run.parameters["sample_seed"], run.job.options["seed"]): run.id
+        for run in apart
+        if run.job.options
+    }
     assert len(set(greedy.values())) == 6
     assert len({run.id for run in apart}) == 6 + 2
     assert planned(study(text + "seed = 1"))[0].id == greedy[1, 1]
@@ -218,14 +222,14 @@ def test_a_budget_and_a_changed_model_are_instances_of_their_own(tmp_path):
 def test_an_option_or_a_note_may_be_named_like_a_parameter_of_graphs(study, tmp_path):
     (tmp_path / "heavy.py").write_text("def play(graph, budget, weight=1.0): ...")
     (run,) = planned(study('strategy = "heavy:play"\nweight = 0.5\nnotes = { group = "hard" }'))
-    assert (run.options, run.notes) == ({"weight": 0.5}, {"group": "hard"})
+    assert (run.job.options, run.notes) == ({"weight": 0.5}, {"group": "hard"})
 
 
 @pytest.mark.parametrize("name", ["chains", "best_known", "commands", "via", "per_group"])
 def test_an_option_keeps_a_name_that_a_study_has_too(study, tmp_path, name):
     (tmp_path / "own.py").write_text(f"def play(graph, budget, {name}=1): ...")
     (run,) = planned(study(f'strategy = "own:play"\n{name} = 4'))
-    assert run.options == {name: 4}
+    assert run.job.options == {name: 4}
 
 
 def test_a_version_1_study_resumes(tmp_path):

@@ -35,7 +35,7 @@ def test_a_log_alone_gets_a_table_and_figures(logged):
     runs = [record(10 * n + seed, size=n, seed=seed) for n in (1, 2, 3) for seed in (0, 1)]
     text = markdown(logged(*runs, record(None, size=3, seed=2, more={"error": "boom"})))
     assert (
-        "![As size goes from 1 to 3, shortfall from the best (%) falls from 66.1 to 1.61]" in text
+        "![As size goes from 1 to 3, shortfall from the best (%) falls, from 66.1 to 1.61]" in text
     )
     assert "| 3 | 30.5 (1 crashed) | 0.5 (1 crashed) |" in text
     assert "| 3 | 2 | crashed | boom |" in text

@@ -140,7 +140,7 @@ def test_an_option_multiplies_only_the_strategies_that_take_it(study):
 
 def test_a_list_of_words_is_one_value_and_false_is_none(study):
     text = 'require = ["kasa", "sat"]\nexclude = [[], ["lomi"]]\nend = [false, "at"]'
-    questions = [run.question for run in plan(read_study(study(text)))]
+    questions = [run.job.question for run in plan(read_study(study(text)))]
     assert {question.require for question in questions} == {("kasa", "sat")}
     found = [(question.exclude, question.end) for question in questions]
     assert found == [((), None), ((), "at"), (("lomi",), None), (("lomi",), "at")]
@@ -150,4 +150,4 @@ def test_a_list_of_words_is_one_value_and_false_is_none(study):
 def test_a_shipped_study_is_sound_and_asks_a_question(path):
     study = read_study(path)
     assert len(study.points) >= 4
-    assert study.title.endswith("?")
+    assert study.outline["title"].endswith("?")
