@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from shutil import get_terminal_size
 
 from kaladont.cli.analysis_options import add_sources, graphs_from
-from kaladont.cli.options import add_json, add_output, add_time_limit
+from kaladont.cli.options import add_json, add_output, add_seed, add_time_limit
 from kaladont.cli.output import Ticker, notice, print_json
 from kaladont.explanation import explain
 
@@ -12,9 +12,8 @@ _PATIENCE = 10  # seconds: an ordinary list takes several, and its screen should
 
 
 def configure(parser: ArgumentParser) -> None:
-    add = parser.add_argument
     add_output(parser, "--output", "also write it as a page, in HTML")
-    add("--seed", type=int, default=0, metavar="N", help="seed of the null models (default: 0)")
+    add_seed(parser, 0)
     add_json(parser)
     add_time_limit(parser, "time for all the solves together")
     add_sources(parser)

@@ -10,8 +10,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from kaladont.cli.options import actions_of, add_json, add_time_limit, positive
-from kaladont.cli.output import Ticker, arrows, check_outputs, notice, print_file, print_json
+from kaladont.cli.options import (
+    actions_of,
+    add_json,
+    add_output,
+    add_seed,
+    add_time_limit,
+    positive,
+)
+from kaladont.cli.output import Ticker, arrows, notice, print_file, print_json
 from kaladont.cli.source_options import add_source, words_from
 from kaladont.cli.terminal import Controls, take_keyboard, take_turn
 from kaladont.errors import InputError
@@ -42,7 +49,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--after", action="extend", nargs="+", default=[], metavar="WORD", help=after)
     add("--top", type=positive, default=10, metavar="N", help="examples of each kind (default: 10)")
     add("--table", choices=_TABLES, metavar="NAME", help="print only a table, as CSV: keys, words")
-    add("--csv", metavar="FILE", help="write the table (keys; with --after, words)")
+    add_output(solve, "--csv", "write the table (keys; with --after, words)")
     jobs = min(2, os.cpu_count() or 1)
     add("--jobs", type=positive, default=jobs, metavar="N", help=f"processes (default: {jobs})")
     add_time_limit(solve, "time for the search")
@@ -59,7 +66,7 @@ def configure(parser: ArgumentParser) -> None:
         help="play the best word N times in 10 (default: 10)",
     )
     add("--computer-first", action="store_true", help="let the computer say the first word")
-    add("--seed", type=int, metavar="N", help="fix the random choices (default: new each time)")
+    add_seed(play)
     add_time_limit(play, "time for one move or hint", 5)
     play.epilog = "--commonest limits the computer's words only. You may play any word of SOURCE."
 
@@ -104,7 +111,6 @@ class _Words(NamedTuple):
 def _solve(args: Namespace) -> int:
     if args.table and args.json:
         raise InputError("--table gives CSV, not JSON. Leave out one of the two.")
-    check_outputs(args, args.csv)
     words = _Words.of(words_from(args), args)
     for typed in args.after:
         words.check_allowed(typed)
@@ -114,14 +120,12 @@ def _solve(args: Namespace) -> int:
     )
 
     table = _TABLES[args.table or ("words" if args.after else "keys")]
-    if args.csv is not None:
-        write_file(args.csv, to_csv(table(solution)))
+    if args.table or args.csv:
+        print_file(to_csv(table(solution)).encode(), args.csv)
     if args.json:
         print_json({"words": len(words.allowed), "barred": words.barred, **solution.to_dict()})
     elif not args.table:
         print(words.describe(), solution.summary(args.top), sep="\n")
-    elif args.csv is None:
-        print_file(to_csv(table(solution)).encode())
     if solution.words_that("unknown", 1) or (solution.unknown and not args.after):
         notice(_why_unknown(solution))
     return 0

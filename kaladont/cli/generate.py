@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from kaladont.cli.options import add_output
+from kaladont.cli.options import add_output, add_seed
 from kaladont.cli.output import notice, print_file
 from kaladont.families import FAMILIES, NAMES, SPLIT, Instance, generate
 from kaladont.wording import counted
@@ -11,7 +11,7 @@ from kaladont.wording import counted
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("family", metavar="FAMILY", help="one of the families below")
     parser.add_argument("size", metavar="SIZE", type=int, help="its meaning depends on the family")
-    parser.add_argument("--seed", metavar="N", type=int, default=1, help="(default: 1)")
+    add_seed(parser, 1)
     add_output(parser, "--output", "write here, not to standard output")
     lines = [f"  {name:10}{family.summary}" for name, family in FAMILIES.items()]
     splits = ", ".join(name for name in NAMES if name.endswith(SPLIT))

@@ -61,6 +61,11 @@ def add_figure(parser: ArgumentParser, subject: str) -> None:
     parser.add_argument("--figure", type=_figure_file, metavar="FILE", help=about)
 
 
+def add_seed(parser: ArgumentParser, default: int | None = None) -> None:
+    about = f"fix the random choices (default: {'new each time' if default is None else default})"
+    parser.add_argument("--seed", type=int, default=default, metavar="N", help=about)
+
+
 def add_time_limit(parser: ArgumentParser, purpose: str, default: float = 60.0) -> None:
     parser.add_argument(
         "--time-limit",

@@ -1,30 +1,53 @@
-"""The actions on a whole list: `stats` and `index`."""
+"""The graph of words that the options name, and the actions on all of it: `stats` and `index`."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from dataclasses import asdict
 from functools import partial
 
-from kaladont.cli.ladder.options import add_list, graph_of_length, index_from
-from kaladont.cli.options import add_json, add_output, add_time_limit, positive
 from kaladont.cli.output import Ticker, print_json
+from kaladont.cli.source_options import reading_from, show_dropped
 from kaladont.errors import InputError
 from kaladont.files import write_file
-from kaladont.ladder import graph_stats
-from kaladont.ladder.index import format_flat
+from kaladont.ladder import graph_stats, load_index, load_links
+from kaladont.ladder.graph import Grade, WordGraph, letters, spell
+from kaladont.ladder.index import Index, format_flat
 from kaladont.ladder.stats import Diameter
 from kaladont.wording import counted
 
 
-def configure_stats(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add("--length", type=positive, metavar="N", help="letters a word (default: all lengths)")
-    add_time_limit(parser, "time for the diameter")
-    add_json(parser)
-    add_list(parser)
+def index_from(args: Namespace) -> Index:
+    on_read = show_dropped if args.show_dropped else None
+    return load_index(args.words, reading_from(args), args.language, on_read=on_read)
+
+
+def _graph(args: Namespace, length: int | None, index: Index | None = None) -> WordGraph:
+    """Return the graph that holds the words of a length, or all words."""
+    if args.links is None:
+        graph = (index or index_from(args)).graph(length, add_remove=args.add_remove)
+    elif args.words is not None or args.add_remove:
+        raise InputError("--links gives both words and steps. Leave out --words and --add-remove.")
+    else:
+        graph = load_links(args.links, reading_from(args), args.language)
+    return graph.only(Grade.COMMON) if args.common else graph
+
+
+def graph_around(args: Namespace, typed: str) -> WordGraph:
+    return _graph(args, len(letters(spell(typed))))
+
+
+def graph_of_length(args: Namespace, length: int | None, index: Index | None = None) -> WordGraph:
+    """Return the graph of a length that the user chose, which must have words."""
+    if args.length and (args.add_remove or args.links is not None):
+        raise InputError("--add-remove and --links use words of every length. Leave out --length.")
+    graph = _graph(args, length, index)
+    if not len(graph):
+        kind = "common " * args.common + (f"{length}-letter " if length else "")
+        advice = "Leave out --common, or choose" if args.common else "Choose"
+        raise InputError(f"There are no {kind}words in {graph.name}. {advice} another --length.")
+    return graph
 
 
 def stats(args: Namespace) -> int:
-    """Measure the word graph: its size, its islands and its hardest pair."""
     graph = graph_of_length(args, args.length)
     found = graph_stats(graph, args.time_limit, partial(_show, Ticker()))
     if args.json:
@@ -49,17 +72,7 @@ def _show(ticker: Ticker, known: Diameter) -> None:
     ticker.show(f"diameter {known.steps:,} to {known.bound:,}", left)
 
 
-def configure_index(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add_output(parser, "--output", "write the index, compressed")
-    add_output(parser, "--flat", "write the index in the classic flat format")
-    add("--length", type=positive, metavar="N", help="for --flat (default: all lengths)")
-    add_json(parser)
-    add_list(parser, other_moves=False)
-
-
 def index(args: Namespace) -> int:
-    """Precompute a list's neighbours into the cache, and write them to a file if asked."""
     if args.output is not None and (args.flat is not None or args.length or args.common):
         raise InputError(
             "--output writes the whole index. Leave out --flat, --length and --common."

@@ -1,31 +1,22 @@
 """The actions for players: `puzzle`, `check` and `play`."""
 
 import random
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from dataclasses import asdict
 
-from kaladont.cli.ladder.options import add_list, graph_around, graph_of_length, index_from
-from kaladont.cli.options import add_json, positive
+from kaladont.cli.ladder.lists import graph_around, graph_of_length, index_from
 from kaladont.cli.output import arrows, print_json
 from kaladont.cli.terminal import Controls, take_keyboard, take_turn
 from kaladont.errors import InputError
 from kaladont.ladder import Game, check_ladder
-from kaladont.ladder.game import DIFFICULTIES, Puzzle, make_puzzle
+from kaladont.ladder.game import Puzzle, make_puzzle
 from kaladont.ladder.graph import WordGraph
 from kaladont.wording import counted
 
 _HELP = "Type the next word, or /hint, /undo or /quit (to give up)."
 
 
-def configure_puzzle(parser: ArgumentParser) -> None:
-    parser.add_argument("--solution", action="store_true", help="show a solution too")
-    add_json(parser)
-    _add_puzzle(parser)
-    add_list(parser)
-
-
 def puzzle(args: Namespace) -> int:
-    """Set a solvable puzzle from common words."""
     _, made, seed = _new_puzzle(args)
     if args.json:
         print_json(asdict(made) | {"seed": seed})
@@ -36,14 +27,7 @@ def puzzle(args: Namespace) -> int:
     return 0
 
 
-def configure_check(parser: ArgumentParser) -> None:
-    parser.add_argument("ladder", metavar="WORD", nargs="+", help="the ladder's words, in order")
-    add_json(parser)
-    add_list(parser)
-
-
 def check(args: Namespace) -> int:
-    """Judge a ladder, and compare it with the shortest."""
     words = args.ladder if len(args.ladder) > 1 else _split(args.ladder[0])
     if len(words) < 2:
         raise InputError("A ladder to check needs two words or more, as in: cat cot dot dog.")
@@ -63,17 +47,7 @@ def _split(ladder: str) -> list[str]:
     return ladder.split(next((mark for mark in ("->", ",") if mark in ladder), None))
 
 
-def configure_play(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "start", metavar="FROM", nargs="?", help="the first word (default: a new puzzle)"
-    )
-    parser.add_argument("end", metavar="TO", nargs="?", help="the last word")
-    _add_puzzle(parser)
-    add_list(parser)
-
-
 def play(args: Namespace) -> int:
-    """Play a ladder in the terminal, against par."""
     take_keyboard(args.words, args.links)
     game, origin = _new_game(args)
     controls = Controls(game.move, lambda: _hint(game), lambda: _undo(game), _HELP)
@@ -109,17 +83,6 @@ def _hint(game: Game) -> str:
 
 def _undo(game: Game) -> str:
     return arrows(game.ladder) if game.undo() else "There is nothing to undo."
-
-
-def _add_puzzle(parser: ArgumentParser) -> None:
-    parser.add_argument("--length", type=positive, metavar="N", help="letters a word (default: 4)")
-    level = parser.add_mutually_exclusive_group()
-    pars = ", ".join(f"{name} {par[0]}-{par[-1]}" for name, par in DIFFICULTIES.items())
-    level.add_argument("--difficulty", choices=DIFFICULTIES, help=f"par: {pars} (default: medium)")
-    level.add_argument("--steps", type=positive, metavar="N", help="an exact par instead")
-    parser.add_argument(
-        "--seed", type=int, metavar="N", help="fix the random choices (default: new each time)"
-    )
 
 
 def _new_puzzle(args: Namespace) -> tuple[WordGraph, Puzzle, int]:

@@ -1,12 +1,11 @@
 """The actions that find ladders: `solve` and `longest`."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from collections.abc import Iterator
 from typing import Any
 
 import kaladont
-from kaladont.cli.ladder.options import add_list, graph_around, graph_of_length
-from kaladont.cli.options import add_figure, add_json, add_time_limit, positive
+from kaladont.cli.ladder.lists import graph_around, graph_of_length
 from kaladont.cli.output import arrows, notice, print_json, ticking
 from kaladont.errors import InputError
 from kaladont.ladder import Route, find_ladder
@@ -14,26 +13,10 @@ from kaladont.ladder.graph import Ladder, WordGraph
 from kaladont.ladder.solving import LadderResult
 from kaladont.wording import counted
 
-_LIMIT = 100
-
-
-def configure_solve(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add("start", metavar="FROM", help="the first word")
-    add("end", metavar="TO", help="the last word")
-    add("--all", action="store_true", help="list all such ladders, up to --limit")
-    add("--limit", type=positive, metavar="N", help=f"list at most N (default: {_LIMIT})")
-    add("--steps", type=int, metavar="N", help="take exactly N steps, repeating no word")
-    add("--via", metavar="WORD", action="append", default=[], help="pass through WORD")
-    add("--avoid", metavar="WORD", action="append", default=[], help="keep off WORD (repeatable)")
-    add_time_limit(parser, "time for --steps and --via", Route.time_limit)
-    add_figure(parser, "the search's levels")
-    add_json(parser)
-    add_list(parser)
+LIMIT = 100  # ladders that --all lists
 
 
 def solve(args: Namespace) -> int:
-    """Find a shortest ladder between two words, and count the shortest ladders."""
     if len(args.via) > 1:
         raise InputError("A ladder can be sent through only one word. Give --via once.")
     graph = graph_around(args, args.start)
@@ -55,7 +38,7 @@ def solve(args: Namespace) -> int:
         ends = graph.rows_of(args.start, args.end)
         avoid = graph.rows_among(route.avoid)
         fields["islands"] = {graph.words[row]: len(graph.distances(row, avoid)) for row in ends}
-    listing = _listed(answer, args.limit or _LIMIT, fields) if args.all or args.limit else None
+    listing = _listed(answer, args.limit or LIMIT, fields) if args.all or args.limit else None
     if args.json:
         print_json({"ladders": list(listing)} | fields if listing else fields)
     elif answer.ladder:
@@ -121,18 +104,7 @@ def _no_ladder(
     return f"No ladder exists {asked}: {', and '.join(sizes)}."
 
 
-def configure_longest(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add("start", nargs="?", metavar="FROM", help="the first word (default: any)")
-    add("end", nargs="?", metavar="TO", help="the last word (default: any)")
-    add("--length", type=positive, metavar="N", help="letters a word, if no word is given")
-    add_time_limit(parser, "time for the search")
-    add_json(parser)
-    add_list(parser)
-
-
 def longest(args: Namespace) -> int:
-    """Find the longest ladder that repeats no word, and a bound on it."""
     if args.length is None and args.start is not None:
         graph = graph_around(args, args.start)
     elif args.length is None and not args.add_remove and args.links is None:
