@@ -1,44 +1,39 @@
-"""`kaladont solve` on the families of hard instances, beside the CP-SAT model in peer.py."""
+"""`kaladont solve` on hard graphs, generated and published, beside the CP-SAT model in peer.py."""
 
 import json
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from experiments.benchmark.timing import KALADONT, Command, Row, Timing, race
+from kaladont.tables.datasets import find, members
 
 PEER = [sys.executable, Path(__file__).with_name("peer.py")]
 PATH = ("--undirected", "--simple")
+CYCLE = (*PATH, "--closed")
+MAZES = {"kalp/maze_one": 324, "kalp/maze_two": 304, "kalp/maze_three": 292}
 
 
 class Case(NamedTuple):
-    """An instance with seed 1, its question, and the best value known."""
+    """A generated instance, its question, and the best value known, if there is one."""
 
     family: str
     size: int
-    best: int
+    best: int | None
     options: tuple[str, ...] = ()
+    seed: int = 1
 
     def __str__(self) -> str:
-        return f"`{self.family} {self.size} 1`"
-
-    def split(self) -> "Case":
-        """Return a simple-path case as a directed trail, which has an arc more for each node.
-
-        An open trail also gains an arc at each end, back to a node that it has passed.
-        """
-        if "--closed" in self.options:
-            return Case(f"{self.family}-split", self.size, 2 * self.best, ("--closed",))
-        return Case(f"{self.family}-split", self.size, 2 * self.best + 3)
+        return f"`{self.family} {self.size} {self.seed}`"
 
 
-# The values are optima found by a separate solver, but for `grid 60`, where 613 is a lower bound.
+# The values are optima from docs/hard-instances.md, but for `grid 60`, where 613 is a lower bound.
 CUBIC = Case("cubic", 1000, 999, PATH)
 SPARSE, LARGE_SPARSE = Case("sparse", 400, 257, PATH), Case("sparse", 2000, 1294, PATH)
 HOLES, LARGE_HOLES = Case("holes", 20, 296, PATH), Case("holes", 30, 681, PATH)
-PETERSEN = Case("petersen", 35, 69, (*PATH, "--closed"))
+PETERSEN = [Case("petersen", size, 2 * size - 1, CYCLE) for size in (35, 65, 101)]
 GRID = Case("grid", 60, 613)
 TRAILS = (
     GRID,
@@ -47,22 +42,41 @@ TRAILS = (
     Case("islands", 20, 109),
 )
 
+# Each prints how many of its instances are proved. `solve` checks every proof.
+SNARKS = """
+from kaladont import Question, Reading, load, solve
+cycle = Question(simple=True, closed=True)
+results = [solve(load("snarks42", reading=Reading(part=n)), question=cycle) for n in range(1, 289)]
+print(sum(result.value == result.bound == 41 for result in results))
+"""
+DIVISORS = """
+from kaladont import Question, generate, solve
+path = Question(undirected=True, simple=True)
+results = (solve(generate("divisors", size), question=path) for size in range(2, 301))
+print(sum(result.status == "optimal" for result in results))
+"""
+
 
 def rows(scratch: Path) -> Iterator[Row]:
     """Yield each measure. Instances and certificates are written to the scratch folder."""
     compile_once = "from kaladont.strategies.local_search import prepare; prepare()"
     subprocess.run([sys.executable, "-c", compile_once], check=True)
+    yield from _published(scratch)
 
-    for case, lead in (CUBIC, 5), (SPARSE, 5), (HOLES, 5), (PETERSEN, 1):
+    for case, lead in (CUBIC, 5), (SPARSE, 5), (HOLES, 5), *((case, 1) for case in PETERSEN):
         ours, peer = race(_solve(case, scratch, 10), _peer(case, scratch, 30), rounds=1)
         result = f"{peer.over(ours):.1f} ({_outcome(peer)} / {_outcome(ours)})"
-        met = _is_proved(ours, case) and peer.over(ours) >= lead
+        met = _is_proved(ours, case.best) and peer.over(ours) >= lead
         yield f"{case}: CP-SAT / `solve`", result, f"≥ {lead}", met
 
-    for case in LARGE_SPARSE, LARGE_HOLES:
-        ours, peer = race(_solve(case, scratch, 30), _peer(case, scratch, 30), rounds=1)
-        result = f"{_outcome(ours)}; CP-SAT {_outcome(peer)}"
-        yield str(case), result, "proved in 30 s", _is_proved(ours, case) and ours.median < 30
+    mazes = [Case("maze", n, None, (*PATH, "--start", "1", "--end", str(n * n))) for n in (30, 40)]
+    for case in *mazes, LARGE_SPARSE, LARGE_HOLES:
+        seeds = (_solve(case._replace(seed=seed), scratch, 30) for seed in range(1, 6))
+        yield _each_within(f"`{case.family} {case.size}`, seeds 1 to 5", seeds, 30)
+
+    (run,) = race([sys.executable, "-c", DIVISORS], rounds=1)
+    result = f"{int(run.output)} proved in {run.median:.0f} s"
+    yield "`divisors`, each size from 2 to 300", result, "299 proved", int(run.output) == 299
 
     ours, peer = race(_solve(GRID, scratch, 20), _peer(GRID, scratch, 20), rounds=1)
     answer = json.loads(ours.output)
@@ -70,16 +84,69 @@ def rows(scratch: Path) -> Iterator[Row]:
     result = f"{_outcome(ours)}; CP-SAT {_outcome(peer)}"
     yield str(GRID), result, f"≥ {GRID.best} against ≤ 690 in 20 s", met
 
-    paths = CUBIC, LARGE_SPARSE, LARGE_HOLES, PETERSEN
-    for case in *TRAILS, *paths, *(path.split() for path in paths):
+    for case in *TRAILS, LARGE_SPARSE, LARGE_HOLES:
         yield _after_three_seconds(case, scratch)
     yield _cycles(scratch)
 
 
+def _published(scratch: Path) -> Iterator[Row]:
+    """Yield the rows for other people's graphs, so far as they have been fetched."""
+    if _has(*members("fhcp")):
+        yield _fhcp(scratch)
+    if _has(*members("tsplib")):
+        commands = (_command(name, CYCLE, scratch, 10) for name in members("tsplib"))
+        yield _each_within("TSPLIB's nine Hamiltonian cycle problems", commands, 3)
+    for name, optimum in MAZES.items():
+        if _has(name, "croatian"):
+            options = "--simple", "--start", "1", "--end", "1600"
+            commands = _command(name, options, scratch, 10), _command("croatian", (), scratch, 10)
+            maze, words = race(*commands, rounds=7)
+            result = f"{maze.over(words):.2f} ({maze.median:.2f} s / {words.median:.2f} s)"
+            met = _is_proved(maze, optimum) and maze.over(words) <= 1.5
+            yield f"`{name}` / `croatian`", result, "≤ 1.5", met
+    if _has("snarks42"):
+        (run,) = race([sys.executable, "-c", SNARKS], rounds=1)
+        result = f"{int(run.output)} proved in {run.median:.1f} s"
+        met = int(run.output) == 288 and run.median <= 60
+        yield "288 snarks of 42 nodes, in one process", result, "all in 60 s", met
+
+
+def _has(*names: str) -> bool:
+    missing = [name for name in names if not find(name)]
+    if missing:
+        print(f"Skipping a row: run `kaladont data fetch {missing[0]}`.", file=sys.stderr)
+    return not missing
+
+
+def _fhcp(scratch: Path) -> Row:
+    """Count the Hamiltonian cycles that are found within 10 s, by the whole process."""
+    missed, by_peer, edges = [], 0, scratch / "fhcp.csv"
+    for name in members("fhcp"):
+        export = [*KALADONT, "words", name, "--output", edges]
+        subprocess.run(export, check=True, stderr=subprocess.DEVNULL)
+        rival = [*PEER, edges, "--simple", "--closed", "--hamiltonian", "--time-limit", "10"]
+        ours, peer = race(_command(name, CYCLE, scratch, 10), rival, rounds=1)
+        by_peer += json.loads(peer.output)["status"] == "optimal"
+        if not _is_proved(ours) or ours.median > 10:
+            missed.append(name.removeprefix("fhcp/graph"))
+    solved = len(members("fhcp")) - len(missed)
+    result = f"{solved}, all but {', '.join(missed) or 'none'}; CP-SAT {by_peer}"
+    met = solved >= 46 and solved > by_peer
+    return "54 graphs of the FHCP set, 10 s each", result, "≥ 46, and more than CP-SAT", met
+
+
+def _each_within(measure: str, commands: Iterable[Command], seconds: int) -> Row:
+    runs = race(*commands, rounds=1)
+    times = ", ".join(f"{run.median:.1f} s" if _is_proved(run) else _outcome(run) for run in runs)
+    met = all(_is_proved(run) and run.median <= seconds for run in runs)
+    return measure, times, f"each proved in {seconds} s", met
+
+
 def _after_three_seconds(case: Case, scratch: Path) -> Row:
-    solve = _solve(case, scratch, 3, certificate=False)
+    solve = [*KALADONT, "solve", _file(case, scratch), *case.options, "--json", "--time-limit", "3"]
     timings = race(solve, [*solve, "--strategy", "local-search"], rounds=1)
     exact, search = (json.loads(timing.output)["value"] for timing in timings)
+    assert case.best
     met = min(exact, search) >= 0.98 * case.best
     measure = f"{case} after 3 s: `exact`, `local-search`"
     return measure, f"{exact:,}, {search:,}", f"within 2% of {case.best:,}", met
@@ -89,14 +156,17 @@ def _cycles(scratch: Path) -> Row:
     cases = [Case("cycles", size, 100) for size in (1_000, 10_000)]
     small, large = race(*(_solve(case, scratch, 40) for case in cases), rounds=1)
     result = f"{large.over(small):.1f} ({_outcome(large)} / {_outcome(small)})"
-    met = all(map(_is_proved, (small, large), cases)) and large.over(small) <= 12
+    met = _is_proved(small, 100) and _is_proved(large, 100) and large.over(small) <= 12
     return "`cycles`: a million arcs / 100,000", result, "proved, ≤ 12", met
 
 
-def _solve(case: Case, scratch: Path, seconds: int, *, certificate: bool = True) -> Command:
-    command = [*KALADONT, "solve", _file(case, scratch), *case.options, "--json"]
-    command += ["--time-limit", str(seconds)]
-    return [*command, "--certificate", scratch / "certificate"] if certificate else command
+def _command(source: str | Path, options: Command, scratch: Path, seconds: int) -> Command:
+    limit, certificate = ["--time-limit", str(seconds)], ["--certificate", scratch / "certificate"]
+    return [*KALADONT, "solve", source, *options, "--json", *limit, *certificate]
+
+
+def _solve(case: Case, scratch: Path, seconds: int) -> Command:
+    return _command(_file(case, scratch), case.options, scratch, seconds)
 
 
 def _peer(case: Case, scratch: Path, seconds: int) -> Command:
@@ -106,16 +176,18 @@ def _peer(case: Case, scratch: Path, seconds: int) -> Command:
 
 def _file(case: Case, scratch: Path) -> Path:
     """Write an instance, from another process to keep this one small."""
-    path = scratch / f"{case.family}-{case.size}.{'txt' if case.family == 'islands' else 'csv'}"
+    suffix = "txt" if case.family == "islands" else "csv"
+    path = scratch / f"{case.family}-{case.size}-{case.seed}.{suffix}"
     if not path.exists():
-        command = [*KALADONT, "generate", case.family, str(case.size), "--output", path]
-        subprocess.run(command, check=True, stderr=subprocess.DEVNULL)
+        command = [*KALADONT, "generate", case.family, str(case.size), "--seed", str(case.seed)]
+        subprocess.run([*command, "--output", path], check=True, stderr=subprocess.DEVNULL)
     return path
 
 
-def _is_proved(ours: Timing, case: Case) -> bool:
+def _is_proved(ours: Timing, optimum: int | None = None) -> bool:
     answer = json.loads(ours.output)
-    return answer["status"] == "optimal" and answer["certified"] and answer["value"] == case.best
+    is_right = optimum in (None, answer["value"])
+    return answer["status"] == "optimal" and answer["certified"] and is_right
 
 
 def _outcome(run: Timing) -> str:

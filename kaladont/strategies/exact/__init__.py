@@ -98,8 +98,6 @@ class _Run:
         self.plan = first_cases(incumbent.network, incumbent)
         self._turns = cache(partial(Turns, switches=switches))  # of each tree
         self._programs, self._next_search, self._effort = 0, _FIRST_PROGRAMS, _FIRST_EFFORT
-        if incumbent.flow is None and self.bound() > incumbent.value:
-            incumbent.search_locally(effort=0)
         self._report()
 
     def bound(self) -> int:
@@ -117,9 +115,11 @@ class _Run:
             self._report()
             if tree.is_open:
                 break
-        network = self.incumbent.network
+        incumbent, network = self.incumbent, self.incumbent.network
         if network.undirected and len(network.tail) > _LARGE and self._gap_is_wide():
-            self.incumbent.search_locally(_FIRST_EFFORT)
+            incumbent.search_locally(_FIRST_EFFORT)
+        elif incumbent.flow is None and self.bound() > incumbent.value:  # even with no time left
+            incumbent.search_locally(effort=0)
 
     def use_structure(self) -> None:
         """Bound by components where subtours hold most of the flow, or else part large ones."""

@@ -13,9 +13,9 @@ from kaladont.strategies.exact.options import Switches
 from kaladont.strategies.exact.tables import fill_tables
 from kaladont.strategies.exact.tree import Tree
 
-# Work for each arc. A linear program with its cuts and its rounding takes about 20.
+# The turns, in work for each arc. A linear program with its cuts and its rounding takes about 20.
 _SAT_FIRST = 60  # before any program
-_SAT_BLIND = 200  # after a program, while none has lowered the bound at all
+_SAT_BLIND = 200  # after each program, as long as none has lowered the bound at all
 _SAT, _TABLES = 10, 30  # after any other program that has left the bound where it was
 
 
