@@ -3,9 +3,9 @@
 from argparse import ArgumentParser, Namespace
 from shutil import get_terminal_size
 
-from kaladont.cli.analysis_options import add_sources, graphs_from
 from kaladont.cli.options import add_json, add_output, add_seed, add_time_limit
 from kaladont.cli.output import Ticker, notice, print_json
+from kaladont.cli.source_options import add_sources, graphs_from
 from kaladont.explanation import explain
 
 _PATIENCE = 10  # seconds: an ordinary list takes several, and its screen should stand alone

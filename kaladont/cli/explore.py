@@ -2,9 +2,9 @@
 
 from argparse import ArgumentParser, Namespace
 
-from kaladont.cli.analysis_options import add_sources, graphs_from
 from kaladont.cli.options import add_output, add_time_limit
 from kaladont.cli.output import notice
+from kaladont.cli.source_options import add_sources, graphs_from
 from kaladont.explorer import explore
 
 

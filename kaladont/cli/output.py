@@ -137,17 +137,16 @@ class OutputFile(str):
     """The name of a file that a command will write. `check_outputs` finds it by this type."""
 
 
-def check_outputs(args: Namespace, *others: str | None) -> None:
+def check_outputs(args: Namespace, *others: str) -> None:
     """Refuse, before any work, outputs that cannot be written or would destroy another file."""
-    outputs: list[str] = [value for value in vars(args).values() if isinstance(value, OutputFile)]
-    outputs += [path for path in others if path is not None and not isinstance(path, OutputFile)]
-    if not outputs:
+    outputs = [value for value in vars(args).values() if isinstance(value, OutputFile)]
+    if not outputs and not others:
         return
     from kaladont.inputs import file_behind  # imports numpy
 
     inputs = map(vars(args).get, ("source", "other", "words", "links", "exclude_file"))
     taken = {file_behind(name).resolve(): "the input" for name in inputs if name}
-    for path in outputs:
+    for path in (*outputs, *others):
         if not path:
             raise InputError("The name of an output file is empty. Name a file.")
         check_writable(path)

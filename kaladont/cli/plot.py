@@ -2,9 +2,9 @@
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
-from kaladont.cli.analysis_options import add_sources, graphs_from
 from kaladont.cli.options import add_output, add_time_limit, positive
 from kaladont.cli.output import notice
+from kaladont.cli.source_options import add_sources, graphs_from
 from kaladont.figures import figure_format, save_figure
 from kaladont.plots import KINDS, check_figure, draw
 

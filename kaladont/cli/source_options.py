@@ -3,9 +3,10 @@
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from dataclasses import fields
 
-from kaladont.cli.options import pairs
+from kaladont.cli.options import add_question, pairs, question_from
 from kaladont.cli.output import notice
 from kaladont.graph.edges import Edges
+from kaladont.graph.multigraph import Graph, build_graph
 from kaladont.inputs import load
 from kaladont.tables.rows import SEPARATORS
 from kaladont.words.languages import LANGUAGES
@@ -26,6 +27,15 @@ def add_source(parser: ArgumentParser) -> None:
     add("--weight", metavar="COLUMN", help="the column that gives each its weight")
     add("--group", metavar="COLUMN", help="take at most one for each value of COLUMN")
     add_reading(parser)
+
+
+def add_sources(parser: ArgumentParser, second: str | None = None) -> None:
+    """Add SOURCE, a second one if it has a purpose, and the options that apply to both."""
+    add_source(parser)
+    parser.set_defaults(other=None)
+    if second:
+        parser.add_argument("other", nargs="?", metavar="SOURCE", help=f"a second source, {second}")
+    add_question(parser)
 
 
 def add_rules(parser: ArgumentParser) -> None:
@@ -108,12 +118,17 @@ def rules_from(args: Namespace) -> Rules:
     )
 
 
-def words_from(args: Namespace) -> Edges:
-    """Load SOURCE, which may be a word list or a graph."""
-    words = load(args.source, rules_from(args), reading_from(args))
+def words_from(args: Namespace, source: str | None = None) -> Edges:
+    """Load SOURCE, or another source under the same options: a word list or a graph."""
+    words = load(args.source if source is None else source, rules_from(args), reading_from(args))
     if args.show_dropped:
         show_dropped(words)
     return words
+
+
+def graphs_from(args: Namespace) -> list[Graph]:
+    sources = [source for source in (args.source, args.other) if source is not None]
+    return [build_graph(words_from(args, source), question_from(args)) for source in sources]
 
 
 def show_dropped(words: Edges) -> None:

@@ -8,9 +8,9 @@ from kaladont.analysis import joint_table, key_table, to_graphml, word_fates
 from kaladont.analysis.keys import DEGREES, find_key, key_limit, largest_difference
 from kaladont.analysis.report import TABLES, Facts, Report
 from kaladont.analysis.terms import Terms, doubt, plays, sentence
-from kaladont.cli.analysis_options import add_sources, graphs_from
-from kaladont.cli.options import add_json, add_time_limit, positive
+from kaladont.cli.options import add_json, add_output, add_time_limit, positive
 from kaladont.cli.output import Ticker, notice, print_file, print_json, print_table
+from kaladont.cli.source_options import add_sources, graphs_from
 from kaladont.errors import InputError
 from kaladont.files import StrPath, write_files
 from kaladont.graph.multigraph import Graph
@@ -29,8 +29,8 @@ def configure(parser: ArgumentParser) -> None:
     add_json(parser)
     tables = [*TABLES, "joint"]
     add("--table", choices=tables, metavar="NAME", help=f"one table, as CSV: {', '.join(tables)}")
-    add("--csv", metavar="FILE", help="write the table (default: keys) to a file")
-    add("--graphml", metavar="FILE", help="write the graph for Gephi, Cytoscape or networkx")
+    add_output(parser, "--csv", "write the table (default: keys) to a file")
+    add_output(parser, "--graphml", "write the graph for Gephi, Cytoscape or networkx")
     add_time_limit(parser, "time for the chain and all its analyses together")
     add_sources(parser, "for the joint table of the two")
 
@@ -47,7 +47,7 @@ def run(args: Namespace) -> int:
         raise InputError("Two sources give only the joint table. For anything else, name one.")
 
     ticker = Ticker(_PATIENCE)
-    graph, *others = graphs_from(args, args.csv, args.graphml)
+    graph, *others = graphs_from(args)
     report = Report(graph, args.top, args.time_limit, ticker.show)
     key = None if args.key is None else find_key(graph, args.key)
 
