@@ -88,6 +88,7 @@ _COMMON = {
 _REFUSED = {
     "optima": {"--undirected", "--at-most", "--at-least", "--per-group", "--via"},
     "cover": {"--group"},
+    "explore": {"--undirected"},
     "game solve": {"--weight", "--group"},
     "game play": {"--weight", "--group"},
 }
