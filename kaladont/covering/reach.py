@@ -109,6 +109,8 @@ def why_no_route(edges: Edges, network: Network, found: Reach) -> list[str]:
     start, end = (repr(edges.keys[node or 0]) for node in (home, network.end))
     if not found.nodes.any():
         return [f"No way leads from {start} to {end}."]
+    if network.end == home and not _needed_within(network, _components(network)).any():
+        return [f"No {edges.noun} that must be taken lies on a cycle, so no route can return."]
     stranded = found.stranded[: len(edges.copies)]
     roots = np.flatnonzero(found.nodes).tolist()
     is_reached = reachable(network.size, network.moves.tail, network.moves.head, roots)[

@@ -19,7 +19,6 @@ from kaladont.covering import matching
 from kaladont.covering.network import Network, ShortestPaths
 from kaladont.flow.min_cost import min_cost_flow, residual_distances
 from kaladont.flow.paths import FAR
-from kaladont.processes import child
 
 CHECKED, MATCHED = "proof checked", "on PyMatching's word"
 
@@ -141,10 +140,12 @@ def _matched_join(network: Network, odd: Mask, unit: int, room: int, budget: Bud
     Equal costs slow it down a thousandfold. So the room is used to break ties, by amounts that add
     up to less than a unit on any forest.
     """
-    noise = np.random.RandomState(0).randint(max(room // network.size, 1), size=len(network.cost))
+    levels = room // network.size
+    scale = room if levels > 1 else 1
+    noise = np.random.RandomState(0).randint(max(levels, 1), size=len(network.cost))
 
     def cheapest(cost: Ints) -> Ints | None:
-        return _match(np.stack([network.tail, network.head, cost * room + noise]), odd, budget)
+        return _match(np.stack([network.tail, network.head, cost * scale + noise]), odd, budget)
 
     down, up = network.cost // unit, -(-network.cost // unit)
     times = cheapest(down)
@@ -165,6 +166,8 @@ def _match(edges: Ints, odd: Mask, budget: Budget) -> Ints | None:
     """Call PyMatching: for many odd nodes in a child process, which ends with the budget."""
     if odd.sum() <= _FEW_ODD:
         return matching.cheapest_join(edges, odd)
+    from kaladont.processes import child  # psutil loads slowly
+
     with TemporaryFile() as question, TemporaryFile() as answer:
         np.save(question, edges)
         np.save(question, odd)
