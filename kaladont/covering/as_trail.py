@@ -56,7 +56,7 @@ def solve_as_trail(network: Network, plan: Plan, budget: Budget) -> Plan:
     trail = euler_trail(graph.prefix, graph.suffix, known, start, undirected=network.undirected)
     search.warm_start = Walk(trail, start)
 
-    outcome = Exact()(graph, search)
+    outcome = Exact(local_search=False)(graph, search)  # the plan has had its own local search
     assert outcome.bound is not None
     check_bound(graph, outcome.proof or (), outcome.bound)
     if offset - outcome.bound >= plan.bound:
