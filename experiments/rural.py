@@ -32,8 +32,7 @@ REPORT = """\
 
 These are {instances} undirected instances by Á. Corberán, I. Plana and J. M. Sanchis, who published
 their optima. Each had {seconds:g} s. The required edges fall into *pieces*, which a route must
-join; with few pieces, a matching alone may settle an instance.
-[docs/cover.md](../../docs/cover.md) has the method.
+join. [docs/cover.md](../../docs/cover.md) has the method.
 
 {table}
 

@@ -40,6 +40,8 @@ class _Passes(NamedTuple):
 
 def solve_as_trail(network: Network, plan: Plan, budget: Budget) -> Plan:
     """Improve on a plan and on its bound, for as long as the budget lasts."""
+    if budget.expired:
+        return plan
     passes = _passes(network, plan.times)
     if sum(map(int.__mul__, abs(passes.weight).tolist(), passes.copies.tolist())) > MAX_TOTAL:
         return plan

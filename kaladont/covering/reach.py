@@ -109,8 +109,6 @@ def why_no_route(edges: Edges, network: Network, found: Reach) -> list[str]:
     start, end = (repr(edges.keys[node or 0]) for node in (home, network.end))
     if not found.nodes.any():
         return [f"No way leads from {start} to {end}."]
-    if network.end == home and not _needed_within(network, _components(network)).any():
-        return [f"No {edges.noun} that must be taken lies on a cycle, so no route can return."]
     stranded = found.stranded[: len(edges.copies)]
     roots = np.flatnonzero(found.nodes).tolist()
     is_reached = reachable(network.size, network.moves.tail, network.moves.head, roots)[
@@ -124,6 +122,8 @@ def why_no_route(edges: Edges, network: Network, found: Reach) -> list[str]:
         more = " and more" if others else ""
         return f"{counted(int(stranded[which].sum()), edges.noun)} ({name!r}{more})"
 
+    if network.end == home and not _needed_within(network, _components(network)).any():
+        return [f"No cycle holds the {some(stranded > 0)}, so no route can return."]
     causes = []
     if stranded[~is_reached].any():
         causes.append(f"{some(~is_reached)} cannot be reached from {start}.")

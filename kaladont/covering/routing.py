@@ -15,10 +15,12 @@ from kaladont.budget import Budget
 from kaladont.covering.as_trail import solve_as_trail
 from kaladont.covering.network import Network
 from kaladont.covering.reach import reach
-from kaladont.covering.repeats import Plan, balanced
+from kaladont.covering.repeats import CHECKED, Plan, balanced
 from kaladont.covering.shortcuts import with_shortcuts
 from kaladont.flow.min_cost import min_cost_flow
 
+# A rural route that a matching has settled gets a checked proof too, where that is quick.
+_FEW_ARCS, _PROOF_SECONDS = 5_000, 10
 _PATIENCE = 40  # rounds without a gain, after which the search ends
 _WORK = 1_500_000  # the most rounds times arcs
 _LEAST = 0.2  # the least share of its cost that an arc off the route has, when a tree is chosen
@@ -36,13 +38,15 @@ def cheapest_route(whole: Network, budget: Budget) -> Route:
     """Return the best route that the budget allows."""
     network, followed = whole, None
     plan = None if whole.mixed else balanced(whole, budget)
-    if plan is None or not whole.is_connected(plan.times):
+    wants_proof = whole.undirected and not whole.needed.all() and len(whole.cost) <= _FEW_ARCS
+    if plan is None or wants_proof or not whole.is_connected(plan.times):
         network, followed = with_shortcuts(whole) or (whole, None)
         plan = _mixed_plan(network, budget) if network.mixed else _joined_plan(network, budget)
     if (cost := network.price(plan.times)) > plan.bound:
         budget.report(cost, plan.bound)
-        if not budget.expired:
-            plan = solve_as_trail(network, plan, budget)
+        plan = solve_as_trail(network, plan, budget)
+    elif wants_proof and plan.basis != CHECKED:
+        plan = solve_as_trail(network, plan, budget.silent(_PROOF_SECONDS))
     start = network.start_of(plan.times)
     trail = network.trail(plan.times, start)
     return Route(followed(trail, start) if followed else trail, start, plan.bound, plan.basis)

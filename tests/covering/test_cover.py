@@ -190,7 +190,7 @@ def test_every_copy_of_an_edge_is_taken_and_keeps_its_key():
         ("ab ba bc", {}, "1 edge ('b,c') cannot be left to return to 'a'.", "open=True"),
         ("ab ba ca", {}, "1 edge ('c,a') cannot be reached from 'a'.", "largest_component=True"),
         ("ab ac", {"open": True}, "to go on", "start='a' with reset=COST, or undirected=True"),
-        ("ab ac", {"start": "a"}, "No edge that must be taken lies on a cycle", "reset=COST"),
+        ("ab ac", {"start": "a"}, "No cycle holds the 2 edges ('a,b' and more)", "reset=COST"),
         ("ab bc", {"start": "b", "reset": 1}, "from 'b'.", "start='a'"),
         ("ab", {"start": "b", "end": "a"}, "No way leads from 'b' to 'a'.", "undirected=True"),
         ("ab cd ef", {"undirected": True}, "cannot be reached from 'a'.", "chains=True"),
