@@ -6,7 +6,6 @@ is found depth first, and so is one through a given word.
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from kaladont.budget import Budget
 from kaladont.ladder.graph import WordGraph
@@ -70,18 +69,14 @@ def _layers(
     return sides[0] + sides[1][-2::-1]
 
 
-class _Bounds(NamedTuple):
-    """Distances that avoid the beginning of a ladder, and so bound all its continuations."""
-
-    to_end: dict[int, int]
-    to_via: dict[int, int]
-
-
 @dataclass
 class _Branch:
+    """The words that may come next, and distances that keep off some of the words before them."""
+
     untried: Iterator[int]
-    bounds: _Bounds
-    since: int  # the work done when the branch began, or last measured its bounds
+    to_end: dict[int, int]
+    to_via: dict[int, int]
+    since: int  # the work done when the branch began, or last measured its distances
 
 
 class Detours:
@@ -93,18 +88,25 @@ class Detours:
         self._graph, self._start, self._via, self._end = graph, start, via, end
         self._usable = _usable(graph, start, end, avoid)
         self._unusable = {n for row in self._usable for n in graph.neighbours[row]} - self._usable
+        self._fewest = len(self._usable)  # steps; as many as there are words is too many
+        if via in self._usable:
+            from_via = graph.distances(via, self._unusable)
+            self._fewest = from_via[start] + from_via[end]
 
-    def possible_steps(self) -> range:
-        """Return a range that holds every ladder's number of steps, empty only if there is none."""
-        if self._via not in self._usable:
-            return range(0)
-        from_via = self._graph.distances(self._via, self._unusable)
-        return range(from_via[self._start] + from_via[self._end], len(self._usable))
+    def shortest(self, budget: Budget) -> Iterator[list[int]]:
+        """Yield each ladder of the fewest steps; or raise TimeoutError."""
+        for steps in range(self._fewest, len(self._usable)):
+            ladder = None
+            for ladder in self.of(steps, budget):
+                yield ladder
+            if ladder:
+                return
 
     def of(self, steps: int, budget: Budget) -> Iterator[list[int]]:
         """Yield each ladder of so many steps, trying common words first; or raise TimeoutError."""
         path: dict[int, None] = {}  # in order, and quick to search
-        branches = [_Branch(iter([self._start]), self._measure(()), 0)]
+        is_possible = self._fewest <= steps < len(self._usable)
+        branches = [self._measured(iter([self._start]), path, 0)] if is_possible else []
         work = 0
         while branches:
             if budget.expired:
@@ -119,17 +121,17 @@ class Detours:
                     # A ladder can wall itself in. Fresh distances show that, and taking them only
                     # after as much work as they cost keeps the overhead to a constant factor.
                     if work - branches[-1].since > len(self._usable):
-                        branches[-1].bounds, branches[-1].since = self._measure(path), work
+                        branches[-1] = self._measured(branches[-1].untried, path, work)
             elif row == self._end:
                 yield [*path, row]
             else:
                 path[row] = None
                 onward = sorted(self._graph.neighbours[row], key=lambda r: -self._graph.merit[r])
-                branches.append(_Branch(iter(onward), branch.bounds, work))
+                branches.append(_Branch(iter(onward), branch.to_end, branch.to_via, work))
 
     def _fits(self, row: int, left: int, path: Collection[int], branch: _Branch) -> bool:
         """Say whether the end might be exactly `left` steps beyond this next word."""
-        to_end, to_via = branch.bounds
+        to_end, to_via = branch.to_end, branch.to_via
         if row in path or row not in to_end or left >= len(to_end):
             return False
         if row == self._end:
@@ -138,12 +140,10 @@ class Detours:
             return to_end[row] <= left
         return row in to_via and self._via in to_end and to_via[row] + to_end[self._via] <= left
 
-    def _measure(self, path: Collection[int]) -> _Bounds:
-        blocked = self._unusable.union(path)
-        to_via = (
-            {} if self._via in path else self._graph.distances(self._via, {*blocked, self._end})
-        )
-        return _Bounds(self._graph.distances(self._end, blocked), to_via)
+    def _measured(self, untried: Iterator[int], path: Collection[int], work: int) -> _Branch:
+        blocked, distances = self._unusable.union(path), self._graph.distances
+        to_via = {} if self._via in path else distances(self._via, {*blocked, self._end})
+        return _Branch(untried, distances(self._end, blocked), to_via, work)
 
 
 def _usable(graph: WordGraph, start: int, end: int, avoid: Collection[int]) -> set[int]:

@@ -1,6 +1,6 @@
 """From a question about two words to its answer."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -82,36 +82,22 @@ def find_ladder(graph: WordGraph, start: str, end: str, route: Route | None = No
             ladder = graph.spelled(next(iter(shortest)))
             return LadderResult(ladder, shortest.count, lambda: map(graph.spelled, shortest))
 
-    detours = Detours(graph, first, via, last, avoid)
-    budget = Budget(route.time_limit)
-    tries: Iterable[int] = detours.possible_steps()
-    if route.steps is not None:
-        tries = [route.steps] if route.steps in tries else []
+    detours, budget = Detours(graph, first, via, last, avoid), Budget(route.time_limit)
+    best: list[int] = []
+    count: int | None = 0
     try:
-        found = next((rows for steps in tries for rows in detours.of(steps, budget)), None)
+        if route.steps is None:
+            for number, rows in enumerate(detours.shortest(budget), 1):
+                best = max(best or rows, rows, key=lambda its: sum(graph.merit[r] for r in its))
+                count = number
+        elif best := next(detours.of(route.steps, budget), []):
+            count = shortest.count if via == first else None
     except TimeoutError:
-        return LadderResult(None, None)
-    if found is None:
-        return LadderResult(None, 0)
-
-    steps, count = len(found) - 1, shortest.count if via == first else None
-    if route.steps is None:
-        found, count = _best_and_count(graph, found, detours.of(steps, budget))
+        count = None
+    if not best:
+        return LadderResult(None, count)
     return LadderResult(
-        graph.spelled(found),
+        graph.spelled(best),
         count,
-        lambda: map(graph.spelled, detours.of(steps, Budget(route.time_limit))),
+        lambda: map(graph.spelled, detours.of(len(best) - 1, Budget(route.time_limit))),
     )
-
-
-def _best_and_count(
-    graph: WordGraph, best: list[int], ladders: Iterable[list[int]]
-) -> tuple[list[int], int | None]:
-    count = 0
-    try:
-        for ladder in ladders:
-            count += 1
-            best = max(best, ladder, key=lambda rows: sum(graph.merit[row] for row in rows))
-    except TimeoutError:
-        return best, None
-    return best, count

@@ -4,7 +4,7 @@ A word's eccentricity is the distance to the word farthest from it. If a search 
 eccentricity e, a word d steps from v has one between max(d, e - d) and e + d. Searching in turn
 from the most and the least promising word soon leaves none that could beat the record, which is
 the method known as bounding diameters. It fails where all words are alike, as in a list of all
-strings. There the remaining words are searched from hundreds at a time, with one bit for each.
+strings. There the remaining words are searched from 64 at a time, with one bit for each.
 """
 
 from collections.abc import Callable, Iterator
@@ -15,15 +15,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kaladont.arrays import Ints, distinct, members, stable_order
+from kaladont.arrays import Ints, distinct, members
 from kaladont.budget import Budget
 from kaladont.graph.reach import weak_components
 from kaladont.ladder.graph import WordGraph
 
 _SINGLE_SEARCHES = 12  # on one component, before searching from many words at once
 _DEEPEST_BATCH = 500  # steps; a batch visits every edge at every step
-_BATCH = 512  # words
-_SLOTS = 64  # neighbours of a word that are gathered one column at a time
+_BITS = np.uint64(1) << np.arange(64, dtype=np.uint64)
 
 
 @dataclass(frozen=True)
@@ -96,83 +95,51 @@ def graph_stats(
 
 def _bound_diameter(graph: WordGraph, components: list[Ints]) -> Iterator[Diameter]:
     """Yield ever closer bounds, from the largest component down. In the last they meet."""
-    known = Diameter(0, 0, None, 0)
+    record, pair = 0, None
     for rows, smaller in pairwise([*components, np.arange(0)]):
-        if len(rows) - 1 <= known.steps:
+        lower, upper = np.zeros_like(rows), np.full_like(rows, len(rows) - 1)
+        searches, batches = 0, None
+        while upper.max() > record:
+            central = np.where(lower < upper, lower, len(rows)).argmin()
+            at = central if searches % 2 else upper.argmax()
+            singly = searches < _SINGLE_SEARCHES or record > _DEEPEST_BATCH
+            if not singly:
+                batches = batches or _Batches(graph, rows)
+                at = batches.tighten(upper, np.flatnonzero(upper > record)[: len(_BITS)])
+            if singly or upper[at] > record:
+                distances = graph.distances(int(rows[at]))
+                distance = np.array([distances[row] for row in rows.tolist()])
+                steps, searches = int(distance.max()), searches + 1
+                lower = np.maximum(lower, np.maximum(distance, steps - distance))
+                upper = np.minimum(upper, steps + distance)
+                if steps > record:
+                    record, pair = steps, (int(rows[at]), int(rows[distance.argmax()]))
+            bound = max(record, int(upper.max()), len(smaller) - 1)
+            yield Diameter(record, bound, pair, int((upper > record).sum()))
+        if len(smaller) - 1 <= record:
             break
-        bounds = _bound_component(graph, rows.tolist(), known)
-        for known in bounds:
-            yield known._replace(bound=max(known.bound, len(smaller) - 1))
-    yield known
-
-
-def _bound_component(graph: WordGraph, rows: list[int], known: Diameter) -> Iterator[Diameter]:
-    record, pair = known.steps, known.pair
-    lower = np.zeros(len(rows), dtype=np.int64)
-    upper = lower + len(rows) - 1
-    searches, batches = 0, None
-    while upper.max() > record:
-        if searches < _SINGLE_SEARCHES or record > _DEEPEST_BATCH or len(rows) < 100:
-            if searches % 2:
-                at = int(np.where(lower < upper, lower, len(rows)).argmin())
-            else:
-                at = int(upper.argmax())
-            distances = graph.distances(rows[at])
-            distance = np.array([distances[row] for row in rows])
-            steps, other = int(distance.max()), int(distance.argmax())
-            lower = np.maximum(lower, np.maximum(distance, steps - distance))
-            upper = np.minimum(upper, steps + distance)
-            searches += 1
-        else:
-            batches = batches or _Batches(graph, rows)
-            sources = np.flatnonzero(upper > record)[:_BATCH]
-            steps, at, other = batches.widest_pair(sources)
-            upper[sources] = np.minimum(upper[sources], steps)
-        if steps > record:
-            record, pair = steps, (rows[at], rows[other])
-        yield Diameter(record, max(record, int(upper.max())), pair, int((upper > record).sum()))
+    yield Diameter(record, record, pair, 0)
 
 
 class _Batches:
     """Breadth-first searches from many words of a component at once.
 
     Each word has a bit for each source, set once that source has reached it, and a step ORs in the
-    bits of its neighbours. Words are renumbered by falling degree, so that those with a j-th
-    neighbour come first, and one `take` gathers all j-th neighbours.
+    bits of its neighbours. Words are known by their positions in `rows`.
     """
 
-    def __init__(self, graph: WordGraph, rows: list[int]) -> None:
-        degree = np.bincount(graph.edges.ravel(), minlength=len(graph))[rows]
-        self._order = np.argsort(-degree, kind="stable")
-        self._number = np.argsort(self._order)
-        number = np.full(len(graph), -1)
-        number[rows] = self._number
-        edges = number[graph.edges[:, number[graph.edges[0]] >= 0]]
-        heads = edges[::-1].ravel()[stable_order(edges.ravel())]
-        degree = degree[self._order]
-        first = np.cumsum(degree) - degree
-        slots = range(min(_SLOTS, degree[0]))
-        self._columns = [heads[first[degree > slot] + slot] for slot in slots]
-        hubs = zip(first[degree > _SLOTS], degree[degree > _SLOTS], strict=True)
-        self._of_hubs = [heads[start + _SLOTS : start + size] for start, size in hubs]
+    def __init__(self, graph: WordGraph, rows: Ints) -> None:
+        self._near = [rows.searchsorted([row, *graph.neighbours[row]]) for row in rows.tolist()]
+        self._heads = np.concatenate(self._near)
+        self._first = np.cumsum([0, *map(len, self._near[:-1])])
 
-    def widest_pair(self, sources: Ints) -> tuple[int, int, int]:
-        """Return the greatest eccentricity of some words, one that has it, and its far end."""
-        marks = np.packbits(np.eye(len(sources), _BATCH, dtype=bool), axis=1).view(np.uint64)
-        everything = np.bitwise_or.reduce(marks)
-        reached = np.zeros((len(self._order), marks.shape[1]), dtype=np.uint64)
-        reached[self._number[sources]] = marks
-        before, steps = reached, 0
-        while (reached != everything).any():
-            before, reached, steps = reached, self._step(reached), steps + 1
-        last = int((before != everything).any(axis=1).argmax())
-        source = np.unpackbits((everything & ~before[last]).view(np.uint8)).argmax()
-        return steps, int(sources[source]), int(self._order[last])
-
-    def _step(self, reached: np.ndarray) -> np.ndarray:
-        after = reached.copy()
-        for column in self._columns:
-            after[: len(column)] |= reached.take(column, axis=0)
-        for hub, neighbours in enumerate(self._of_hubs):
-            after[hub] |= np.bitwise_or.reduce(reached.take(neighbours, axis=0))
-        return after
+    def tighten(self, upper: Ints, sources: Ints) -> np.intp:
+        """Lower the bounds of some words to their eccentricities, and return the widest word."""
+        bits, reached = _BITS[: len(sources)], np.zeros(len(upper), dtype=np.uint64)
+        reached[sources], upper[sources] = bits, 0
+        while (spreading := (np.bitwise_and.reduce(reached) & bits) == 0).any():
+            upper[sources] += spreading
+            reached = np.bitwise_or.reduceat(reached.take(self._heads, mode="wrap"), self._first)
+        for source in sources:
+            np.minimum.at(upper, self._near[source], upper[source] + 1)
+        return np.intp(sources[upper[sources].argmax()])
