@@ -134,14 +134,12 @@ def optimal_flows(flows: Flows, root: Narrowed | None) -> Iterator[tuple[Ints | 
 
 
 def _branch(flows: Flows, node: Narrowed, free: Mask, random: Random) -> list[Narrowed]:
-    network = node.network
     arc, most = _branching_arc(node, free, random)
-    lower, upper = network.lower.copy(), network.upper.copy()
+    lower, upper = node.network.lower.copy(), node.network.upper.copy()
     lower[arc], upper[arc] = most + 1, most
-    halves = [narrow(flows, replace(network, lower=lower))]
-    halves.append(narrow(flows, replace(network, upper=upper)))
+    halves = [replace(node.network, lower=lower), replace(node.network, upper=upper)]
     random.shuffle(halves)
-    return [half for half in halves if half]
+    return [narrowed for half in halves if (narrowed := narrow(flows, half))]
 
 
 def _branching_arc(node: Narrowed, free: Mask, random: Random) -> tuple[int, int]:

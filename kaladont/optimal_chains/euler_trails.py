@@ -8,7 +8,6 @@ and any order of the other exits.
 import heapq
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import accumulate
 from random import Random
 from typing import NamedTuple
 
@@ -72,16 +71,26 @@ def all_trails(arcs: Arcs, start: int) -> Iterator[Ints]:
 
 
 def random_trail(arcs: Arcs, start: int, end: int, random: Random) -> Ints:
-    """Return a trail drawn uniformly from all, by way of the BEST theorem."""
-    last_exit = random_arborescence(arcs, end, random)
-    times = arcs.times.copy()
-    times[list(last_exit.values())] -= 1
-    steps = np.repeat(np.arange(len(times)), times).tolist()
-    random.shuffle(steps)
+    """Return a trail drawn uniformly from all. Wilson's algorithm draws its arborescence."""
     tails, heads = arcs.tail.tolist(), arcs.head.tolist()
     exits: dict[int, list[int]] = defaultdict(list)
-    for arc in (*last_exit.values(), *steps):
+    for arc in np.repeat(np.arange(len(tails)), arcs.times).tolist():
         exits[tails[arc]].append(arc)
+    random.shuffle(exits[end])
+
+    last_exit, joined = {}, {end}
+    for origin in exits:
+        node = origin
+        while node not in joined:  # a later exit overwrites an earlier one, which erases the loop
+            last_exit[node] = random.choice(exits[node])
+            node = heads[last_exit[node]]
+        node = origin
+        while node not in joined:
+            joined.add(node)
+            exits[node].remove(last_exit[node])
+            random.shuffle(exits[node])
+            exits[node].insert(0, last_exit[node])
+            node = heads[last_exit[node]]
 
     trail, node = [], start
     while exits[node]:
@@ -196,25 +205,3 @@ def arborescences_lower_bound(arcs: Arcs, root: int) -> fmpz:
                 choices[tail] += times
                 heapq.heappush(waiting, (-choices[tail] / degree[tail], tail))
     return number
-
-
-def random_arborescence(arcs: Arcs, root: int, random: Random) -> dict[int, int]:
-    """Return the arc out of each node in a uniformly random arborescence, by Wilson's algorithm."""
-    tails, heads, times = (column.tolist() for column in arcs)
-    exits: dict[int, list[int]] = defaultdict(list)
-    for arc, tail in enumerate(tails):
-        if tail != heads[arc]:
-            exits[tail].append(arc)
-    through = {node: list(accumulate(times[arc] for arc in own)) for node, own in exits.items()}
-
-    last_exit, joined = {}, {root}
-    for start in exits:
-        node = start
-        while node not in joined:  # a later exit overwrites an earlier one, which erases the loop
-            (last_exit[node],) = random.choices(exits[node], cum_weights=through[node])
-            node = heads[last_exit[node]]
-        node = start
-        while node not in joined:
-            joined.add(node)
-            node = heads[last_exit[node]]
-    return last_exit

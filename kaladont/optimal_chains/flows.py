@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import islice
 
 import numpy as np
@@ -44,12 +43,22 @@ class Flows:
         self.arc_least = sum_by(graph.arc_of_edge, self.least, len(graph.count))
         self.arc_most = sum_by(graph.arc_of_edge, self.most, len(graph.count))
 
-        merged_at = self._arc_at(self.is_merged, network.tail)[graph.prefix + FIRST_KEY]
+        loop_at = self._arc_at(self.is_merged, network.tail)
+        merged_at = loop_at[graph.prefix + FIRST_KEY]
         self.is_merged_loop = (graph.prefix == graph.suffix) & (graph.tag == 0) & (merged_at >= 0)
         self.carrier = np.where(self.is_merged_loop, merged_at, -1)  # each graph arc's network arc
         self.carrier[self.chains.plain] = np.arange(len(self.chains.plain))
-        if not len(network.tail):
-            self.carrier[:] = -1
+
+        self._opening = self._arc_at(network.tail == SOURCE, network.head)
+        self._closing = self._arc_at(network.head == SINK, network.tail)
+        self._may_start_and_end = (self._opening >= 0) & ((self._closing >= 0) | network.ring)
+        # The nodes at which a chain can stay, and still have the value and all required edges.
+        pinned = graph.arc_of_edge[self.first + self.last]
+        has_value = np.append(network.weight, 0)[loop_at] + graph.weight[pinned].sum() >= value
+        has_required = np.append(network.lower, 0)[loop_at] == network.lower.sum()
+        has_edge = (loop_at >= 0) | (len(pinned) > 0)
+        self._can_stay = self._may_start_and_end & has_value & has_required & has_edge
+        self.pinned = np.bincount(pinned, minlength=len(graph.count))  # of each graph arc
 
     def fewest_times(self, flow: Ints) -> Ints:
         """Return how often the chains of a flow take each of the graph's arcs, at the least."""
@@ -133,30 +142,6 @@ class Flows:
         if not network.ring:
             flow[self._closing[end]] = 1
         return flow if network.weight @ flow >= self.value and network.admits(flow) else None
-
-    @cached_property
-    def _can_stay(self) -> Mask:
-        """The nodes at which a chain can stay, and still have the value and all required edges."""
-        network, pinned = self.network, self.first + self.last
-        loops = self._arc_at(self.is_merged, network.tail)
-        weight = np.append(network.weight, 0)[loops]
-        weight += self.graph.weight[self.graph.arc_of_edge[pinned]].sum()
-        has_required = np.append(network.lower, 0)[loops] == network.lower.sum()
-        has_edge = (loops >= 0) | bool(pinned)
-        fits: Mask = self._may_start_and_end & (weight >= self.value) & has_required & has_edge
-        return fits
-
-    @cached_property
-    def _opening(self) -> Ints:
-        return self._arc_at(self.network.tail == SOURCE, self.network.head)
-
-    @cached_property
-    def _closing(self) -> Ints:
-        return self._arc_at(self.network.head == SINK, self.network.tail)
-
-    @cached_property
-    def _may_start_and_end(self) -> Mask:
-        return (self._opening >= 0) & ((self._closing >= 0) | self.network.ring)
 
     def _arc_at(self, arcs: Mask, node: Ints) -> Ints:
         """Return, for each node, the one of some arcs that has it, or -1."""

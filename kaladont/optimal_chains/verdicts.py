@@ -151,9 +151,6 @@ class _Classifier:
     def __init__(self, evidence: Evidence, known: Ints, budget: Budget) -> None:
         self._evidence, self._flows, self._budget = evidence, evidence.flows, budget
         self._known, self._times = known, self._flows.most_times(known)
-        graph = self._flows.graph
-        pinned = graph.arc_of_edge[self._flows.first + self._flows.last]
-        self._pinned = np.bincount(pinned, minlength=len(graph.count))
 
     def run(self) -> None:
         evidence = self._evidence
@@ -188,9 +185,8 @@ class _Classifier:
         for sign in (1, -1):
             while self.open:
                 secondary_weight = np.zeros_like(known)
-                secondary_weight[flows.carrier[carried & (evidence.wanted_direction() == sign)]] = (
-                    sign
-                )
+                wanted = carried & (evidence.wanted_direction() == sign)
+                secondary_weight[flows.carrier[wanted]] = sign
                 tie = best_tie(flows, ties, known, secondary_weight)
                 if tie is None or not evidence.see(tie):
                     break
@@ -213,7 +209,7 @@ class _Classifier:
             flow = heaviest_flow(replace(split, weight=penalty))
             assert flow is not None  # the limits were narrowed around one
             evidence.see_limit(carrier, int(flow[carrier]))
-            if (tie := flows.completed(flow[: len(flows.network.tail)])) is not None:
+            if (tie := flows.completed(flow[: len(self._known)])) is not None:
                 evidence.see(tie)
 
     def solve_for_any(self, direction: int) -> bool:
@@ -223,10 +219,8 @@ class _Classifier:
         all known chains to stand alike on those arcs. Say whether a chain was found.
         """
         evidence, flows, graph = self._evidence, self._flows, self._flows.graph
-        asked = (evidence.wanted_direction() == direction) & (
-            evidence.seen_low == evidence.seen_high
-        )
-        asked &= self._pinned == 0
+        asked = (evidence.wanted_direction() == direction) & (flows.pinned == 0)
+        asked &= evidence.seen_low == evidence.seen_high
         if direction > 0:
             asked &= evidence.seen_low == evidence.low
         else:
@@ -276,7 +270,7 @@ class _Classifier:
 
     def _within(self, high: Ints) -> Graph:
         graph = self._flows.graph
-        return replace(graph, count=np.minimum(graph.count, high + self._pinned))
+        return replace(graph, count=np.minimum(graph.count, high + self._flows.pinned))
 
     def _solve(self, graph: Graph, enough: int) -> Outcome:
         budget = self._budget.until(enough, _SHARE * self._budget.remaining)
