@@ -50,9 +50,7 @@ def solve_as_trail(network: Network, plan: Plan, budget: Budget) -> Plan:
     offset = network.price(plan.times) + int(graph.weight @ known)  # a route's cost plus its weight
 
     def report(weight: int, most: int | None) -> None:
-        budget.report(
-            offset - weight, plan.bound if most is None else max(plan.bound, offset - most)
-        )
+        budget.report(offset - weight, max(plan.bound, 0 if most is None else offset - most))
 
     start, search = graph.node(str(network.start_of(plan.times))), budget.silent(progress=report)
     trail = euler_trail(graph.prefix, graph.suffix, known, start, undirected=network.undirected)

@@ -41,7 +41,10 @@ def cheapest_route(whole: Network, budget: Budget) -> Route:
     wants_proof = whole.undirected and not whole.needed.all() and len(whole.cost) <= _FEW_ARCS
     if plan is None or wants_proof or not whole.is_connected(plan.times):
         network, followed = with_shortcuts(whole) or (whole, None)
-        plan = _mixed_plan(network, budget) if network.mixed else _joined_plan(network, budget)
+        if network.mixed:
+            plan = _mixed_plan(network, budget)
+        else:
+            plan = _joined_plan(network, budget, None if followed else plan)
     if (cost := network.price(plan.times)) > plan.bound:
         budget.report(cost, plan.bound)
         plan = solve_as_trail(network, plan, budget)
@@ -52,9 +55,9 @@ def cheapest_route(whole: Network, budget: Budget) -> Route:
     return Route(followed(trail, start) if followed else trail, start, plan.bound, plan.basis)
 
 
-def _joined_plan(network: Network, budget: Budget) -> Plan:
+def _joined_plan(network: Network, budget: Budget, relaxed: Plan | None = None) -> Plan:
     """Balance the needed arcs. If they stay in pieces, join those by a spanning tree first."""
-    relaxed = balanced(network, budget)
+    relaxed = relaxed or balanced(network, budget)
     if network.is_connected(relaxed.times):
         return relaxed
     usable, needed = reach(network), network.needed.copy()
