@@ -68,7 +68,8 @@ def plot_degrees(
 def _finding(table: pd.DataFrame, terms: Terms) -> str:
     degrees, keys = table[["out_degree", "in_degree"]], f"{len(table):,} {terms.node}s"
     if lopsided := (degrees.max(axis=1) >= 10 * degrees.min(axis=1).clip(lower=1)).sum():
-        return f"{lopsided:,} of {keys} are out of balance by a factor of ten or more"
+        verb = "is" if lopsided == 1 else "are"
+        return f"{lopsided:,} of {keys} {verb} out of balance by a factor of ten or more"
     if unbalanced := np.count_nonzero(table.imbalance):
         return f"{unbalanced:,} of {keys} begin more {terms.edge}s than they end, or fewer"
     return terms.balanced

@@ -41,9 +41,9 @@ class Panel:
         self.font = 6.5 if self.is_small else 8.0  # points, for labels inside the Axes
         if self.is_small and headline:
             self.height = max(self.height - _SMALL_HEADLINE, self.height / 2)
-        # A large panel keeps the sizes of the user's style for its axes and its legend.
-        self._axis_font = {"labelsize": self.font + 1} if self.is_small else {}
-        ax.tick_params(**self._axis_font)
+        # A large panel keeps the sizes of the user's style for its ticks.
+        self._ticks: dict[str, Any] = {"labelsize": self.font + 1} if self.is_small else {}
+        ax.tick_params(**self._ticks)
 
     def top(self, asked: int | None, usual: int, small: int, most: int = MOST_KEYS) -> int:
         """Return how many keys to show: as asked, or as many as suit the size."""
@@ -161,13 +161,13 @@ class Panel:
             "imbalance", [SINK_COLOUR, "#EEEEEE", SOURCE_COLOUR]
         )
         scale = ScalarMappable(SymLogNorm(1, 0.3, vmin=-largest, vmax=largest), colours)
-        ticks = log_ticks(largest, 2 if self.is_small else 5)
+        ticks = log_ticks(largest, 3 if self.is_small else 5)
         ticks = [tick for tick in ticks if tick > 1 or largest < 100]  # 1 would crowd 0
         ticks += [0, *(-tick for tick in ticks)]
         colour_bar = self.ax.figure.colorbar(scale, ax=self.ax, ticks=ticks, **bar)
         colour_bar.ax.yaxis.set_major_formatter(lambda value, _: signed(value))
         colour_bar.minorticks_off()
-        colour_bar.ax.tick_params(**self._axis_font)
+        colour_bar.ax.tick_params(**self._ticks)
         self.set_label(colour_bar.ax.yaxis, "imbalance", "sinks below 0, sources above")
         return scale
 
