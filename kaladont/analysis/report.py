@@ -9,7 +9,7 @@ import pandas as pd
 from kaladont import analysis
 from kaladont.analysis.keys import extremes, word_table
 from kaladont.analysis.structure import summary_numbers
-from kaladont.analysis.subjects import NotApplicable, as_result, directed
+from kaladont.analysis.subjects import NotApplicable, as_result, directed, require_edges
 from kaladont.analysis.terms import terms_of
 from kaladont.analysis.usage import edge_fates
 from kaladont.budget import Budget
@@ -34,6 +34,7 @@ class Report:
     def __init__(
         self, graph: Graph, top: int, time_limit: float, progress: Callable[[str], None]
     ) -> None:
+        require_edges(graph)
         self.graph, self.top, self.terms = graph, top, terms_of(graph)
         self._budget, self._progress = Budget(time_limit), progress
 

@@ -117,7 +117,7 @@ class Story:
     def _about_best(self) -> str:
         facts, graph, best = self._facts, self._graph, self._facts.best
         if best.status == "infeasible":
-            return sentence(best.details["reason"])
+            return sentence(best.details["reason"]).removesuffix(".") + "."
         notes = ["Certified." if best.status == "optimal" else self._doubt("exact")]
         if not best.length:
             return notes[0]

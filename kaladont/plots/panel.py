@@ -14,7 +14,7 @@ from matplotlib.text import Annotation, Text
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Bbox, ScaledTranslation
 
-from kaladont.analysis.subjects import Subject, as_graph
+from kaladont.analysis.subjects import Subject, as_graph, require_edges
 from kaladont.analysis.terms import name_of, sentence, terms_of
 from kaladont.errors import InputError
 from kaladont.figures import GREY, INK, SINK_COLOUR, SOURCE_COLOUR, literal, printable
@@ -34,6 +34,7 @@ class Panel:
 
     def __init__(self, ax: Axes, subject: Subject, headline: bool) -> None:
         self.ax, self.graph, self._headline = ax, as_graph(subject), headline
+        require_edges(self.graph)
         self.terms = terms_of(self.graph)
         box, whole, dpi = ax.get_position(original=True), ax.figure.bbox, ax.figure.dpi
         self.width, self.height = box.width * whole.width / dpi, box.height * whole.height / dpi

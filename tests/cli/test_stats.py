@@ -92,6 +92,7 @@ def test_a_chain_that_is_not_proved_optimal_is_not_called_the_longest(cli):
     ("options", "message"),
     [
         (["--key", "kq"], "begins or ends with 'kq'"),
+        (["--avoid", "ka", "--avoid", "va", "--avoid", "[r", "--avoid", "kg"], "is excluded"),
         (["--top", "0"], "a whole number from 1 up"),
         (["--time-limit", "-1"], "number of seconds"),
         (["--table", "keys", "--json"], "Leave out one"),
