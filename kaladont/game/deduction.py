@@ -31,14 +31,14 @@ class Deductions:
 
     def lemma(self, board: Board, key: int) -> Lemma:
         """Return the lemma for a decided key. Few are ever asked for, so they are made late."""
-        stack = [key]  # not recursion: one word can decide a row of thousands of keys
-        while stack:
-            owner = self._owner(stack[-1])
-            if stack[-1] in owner.lemmas:
-                stack.pop()
-            else:
-                stack += owner._prove(board, stack[-1])
-        return owner.lemmas[key]
+        unproved, layer = [], self._owner(key)
+        while layer.earlier and not layer.lemmas:
+            unproved.append(layer)
+            layer = layer.earlier
+        for layer in reversed(unproved):
+            for decided in layer.moves:  # each rests on keys that were decided before it
+                layer.lemmas[decided] = layer._prove(board, decided)
+        return self._owner(key).lemmas[key]
 
     def _owner(self, key: int) -> "Deductions":
         owner = self
@@ -47,29 +47,20 @@ class Deductions:
             owner = owner.earlier
         return owner
 
-    def _prove(self, board: Board, key: int) -> list[int]:
-        """Make a key's lemma, or return the keys whose lemmas must be made first."""
-        move, loser, words = self.moves[key], key, self.words
-        if move is not None:
-            loser = board.suffix[move]
-            if not self.wins(loser):
-                if not (reply := self._owner(loser).lemmas.get(loser)):
-                    return [loser]
-                self.lemmas[key] = winning(board, move, reply)
-                return []
-            words ^= board.last_word(words, move)  # a loop: its end loses once it is played
+    def _prove(self, board: Board, key: int) -> Lemma:
+        move = self.moves[key]
+        if move is None:
+            return self._loss(board, key, self.words)
+        end = board.suffix[move]
+        if self.wins(end):  # a loop: its end loses once it is played
+            reply = self._loss(board, end, self.words ^ board.last_word(self.words, move))
+        else:
+            reply = self._owner(end).lemmas[end]
+        return winning(board, move, reply)
 
-        replies, missing = [], []
-        for arc in board.arcs_in(words & board.answers[loser]):
-            end = board.suffix[arc]
-            if reply := self._owner(end).lemmas.get(end):
-                replies.append((arc, reply))
-            else:
-                missing.append(end)
-        if not missing:
-            loss = losing(board, loser, replies)
-            self.lemmas[key] = loss if move is None else winning(board, move, loss)
-        return missing
+    def _loss(self, board: Board, key: int, words: int) -> Lemma:
+        ends = [(arc, board.suffix[arc]) for arc in board.arcs_in(words & board.answers[key])]
+        return losing(board, key, [(arc, self._owner(end).lemmas[end]) for arc, end in ends])
 
 
 def deduce(

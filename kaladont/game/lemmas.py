@@ -5,16 +5,13 @@ but those that it refutes. A table of such lemmas answers far more than a transp
 whole positions.
 """
 
-from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import islice
 from typing import NamedTuple
 
 from kaladont.game.board import Board
 
 _PER_BRANCH = 64  # lemmas kept that need the same words played
-_RECENT = 16  # so few unseen lemmas are tried one by one
 
 
 class Lemma(NamedTuple):
@@ -63,14 +60,13 @@ class _TrieNode:
 class LemmaTable:
     """Lemmas by key, in a trie on the words of `start` that they need to have been played.
 
-    `added[key]` counts a key's lemmas, so that a second look can skip those already seen.
+    `added[key]` counts a key's lemmas, so that nobody looks again before there are new ones.
     """
 
     def __init__(self, keys: int, start: int, capacity: int) -> None:
         self.added = [0] * keys
         self._start, self._capacity, self._size = start, capacity, 0
         self._roots = [_TrieNode() for _ in range(keys)]
-        self._recent: list[deque[Lemma]] = [deque(maxlen=_RECENT) for _ in range(keys)]
 
     def __iter__(self) -> Iterator[tuple[int, Lemma]]:
         """Yield keys with their lemmas, first those that need the fewest words played."""
@@ -79,13 +75,8 @@ class LemmaTable:
             yield from ((key, lemma) for lemma in reversed(branch.lemmas))
             queue += ((key, below) for below in branch.below.values())
 
-    def find(self, key: int, words: int, seen: int = 0) -> Lemma | None:
-        """Return a lemma that holds, given that none of the first `seen` did."""
-        if (unseen := self.added[key] - seen) <= _RECENT:
-            for lemma in islice(self._recent[key], unseen):
-                if words & lemma.mask == lemma.needed:
-                    return lemma
-            return None
+    def find(self, key: int, words: int) -> Lemma | None:
+        """Return a lemma that holds in a position."""
         queue, played = [self._roots[key]], set(_bits(self._start & ~words))
         for branch in queue:
             for lemma in (lemmas := branch.lemmas):
@@ -103,7 +94,6 @@ class LemmaTable:
         if self._size > self._capacity:
             self._keep_the_most_general()
         self._file(key, lemma)
-        self._recent[key].appendleft(lemma)
         self.added[key] += 1
 
     def _file(self, key: int, lemma: Lemma) -> None:

@@ -86,7 +86,8 @@ class Search:
         path, last, made, descending = [(root, inf, inf)], self.nodes + task.nodes, 0, True
         while path:
             node, proof_limit, disproof_limit = path[-1]
-            if lemma := self.table.find(node.key, node.words, node.seen):
+            has_news = node.seen < self.table.added[node.key]
+            if has_news and (lemma := self.table.find(node.key, node.words)):
                 self._solve(node, lemma)
                 path.pop()
                 descending = False
