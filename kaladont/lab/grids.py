@@ -14,15 +14,8 @@ from kaladont.errors import InputError
 from kaladont.lab.columns import RESERVED
 from kaladont.lab.plugins import Plugin, find_plugin
 from kaladont.lab.programs import Program
-from kaladont.lab.schema import (
-    SEEDS,
-    blaming,
-    check_key,
-    checked,
-    fits,
-    parameter_types,
-)
-from kaladont.strategies import STRATEGIES, option_names
+from kaladont.lab.schema import SEEDS, blaming, check_key, checked, fits, parameter_types
+from kaladont.strategies import STRATEGIES
 from kaladont.tables.datasets import datasets
 
 MOST_RUNS = 100_000
@@ -97,7 +90,7 @@ class Grid:
             if key not in known and key in SETTINGS and key in self.own:
                 raise InputError(f"The key {key!r} belongs above the first [[grid]].")
             if key not in known:
-                built_in = [key for name in STRATEGIES for key in option_names(name)]
+                built_in = [key for name in STRATEGIES for key in Plugin(name).option_types()]
                 check_key(key, [*known, *built_in, *SETTINGS, "notes"])
         for name in self._notes:
             if name in (*known, *RESERVED) and (name not in _YIELDING or name in self._keys):

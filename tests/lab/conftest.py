@@ -10,10 +10,12 @@ import pytest
 
 
 @pytest.fixture(scope="module", autouse=True)
-def _stunts_can_be_imported():
+def _environment_of_runs():
     with pytest.MonkeyPatch.context() as patch:
         patch.syspath_prepend(Path(__file__).parent)
         patch.setenv("PYTHONPATH", str(Path(__file__).parent), prepend=os.pathsep)
+        # Without cached bytecode, each run's process would spend half its time compiling.
+        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
         yield
 
 

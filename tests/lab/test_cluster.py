@@ -30,10 +30,11 @@ def test_a_cluster_gives_the_log_that_local_processes_do(cli, study, tmp_path, a
     run = cli("experiment", "run", path, "--output", tmp_path / "far", "--scheduler", address)
     assert run.status == 0
     run_study(path, tmp_path / "near", jobs=2)
-    columns = ["id", "list", "status", "length", "chain"]
+    columns = ["id", "list", "status", "length", "chain", "error"]
     far, near = (load_runs(tmp_path / name)[columns] for name in ("far", "near"))
     assert far.equals(near)
     assert list(far["status"]) == ["feasible", "crashed"]
+    assert "signal 9" in far["error"][1]
 
 
 def test_killing_the_runner_stops_its_runs(stunts, tmp_path, address, calls, wait_until, is_gone):

@@ -42,7 +42,8 @@ def test_a_strategy_is_found_beside_the_study(study, mine, name):
 
 
 def test_an_edit_is_noticed_and_only_its_runs_are_redone(cli, study, mine, tmp_path):
-    path, out = study('strategy = ["./mine.py:play", "greedy"]'), tmp_path / "out"
+    no_figure = 'figure = { x = "words", where = { source = "none" } }'
+    path, out = study(f'strategy = ["./mine.py:play", "greedy"]\n{no_figure}'), tmp_path / "out"
     assert "changed" not in cli("experiment", "run", path, "--output", out).out
 
     (tmp_path / "helper_of_mine.py").write_text("ARC = 0 + 1\n")

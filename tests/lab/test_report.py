@@ -73,7 +73,9 @@ def test_a_report_says_what_it_mixes_lacks_and_leaves_out(logged):
 
 def test_text_stays_text(logged):
     odd = "=<script>x</script> | $a^$ *b* [c](d) &amp; {{ e }}"
-    folder = logged(record(1, odd), record(2), title=odd, about=f"# {odd}")
+    folder = logged(
+        record(1, odd), record(2), title=odd, about=f"# {odd}", figures=[{"x": ["source"]}]
+    )
     rendered = MarkdownIt("commonmark").enable("table").render(markdown(folder))
     for page in (rendered, (folder / "report.html").read_text()):
         assert "<script>" not in page

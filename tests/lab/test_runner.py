@@ -17,7 +17,7 @@ def records(folder):
     return [json.loads(line) for line in (folder / "runs.jsonl").read_text().splitlines()]
 
 
-def test_a_run_is_logged_in_full_and_done_once(cli, study, tmp_path, monkeypatch):
+def test_a_run_is_logged_in_full(cli, study, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     path, folder = study("certificates = true"), tmp_path / "results" / "study"
     assert "1 run, 0 already logged" in cli("experiment", "run", path).out
@@ -30,28 +30,33 @@ def test_a_run_is_logged_in_full_and_done_once(cli, study, tmp_path, monkeypatch
     assert verify(tmp_path / "words.txt", None, certificate.read_text()).bound == 4
     assert not any("jabuka" in file.read_text() for file in folder.rglob("*.*"))
 
-    assert "0 run, 1 already logged" in cli("experiment", "run", path).out
-    assert "1 run" in cli("experiment", "run", path, "--force").out
-    certificate.unlink()
-    assert "1 run" in cli("experiment", "run", path).out
-    assert (len(records(folder)), len(load_runs(folder)), certificate.exists()) == (3, 1, True)
+
+def test_a_run_is_done_again_only_by_force_or_for_a_missing_file(cli, stunts, tmp_path):
+    out = tmp_path / "out"
+    command = "experiment", "run", stunts("chatter", more="chains = true"), "--output", out
+    cli(*command)
+    assert "0 run, 1 already logged" in cli(*command).out
+    assert "1 run" in cli(*command, "--force").out
+    (chain := out / records(out)[0]["chain_file"]).unlink()
+    assert "1 run" in cli(*command).out
+    (run,) = load_runs(out).itertuples()
+    assert (len(records(out)), chain.exists()) == (3, True)
+    assert (run.status, run.balanced, run.stranded) == ("feasible", 3, 2)  # whatever it printed
 
 
 def test_failures_are_recorded_and_the_study_goes_on(stunts, tmp_path):
     causes = {
         "raise": "FileNotFoundError",
         "segfault": "signal 11",
-        "kill": "signal 9",
         "exit": "exit status 1: gave up on <path>",
         "cheat": "gave a wrong answer",
     }
-    tally = run_study(stunts(*causes, "chatter"), tmp_path / "out", jobs=2)
-    assert (tally.done, tally.failed) == (6, 5)
+    tally = run_study(stunts(*causes), tmp_path / "out", jobs=2)
+    assert (tally.done, tally.failed) == (4, 4)
     runs = load_runs(tally.folder).set_index("act")
     for act, cause in causes.items():
         assert runs["status"][act] == "crashed"
         assert cause in runs["error"][act]
-    assert list(runs.loc["chatter", ["status", "balanced", "stranded"]]) == ["feasible", 3, 2]
     published = "".join(file.read_text() for file in tally.folder.iterdir())
     for private in (str(tmp_path), "some one", "private", f'"{socket.gethostname()}"'):
         assert private not in published
@@ -100,7 +105,7 @@ def test_a_killed_study_resumes_with_nothing_lost_or_repeated(
 
 
 def test_a_second_runner_waits_and_repeats_nothing(stunts, tmp_path, calls):
-    path, out, waiting, tallies = stunts("a", "b"), tmp_path / "out", threading.Event(), []
+    path, out, waiting, tallies = stunts("a"), tmp_path / "out", threading.Event(), []
     second = threading.Thread(
         target=lambda: tallies.append(run_study(path, out, on_wait=waiting.set))
     )
@@ -110,9 +115,9 @@ def test_a_second_runner_waits_and_repeats_nothing(stunts, tmp_path, calls):
             second.start()
             assert waiting.wait(60)
 
-    assert run_study(path, out, progress=start_second).done == 2
+    assert run_study(path, out, progress=start_second).done == 1
     second.join()
-    assert (tallies[0].done, len(records(out)), len(calls("a") + calls("b"))) == (0, 2, 2)
+    assert (tallies[0].done, len(records(out)), len(calls("a"))) == (0, 1, 1)
 
 
 def test_bad_options_are_refused(cli, study, tmp_path):

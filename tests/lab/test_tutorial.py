@@ -2,8 +2,6 @@
 
 import re
 import shlex
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -52,9 +50,10 @@ def test_the_paper_compiles(desk, pdflatex):
     assert "The best in each row is in bold" in pdflatex(desk / "paper.tex")
 
 
-def test_the_python_examples_run_as_in_a_notebook(desk):
-    (desk / "notebook.py").write_text("\n".join([blocks("python")[1], *blocks("python")[3:]]))
-    subprocess.run([sys.executable, "notebook.py"], cwd=desk, check=True, capture_output=True)
+def test_the_python_examples_run_as_in_a_notebook(desk, monkeypatch):
+    monkeypatch.chdir(desk)
+    monkeypatch.syspath_prepend(desk)
+    exec("\n".join([blocks("python")[1], *blocks("python")[3:]]), {"__name__": "__main__"})
     runs = load_runs(desk / "results" / "mine")
     assert list(runs["strategy"]) == ["one_arc", "exact"]
     assert list(runs["outcome"]) == ["feasible", "certified optimal"]
