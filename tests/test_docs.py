@@ -42,7 +42,7 @@ FILES = {
 LARGE_LIST = re.compile(r"croatian(-counts)?|english|wordfreq:\w+")
 # These go online, wait for a player or start processes, so only their options are checked.
 ONLY_PARSED = {("data", "fetch"), ("game", "play"), ("ladder", "play"), ("ladder", "longest")}
-ONLY_PARSED |= {("experiment", "run"), ("experiment", "report")}
+ONLY_PARSED |= {("experiment", "run"), ("experiment", "report"), ("experiment", "verify")}
 TOO_SLOW = {
     "length=10000",
     "ladders:5:sgb-words",

@@ -7,7 +7,6 @@ from typing import Any
 from kaladont.errors import InputError
 from kaladont.inputs import file_behind
 from kaladont.lab.columns import LISTED
-from kaladont.lab.grids import Point
 from kaladont.lab.schema import PARAMETER_DEFAULTS, plain
 from kaladont.tables.cells import NUMBER, is_blank, read_decimals
 from kaladont.tables.files import open_file
@@ -19,8 +18,8 @@ _Row = Mapping[str, str]
 _OF_THE_RUN = ("strategy", "time_limit", "repeat", "strategy_seed", "seed")
 
 
-def with_best_known(points: Sequence[Point], path: str) -> list[Point]:
-    """Note on each point the row of its instance, if it has one.
+def best_known_notes(points: Sequence[Mapping[str, Any]], path: str) -> list[dict[str, Any]]:
+    """Return, for the parameters of each run, the row of its instance as notes.
 
     A row names a source as the study does, or by its file's name, with or without the ending. A
     column that is named after one of the study's parameters tells a source's instances apart.
@@ -28,35 +27,34 @@ def with_best_known(points: Sequence[Point], path: str) -> list[Point]:
     rows: dict[str, list[_Row]] = {}
     for row in _read(path):
         rows.setdefault(row["source"], []).append(row)
-    parameters = {key for point in points for key in point.values} - {"source", *_OF_THE_RUN}
+    parameters = {key for values in points for key in values} - {"source", *_OF_THE_RUN}
     if "sample" in parameters:
         parameters.add("seed")
     instances: dict[int, dict[str, str]] = {}  # of each row
 
-    def noted(point: Point) -> Point:
-        instance, source = _instance(point), point.values["source"]
-        file = file_behind(source)
-        names = source, Path(source).name, file.name, file.stem
+    def notes(values: Mapping[str, Any]) -> dict[str, Any]:
+        file, instance = file_behind(values["source"]), _instance(values)
+        names = values["source"], Path(values["source"]).name, file.name, file.stem
         named = next((rows[name] for name in names if name in rows), [])
-        if not (own := [row for row in named if _is_about(row, point, parameters)]):
-            return point
+        if not (own := [row for row in named if _is_about(row, values, parameters)]):
+            return {}
         if any(row != own[0] for row in own):
             raise InputError(f"{path} has several rows for {file.name}. Keep one.")
         first = instances.setdefault(id(own[0]), instance)
         if keys := sorted({key for key, _ in first.items() ^ instance.items()}):
             remedy = "Give each its path" if "source" in keys else f"Add a column {keys[0]!r}"
             raise InputError(f"One row of {path} fits several instances of {file.name}. {remedy}.")
-        notes = dict(point.notes)
-        for name, cell in own[0].items():
-            if name != "source" and name not in parameters and not is_blank(cell):
-                notes[LISTED + name] = float(cell) if NUMBER.fullmatch(cell) else cell
-        return point._replace(notes=notes)
+        return {
+            LISTED + name: float(cell) if NUMBER.fullmatch(cell) else cell
+            for name, cell in own[0].items()
+            if name != "source" and name not in parameters and not is_blank(cell)
+        }
 
-    points = list(map(noted, points))
+    found = list(map(notes, points))
     if not instances:
-        example = Path(points[0].values["source"]).name
+        example = Path(points[0]["source"]).name
         raise InputError(f"No row of {path} is for an instance of this study, such as {example}.")
-    return points
+    return found
 
 
 def _read(path: str) -> list[_Row]:
@@ -77,25 +75,21 @@ def _read(path: str) -> list[_Row]:
     return list(rows)
 
 
-def _instance(point: Point) -> dict[str, str]:
+def _instance(point: Mapping[str, Any]) -> dict[str, str]:
     """Return the parameters that make a point's instance, but for those at their defaults."""
-    values = {key: value for key, value in point.values.items() if key not in _OF_THE_RUN}
-    seed = values.pop("sample_seed", point.values.get("seed", 0))
+    values = {key: value for key, value in point.items() if key not in _OF_THE_RUN}
+    seed = values.pop("sample_seed", point.get("seed", 0))
     if values.get("sample"):
         values["seed"] = seed
     return {key: _text(v) for key, v in values.items() if v != PARAMETER_DEFAULTS.get(key)}
 
 
-def _is_about(row: _Row, point: Point, parameters: set[str]) -> bool:
+def _is_about(row: _Row, point: Mapping[str, Any], parameters: set[str]) -> bool:
     """Say whether a row has a point's parameters. An empty cell stands for the default."""
-    if point.values.get("sample") and "sample" not in row:
+    if point.get("sample") and "sample" not in row:
         return False
-    for key in parameters & row.keys():
-        default = _text(PARAMETER_DEFAULTS.get(key))
-        value = _text(point.values[key]) if key in point.values else default
-        if (row[key] or default).lower() != value.lower():
-            return False
-    return True
+    usual = {key: _text(PARAMETER_DEFAULTS.get(key)) for key in parameters & row.keys()}
+    return all((row[k] or v).lower() == _text(point.get(k, v)).lower() for k, v in usual.items())
 
 
 def _text(value: Any) -> str:

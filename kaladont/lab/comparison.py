@@ -93,6 +93,8 @@ class Comparison:
         best = (self.best or run).value if is_rival else run.value
         # Having no chain counts as a value of 0, unless that would be as good as the best.
         has_shortfall = is_rival and (run.length or best > 0 or not self.best)
+        # The primal integral ends at the time limit, or without one with the longest run.
+        horizon = self.time_limit if self.time_limit < inf else max(r.seconds for r in self.runs)
         return {
             "strategy": run.strategy,
             "length": run.length,
@@ -104,15 +106,10 @@ class Comparison:
             "certified": run.proof is not None,
             "outcome": self.outcome(run),
             "seconds": run.seconds,
-            **milestones(plain(run.trace), float(best), self._horizon),
+            **milestones(plain(run.trace), float(best), horizon),
             "time_to_proof": run.seconds if run.status in SETTLED else None,
             "own_value": self.own_value(run),
         }
-
-    @property
-    def _horizon(self) -> float:
-        """The end of the primal integral: the time limit, or without one the longest run."""
-        return self.time_limit if self.time_limit < inf else max(run.seconds for run in self.runs)
 
 
 def compare(
@@ -190,11 +187,8 @@ def _labelled(given: Strategies) -> dict[str, Any]:
 
 
 def _configured(kinds: Mapping[str, Any], options: Mapping[str, Any]) -> dict[str, Strategy]:
-    shares = {
-        name: {key: options[key] for key in option_defaults(kind) if key in options}
-        for name, kind in kinds.items()
-    }
-    for key in options:
-        if not any(key in share for share in shares.values()):
-            raise InputError(f"None of these strategies has an option {key!r}. Leave it out.")
-    return {name: with_options(kinds[name], share, name) for name, share in shares.items()}
+    """Give each strategy those of the options that it takes."""
+    takes = {name: options.keys() & option_defaults(kind) for name, kind in kinds.items()}
+    if unused := set(options).difference(*takes.values()):
+        raise InputError(f"None of these strategies has an option {min(unused)!r}. Leave it out.")
+    return {n: with_options(kinds[n], {key: options[key] for key in takes[n]}, n) for n in kinds}

@@ -14,12 +14,11 @@ from kaladont.graph.multigraph import Graph, build_graph
 from kaladont.graph.question import Question
 from kaladont.graph.side import summed_columns
 from kaladont.inputs import file_behind, load
-from kaladont.lab.grids import Point, beside
 from kaladont.lab.log import without_paths
 from kaladont.lab.plugins import Job, Plugin
 from kaladont.lab.programs import CarriedFile, Program
 from kaladont.lab.schema import Trial, blaming, build, changed, plain, spell
-from kaladont.lab.study import Study
+from kaladont.lab.study import Point, Study, beside
 from kaladont.tables.datasets import datasets, locate
 from kaladont.words.languages import CUSTOM
 from kaladont.words.reading import Reading

@@ -32,7 +32,7 @@ from kaladont.strategies import STRATEGIES, name_of, strategy_class, with_option
 from kaladont.strategies.from_file import module_from
 from kaladont.strategies.interface import Strategy, unhonoured
 
-Timed = Callable[[], AbstractContextManager[Any]]  # a block in which the run's clock runs
+Timed = AbstractContextManager[Mapping[str, float]]  # a block in which the run's clock runs
 
 _SOLVING = ("kaladont.strategies.", "kaladont.flow.", "kaladont.graph.reach")  # built-in modules
 _PARTS: dict[Any, Callable[[Any], Iterable[Any]]] = {  # what an object of each type is made of
@@ -97,7 +97,7 @@ class Plugin:
     def solve(self, job: Job, timed: Timed) -> Result:
         strategy = with_options(self.load(), job.options, self.name)
         self._prepare(strategy)
-        with timed():
+        with timed:
             return solve(job.edges, strategy, job.question, time_limit=job.time_limit)
 
     def _prepare(self, strategy: Strategy) -> None:

@@ -146,7 +146,7 @@ class Program(Plugin):
                 with (
                     printed.open("wb") as out,
                     child(command, cwd=home, stdout=out) as process,
-                    timed() as clock,
+                    timed as times,
                 ):
                     status = process.wait()
             except OSError as error:
@@ -154,8 +154,8 @@ class Program(Plugin):
             if status:
                 raise ProgramError(f"the program ended with {ending(status)}")
             result = _scored(edges, question, chain if "chain" in self.placeholders else printed)
-        trace = [Point(clock.seconds, result.value, None)] if result.length else []
-        return replace(result, seconds=clock.seconds, trace=trace)
+        trace = [Point(times["seconds"], result.value, None)] if result.length else []
+        return replace(result, seconds=times["seconds"], trace=trace)
 
     def _arguments(self, values: Mapping[str, Any], folder: Path) -> list[str]:
         def filled(found: re.Match[str]) -> str:

@@ -5,6 +5,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from kaladont.files import StrPath
@@ -20,6 +21,7 @@ from kaladont.words.rules import Rules
 # Runs that agree in these answer the same question on the same list, so their values compare.
 _PROBLEM = ["list", "decimals", *defaults_of(Rules), *defaults_of(Question), "_model"]
 _NAMING = ["sample", "sample_seed", *defaults_of(Reading), *_PROBLEM[2:]]
+_EFFECTS = {1: "longer", 0: "equal", -1: "shorter"}
 _ADDED_LATER = (*columns.NEED_BASELINE, *FROM_TRACE)
 _ALWAYS = [name for name in ("status", *MEASURES, *columns.TEXTS) if name not in _ADDED_LATER]
 
@@ -232,7 +234,7 @@ def _compare_with_baseline(
         base = value.where(is_base).groupby(_alike(runs, shared)).transform(columns.exact_mean)
     runs["change"] = difference(value, base)
     runs["change_percent"] = 100 * runs["change"] / base.abs().where(base != 0)
-    runs["effect"] = runs["change"].mask(is_base).map(_effect, na_action="ignore")
+    runs["effect"] = runs["change"].mask(is_base).map(np.sign).map(_EFFECTS.get)
 
 
 def _alike(runs: pd.DataFrame, names: Iterable[str]) -> "pd.Series[str]":
@@ -248,10 +250,6 @@ def difference(more: "pd.Series[float]", less: "pd.Series[float]") -> "pd.Series
     """Subtract as decimals, so that 26.1 less 26 is 0.1 and not 0.10000000000000142."""
     exact = [float(Decimal(str(a)) - Decimal(str(b))) for a, b in zip(more, less, strict=True)]
     return pd.Series(exact, more.index, (more - less).dtype)
-
-
-def _effect(change: float) -> str:
-    return "longer" if change > 0 else "shorter" if change < 0 else "equal"
 
 
 # Complete whenever the run ends, or defined up to the time limit.
@@ -286,6 +284,5 @@ def measured(runs: pd.DataFrame, column: str) -> pd.DataFrame:
 
 def cut_short(column: str) -> str:
     """Say what the marked runs did, to follow the words "runs that" in a note."""
-    if column in columns.MAY_NEVER_COME:
-        return "never got there, counted at the time limit"
-    return "met the time limit"
+    never = "never got there, counted at the time limit"
+    return never if column in columns.MAY_NEVER_COME else "met the time limit"

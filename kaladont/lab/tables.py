@@ -1,6 +1,6 @@
 """A report's tables as text. A cell is marked if it holds failures, time-outs or a mixture."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -40,7 +40,7 @@ class Summary(NamedTuple):
 
 class _Cell(NamedTuple):
     text: str
-    merit: float | None = None  # the more the better; None if it cannot be the best of its row
+    merit: float = -np.inf  # the more the better; by default it cannot be the best of its row
 
 
 def summarise(runs: pd.DataFrame, table: Table, labels: Labels | None = None) -> Summary:
@@ -69,8 +69,10 @@ def summarise(runs: pd.DataFrame, table: Table, labels: Labels | None = None) ->
     for key, line in runs.groupby(list(table.rows), dropna=False, sort=False):
         members = line.index.to_numpy()
         cells = [c.cell(members[spread[members] == group]) for group, c in product(groups, values)]
-        if is_contest:
-            bold |= {(len(rows), naming + at) for at in _best_cells(cells, len(values))}
+        for at, cell in enumerate(cells if is_contest else ()):
+            rivals = cells[at % len(values) :: len(values)]
+            if cell.merit == max(rival.merit for rival in rivals) > -np.inf:
+                bold.add((len(rows), naming + at))
         cells = [column.cell(members) for column in beside] + cells
         rows.append([*map(_row_name, table.rows, key), *(cell.text for cell in cells)])
 
@@ -83,14 +85,6 @@ def summarise(runs: pd.DataFrame, table: Table, labels: Labels | None = None) ->
     note = " ".join(filter(None, notes + [_MARKS[mark] for mark in _MARKS if mark in marks]))
     numeric = [is_numeric(runs[name]) for name in shown]
     return Summary(heading, header, numeric, rows, note, len(table.rows), bold)
-
-
-def _best_cells(cells: Sequence[_Cell], step: int) -> Iterator[int]:
-    """Yield the positions of the best cells of a row, whose rivals are `step` apart."""
-    for at, cell in enumerate(cells):
-        rivals = [rival.merit for rival in cells[at % step :: step] if rival.merit is not None]
-        if rivals and cell.merit == max(rivals):
-            yield at
 
 
 def _row_name(column: str, value: object) -> str:

@@ -15,7 +15,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from time import perf_counter, process_time
 from traceback import extract_tb
-from typing import Any, Self, TextIO
+from typing import Any, TextIO
 
 import numpy as np
 import numpy.random  # numpy would import it on first use, with the clock running
@@ -26,21 +26,15 @@ from kaladont.lab.schema import plain
 from kaladont.processes import adopting_orphans
 
 
-class _Clock:
-    """Times a run, and tells the supervisor when."""
-
-    def __init__(self, supervisor: TextIO) -> None:
-        self._supervisor = supervisor
-        self.seconds = self.cpu_seconds = 0.0
-
-    @contextmanager
-    def running(self) -> Iterator[Self]:
-        print(file=self._supervisor, flush=True)
-        began, cpu_began = perf_counter(), _cpu_seconds()
-        yield self
-        self.seconds = round(perf_counter() - began, 4)
-        self.cpu_seconds = round(_cpu_seconds() - cpu_began, 4)
-        print(file=self._supervisor, flush=True)
+@contextmanager
+def _timed(supervisor: TextIO, times: dict[str, float]) -> Iterator[dict[str, float]]:
+    """Tell the supervisor when a block begins and ends, and put its seconds in `times`."""
+    print(file=supervisor, flush=True)
+    began, cpu_began = perf_counter(), _cpu_seconds()
+    yield times
+    times["seconds"] = round(perf_counter() - began, 4)
+    times["cpu_seconds"] = round(_cpu_seconds() - cpu_began, 4)
+    print(file=supervisor, flush=True)
 
 
 def main() -> None:
@@ -48,7 +42,7 @@ def main() -> None:
     os.dup2(2, 1)  # whatever a strategy or a solver prints must not mix with the answer
     try:
         with adopting_orphans():
-            answer = _measure(_Clock(answers))
+            answer = _measure(answers)
     except ProgramError as error:
         answer = {"status": "crashed", "error": str(error)}
     except Exception as error:
@@ -59,9 +53,10 @@ def main() -> None:
     os._exit(0)  # without waiting for any thread that a strategy left behind
 
 
-def _measure(clock: _Clock) -> dict[str, Any]:
+def _measure(supervisor: TextIO) -> dict[str, Any]:
     plugin, job = pickle.load(sys.stdin.buffer)
-    result = plugin.solve(job, clock.running)
+    times: dict[str, float] = {}
+    result = plugin.solve(job, _timed(supervisor, times))
     details = {k: v.item() if isinstance(v, np.generic) else v for k, v in result.details.items()}
     details = {k: v for k, v in details.items() if isinstance(v, str | int | float)}
     details = without_paths(plain(details))
@@ -75,7 +70,7 @@ def _measure(clock: _Clock) -> dict[str, Any]:
         "balanced": details.pop("balanced", None),
         "stranded": details.pop("stranded", None),
         "seconds": round(result.seconds, 4),
-        "cpu_seconds": clock.cpu_seconds,
+        "cpu_seconds": times["cpu_seconds"],
         "chain": hashlib.sha256(chain.encode()).hexdigest() if chain else None,
         "details": details,
         "trace": plain(result.trace),

@@ -204,6 +204,8 @@ def _trend(points: pd.DataFrame, x: str, y: str) -> str:
     if len(moves) == 1:
         return f"{span} {moves.iloc[0]}, from {text(first.iloc[0])} to {text(last.iloc[0])}"
     how = [f"{move} for {listed(list(own.index))}" for move, own in moves.groupby(moves)]
+    if len(how) == 1:
+        how = [f"{moves.iloc[0]} for every series"]
     return f"{span} {'; '.join(how)}. It ends highest for {_extreme(last, last.max())}"
 
 
