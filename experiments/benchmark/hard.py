@@ -124,7 +124,15 @@ def _fhcp(scratch: Path) -> Row:
     for name in members("fhcp"):
         export = [*KALADONT, "words", name, "--output", edges]
         subprocess.run(export, check=True, stderr=subprocess.DEVNULL)
-        rival = [*PEER, edges, "--simple", "--closed", "--hamiltonian", "--time-limit", "10"]
+        rival: Command = [
+            *PEER,
+            edges,
+            "--simple",
+            "--closed",
+            "--hamiltonian",
+            "--time-limit",
+            "10",
+        ]
         ours, peer = race(_command(name, CYCLE, scratch, 10), rival, rounds=1)
         by_peer += json.loads(peer.output)["status"] == "optimal"
         if not _is_proved(ours) or ours.median > 10:
@@ -143,7 +151,15 @@ def _each_within(measure: str, commands: Iterable[Command], seconds: int) -> Row
 
 
 def _after_three_seconds(case: Case, scratch: Path) -> Row:
-    solve = [*KALADONT, "solve", _file(case, scratch), *case.options, "--json", "--time-limit", "3"]
+    solve: Command = [
+        *KALADONT,
+        "solve",
+        _file(case, scratch),
+        *case.options,
+        "--json",
+        "--time-limit",
+        "3",
+    ]
     timings = race(solve, [*solve, "--strategy", "local-search"], rounds=1)
     exact, search = (json.loads(timing.output)["value"] for timing in timings)
     assert case.best
@@ -161,8 +177,8 @@ def _cycles(scratch: Path) -> Row:
 
 
 def _command(source: str | Path, options: Command, scratch: Path, seconds: int) -> Command:
-    limit, certificate = ["--time-limit", str(seconds)], ["--certificate", scratch / "certificate"]
-    return [*KALADONT, "solve", source, *options, "--json", *limit, *certificate]
+    command: Command = [*KALADONT, "solve", source, *options, "--time-limit", str(seconds)]
+    return [*command, "--json", "--certificate", scratch / "certificate"]
 
 
 def _solve(case: Case, scratch: Path, seconds: int) -> Command:

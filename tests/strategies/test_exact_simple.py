@@ -1,13 +1,15 @@
 """The two methods of `exact` for simple chains: tables, and the search by SAT."""
 
 import random
+import signal
+import threading
 from dataclasses import replace
 from itertools import permutations, product
 
 import networkx as nx
 import pytest
 
-from kaladont import Question, Rules, generate, load, solve, verify
+from kaladont import Question, Reading, Rules, generate, load, solve, verify
 from kaladont.proof.checker import Rejected
 from kaladont.strategies.exact import Exact
 from tests.oracle import WEIGHTS, Problem, best_value, random_question
@@ -124,3 +126,44 @@ def test_a_maze_whose_arcs_go_both_ways_needs_no_branching():
 def test_a_hidden_path_through_a_wide_graph_is_found_without_branching():
     result = solve(generate("cubic", 300), Exact(local_search=False), PATH)
     assert (result.value, result.bound, "cases" in result.details) == (299, 299, False)
+
+
+@pytest.mark.parametrize(
+    ("name", "question", "optimum"),
+    [
+        ("kalp/maze_one", Question(simple=True, start="1", end="1600"), 324),
+        ("kalp/maze_two", Question(simple=True, start="1", end="1600"), 304),
+        ("kalp/maze_three", Question(simple=True, start="1", end="1600"), 292),
+        ("fhcp/graph12", CYCLE, 132),  # narrow
+        ("fhcp/graph192", CYCLE, 1146),  # wide
+        ("tsplib/alb1000", CYCLE, 1000),
+    ],
+)
+def test_published_graphs_are_proved(dataset, name, question, optimum):
+    result = solve(dataset(name), question=question)
+    assert result.value == result.bound == optimum
+
+
+@pytest.mark.parametrize("part", [1, 101, 288])
+def test_the_longest_cycle_of_a_snark_misses_one_node(dataset, part):
+    result = solve(load(dataset("snarks42"), reading=Reading(part=part)), question=CYCLE)
+    assert result.value == result.bound == 41
+
+
+@pytest.mark.parametrize("strategy", [Exact(tables=False), Exact(sat=False)])
+def test_ctrl_c_ends_either_method_with_a_chain_and_a_certified_bound(strategy):
+    graph = load(generate("petersen", 1205))
+    ctrl_c = threading.Timer(0.1, signal.raise_signal, [signal.SIGINT])
+
+    def progress(value, bound):
+        if not ctrl_c.ident:
+            ctrl_c.start()
+
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        result = solve(graph, strategy, CYCLE, progress=progress)
+    finally:
+        ctrl_c.cancel()
+        signal.signal(signal.SIGINT, previous)
+    assert result.interrupted
+    assert 0 < result.value <= 2409 <= verify(graph, None, result.certificate, CYCLE).bound

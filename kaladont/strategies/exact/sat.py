@@ -108,8 +108,9 @@ class _Formula:
         for a, c, ac in edges[piece[edges[:, 0]] != piece[edges[:, 1]]].tolist():
             for (b, ab), (d, cd) in product(taken_at[a], taken_at[c]):
                 bd = self._edge_between.get((b, d) if b < d else (d, b))
-                can_swap = bd is not None and piece[a] != piece[c] and flow[ab] and flow[cd]
-                if can_swap and weight[ac] + weight[bd] >= weight[ab] + weight[cd]:
+                if bd is None or piece[a] == piece[c] or not (flow[ab] and flow[cd]):
+                    continue
+                if weight[ac] + weight[bd] >= weight[ab] + weight[cd]:
                     flow[[ab, cd, ac, bd]] = 0, 0, 1, 1
                     piece[piece == piece[a]] = piece[c]
         return piece

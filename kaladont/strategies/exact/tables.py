@@ -29,7 +29,7 @@ _SMALL, _NARROW = 40, 1500  # states an edge, for tables that need no pruning, o
 _FEWEST_EDGES = 2000  # a smaller graph is as cheap as a `_SMALL` one of this size
 _STATES_PER_ORDER, _MOST_ORDERS = 200, 16  # another order is drawn for so many states an edge
 _ORDER_WORK = 8  # of drawing one, for each edge
-_PATIENCE = 400_000  # work after which the next order is tried, for twice as long
+_PATIENCE, _GROWTH = 200_000, 1.4  # work after which the next order is tried, so much longer
 _TURN = 1000  # work between two looks at the clock
 _FEWER = 0.8  # this share of the edges is worth new orders, and this share of the slack a new start
 _MARGIN = 2  # to the checker's limits, since it may join the same tables in another sequence
@@ -66,7 +66,7 @@ def fill_tables(tree: Tree) -> Iterator[int | None]:
         yield from _descend(tree, orders, 1, _PATIENCE)
 
 
-def _descend(tree: Tree, orders: deque[_Order], step: int, patience: int) -> Iterator[int]:
+def _descend(tree: Tree, orders: deque[_Order], step: int, patience: float) -> Iterator[int]:
     """Fill tables at ever lower cutoffs. The nearer one is to the bound, the less it costs.
 
     Orders that look alike can differ tenfold in work, so one that takes long gives way.
@@ -78,7 +78,7 @@ def _descend(tree: Tree, orders: deque[_Order], step: int, patience: int) -> Ite
         for _ in tables.fill(orders[0].nodes):
             if tables.work > patience or not tables.fit(_MARGIN):
                 orders.rotate(-1)
-                patience *= 2
+                patience *= _GROWTH
                 break
             if tables.work > reported + _TURN:
                 latest = tree.root.dual
@@ -218,9 +218,9 @@ def _as_flow(network: Network, links: list[Link]) -> Ints:
     arc_of = {name: arc for arc, name in enumerate(names) if not is_visit[arc]}
 
     flow, visited = np.zeros_like(tail), np.zeros(network.size, dtype=bool)
-    ends = np.array([link[:2] for link in links]).T
+    tails, heads = np.array([link[:2] for link in links]).T
     here = links[0].tail if network.ring else SOURCE
-    for at in euler_trail(*ends, np.ones_like(ends[0]), here, undirected=True).tolist():
+    for at in euler_trail(tails, heads, np.ones_like(tails), here, undirected=True).tolist():
         one, other, weight = links[at][:3]
         there = one + other - here
         flow[arc_of.get((here, there, weight), arc_of.get((there, here, weight)))] += 1

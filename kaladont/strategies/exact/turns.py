@@ -41,7 +41,8 @@ class Turns:
     def __init__(self, tree: Tree, switches: Switches) -> None:
         network = tree.subproblem
         can_start = network.upper[(network.tail == SOURCE) & (network.head != SINK)].any()
-        applies = network.simple and can_start and not network.side and not len(network.groups.arc)
+        is_plain = not network.side and not (network.tag > 0).any()
+        applies = network.simple and can_start and is_plain
         self._tables = _Method(fill_tables(tree) if applies and switches.tables else None, tree)
         self._sat = _Method(_meet_bound(tree) if applies and switches.sat else None, tree)
         self._tree = tree
