@@ -16,6 +16,7 @@ from kaladont.inputs import load
 from kaladont.proof import checker
 from kaladont.proof.certificate import question_of, subject
 from kaladont.proof.checker import Rejected
+from kaladont.wording import option
 
 
 class Verdict(NamedTuple):
@@ -158,9 +159,8 @@ def _check_certificate(graph: Graph, certificate: str) -> int:
         given = subject(graph)
         for part, claimed in ("rules", claim.rules or {}), ("question", claim.question):
             if claimed != (given[part] or {}):
-                differing = {k: v for k, v in claimed.items() if (given[part] or {}).get(k) != v}
                 raise Rejected(
-                    f"the certificate was made with {str(differing or 'fewer options')[:200]} in "
+                    f"the certificate was made with {_differences(claimed, given[part] or {})} in "
                     f"its {part}; give verify the options that solve was given"
                 )
         if claim.list != given["list"]:
@@ -169,3 +169,15 @@ def _check_certificate(graph: Graph, certificate: str) -> int:
     except checker.MALFORMED as error:
         raise Rejected(f"the certificate is damaged ({str(error)[:200]})") from error
     return claim.bound or 0
+
+
+def _differences(claimed: Mapping[str, Any], given: Mapping[str, Any]) -> str:
+    """Name the options of a claim that were not given so."""
+    named = []
+    for name, value in claimed.items():
+        if value != given.get(name) and name not in ("decimals", "columns", "negative"):
+            if isinstance(value, dict):
+                value = [f"{key}={text}" for key, text in value.items()]
+            named += [option(name, one) for one in (value if isinstance(value, list) else [value])]
+    fewer = given.keys() - claimed.keys()
+    return ", ".join(named)[:200] or ("fewer options" if fewer else "other numbers")

@@ -1,5 +1,6 @@
-"""From a fractional flow to a whole one nearby, which splicing can then make a chain."""
+"""From a fractional flow to an integral one nearby, which splicing can then make a chain."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -10,13 +11,84 @@ from kaladont.arrays import Floats, Ints
 from kaladont.budget import Budget
 from kaladont.flow.network import Network
 from kaladont.flow.relaxation import Limits, heaviest_flow, split_loops
+from kaladont.strategies.exact.connectivity import ConnectivitySeparator
 from kaladont.strategies.exact.cuts import Cut
 from kaladont.strategies.exact.incumbent import ExactIncumbent
 from kaladont.strategies.exact.program import EPSILON, add_cut_rows, add_rows, cost_unit, new_highs
+from kaladont.strategies.exact.tree import SearchNode, Tree
 
+_BACK_OFF = 6  # by how much the interval between two attempts grows
+_FEW_REQUIRED, _LATE = 10, 100  # arcs, and linear programs
 _MOST_NODES = 10  # of the integer program's own search
 _NEARNESS = 0.3  # the bonus for keeping the whole incumbent, well under a unit of weight
 _MOST_EXTRA_ARCS = 2500  # that the integer program gets, besides those in use
+
+
+class Rounding:
+    """Makes chains of one tree's flows. `rows` are its groups and side constraints.
+
+    That is dear, and in vain once the incumbent is optimal. So after each failure, the search goes
+    on for several times as long before the next attempt.
+    """
+
+    def __init__(self, tree: Tree, rows: list[Cut], connectivity: ConnectivitySeparator) -> None:
+        self._tree, self._rows, self._connectivity = tree, rows, connectivity
+        self._subtour_cuts: list[Cut] = []
+        self._rng = np.random.default_rng(0)
+        self._next_attempt, self._interval = 0.0, 1
+        # Under side constraints, rounding never joins many required arcs, and in an undirected
+        # network a dive mostly finds a chain sooner.
+        network = tree.incumbent.network
+        if network.side and np.count_nonzero(network.lower) > _FEW_REQUIRED:
+            self._next_attempt = math.inf
+        elif network.side and network.undirected:
+            self._next_attempt = _LATE
+
+    def attempt(self, flow: Floats, node: SearchNode, programs: int) -> None:
+        """Offer a chain near a node's flow, if that is due after so many linear programs."""
+        incumbent, before = self._tree.incumbent, self._tree.incumbent.value
+        if programs < self._next_attempt:
+            if is_integral(flow):
+                incumbent.offer_flow(as_integral(flow), splice=False)
+            return
+        price = self._prices(node)
+        if is_integral(flow):
+            incumbent.offer_flow(as_integral(flow), price)
+        elif incumbent.network.undirected or self._rows:
+            self._round_by_programs(flow, price, node)
+        elif (rounded := round_by_flow(incumbent.network, flow)) is not None:
+            incumbent.offer_flow(rounded, price)
+        self._interval = 1 if incumbent.value > before else _BACK_OFF * self._interval
+        self._next_attempt = programs + self._interval
+
+    def _round_by_programs(self, flow: Floats, price: Floats, node: SearchNode) -> None:
+        """Round again and again while that succeeds, cutting off each subtour that comes."""
+        incumbent = self._tree.incumbent
+        budget, before = incumbent.budget, incumbent.value - 1
+        tight = self._rows + [self._tree.cuts[at] for at in node.dual.multipliers]
+        while before < incumbent.value < node.bound and not budget.expired:
+            before, cuts = incumbent.value, tight + self._subtour_cuts
+            rounded = round_by_program(incumbent, flow, price, cuts, self._rng, budget)
+            if rounded is not None and incumbent.network.weight @ rounded > before:
+                incumbent.offer_flow(rounded, price)
+                self._subtour_cuts += self._connectivity.violated_cuts(
+                    rounded.astype(float), budget
+                )
+
+    def _prices(self, node: SearchNode) -> Floats:
+        """Return the prices that guide splicing: a directed flow's own, or else the latest."""
+        tree = self._tree
+        if tree.flow is not None and not self._rows:
+            return tree.price
+        return node.dual.priced(tree.subproblem, tree.cuts).per_unit()
+
+
+def is_integral(flow: Floats) -> bool:
+    return bool(abs(flow - np.rint(flow)).max() < EPSILON)
+
+
+def as_integral(flow: Floats) -> Ints:
+    return np.asarray(np.rint(flow), dtype=np.int64)
 
 
 def round_by_flow(network: Network, flow: Floats) -> Ints | None:
@@ -35,7 +107,7 @@ def round_by_program(
     rng: np.random.Generator,
     budget: Budget,
 ) -> Ints | None:
-    """Return a whole flow that keeps the `cuts` and outweighs the incumbent, if one is nearby.
+    """Return an integral flow that keeps the `cuts` and outweighs the incumbent, if one is nearby.
 
     A small integer program chooses among the arcs of the flow, those of the incumbent, and some
     more whose price shows that they are as good. Among equal flows it prefers the one nearest to

@@ -7,9 +7,8 @@ from itertools import count
 
 import numpy as np
 
-from kaladont.arrays import Floats, Ints
+from kaladont.arrays import Floats
 from kaladont.budget import Budget
-from kaladont.flow.network import Network
 from kaladont.flow.relaxation import Limits
 from kaladont.strategies.exact.branching import Branching
 from kaladont.strategies.exact.connectivity import BypassSeparator, ConnectivitySeparator
@@ -24,12 +23,10 @@ from kaladont.strategies.exact.parity import (
 )
 from kaladont.strategies.exact.program import EPSILON, Program, Solution
 from kaladont.strategies.exact.refinement import noise, refine
-from kaladont.strategies.exact.rounding import round_by_flow, round_by_program
+from kaladont.strategies.exact.rounding import Rounding, as_integral, is_integral
 from kaladont.strategies.exact.tree import SearchNode, Tree
 
 _STALLED = 0.01  # a round of cuts that lowers the bound by less than this many edges has stalled
-_FEW_REQUIRED, _LATE_ROUNDING = 10, 100  # arcs, and linear programs
-_BACK_OFF = 6  # by how much the interval between two attempts at a chain grows
 _STALLS_AT_ROOT, _STALLS_BELOW = 10, 2  # stalled rounds, after which it is time to branch
 
 
@@ -57,12 +54,10 @@ class Search:
         self._narrowed = (-1, tree.limits)  # with the value of the incumbent that narrowed them
         self._edge_weight = network.typical_weight
         tree.is_narrowed = switches.narrowing
-        self._from_roundings: list[Cut] = []
-        self._rng = np.random.default_rng(0)
+        self._rounding = Rounding(tree, self._groups + self._side, self._connectivity)
         self._waiting = [(0.0, 0, tree.root)]  # a heap, by the parent's value
         self.nodes = 0
         self._programs = 0  # solved so far: the clock by which chains are sought
-        self._next_attempt, self._interval = _first_rounding(network), 1
         self._dives = 0
         self._program.add_cuts(tree.first_cuts)
 
@@ -125,22 +120,22 @@ class Search:
             self._pause()
             if solution.flow is None or not self._is_open(node):
                 break
-            is_integral = _is_integral(solution.flow)
+            integral = is_integral(solution.flow)
             if previous - solution.value < _STALLED * self._edge_weight:
                 stalls += 1
-                if is_root and not is_integral:
+                if is_root and not integral:
                     self._seek_chain(solution.flow, node)
             previous = solution.value
             if not self._is_open(node):
                 break
-            if stalls >= (_STALLS_AT_ROOT if is_root else _STALLS_BELOW) and not is_integral:
+            if stalls >= (_STALLS_AT_ROOT if is_root else _STALLS_BELOW) and not integral:
                 return solution
             if self._enforce_side_constraints(solution.flow):
                 continue
             cuts = self._violated_cuts(solution.flow)
             if not cuts:
-                return None if is_integral else solution
-            if not is_integral:  # a whole flow is cut off for good, so that the loop must end
+                return None if integral else solution
+            if not integral:  # an integral flow is cut off for good, so that the loop must end
                 self._program.retire_idle_cuts()
             self._program.add_cuts(cuts)
         return None
@@ -158,7 +153,7 @@ class Search:
                 break
         if solution.flow is None:
             return solution
-        if _is_integral(solution.flow):
+        if is_integral(solution.flow):
             self._seek_chain(solution.flow, node)
 
         too_close_to_tell = solution.value - self._incumbent.value < noise(program.unit) - 1
@@ -167,7 +162,7 @@ class Search:
             if finer := refine(tree.subproblem, tree.cuts, rows, limits, dual, unit, self._budget):
                 flow, dual = finer
                 tree.tighten(node, dual, limits)
-                if _is_integral(flow):
+                if is_integral(flow):
                     self._seek_chain(flow, node)
                 return solution._replace(flow=flow)
         return solution
@@ -175,7 +170,7 @@ class Search:
     def _enforce_side_constraints(self, flow: Floats) -> bool:
         """Add those that the flow breaks to the program, and say whether there were any."""
         side = self._tree.subproblem.side
-        slack = side.slack(_as_integral(flow) if _is_integral(flow) else flow)
+        slack = side.slack(as_integral(flow) if is_integral(flow) else flow)
         new = [at for at in np.flatnonzero(slack < -EPSILON).tolist() if at not in self._side_at]
         if new:
             self._side_at.update(zip(new, count(len(self._tree.cuts)), strict=False))
@@ -213,66 +208,10 @@ class Search:
         return cuts
 
     def _seek_chain(self, flow: Floats, node: SearchNode) -> None:
-        """Make a chain of a flow: by splicing if it is whole, and by rounding first if not.
-
-        That is dear, and in vain once the incumbent is optimal. So after each failure, the search
-        goes on for several times as long before the next attempt.
-        """
-        incumbent, before = self._incumbent, self._incumbent.value
-        if not self._is_open(node):
-            return
-        if self._programs < self._next_attempt:
-            if _is_integral(flow):
-                incumbent.offer_flow(_as_integral(flow), splice=False)
-            return
-        price = self._prices(node)
-        if _is_integral(flow):
-            incumbent.offer_flow(_as_integral(flow), price)
-        elif incumbent.network.undirected or self._groups or self._side:
-            self._round_by_programs(flow, price, node)
-        elif (whole := round_by_flow(incumbent.network, flow)) is not None:
-            incumbent.offer_flow(whole, price)
-        self._interval = 1 if incumbent.value > before else _BACK_OFF * self._interval
-        self._next_attempt = self._programs + self._interval
-
-    def _round_by_programs(self, flow: Floats, price: Floats, node: SearchNode) -> None:
-        """Round again and again while that succeeds, cutting off each subtour that comes."""
-        incumbent, before = self._incumbent, self._incumbent.value - 1
-        tight = self._groups + self._side + [self._tree.cuts[at] for at in node.dual.multipliers]
-        while before < incumbent.value < node.bound and not self._budget.expired:
-            before, cuts = incumbent.value, tight + self._from_roundings
-            whole = round_by_program(incumbent, flow, price, cuts, self._rng, self._budget)
-            if whole is not None and incumbent.network.weight @ whole > before:
-                incumbent.offer_flow(whole, price)
-                subtours = self._connectivity.violated_cuts(whole.astype(float), self._budget)
-                self._from_roundings += subtours
-
-    def _prices(self, node: SearchNode) -> Floats:
-        """Return the prices that guide splicing: a directed flow's own, or else the latest."""
-        if self._tree.flow is not None and not self._groups and not self._side:
-            return self._tree.price
-        return node.dual.priced(self._tree.subproblem, self._tree.cuts).per_unit()
+        if self._is_open(node):
+            self._rounding.attempt(flow, node, self._programs)
 
     def _importance(self, node: SearchNode) -> Floats:
         """Return how much the cuts lean on each arc: those decide which parts are reached."""
         from_cuts = node.dual.from_cuts(self._tree.subproblem, self._tree.cuts)
         return np.asarray(from_cuts.clip(0) / self._edge_weight)
-
-
-def _first_rounding(network: Network) -> float:
-    """Return after how many linear programs a fractional flow is first rounded.
-
-    Under side constraints, diving mostly finds a chain sooner in an undirected network, and
-    rounding never joins many required arcs.
-    """
-    if network.side and np.count_nonzero(network.lower) > _FEW_REQUIRED:
-        return math.inf
-    return _LATE_ROUNDING if network.side and network.undirected else 0
-
-
-def _is_integral(flow: Floats) -> bool:
-    return bool(abs(flow - np.rint(flow)).max() < EPSILON)
-
-
-def _as_integral(flow: Floats) -> Ints:
-    return np.asarray(np.rint(flow), dtype=np.int64)

@@ -15,6 +15,7 @@ import numpy as np
 from kaladont.budget import Budget
 
 _WORTH_LOADING = 400_000  # units of work that take Python as long as it takes to load numba
+_WORTH_COMPILING = 4_000_000  # and about as long as it takes to compile
 _SECONDS_TO_LOAD, _SECONDS_TO_COMPILE = 0.7, 15  # the least time left at which to do each
 _COMPILING = "Compiling local search. This takes about ten seconds, once for each installation."
 _NOT_COMPILED = (
@@ -32,7 +33,7 @@ class _Engine:
     def __init__(self) -> None:
         self._compiled: dict[Callable[..., None], Callable[..., None]] | None = None
         self._python_work = 0
-        self._has_read_cache = False
+        self._has_read_cache = self._has_warned = False
 
     @property
     def is_compiled(self) -> bool:
@@ -43,16 +44,18 @@ class _Engine:
         is_small = self._python_work + work < _WORTH_LOADING
         if self._compiled or is_small or _is_disabled() or budget.remaining < _SECONDS_TO_LOAD:
             return
-        has_time = budget.remaining > _SECONDS_TO_COMPILE
         from kaladont.strategies.local_search import compiling  # imports numba
 
         if not self._has_read_cache:
             self._has_read_cache, self._compiled = True, compiling.from_cache()
-            if not self._compiled and not has_time:
-                _log.warning(_NOT_COMPILED)
-        if not self._compiled and has_time:
+        if self._compiled or self._python_work + work < _WORTH_COMPILING:
+            return
+        if budget.remaining > _SECONDS_TO_COMPILE:
             _log.warning(_COMPILING)
             self._compiled = compiling.compile_loops()
+        elif not self._has_warned:
+            self._has_warned = True
+            _log.warning(_NOT_COMPILED)
 
     def run(self, loop: Callable[..., None], *arguments: Any, work: int) -> None:
         """Run a loop on named tuples of numbers and arrays. `work` is about how much it will do."""
