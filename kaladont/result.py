@@ -204,7 +204,8 @@ class Result:
         shown = np.arange(self.length)
         if self.length > 2 * _SHOWN + 1:  # making every step of a long chain would take seconds
             shown = np.append(shown[: _SHOWN + 1], shown[-_SHOWN - 1 :])
-        stops: Sequence[Any] = self.graph.edges.chain(Steps(*(a[shown] for a in self.steps)))
+        steps = Steps(self.steps.edge[shown], self.steps.turned[shown])
+        stops: Sequence[Any] = self.graph.edges.chain(steps)
         if not isinstance(stops[0], str):
             stops = [self.start, *(edge[1] for edge in stops)]
         if len(stops) > 2 * _SHOWN + 1:

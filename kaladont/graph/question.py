@@ -12,6 +12,8 @@ from kaladont.graph.edges import Edges
 from kaladont.graph.weights import MAX_DECIMALS, MAX_TOTAL, Amount, exact_number
 from kaladont.wording import option
 
+_FINEST = Decimal(10) ** -MAX_DECIMALS
+
 
 @dataclass(frozen=True)
 class Question:
@@ -112,7 +114,7 @@ def _limits(name: str, given: object) -> dict[str, Amount]:
     limits: dict[str, Amount] = {}
     for what, value in sorted(given.items()):
         limit = exact_number(value)
-        if limit is None or abs(limit) > MAX_TOTAL or 0 < abs(limit) < Decimal(10) ** -MAX_DECIMALS:
+        if limit is None or (limit and not _FINEST <= abs(Decimal(limit)) <= MAX_TOTAL):
             raise InputError(
                 f"{option(name)} needs a number up to ±10^18 for {what!r}, not {value!r}."
             )

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
@@ -32,7 +33,8 @@ class SideConstraints:
     def slack(self, times: Ints | Floats) -> Ints:
         """Return what is left in each row when each arc is taken so many times."""
         row, arc, amount = self.amounts
-        return self.most - sum_by(row, amount * times[arc], len(self))
+        spent: Any = amount * times[arc]  # exact, unless the flow is fractional
+        return np.asarray(self.most - sum_by(row, spent, len(self)))
 
 
 def side_constraints(edges: Edges, question: Question) -> SideConstraints:

@@ -72,17 +72,18 @@ def exact_weights(
     """
     numbers = [exact_number(value) for value in values]
     for at, number in enumerate(numbers):
-        if number is None or abs(number) > MAX_WEIGHT:
+        if number is None or not -MAX_WEIGHT <= number <= MAX_WEIGHT:
             raise InputError(f"{place(at)}: {_fault(values[at], number)} (column {name!r}).")
     known = [number for number in numbers if number is not None]
     times = [1] * len(known) if copies is None else copies.tolist()
 
     with localcontext(prec=_PRECISION):
-        total = sum(abs(number) * n for number, n in zip(known, times, strict=True))
+        sizes = [-number if number < 0 else number for number in known]
+        total = sum(size * n for size, n in zip(sizes, times, strict=True))
         if total > MAX_TOTAL:
             raise InputError("The weights add up to more than 10^18. Give them in a larger unit.")
         needed = max(map(_decimals, set(known)), default=0)
-        decimals = _kept_decimals(needed, max(map(abs, known), default=0), total)
+        decimals = _kept_decimals(needed, max(sizes, default=0), total)
         unit = 10**decimals
         scaled = np.array([round(number * unit) for number in known], dtype=np.int64)
     return Weights(name, scaled, decimals, rounded=decimals < needed)

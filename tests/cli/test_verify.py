@@ -37,9 +37,9 @@ def test_a_chain_is_read_as_people_save_it(encoding, cli, word_file, tmp_path):
 @pytest.mark.parametrize(
     ("solved_with", "verified_with", "fault"),
     [
-        (["--end", "sa"], [], "'end': 'sa'"),
+        (["--end", "sa"], [], "--end sa"),
         ([], ["--end", "nt"], "fewer options"),
-        (["--overlap", "1", "--last", "orah"], [], "'overlap': 1"),
+        (["--overlap", "1", "--last", "orah"], [], "--overlap 1"),
     ],
 )
 def test_a_certificate_answers_only_its_own_question(

@@ -190,10 +190,10 @@ class Program:
 
     def _dual(self, solution: Solution, scale: int) -> Dual:
         nodes = len(self._base)
-        duals = solution.row_duals * float(scale)
+        scaled = solution.row_duals * float(scale)
         if self.network.side:
-            duals[nodes:] /= [row_unit(self.cuts[at]) for at in solution.rows]
-        duals = rounded(duals)
+            scaled[nodes:] /= [row_unit(self.cuts[at]) for at in solution.rows]
+        duals = rounded(scaled)
         if solution.flow is None:
             scale = 0
         is_short = max(1, abs(self._base).max()) * float(scale) < 2.0**60

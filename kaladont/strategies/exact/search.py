@@ -123,7 +123,8 @@ class Search:
             integral = is_integral(solution.flow)
             if previous - solution.value < _STALLED * self._edge_weight:
                 stalls += 1
-                if is_root and not integral:
+                # For a simple chain, the SAT search at the root's last bound is far cheaper.
+                if is_root and not integral and (self._side or not tree.subproblem.simple):
                     self._seek_chain(solution.flow, node)
             previous = solution.value
             if not self._is_open(node):
