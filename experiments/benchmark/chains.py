@@ -38,9 +38,8 @@ def rows(scratch: Path) -> Iterator[Row]:
     for code in ("en", "de", "fi", "ru"):
         for overlap in "456":
             yield _hard([f"wordfreq:{code}", "--overlap", overlap], files, 5)
-    yield _hard(
-        ["wordfreq:ar", "--overlap", "3"], files, 5, rounds=1
-    )  # the slowest real list known
+    # The slowest real list known.
+    yield _hard(["wordfreq:ar", "--overlap", "3"], files, 7.5, rounds=1)
     for islands in ISLANDS:
         yield _hard([islands], files, 20)
     if _data_set("sgb-words"):

@@ -111,7 +111,7 @@ def _print_report(report: Report) -> None:
     total = facts["words"]
     shares = [(_spaced(terms.name(fate)), n, 100 * n / total) for fate, n in facts["fates"].items()]
     print_table(("fate", edges, "%"), [*shares, ("all", total, 100.0)])
-    if "optima" in facts:
+    if "optima" in facts and facts["length"]:
         _print_optima(report, facts["optima"])
     for part, title in (
         ("endpoints", "Starts and ends"),
