@@ -5,7 +5,6 @@ import shlex
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from decimal import Decimal
-from difflib import get_close_matches
 
 _on_command_line = False
 
@@ -92,6 +91,8 @@ def did_you_mean(typed: str, known: Iterable[str]) -> str:
     >>> did_you_mean("exakt", ["exact", "greedy"])
     " Did you mean 'exact'?"
     """
+    from difflib import get_close_matches  # slow to import, and needed only after a mistake
+
     # One slip leaves the first or the last letter in place, which spares most of a long list.
     first, last = typed[:1], typed[-1:]
     alike = [

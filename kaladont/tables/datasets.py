@@ -1,7 +1,6 @@
 """Named data sets: what they are, where they are kept, and how to fetch them."""
 
 import os
-import tomllib
 from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
@@ -25,6 +24,8 @@ class Dataset(NamedTuple):
 @cache
 def datasets() -> Mapping[str, Dataset]:
     """Return every data set by name. Those of a collection are named like `fhcp/graph1`."""
+    import tomllib  # which would add 1% to the time of an easy solve
+
     catalogue = tomllib.loads((_SHIPPED / "datasets.toml").read_text(encoding="utf-8"))
     found = {}
     for name, fields in catalogue.items():

@@ -13,7 +13,6 @@ from kaladont.errors import InputError
 from kaladont.files import StrPath
 from kaladont.tables.cleaning import is_all_letters, join_entries
 from kaladont.tables.datasets import datasets, locate, near_names
-from kaladont.tables.english import english_words
 from kaladont.tables.files import File, check_lengths, open_file, read_within_limits
 from kaladont.tables.rows import Sheet
 
@@ -52,6 +51,8 @@ def open_source(source: Source) -> File | Entries:
     if name.startswith("wordfreq:"):
         return _from_wordfreq(name)
     if name == "english" and not Path(name).is_file():
+        from kaladont.tables.english import english_words  # its imports are slow
+
         shares = english_words()
         entries = from_strings(shares, name, "the en_US spelling dictionary")
         return replace(entries, frequency=list(shares.values()))
