@@ -83,7 +83,7 @@ def _tenfold(tenth: Path, files: Command) -> Row:
     return "Polish / every tenth word of it", result, "≤ 12", max(time, memory) <= 12
 
 
-def _hard(arguments: Command, files: Command, target: int, rounds: int = 3) -> Row:
+def _hard(arguments: Command, files: Command, target: float, rounds: int = 3) -> Row:
     (solve,) = race([*KALADONT, "solve", *arguments, *files], rounds=rounds)
     name = f"`{' '.join(map(str, arguments))}`"
     result = f"{solve.median:.2f} s, {solve.megabytes:.0f} MB"

@@ -12,7 +12,6 @@ import io
 import os
 import sys
 from collections.abc import Sequence
-from difflib import get_close_matches
 from importlib import import_module
 from typing import Any, NoReturn
 
@@ -40,6 +39,8 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
 
     args, unknown = parser.parse_known_args(argv or ["--help"])
     if unknown:
+        from difflib import get_close_matches  # not worth importing for a sound command
+
         near = get_close_matches(unknown[0], args.parser.flags(), n=1, cutoff=0.8)
         hint = f" Did you mean {near[0]}?" if near else f" See `{args.parser.prog} --help-all`."
         raise InputError(f"Unrecognised arguments: {' '.join(unknown)}.{hint}")

@@ -1,6 +1,5 @@
 """The options that choose and tune a strategy."""
 
-import tomllib
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 from typing import Any
@@ -67,6 +66,8 @@ def strategy_options_from(args: Namespace) -> dict[str, Any]:
 
 def _value(option: str, text: str, chosen: str | list[str] | None) -> Any:
     """Read a value as a study file would have it, or else as bare text, by the option's type."""
+    import tomllib  # a plain solve needs neither this nor the lab
+
     from kaladont.lab.schema import checked, field_types, fits
 
     names = [chosen] if isinstance(chosen, str) else chosen or STRATEGIES
