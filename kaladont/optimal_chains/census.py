@@ -9,7 +9,6 @@ from flint import fmpz
 
 from kaladont.arrays import Ints, Mask
 from kaladont.budget import Budget
-from kaladont.flow.subtours import Pieces
 from kaladont.optimal_chains.chains import Choices, FlowChains
 from kaladont.optimal_chains.euler_trails import arborescences_lower_bound, count_arborescences
 from kaladont.optimal_chains.evidence import Evidence
@@ -134,26 +133,15 @@ def optimal_flows(flows: Flows, root: Narrowed | None) -> Iterator[tuple[Ints | 
 
 
 def _branch(flows: Flows, node: Narrowed, free: Mask, random: Random) -> list[Narrowed]:
-    arc, most = _branching_arc(node, free, random)
-    lower, upper = node.network.lower.copy(), node.network.upper.copy()
-    lower[arc], upper[arc] = most + 1, most
-    halves = [replace(node.network, lower=lower), replace(node.network, upper=upper)]
-    random.shuffle(halves)
-    return [narrowed for half in halves if (narrowed := narrow(flows, half))]
-
-
-def _branching_arc(node: Narrowed, free: Mask, random: Random) -> tuple[int, int]:
-    """Return an arc, and the most times that the lower half takes it. Subtours go first."""
+    """Split the range of one free arc, and return the halves that may hold a chain."""
     network, flow = node.network, node.flow
-    pieces = Pieces(network, flow)
-    for subtour in pieces.subtours()[:1]:
-        tail_in, head_in = (pieces.label[end] == subtour for end in (network.tail, network.head))
-        for arcs in (tail_in & (flow > 0), tail_in != head_in):
-            if len(choices := np.flatnonzero(arcs & free & (network.lower == 0))):
-                return int(choices[0]), 0
-
     # An arc between its limits may be fixed although it looks free; one at a limit seldom is.
     at_limit = free & ((flow == network.lower) | (flow == network.upper))
     choices = np.flatnonzero(at_limit if at_limit.any() else free)
-    arc = int(choices[random.randrange(len(choices))])
-    return arc, int(min(flow[arc], network.upper[arc] - 1))
+    arc = choices[random.randrange(len(choices))]
+    lower, upper = network.lower.copy(), network.upper.copy()
+    upper[arc] = min(flow[arc], upper[arc] - 1)
+    lower[arc] = upper[arc] + 1
+    halves = [replace(network, lower=lower), replace(network, upper=upper)]
+    random.shuffle(halves)
+    return [narrowed for half in halves if (narrowed := narrow(flows, half))]
