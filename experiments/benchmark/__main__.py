@@ -15,6 +15,8 @@ import kaladont
 PARTS = (
     "chains",
     "hard",
+    "fhcp",
+    "divisors",
     "side",
     "ilp",
     "covers",

@@ -42,18 +42,12 @@ TRAILS = (
     Case("islands", 20, 109),
 )
 
-# Each prints how many of its instances are proved. `solve` checks every proof.
+# This prints how many are proved. `solve` checks every proof.
 SNARKS = """
 from kaladont import Question, Reading, load, solve
 cycle = Question(simple=True, closed=True)
 results = [solve(load("snarks42", reading=Reading(part=n)), question=cycle) for n in range(1, 289)]
 print(sum(result.value == result.bound == 41 for result in results))
-"""
-DIVISORS = """
-from kaladont import Question, generate, solve
-path = Question(undirected=True, simple=True)
-results = (solve(generate("divisors", size), question=path) for size in range(2, 301))
-print(sum(result.status == "optimal" for result in results))
 """
 
 
@@ -66,17 +60,13 @@ def rows(scratch: Path) -> Iterator[Row]:
     for case, lead in (CUBIC, 5), (SPARSE, 5), (HOLES, 5), *((case, 1) for case in PETERSEN):
         ours, peer = race(_solve(case, scratch, 10), _peer(case, scratch, 30), rounds=1)
         result = f"{peer.over(ours):.1f} ({_outcome(peer)} / {_outcome(ours)})"
-        met = _is_proved(ours, case.best) and peer.over(ours) >= lead
+        met = is_proved(ours, case.best) and peer.over(ours) >= lead
         yield f"{case}: CP-SAT / `solve`", result, f"≥ {lead}", met
 
     mazes = [Case("maze", n, None, (*PATH, "--start", "1", "--end", str(n * n))) for n in (30, 40)]
     for case in *mazes, LARGE_SPARSE, LARGE_HOLES:
         seeds = (_solve(case._replace(seed=seed), scratch, 30) for seed in range(1, 6))
         yield _each_within(f"`{case.family} {case.size}`, seeds 1 to 5", seeds, 30)
-
-    (run,) = race([sys.executable, "-c", DIVISORS], rounds=1)
-    result = f"{int(run.output)} proved in {run.median:.0f} s"
-    yield "`divisors`, each size from 2 to 300", result, "299 proved", int(run.output) == 299
 
     ours, peer = race(_solve(GRID, scratch, 20), _peer(GRID, scratch, 20), rounds=1)
     answer = json.loads(ours.output)
@@ -91,62 +81,38 @@ def rows(scratch: Path) -> Iterator[Row]:
 
 def _published(scratch: Path) -> Iterator[Row]:
     """Yield the rows for other people's graphs, so far as they have been fetched."""
-    if _has(*members("fhcp")):
-        yield _fhcp(scratch)
-    if _has(*members("tsplib")):
-        commands = (_command(name, CYCLE, scratch, 10) for name in members("tsplib"))
+    if is_fetched(*members("tsplib")):
+        commands = (solve_command(name, CYCLE, scratch, 10) for name in members("tsplib"))
         yield _each_within("TSPLIB's nine Hamiltonian cycle problems", commands, 3)
     for name, optimum in MAZES.items():
-        if _has(name, "croatian"):
+        if is_fetched(name, "croatian"):
             options = "--simple", "--start", "1", "--end", "1600"
-            commands = _command(name, options, scratch, 10), _command("croatian", (), scratch, 10)
+            commands = (
+                solve_command(name, options, scratch, 10),
+                solve_command("croatian", (), scratch, 10),
+            )
             maze, words = race(*commands, rounds=7)
             result = f"{maze.over(words):.2f} ({maze.median:.2f} s / {words.median:.2f} s)"
-            met = _is_proved(maze, optimum) and maze.over(words) <= 1.5
+            met = is_proved(maze, optimum) and maze.over(words) <= 1.5
             yield f"`{name}` / `croatian`", result, "≤ 1.5", met
-    if _has("snarks42"):
+    if is_fetched("snarks42"):
         (run,) = race([sys.executable, "-c", SNARKS], rounds=1)
         result = f"{int(run.output)} proved in {run.median:.1f} s"
         met = int(run.output) == 288 and run.median <= 60
         yield "288 snarks of 42 nodes, in one process", result, "all in 60 s", met
 
 
-def _has(*names: str) -> bool:
+def is_fetched(*names: str) -> bool:
     missing = [name for name in names if not find(name)]
     if missing:
         print(f"Skipping a row: run `kaladont data fetch {missing[0]}`.", file=sys.stderr)
     return not missing
 
 
-def _fhcp(scratch: Path) -> Row:
-    """Count the Hamiltonian cycles that are found within 10 s, by the whole process."""
-    missed, by_peer, edges = [], 0, scratch / "fhcp.csv"
-    for name in members("fhcp"):
-        export = [*KALADONT, "words", name, "--output", edges]
-        subprocess.run(export, check=True, stderr=subprocess.DEVNULL)
-        rival: Command = [
-            *PEER,
-            edges,
-            "--simple",
-            "--closed",
-            "--hamiltonian",
-            "--time-limit",
-            "10",
-        ]
-        ours, peer = race(_command(name, CYCLE, scratch, 10), rival, rounds=1)
-        by_peer += json.loads(peer.output)["status"] == "optimal"
-        if not _is_proved(ours) or ours.median > 10:
-            missed.append(name.removeprefix("fhcp/graph"))
-    solved = len(members("fhcp")) - len(missed)
-    result = f"{solved}, all but {', '.join(missed) or 'none'}; CP-SAT {by_peer}"
-    met = solved >= 46 and solved > by_peer
-    return "54 graphs of the FHCP set, 10 s each", result, "≥ 46, and more than CP-SAT", met
-
-
 def _each_within(measure: str, commands: Iterable[Command], seconds: int) -> Row:
     runs = race(*commands, rounds=1)
-    times = ", ".join(f"{run.median:.1f} s" if _is_proved(run) else _outcome(run) for run in runs)
-    met = all(_is_proved(run) and run.median <= seconds for run in runs)
+    times = ", ".join(f"{run.median:.1f} s" if is_proved(run) else _outcome(run) for run in runs)
+    met = all(is_proved(run) and run.median <= seconds for run in runs)
     return measure, times, f"each proved in {seconds} s", met
 
 
@@ -172,17 +138,17 @@ def _cycles(scratch: Path) -> Row:
     cases = [Case("cycles", size, 100) for size in (1_000, 10_000)]
     small, large = race(*(_solve(case, scratch, 40) for case in cases), rounds=1)
     result = f"{large.over(small):.1f} ({_outcome(large)} / {_outcome(small)})"
-    met = _is_proved(small, 100) and _is_proved(large, 100) and large.over(small) <= 12
+    met = is_proved(small, 100) and is_proved(large, 100) and large.over(small) <= 12
     return "`cycles`: a million arcs / 100,000", result, "proved, ≤ 12", met
 
 
-def _command(source: str | Path, options: Command, scratch: Path, seconds: int) -> Command:
+def solve_command(source: str | Path, options: Command, scratch: Path, seconds: int) -> Command:
     command: Command = [*KALADONT, "solve", source, *options, "--time-limit", str(seconds)]
     return [*command, "--json", "--certificate", scratch / "certificate"]
 
 
 def _solve(case: Case, scratch: Path, seconds: int) -> Command:
-    return _command(_file(case, scratch), case.options, scratch, seconds)
+    return solve_command(_file(case, scratch), case.options, scratch, seconds)
 
 
 def _peer(case: Case, scratch: Path, seconds: int) -> Command:
@@ -200,7 +166,7 @@ def _file(case: Case, scratch: Path) -> Path:
     return path
 
 
-def _is_proved(ours: Timing, optimum: int | None = None) -> bool:
+def is_proved(ours: Timing, optimum: int | None = None) -> bool:
     answer = json.loads(ours.output)
     is_right = optimum in (None, answer["value"])
     return answer["status"] == "optimal" and answer["certified"] and is_right

@@ -123,7 +123,8 @@ class _Run:
 
     def use_structure(self) -> None:
         """Bound by components where subtours hold most of the flow, or else part large ones."""
-        far_apart = [t for t in self._open_trees() if t.bound() > _FAR_APART * self.incumbent.value]
+        far = _FAR_APART * self.incumbent.value
+        far_apart = [t for t in self._open_trees() if t.bound() > far and not t.overspends]
         for tree in far_apart:
             bound_by_components(tree)
             self._report()

@@ -73,6 +73,8 @@ def part_large_subtours(plan: Plan, budget: Budget) -> Plan:
 def _around(tree: Division | Tree, budget: Budget) -> Plan:
     if isinstance(tree, Division) or tree.flow is None or not tree.is_open or budget.expired:
         return [tree]
+    if tree.overspends:
+        return [tree]
     case = tree.subproblem
     pieces = Pieces(case, tree.flow)
     used = pieces.flow > 0

@@ -96,6 +96,11 @@ class Tree:
         return self.relaxation.flow[: len(self.subproblem.weight)]
 
     @property
+    def overspends(self) -> bool:
+        """Whether the flow breaks a side constraint, which then explains a loose bound."""
+        return self.flow is not None and bool((self.subproblem.side.slack(self.flow) < 0).any())
+
+    @property
     def is_open(self) -> bool:
         return self.bound() > self.incumbent.value
 
