@@ -42,7 +42,8 @@ __all__ = ["Exact"]
 _FAR_APART = 2  # a bound of this many times the incumbent is worth two more flows
 _WIDE_EDGES, _WIDE_SHARE = 4, 0.005  # a gap beyond both of these is worth a local search
 _FIRST_EFFORT = 2.0  # of the search before any linear program
-_LARGE = 15_000  # arcs of an undirected network, whose first chain cannot wait for those programs
+_LARGE = 40_000  # arcs of an undirected network, whose first chain cannot wait for those programs
+_LARGE_EFFORT = 0.1  # of the search for it, which on such a network takes seconds all the same
 _FIRST_PROGRAMS = 32  # linear programs before the next search
 _GROWTH = 3  # each search is so many times as long as the last, and from then on as late
 
@@ -117,7 +118,7 @@ class _Run:
                 break
         incumbent, network = self.incumbent, self.incumbent.network
         if network.undirected and len(network.tail) > _LARGE and self._gap_is_wide():
-            incumbent.search_locally(_FIRST_EFFORT)
+            incumbent.search_locally(_LARGE_EFFORT)
         elif incumbent.flow is None and self.bound() > incumbent.value:  # even with no time left
             incumbent.search_locally(effort=0)
 

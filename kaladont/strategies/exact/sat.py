@@ -34,6 +34,7 @@ def meet_bound(tree: Tree) -> Iterator[int | None]:
                 yield work
                 if tree.bound() < bound:
                     break
+        yield 0  # the tree may be closed by now
         while tree.root.dual is dual and tree.bound() == bound:
             yield None
 
