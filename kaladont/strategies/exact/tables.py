@@ -24,7 +24,7 @@ from kaladont.strategies.exact.dual import Dual
 from kaladont.strategies.exact.tree import TableBound, Tree
 
 _WIDEST = 22  # an order that is any wider is given up
-_FREE_ENDS = 9  # times as many states, if a path may end anywhere
+_FREE_ENDS = 40  # times the work, if a path may end anywhere
 _SMALL, _NARROW = 40, 1500  # states an edge, for tables that need no pruning, or no linear program
 _FEWEST_EDGES = 2000  # a smaller graph is as cheap as a `_SMALL` one of this size
 _STATES_PER_ORDER, _MOST_ORDERS = 200, 16  # another order is drawn for so many states an edge

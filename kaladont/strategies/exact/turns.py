@@ -4,7 +4,6 @@ Turns are measured in work, never in seconds, so until its time is up a run depe
 instance. The unit is one pair of table entries, which takes a few microseconds.
 """
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -14,7 +13,7 @@ from kaladont.strategies.exact.tables import fill_tables
 from kaladont.strategies.exact.tree import Tree
 
 # The turns, in work for each arc. A linear program with its cuts and its rounding takes about 20.
-_SAT_FIRST = 60  # before any program
+_TABLES_FIRST, _SAT_FIRST = 500, 60  # before any program
 _SAT_BLIND = 200  # after each program, as long as none has lowered the bound at all
 _SAT, _TABLES = 10, 30  # after any other program that has left the bound where it was
 
@@ -25,9 +24,9 @@ class _Method:
 
     steps: Iterator[int | None] | None
     tree: Tree
-    credit: float = 0
+    credit: int = 0
 
-    def run(self, work_per_arc: float) -> None:
+    def run(self, work_per_arc: int) -> None:
         tree = self.tree
         self.credit += work_per_arc * len(tree.subproblem.tail)
         while self.steps and self.credit > 0 and tree.is_open and not tree.incumbent.budget.expired:
@@ -50,7 +49,7 @@ class Turns:
 
     def before_programs(self) -> None:
         """Fill the tables if the graph is narrow, and else see if the first bound is easily met."""
-        self._tables.run(math.inf)
+        self._tables.run(_TABLES_FIRST)
         self._sat.run(_SAT_FIRST)
 
     def after_program(self) -> None:
