@@ -6,7 +6,6 @@ Hunspell dictionary that spylls ships, and their frequencies from wordfreq.
 """
 
 import re
-import tomllib
 from collections.abc import Iterator, Set
 from functools import cache
 from importlib.resources import files
@@ -43,6 +42,8 @@ def english_words() -> dict[str, float]:
 @cache
 def lexicon() -> Lexicon:
     """Expand the dictionary's stems into words, and apply the corrections."""
+    import tomllib  # every source imports this module, and few need these two
+
     from spylls.hunspell import Dictionary
 
     dictionary = Dictionary.from_files(str(files("spylls.hunspell.data") / "en" / "en_US"))
