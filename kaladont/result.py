@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
-from html import escape
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -13,7 +12,6 @@ from kaladont.arrays import Ints
 from kaladont.graph.edges import Steps
 from kaladont.graph.multigraph import Graph
 from kaladont.graph.weights import Amount, as_json
-from kaladont.maps import geojson_text, gpx_text
 from kaladont.proof.certificate import format_certificate
 from kaladont.trace import Point
 from kaladont.wording import counted, exact
@@ -125,10 +123,14 @@ class Result:
 
     def to_gpx(self) -> str:
         """Return the chain as a GPX track along the edges' own lines."""
+        from kaladont.maps import gpx_text  # only graphs need it
+
         return gpx_text(self.graph.edges, self.steps)
 
     def to_geojson(self) -> str:
         """Return the chain as GeoJSON, with a line for each step."""
+        from kaladont.maps import geojson_text
+
         return geojson_text(self.graph.edges, self.steps)
 
     def plot(self, ax: "Axes | None" = None, positions: Mapping[Any, Any] | None = None) -> "Axes":
@@ -168,6 +170,8 @@ class Result:
         return "\n".join(f"{name:<{width}}  {text}" for name, text in rows.items())
 
     def _repr_html_(self) -> str:
+        from html import escape
+
         # The classes keep Jupyter from typesetting whatever lies between two dollar signs.
         row = '<tr><th>{}</th><td style="text-align:left">{}</td></tr>'
         rows = (row.format(escape(name), escape(text)) for name, text in self._summary().items())

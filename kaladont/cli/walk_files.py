@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 from kaladont.files import StrPath
 from kaladont.graph.edges import Edges
-from kaladont.maps import on_map
 
 if TYPE_CHECKING:
     from kaladont.covering import Cover
@@ -17,6 +16,8 @@ _MAPS = {".gpx": "GPX", ".geojson": "GeoJSON"}
 def check_walk_files(edges: Edges, steps: str | None, figure: str | None) -> None:
     """Refuse, before the search, a map or a figure that cannot be made of this graph."""
     if kind := _map_kind(steps):
+        from kaladont.maps import on_map  # only graphs need it
+
         on_map(edges, kind)
     if figure is not None:
         from kaladont.maps.figure import layout_for

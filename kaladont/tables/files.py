@@ -1,25 +1,26 @@
 """A file's bytes: reading them within limits, unpacking them, and decoding them."""
 
-import bz2
-import gzip
 import io
 import json
 import lzma
 import re
 import sys
-import zipfile
 import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import IO, Any
+from pkgutil import resolve_name
+from typing import IO, TYPE_CHECKING
 
 import numpy as np
 
 from kaladont.errors import InputError
 from kaladont.files import MAX_BYTES, StrPath
 from kaladont.wording import option
+
+if TYPE_CHECKING:
+    from zipfile import ZipFile
 
 MAX_ENTRIES = 30_000_000  # lines, cells, edges, or the sum of a count table
 MAX_LENGTH = 1_000  # characters in one entry
@@ -28,11 +29,12 @@ CONTROLS = frozenset(map(chr, [*range(0x20), *range(0x7F, 0xA0)]))
 _LINE_ENDS = frozenset("\r\v\f\x1c\x1d\x1e\x85\u2028\u2029")
 _LETTERS = bytes(filter(lambda byte: chr(byte).isalpha(), range(128))) + b"\n"
 _PIECE = 1 << 16  # bytes that stay in the processor's cache, and in which a format shows itself
-_PACKINGS: dict[str, tuple[bytes, Any]] = {
-    "gzip": (rb"\x1f\x8b", gzip.open),
-    "xz": (rb"\xfd7zXZ\0", lzma.open),
-    "bzip2": (rb"BZh[1-9]1AY&SY", bz2.open),
-    "zip": (rb"PK(?:\x03\x04|\x05\x06)", zipfile.ZipFile),
+# The first bytes of each, and what opens it. Those modules are imported only for such a file.
+_PACKINGS = {
+    "gzip": (rb"\x1f\x8b", "gzip:open"),
+    "xz": (rb"\xfd7zXZ\0", "lzma:open"),
+    "bzip2": (rb"BZh[1-9]1AY&SY", "bz2:open"),
+    "zip": (rb"PK(?:\x03\x04|\x05\x06)", "zipfile:ZipFile"),
 }
 _DAMAGE = OSError, EOFError, ValueError, RuntimeError, OverflowError
 _MAX_PACKINGS = 4
@@ -161,7 +163,7 @@ def unpacked(file: File, encoding: str | None = None, part: str | int | None = N
         if len(file.layers) == _MAX_PACKINGS:
             raise InputError(f"{file.name} is archives within archives. Unpack it first.")
         try:
-            opened = _PACKINGS[packing][1](io.BytesIO(file.data))
+            opened = resolve_name(_PACKINGS[packing][1])(io.BytesIO(file.data))
             if packing != "zip":
                 filename = re.sub(r"(?i)\.(?:gz|xz|bz2)$", "", file.filename)
                 data, layers = read_within_limits(opened, file.name), (*file.layers, packing)
@@ -173,14 +175,14 @@ def unpacked(file: File, encoding: str | None = None, part: str | int | None = N
                 file = _unzipped(file, opened)
         except InputError:
             raise
-        except (*_DAMAGE, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
+        except (*_DAMAGE, zlib.error, lzma.LZMAError, resolve_name("zipfile:BadZipFile")) as error:
             raise InputError(f"Cannot unpack {file.name} as {packing} ({error}).") from None
     if file.data.startswith((b"%PDF-", b"{\\rtf", b"\xd0\xcf\x11\xe0")):
         raise _office_document(file)
     return file
 
 
-def _unzipped(file: File, archive: zipfile.ZipFile) -> File:
+def _unzipped(file: File, archive: "ZipFile") -> File:
     names = [name for name in archive.namelist() if not re.search(r"/$|__MACOSX/|(^|/)\.", name)]
     if {"[Content_Types].xml", "mimetype"}.intersection(names):
         raise _office_document(file)

@@ -9,7 +9,6 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Set
 from dataclasses import replace
-from html import unescape
 from itertools import islice
 from string import ascii_letters
 
@@ -85,6 +84,8 @@ def _plain_text(entry: str) -> str:
         return entry
     if not re.sub(_ENTITY, "", text).strip():
         return entry
+    from html import unescape  # its table of entities is slow to import
+
     text = clean(re.sub(_ENTITY, lambda entity: unescape(entity[0]), text))
     return text if text.isprintable() else entry
 

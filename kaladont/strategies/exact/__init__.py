@@ -44,6 +44,7 @@ _WIDE_EDGES, _WIDE_SHARE = 4, 0.005  # a gap beyond both of these is worth a loc
 _FIRST_EFFORT = 2.0  # of the search before any linear program
 _LARGE = 40_000  # arcs of an undirected network, whose first chain cannot wait for those programs
 _LARGE_EFFORT = 0.1  # of the search for it, which on such a network takes seconds all the same
+_EARLY, _POOR = 7, 0.25  # after so many programs, a gap of this share of the value cannot wait
 _FIRST_PROGRAMS = 32  # linear programs before the next search
 _GROWTH = 3  # each search is so many times as long as the last, and from then on as late
 
@@ -153,15 +154,17 @@ class _Run:
         self._report()
         self._turns(tree).after_program()
         self._programs += 1
+        if self._programs == _EARLY and self._gap_is_wide(share=_POOR):
+            self.incumbent.search_locally(_FIRST_EFFORT)
         if self._programs >= self._next_search and self._gap_is_wide():
             self._next_search *= _GROWTH
             self._effort *= _GROWTH
             self.incumbent.search_locally(self._effort)
 
-    def _gap_is_wide(self) -> bool:
+    def _gap_is_wide(self, share: float = _WIDE_SHARE) -> bool:
         """Say whether a local search has much to gain, and any time for it."""
         value, edge = self.incumbent.value, self.incumbent.network.typical_weight
-        wide = max(_WIDE_EDGES * edge, _WIDE_SHARE * value)
+        wide = max(_WIDE_EDGES * edge, share * abs(value))
         return self.bound() - value > wide and not self._budget.expired
 
     def _trees(self) -> list[Tree]:
