@@ -112,3 +112,11 @@ def test_the_manuals_short_checker_proves_the_headline(dataset, tmp_path):
     assert said == "The chain has 26552 words, and none has more than 26552.\n"
     assert f"`{said.strip()}`" in page
     assert run(result.chain_text() * 2, result.certificate) == ""
+
+
+@pytest.mark.parametrize("name", ["budget", "negative", "table", "one-way"])
+def test_a_stored_certificate_of_version_3_still_holds(name):
+    samples = Path(__file__).with_name("version3")
+    texts = [(samples / f"{name}-{part}.txt").read_text() for part in ("list", "chain", "proof")]
+    assert texts[2].startswith("kaladont-certificate 3")
+    assert "none is better" in checker.check(*texts)
