@@ -21,6 +21,7 @@ def pytest_collection_finish():
     """Keep the garbage collector from walking all the imported libraries again and again."""
     gc.collect()
     gc.freeze()
+    gc.set_threshold(100_000)
 
 
 class Run(NamedTuple):

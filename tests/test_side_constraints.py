@@ -10,23 +10,14 @@ from kaladont.proof import checker
 from kaladont.words.languages import __file__ as LANGUAGES
 from kaladont.words.writing import format_list
 from tests.oracle import random_side_problem
-
-
-def assert_solves(problem, seed):
-    result = solve(problem.edges, question=problem.question)
-    if problem.optimum is None:
-        assert (result.status, result.bound) == ("infeasible", 0), seed
-    else:
-        assert (result.status, result.value) == ("optimal", problem.optimum), seed
-    assert verify(problem.edges, result.chain or None, result.certificate, problem.question)
-    return result
+from tests.strategies.test_exact_options import assert_solves
 
 
 @pytest.mark.parametrize("block", range(3))
 def test_exact_equals_brute_force_and_the_checker_alone_agrees(block):
     for seed in range(block * 150, (block + 1) * 150):
         problem = random_side_problem(seed)
-        result = assert_solves(problem, seed)
+        result = assert_solves(problem, seed=seed)
         listed = format_list(problem.edges).decode()
         said = checker.check(listed, result.chain_text(), result.certificate, LANGUAGES)
         if problem.optimum is None:
@@ -38,7 +29,7 @@ def test_exact_equals_brute_force_and_the_checker_alone_agrees(block):
 @pytest.mark.parametrize("weights", ["huge", "mixed"])
 def test_budgets_of_twelve_digits_hold_to_the_last(weights):
     for seed in range(1000, 1100):
-        assert_solves(random_side_problem(seed, weights=weights), seed)
+        assert_solves(random_side_problem(seed, weights=weights), seed=seed)
 
 
 # From a separate integer program with subtour cuts.
