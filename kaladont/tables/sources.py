@@ -66,7 +66,8 @@ def open_file_source(source: StrPath) -> File:
         if sys.stdin is None:
             raise InputError("Standard input is closed. Pipe a list in, or name a file.")
         return File("standard input", read_within_limits(sys.stdin.buffer, "standard input"))
-    if not Path(name).is_file() and name in datasets():
+    is_file = os.path.isfile(name)  # noqa: PTH113, since Path raises for a name that is too long
+    if not is_file and name in datasets():
         return open_file(locate(name), name)
     if not os.path.lexists(name or "."):
         raise InputError(f"There is no file or data set named {name!r}.{near_names(name)}")
