@@ -16,7 +16,7 @@ from kaladont.flow.min_cost import min_cost_flow, residual_distances
 from kaladont.flow.network import SINK, SOURCE, Network
 from kaladont.flow.paths import FAR, Distances
 
-LARGE_FLOW = 250_000  # arcs
+LARGE_FLOW = 500_000  # arcs; for fewer, starting a process can take longer than the flow
 _RELAX = """import pickle, sys, kaladont.flow.relaxation as flow
 pickle.dump(flow.relax(pickle.load(sys.stdin.buffer)), sys.stdout.buffer)"""
 

@@ -215,7 +215,7 @@ class Network:
 
     @cached_property
     def required(self) -> list[int]:
-        return [self.lower.get(arc, 0) for arc in self.arcs]
+        return [self.lower[arc] for arc in self.arcs] if self.lower else [0] * len(self.arcs)
 
     @cached_property
     def place(self) -> dict[tuple[int, ...], int]:
@@ -230,20 +230,21 @@ class Network:
 
     @cached_property
     def entries(self) -> Neighbours:
-        return self.neighbours(at_head=True)
+        entries = defaultdict(list)
+        for arc, (tail, head, _, _) in enumerate(self.arcs):
+            entries[head].append((arc, tail))
+            if self.undirected:
+                entries[tail].append((arc, head))
+        return entries
 
     @cached_property
     def exits(self) -> Neighbours:
-        return self.entries if self.undirected else self.neighbours(at_head=False)
-
-    def neighbours(self, at_head: bool) -> Neighbours:
-        found = defaultdict(list)
+        if self.undirected:
+            return self.entries
+        exits = defaultdict(list)
         for arc, (tail, head, _, _) in enumerate(self.arcs):
-            if at_head or self.undirected:
-                found[head].append((arc, tail))
-            if not at_head or self.undirected:
-                found[tail].append((arc, head))
-        return found
+            exits[tail].append((arc, head))
+        return exits
 
     def find_border(self, inside: frozenset[int]) -> list[int]:
         """Return the arcs by which a trail can enter a set of nodes."""
@@ -1347,26 +1348,30 @@ def fold_fringes(network: Network, opening: Weights, loops: Weights, closing: We
     wholes = [opening.pop(SINK)] if SINK in opening else []  # chains within the folded nodes
 
     # First into the source, and then backwards into the sink.
+    arcs, is_folded = list(upper), [False] * network.size
     for tail, head, near, far in (0, 1, opening, closing), (1, 0, closing, opening):
         leaving, entering = defaultdict(list), [0] * network.size
-        for arc in upper:
+        for arc in arcs:
             leaving[arc[tail]].append(arc)
             entering[arc[head]] += 1
-        ready = [node for node, n in enumerate(entering) if not n and node not in kept]
+        ready = [v for v, n in enumerate(entering) if not (n or is_folded[v] or v in kept)]
         for node in ready:  # which grows on the way
+            is_folded[node] = True
             before, loop, after = near.pop(node, None), loops.pop(node, 0), far.pop(node, None)
             if ring and 0 in (before, after):  # it could never return here, so it has only the loop
                 wholes.append(loop)
             elif before is not None and after is not None:
                 wholes.append(before + loop + after)
             for arc in leaving.pop(node, ()):
-                del upper[arc]
                 other = arc[head]
-                if before is not None and not ring:
-                    near[other] = max(before + loop + arc[2], near.get(other, 0))
+                if before is not None and not ring and before + loop + arc[2] > near.get(other, -1):
+                    near[other] = before + loop + arc[2]
                 entering[other] -= 1
                 if not entering[other] and other not in kept:
                     ready.append(other)
+        arcs = [arc for arc in arcs if not is_folded[arc[tail]]]
+    if len(arcs) < len(upper):
+        network.upper = {arc: upper[arc] for arc in arcs}
     if wholes:
         opening[SINK] = max(wholes)
 
