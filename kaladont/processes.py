@@ -10,6 +10,7 @@ Windows has no such groups. There, only `scratch_folder` holds after this proces
 
 import ctypes
 import os
+import pickle
 import shutil
 import signal
 import sys
@@ -18,15 +19,21 @@ from contextlib import contextmanager, suppress
 from multiprocessing import get_context
 from multiprocessing.connection import Connection
 from pathlib import Path
-from subprocess import DEVNULL, PIPE, Popen
-from tempfile import TemporaryDirectory
-from typing import Any
+from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired
+from tempfile import TemporaryDirectory, TemporaryFile
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import psutil
+
+if TYPE_CHECKING:  # a guard runs this file alone
+    from kaladont.budget import Budget
+
+T = TypeVar("T")
 
 _HAS_GROUPS = os.name == "posix"
 _PR_SET_CHILD_SUBREAPER = 36
 _WAIT = "import os, sys; sys.stdin.read(); os.execv(sys.argv[1], sys.argv[1:])"
+_CALL = "import pickle, sys; pickle.dump(pickle.load(sys.stdin.buffer)(), sys.stdout.buffer)"
 
 
 @contextmanager
@@ -39,6 +46,26 @@ def child(command: Sequence[str], **options: Any) -> Iterator[Popen[bytes]]:
         finally:
             _kill_group(group)
             process.kill()
+
+
+def call_in_child(call: Callable[[], T], budget: "Budget") -> T | None:
+    """Make a call that cannot be interrupted, in a process that ends with the budget.
+
+    The call and its result are pickled, and the call must print nothing. The result is None if
+    the budget ends first, or if the call fails.
+    """
+    command = [sys.executable, "-P", "-c", _CALL]
+    env = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    with TemporaryFile() as question, TemporaryFile() as answer:
+        pickle.dump(call, question)
+        question.seek(0)
+        with child(command, stdin=question, stdout=answer, stderr=DEVNULL, env=env) as process:
+            while process.returncode is None and not budget.expired:
+                with suppress(TimeoutExpired):
+                    process.wait(0.02)
+        answer.seek(0)
+        result: T | None = pickle.load(answer) if process.returncode == 0 else None
+        return result
 
 
 @contextmanager

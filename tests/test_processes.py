@@ -3,12 +3,13 @@
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import psutil
 import pytest
 
-from kaladont import processes
+from kaladont import Budget, processes
 
 # Starts one process that stays in its group and one that leaves it, and prints the three ids.
 FAMILY = """
@@ -73,3 +74,12 @@ def test_nothing_is_left_when_the_parent_is_killed(tmp_path):
 def test_a_missing_program_is_reported():
     with pytest.raises(FileNotFoundError), processes.child(["./no-such-program"]):
         pass
+
+
+def test_a_call_in_a_child_gives_its_result_or_none_if_it_fails():
+    assert processes.call_in_child(partial(divmod, 7, 2), Budget()) == (3, 1)
+    assert processes.call_in_child(partial(divmod, 7, 0), Budget()) is None
+
+
+def test_a_call_in_a_child_ends_with_the_budget():
+    assert processes.call_in_child(partial(time.sleep, 3600), Budget(0.1)) is None

@@ -4,21 +4,18 @@ Every route holds such repeats, so their cost is a bound. In a directed network 
 flow, and in an undirected one a minimum T-join (Edmonds and Johnson, 1973).
 """
 
-import sys
-from contextlib import suppress
 from dataclasses import replace
-from subprocess import DEVNULL, TimeoutExpired
-from tempfile import TemporaryFile
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from kaladont.arrays import Ints, Mask
 from kaladont.budget import Budget
-from kaladont.covering import matching
 from kaladont.covering.network import Network, ShortestPaths
 from kaladont.flow.min_cost import min_cost_flow, residual_distances
 from kaladont.flow.paths import FAR
+from kaladont.processes import call_in_child
 
 CHECKED, MATCHED = "proof checked", "on PyMatching's word"
 
@@ -145,7 +142,8 @@ def _matched_join(network: Network, odd: Mask, unit: int, room: int, budget: Bud
     noise = np.random.RandomState(0).randint(max(levels, 1), size=len(network.cost))
 
     def cheapest(cost: Ints) -> Ints | None:
-        return _match(np.stack([network.tail, network.head, cost * scale + noise]), odd, budget)
+        match = partial(_pymatching_join, network.tail, network.head, cost * scale + noise, odd)
+        return match() if odd.sum() <= _FEW_ODD else call_in_child(match, budget)
 
     down, up = network.cost // unit, -(-network.cost // unit)
     times = cheapest(down)
@@ -162,23 +160,19 @@ def _matched_join(network: Network, odd: Mask, unit: int, room: int, budget: Bud
     return Plan(times, bound, MATCHED)
 
 
-def _match(edges: Ints, odd: Mask, budget: Budget) -> Ints | None:
-    """Call PyMatching: for many odd nodes in a child process, which ends with the budget."""
-    if odd.sum() <= _FEW_ODD:
-        return matching.cheapest_join(edges, odd)
-    from kaladont.processes import child  # psutil loads slowly
+def _pymatching_join(tail: Ints, head: Ints, cost: Ints, odd: Mask) -> Ints:
+    """Mark the cheapest edges that meet the `odd` nodes, and no others, an odd number of times.
 
-    with TemporaryFile() as question, TemporaryFile() as answer:
-        np.save(question, edges)
-        np.save(question, odd)
-        question.seek(0)
-        command = [sys.executable, "-P", matching.__file__]
-        with child(command, stdin=question, stdout=answer, stderr=DEVNULL) as process:
-            while process.returncode is None and not budget.expired:
-                with suppress(TimeoutExpired):
-                    process.wait(0.02)
-        answer.seek(0)
-        return np.load(answer) if process.returncode == 0 else None
+    To PyMatching this is the decoding of a syndrome, which needs no matrix of distances.
+    """
+    from pymatching import Matching
+    from scipy.sparse import csc_matrix
+
+    ends = np.sort([tail, head], axis=0).T.ravel()
+    columns = np.ones_like(ends, np.uint8), ends, 2 * np.arange(len(cost) + 1)
+    incidence = csc_matrix(columns, shape=(len(odd), len(cost)))
+    matching = Matching.from_check_matrix(incidence, weights=cost.astype(float))
+    return np.asarray(matching.decode(odd.astype(np.uint8)), dtype=np.int64)
 
 
 def _greedy_join(network: Network, odd: Mask) -> Plan:
