@@ -77,6 +77,25 @@ def stable_order(values: Ints) -> Ints:
     return tagged
 
 
+class Buckets:
+    """Positions grouped by their label, as adjacency lists group arcs by their tail.
+
+    Label v has the `count[v]` positions that begin at `first[v]` in `order`.
+
+    >>> Buckets(np.array([1, 0, 1, 2]), size=3).of(np.array([2, 1])).tolist()
+    [3, 0, 2]
+    """
+
+    def __init__(self, label: Ints, size: int) -> None:
+        self.order = stable_order(label)
+        self.count = np.bincount(label, minlength=size)
+        self.first = np.cumsum(self.count) - self.count
+
+    def of(self, labels: Ints) -> Ints:
+        """Return the positions that have some labels, label by label."""
+        return self.order[ranges(self.first[labels], self.count[labels])]
+
+
 def members(label: Ints, chosen: Ints) -> Iterator[Ints]:
     """Yield, for each chosen label, the positions that have it.
 

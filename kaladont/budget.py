@@ -9,7 +9,7 @@ from threading import Event, current_thread, main_thread
 from time import monotonic
 
 from kaladont.errors import InputError
-from kaladont.graph.steps import Walk
+from kaladont.graph.multigraph import Walk
 
 Progress = Callable[[int, int | None], None]  # called with the best value so far, and the bound
 

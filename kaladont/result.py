@@ -12,7 +12,7 @@ from kaladont.arrays import Ints
 from kaladont.graph.edges import Steps
 from kaladont.graph.multigraph import Graph
 from kaladont.graph.weights import Amount, as_json
-from kaladont.proof.certificate import format_certificate
+from kaladont.proof.verification import format_certificate
 from kaladont.trace import Point
 from kaladont.wording import counted, exact
 

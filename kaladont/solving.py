@@ -15,9 +15,8 @@ from kaladont.budget import Budget
 from kaladont.errors import InputError
 from kaladont.flow.obstacles import why_no_chain
 from kaladont.graph.edges import Column, Steps
-from kaladont.graph.multigraph import Graph, build_graph
+from kaladont.graph.multigraph import Graph, Walk, build_graph, choose_edges, turned_steps
 from kaladont.graph.question import Question
-from kaladont.graph.steps import Walk, choose_edges, turned_steps
 from kaladont.inputs import load
 from kaladont.proof.checker import Rejected
 from kaladont.proof.verification import as_walk, check_bound, check_labels

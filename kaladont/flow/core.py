@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from kaladont.arrays import Ints, Mask, distinct, ranges, stable_order
+from kaladont.arrays import Buckets, Ints, Mask, distinct, ranges
 from kaladont.flow.network import SINK, SOURCE, Network
 from kaladont.flow.paths import NARROW
 from kaladont.flow.relaxation import merged_loops
@@ -128,9 +128,8 @@ class _Fringe:
     def fold(self, arcs: Ints, left: Mask, kept: Mask) -> tuple[Ints, Mask]:
         """Fold, in waves, the nodes that no arc reaches. Return the arcs and the nodes left."""
         near, size = self._near, self._full.size
-        self._arcs = arcs[stable_order(near[arcs])]
-        self._degree = np.bincount(near[arcs], minlength=size)
-        self._first = np.cumsum(self._degree) - self._degree
+        leaving = Buckets(near[arcs], size)
+        self._arcs, self._first, self._degree = arcs[leaving.order], leaving.first, leaving.count
         self._waiting = np.bincount(self._far[arcs], minlength=size) + kept
         wave = np.flatnonzero(left & (self._waiting == 0))
         while len(wave):

@@ -11,8 +11,6 @@ import numpy as np
 from kaladont.arrays import Floats, Ints, Mask, Terms, sum_by
 from kaladont.graph.side import SideConstraints
 
-__all__ = ["FIRST_KEY", "SINK", "SOURCE", "VISITS", "Network", "Terms"]
-
 SOURCE, SINK = 0, 1
 FIRST_KEY = 2  # node k of the graph is node FIRST_KEY + k
 VISITS = -1  # the tag of the arc that counts a node's visits, in an undirected network

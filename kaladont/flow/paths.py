@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kaladont.arrays import Ints, ranges, stable_order
+from kaladont.arrays import Buckets, Ints, ranges
 
 FAR = 1 << 60  # the distance to a node that cannot be reached
 NARROW = 12  # arcs in a wave; on fewer, a plain loop is faster than numpy's calls
@@ -19,10 +19,10 @@ class Distances:
     """
 
     def __init__(self, size: int, tail: Ints, head: Ints, cost: Ints) -> None:
-        self._order = order = stable_order(tail)
+        leaving = Buckets(tail, size)
+        self._first, self._degree = leaving.first, leaving.count
+        self._order = order = leaving.order
         self._tail, self._head, self._cost = tail[order], head[order], cost[order]
-        self._degree = np.bincount(tail, minlength=size)
-        self._first = np.cumsum(self._degree) - self._degree
 
     def from_node(self, node: int) -> Ints:
         """Return the distance from one node to each, or FAR."""

@@ -1,11 +1,7 @@
 """The relaxation of a directed network that keeps only limits and balance: one min-cost flow."""
 
-import os
-import pickle
-import sys
 from dataclasses import replace
-from tempfile import TemporaryFile
-from time import sleep
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -17,8 +13,6 @@ from kaladont.flow.network import SINK, SOURCE, Network
 from kaladont.flow.paths import FAR, Distances
 
 LARGE_FLOW = 500_000  # arcs; for fewer, starting a process can take longer than the flow
-_RELAX = """import pickle, sys, kaladont.flow.relaxation as flow
-pickle.dump(flow.relax(pickle.load(sys.stdin.buffer)), sys.stdout.buffer)"""
 
 
 class Split(NamedTuple):
@@ -113,21 +107,10 @@ def relax_in_time(network: Network, budget: Budget) -> Relaxation | None:
     """
     if len(network.tail) < LARGE_FLOW:
         return relax(network)
-    from kaladont.processes import child  # psutil is slow to import
+    from kaladont.processes import call_in_child  # psutil is slow to import
 
-    command = [sys.executable, "-P", "-c", _RELAX]
-    paths = {"PYTHONPATH": os.pathsep.join(sys.path)}
-    with TemporaryFile() as given, TemporaryFile() as found:
-        pickle.dump(network, given)
-        given.seek(0)
-        with child(command, stdin=given, stdout=found, env=os.environ | paths) as process:
-            while process.poll() is None and not budget.expired:
-                sleep(0.02)
-            if process.poll() != 0:
-                return None if budget.expired else relax(network)
-        found.seek(0)
-        relaxation: Relaxation = pickle.load(found)
-        return relaxation
+    relaxation = call_in_child(partial(relax, network), budget)
+    return relax(network) if relaxation is None and not budget.expired else relaxation
 
 
 def potentials(network: Network, flow: Ints) -> Ints:

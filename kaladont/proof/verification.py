@@ -1,5 +1,9 @@
-"""Running the checker on loaded edges, from any format and under any rules."""
+"""The checker's side of the workbench: writing certificates, and checking them on loaded edges.
 
+docs/proof.md specifies the format. The edges may come from any file, and under any rules.
+"""
+
+import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -7,14 +11,12 @@ import numpy as np
 
 from kaladont.arrays import Ints
 from kaladont.graph.edges import Column
-from kaladont.graph.multigraph import Graph, build_graph
+from kaladont.graph.multigraph import Graph, Walk, build_graph
 from kaladont.graph.question import Question
-from kaladont.graph.side import summed_columns
-from kaladont.graph.steps import Walk
+from kaladont.graph.side import has_negative_weights, summed_columns
 from kaladont.graph.weights import Amount
 from kaladont.inputs import load
 from kaladont.proof import checker
-from kaladont.proof.certificate import question_of, subject
 from kaladont.proof.checker import Rejected
 from kaladont.wording import option
 
@@ -181,3 +183,34 @@ def _differences(claimed: Mapping[str, Any], given: Mapping[str, Any]) -> str:
             named += [option(name, one) for one in (value if isinstance(value, list) else [value])]
     fewer = given.keys() - claimed.keys()
     return ", ".join(named)[:200] or ("fewer options" if fewer else "other numbers")
+
+
+def subject(graph: Graph) -> dict[str, Any]:
+    """Return what a certificate for this graph is about."""
+    edges = graph.edges
+    return {"list": edges.digest, "rules": edges.claimed_rules(), "question": question_of(graph)}
+
+
+def question_of(graph: Graph) -> dict[str, Any]:
+    """Return the question as a certificate states it, with the columns that it depends on."""
+    edges, question = graph.edges, graph.question.options()
+    if edges.weights:
+        question |= {"weight": edges.weights.name, "decimals": edges.weights.decimals}
+    if edges.groups:
+        question["group"] = edges.groups.name
+    if columns := summed_columns(edges, graph.question):
+        question["columns"] = {name: column.decimals for name, column in columns.items()}
+    if has_negative_weights(edges):
+        question["negative"] = True
+    return question
+
+
+def format_certificate(graph: Graph, bound: int | None, steps: Sequence[str]) -> str:
+    """Return a certificate for a bound on sums of `Graph.weight`; None says there is no chain.
+
+    It is of the oldest version that will do, so that as many checkers as possible can read it.
+    """
+    claim = subject(graph) | {"bound": bound}
+    lines = [f"{name} {json.dumps(value, sort_keys=True)}" for name, value in claim.items()]
+    version = 3 if checker.needs_version_3(claim["question"], steps) else 2
+    return "\n".join([f"kaladont-certificate {version}", *lines, *steps, ""])

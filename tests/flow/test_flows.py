@@ -2,6 +2,7 @@ import networkx as nx
 import numpy as np
 
 from kaladont import build_graph, load, solve
+from kaladont.flow import relaxation
 from kaladont.flow.chains import ChainNetwork
 from kaladont.flow.core import Core
 from kaladont.flow.min_cost import min_cost_flow
@@ -21,6 +22,16 @@ def test_a_flow_with_costs_too_large_for_ortools_is_still_the_cheapest():
             graph.edges[u, v].update(weight=weight, capacity=1)
         flow = min_cost_flow(tail, head, np.ones_like(tail), cost, np.zeros(200, dtype=np.int64))
         assert int(cost @ flow) == nx.min_cost_flow_cost(graph)
+
+
+def test_a_large_flow_is_found_in_another_process_or_given_up_in_time(monkeypatch):
+    words = ["kava", "vaza", "lomi", "mili", "lilo"]
+    expected = solve(words)
+    monkeypatch.setattr(relaxation, "LARGE_FLOW", 0)
+    assert solve(words).certificate == expected.certificate
+    late = solve(words, time_limit=0)
+    assert "flow_bound" not in late.details
+    assert late.value <= expected.value <= late.bound
 
 
 def test_a_chain_becomes_a_flow_of_the_core_and_a_chain_again():

@@ -14,8 +14,7 @@ from kaladont.flow.chains import ChainNetwork
 from kaladont.flow.core import Core
 from kaladont.flow.subtours import Pieces
 from kaladont.proof import checker
-from kaladont.proof.certificate import format_certificate
-from kaladont.proof.verification import checker_network
+from kaladont.proof.verification import checker_network, format_certificate
 from kaladont.words.languages import __file__ as LANGUAGES
 from kaladont.words.writing import format_list
 from tests.oracle import random_problem

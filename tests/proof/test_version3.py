@@ -13,8 +13,7 @@ from kaladont import Question, Rejected, build_graph, load, solve, verify
 from kaladont.flow.chains import ChainNetwork
 from kaladont.flow.core import Core
 from kaladont.proof import checker
-from kaladont.proof.certificate import format_certificate
-from kaladont.proof.verification import checker_network
+from kaladont.proof.verification import checker_network, format_certificate
 from tests.oracle import random_side_problem
 from tests.proof.test_soundness import arcs_of, every_trail, forged
 

@@ -14,7 +14,7 @@ import numpy as np
 from ortools.graph.python.max_flow import SimpleMaxFlow
 from scipy.sparse import csgraph, csr_array
 
-from kaladont.arrays import Floats, Ints, ranges, stable_order
+from kaladont.arrays import Buckets, Floats, Ints
 from kaladont.budget import Budget
 from kaladont.flow.network import SINK, SOURCE, Network
 from kaladont.graph.reach import strong_components, weak_components
@@ -59,25 +59,20 @@ class ConnectivitySeparator:
         """Return cuts that the flow violates; for a whole flow with subtours, at least one."""
         network = self._subproblem
         used = np.flatnonzero((flow > EPSILON) & ~network.is_end)
-        used = used[stable_order(network.tail[used])]
-        degree = np.bincount(network.tail[used], minlength=network.size)
-        first = np.cumsum(degree) - degree
+        leaving = Buckets(network.tail[used], network.size)
 
         cuts: list[Cut] = []
         enlarged: set[bytes] = set()
         for inside in self._cut_off_sets(flow, used, budget):
             self._times_cut_off[inside] += 1
-            arcs = used[ranges(first[inside], degree[inside])]
-            cuts += self._cuts_for(inside, flow, arcs)
+            cuts += self._cuts_for(inside, flow, used[leaving.of(inside)])
             # The strong components around the set give a cut that no new cycle can satisfy.
             components = np.unique(self._component[inside])
             if components.tobytes() not in enlarged:
                 enlarged.add(components.tobytes())
                 around = np.flatnonzero(np.isin(self._component, components))
                 if len(around) > len(inside):
-                    cuts += self._cuts_for(
-                        around, flow, used[ranges(first[around], degree[around])]
-                    )
+                    cuts += self._cuts_for(around, flow, used[leaving.of(around)])
         return cuts
 
     def _cut_off_sets(self, flow: Floats, used: Ints, budget: Budget) -> list[Ints]:
@@ -107,9 +102,7 @@ class ConnectivitySeparator:
         solver.add_arcs_with_capacity(shrunk[tail[across]], shrunk[head[across]], capacity)
         solver.add_arc_with_capacity(root, network.size, 0)  # so that it knows of every node
         is_entered = np.bincount(shrunk[head[across]], minlength=network.size) > 0
-        members = stable_order(shrunk)
-        size = np.bincount(shrunk, minlength=network.size)
-        first = np.cumsum(size) - size
+        members = Buckets(shrunk, network.size)
 
         sets, seen = [], set[int]()
         for target in np.argsort(-need, kind="stable")[: np.count_nonzero(need)].tolist():
@@ -122,7 +115,7 @@ class ConnectivitySeparator:
                     continue
                 side = solver.get_sink_side_min_cut()
             seen.update(side)
-            sets.append(np.sort(members[ranges(first[side], size[side])]))
+            sets.append(np.sort(members.of(np.array(side))))
         return sets
 
     def _support(self, flow: Floats) -> tuple[Ints, Ints, Floats]:

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from kaladont.arrays import Floats, Ints, Mask, Terms, members, ranges, stable_order
+from kaladont.arrays import Buckets, Floats, Ints, Mask, Terms, members
 from kaladont.flow.network import Network
 from kaladont.flow.relaxation import merged_loops
 
@@ -48,14 +48,11 @@ class Borders:
         near, far = network.head[arcs], network.tail[arcs]
         if network.undirected:
             arcs, near, far = np.tile(arcs, 2), np.append(near, far), np.append(far, near)
-        order = stable_order(near)
-        self._arcs, self._far = arcs[order], far[order]
-        self._degree = np.bincount(near, minlength=network.size)
-        self._first = np.cumsum(self._degree) - self._degree
+        self._arcs, self._far, self._at = arcs, far, Buckets(near, network.size)
         self._inside: Mask = np.zeros(network.size, dtype=bool)
 
     def of(self, nodes: Ints) -> Ints:
-        places = ranges(self._first[nodes], self._degree[nodes])
+        places = self._at.of(nodes)
         self._inside[nodes] = True
         places = places[~self._inside[self._far[places]]]
         self._inside[nodes] = False
@@ -125,13 +122,10 @@ def loop_cuts(network: Network) -> list[Cut]:
     """Return, for each merged loop of a directed network, the cut that ties it to a visit."""
     loops = np.flatnonzero(merged_loops(network))
     others = np.flatnonzero(~network.is_loop)
-    others = others[stable_order(network.head[others])]
-    nodes = network.head[loops]
-    begin, end = np.searchsorted(network.head[others], [nodes, nodes + 1]).tolist()
-    one, cuts = np.ones(1, dtype=np.int64), []
-    for at in range(len(loops)):
+    nodes, one, cuts = network.head[loops], np.ones(1, dtype=np.int64), []
+    for at, entering in enumerate(members(network.head[others], nodes)):
         loop = loops[at : at + 1]
-        arcs = np.concatenate([loop, others[begin[at] : end[at]]])
+        arcs = np.concatenate([loop, others[entering]])
         factors = np.ones_like(arcs)
         factors[0] = -1
         cuts.append(Cut(0, arcs, factors, "cut", loop, one, nodes[at : at + 1]))

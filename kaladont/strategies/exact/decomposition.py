@@ -11,7 +11,6 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from kaladont.arrays import Ints, Mask, members, sum_by
-from kaladont.budget import Budget
 from kaladont.flow.network import SINK, SOURCE, Network
 from kaladont.flow.relaxation import heaviest_flow, potentials, relax
 from kaladont.flow.subtours import Pieces
@@ -35,12 +34,13 @@ class Division(NamedTuple):
 Plan = list[Division | Tree]  # in proof order: each division is followed by its cases
 
 
-def first_cases(network: Network, incumbent: ExactIncumbent) -> Plan:
+def first_cases(incumbent: ExactIncumbent) -> Plan:
     """Return the whole network as one case or, for a ring, two.
 
     A ring's mark is free to move, so a linear program would spread it thinly over all subtours.
     Fixing it at a hub ends that, and the rings that avoid a busy node seldom need a second look.
     """
+    network = incumbent.network
     tail, head, lower, upper = network.tail, network.head, network.lower, network.upper
     marks = np.flatnonzero(network.is_mark & (head != SINK))
     if not len(marks):
@@ -60,20 +60,20 @@ def first_cases(network: Network, incumbent: ExactIncumbent) -> Plan:
     return [Division("through", hub), *(Tree(case, incumbent) for case in (visits, avoids) if case)]
 
 
-def part_large_subtours(plan: Plan, budget: Budget) -> Plan:
+def part_large_subtours(plan: Plan) -> Plan:
     """Divide each case whose flow has a large subtour, such as the words of another script.
 
     A chain either avoids the subtour's strong component, or keeps to what leads to it and from it.
     """
     for _ in range(_DEPTH):
-        plan = [part for step in plan for part in _around(step, budget)]
+        plan = [part for step in plan for part in _around(step)]
     return plan
 
 
-def _around(tree: Division | Tree, budget: Budget) -> Plan:
-    if isinstance(tree, Division) or tree.flow is None or not tree.is_open or budget.expired:
+def _around(tree: Division | Tree) -> Plan:
+    if isinstance(tree, Division) or tree.flow is None or not tree.is_open:
         return [tree]
-    if tree.overspends:
+    if tree.overspends or tree.incumbent.budget.expired:
         return [tree]
     case = tree.subproblem
     pieces = Pieces(case, tree.flow)

@@ -25,14 +25,7 @@ from kaladont.strategies.exact.program import EPSILON
 _UNIT = 1 << 20  # a deviation of one, in the integers that the max-flow solver takes
 _VIOLATION = 0.02  # cuts that are violated by less cost more time than they save
 _TWO_WAY = 0.1  # the share of arcs in opposite pairs from which a directed network needs these
-_LEVELS = (
-    np.inf,
-    EPSILON,
-    0.1,
-    0.2,
-    0.3,
-    0.4,
-)  # the first leaves every node by itself
+_LEVELS = (np.inf, EPSILON, 0.1, 0.2, 0.3, 0.4)  # the first leaves every node by itself
 
 
 def opposite_arcs(network: Network) -> Ints:

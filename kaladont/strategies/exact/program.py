@@ -23,6 +23,16 @@ EPSILON = 1e-6  # differences below this are floating-point noise
 LARGEST_COST = 1 << 15  # from about a million, HiGHS fails on these programs
 Status = highspy.HighsModelStatus
 
+# Every denominator up to 16 divides the first, so most duals round without loss and print short.
+_SCALES = (720_720, 720_720 << 10)
+_IDLE = 10  # solutions without a multiplier, after which a slack cut is retired
+_RETIRED_AT_ONCE = 50  # at least, since deleting rows makes HiGHS factorise afresh
+_DEVEX = 1  # a pricing rule that, unlike the default, needs no setting up for a given basis
+_PROBE_ITERATIONS = 200  # of the simplex method, for an estimate
+_GAIN = 1 << 18  # by how much refining shrinks the unit: HiGHS errs by well under 1 / 8 of one
+_LOWER, _BASIC, _UPPER = range(3)  # as HiGHS numbers them
+_RANDOM_COSTS = 1 << 16  # enough different ones that a tie between two cycles is unlikely
+
 
 def new_highs(lower: Ints, upper: Ints, cost: Floats, budget: Budget) -> Any:
     """Return a silent solver that minimises over these columns, and stops with the budget."""
@@ -64,14 +74,6 @@ def cost_unit(largest: int) -> int:
     (1, 32)
     """
     return 1 << (largest // LARGEST_COST).bit_length()
-
-
-# Every denominator up to 16 divides the first, so most duals round without loss and print short.
-_SCALES = (720_720, 720_720 << 10)
-_IDLE = 10  # solutions without a multiplier, after which a slack cut is retired
-_RETIRED_AT_ONCE = 50  # at least, since deleting rows makes HiGHS factorise afresh
-_DEVEX = 1  # a pricing rule that, unlike the default, needs no setting up for a given basis
-_PROBE_ITERATIONS = 200  # of the simplex method, for an estimate
 
 
 class Solution(NamedTuple):
@@ -211,10 +213,6 @@ class Program:
         return Dual(dual.scale, dual.potential, {**dual.multipliers, **dict(of_cuts)})
 
 
-_LOWER, _BASIC, _UPPER = range(3)  # as HiGHS numbers them
-_RANDOM_COSTS = 1 << 16  # enough different ones that a tie between two cycles is unlikely
-
-
 def flow_basis(network: Network, flow: Ints, price: Ints) -> highspy.HighsBasis:
     """Return a spanning forest of arcs priced at zero, with every other arc at a limit."""
     flow, size = _vertex(network, flow), network.size
@@ -254,3 +252,70 @@ def _vertex(network: Network, flow: Ints) -> Ints:
     flow = flow.copy()
     flow[loose] = lower + moved
     return flow
+
+
+def noise(unit: int) -> int:
+    """Return how far a bound may be off, when HiGHS counts weights in this unit."""
+    return unit // 8
+
+
+def refine(
+    network: Network,
+    cuts: Sequence[Cut],
+    rows: Ints,
+    limits: Limits,
+    dual: Dual,
+    unit: int,
+    budget: Budget,
+) -> tuple[Floats, Dual] | None:
+    """Return the optimal flow and its dual to the last digit, from a dual that is good to `unit`.
+
+    HiGHS sees about eleven digits of the weights. But under its duals, priced exactly, most arcs
+    have a price so large that they stay at a limit in every optimum. The others are a smaller
+    program whose costs are what the first one got wrong, and its duals add further digits. This is
+    the iterative refinement of Gleixner, Steffy and Wolter.
+
+    `rows` are the cuts in force. None is returned if HiGHS fails or time runs out.
+    """
+    numbers = sorted({*rows.tolist(), *dual.multipliers})
+    if any(row_unit(cuts[at]) > 1 for at in numbers):  # its own digits are too many for HiGHS
+        return None
+    arcs, slacks = len(network.weight), np.arange(len(numbers))
+    row, arc, factor = cut_rows([cuts[at] for at in numbers])
+    # With a column for its slack a cut is an equation, and its multiplier is that column's cost.
+    equations = Terms(
+        np.append(row, slacks),
+        np.append(arc, arcs + slacks),
+        np.append(factor, -np.ones_like(slacks)),
+    )
+    constants = np.array([-cuts[at].constant for at in numbers], dtype=np.int64)
+    lower = np.pad(limits.lower.astype(float), (0, len(numbers)))
+    upper = np.pad(limits.upper.astype(float), (0, len(numbers)), constant_values=np.inf)
+
+    finer = _SCALES[-1]
+    scale, potential = dual.scale * finer, dual.potential.astype(object) * finer
+    multiplier = np.array([dual.multipliers.get(at, 0) * finer for at in numbers], dtype=object)
+    while True:
+        unit = max(1, unit // _GAIN)
+        price = dual.priced(network, cuts).price / float(dual.scale * unit)
+        price = np.append(price, -multiplier / (scale * unit)).astype(float)
+        free = abs(price) <= LARGEST_COST
+        at_limit = np.where(price > 0, upper, lower)
+        highs = new_highs(
+            np.where(free, lower, at_limit), np.where(free, upper, at_limit), -price * free, budget
+        )
+        add_rows(highs, network.balance(), network.supply, network.supply)
+        add_rows(highs, equations, constants, constants)
+        highs.run()
+        if highs.getModelStatus() != Status.kOptimal:
+            return None
+
+        solution = highs.getSolution()
+        correction = rounded(np.array(solution.row_dual) * float(scale * unit)).astype(object)
+        potential = potential - correction[: network.size]
+        multiplier = np.maximum(multiplier + correction[network.size :], 0)
+        dual = Dual(
+            scale, potential, {at: m for at, m in zip(numbers, multiplier, strict=True) if m}
+        )
+        if unit == 1:
+            return np.array(solution.col_value)[:arcs], dual

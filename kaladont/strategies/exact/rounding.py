@@ -1,14 +1,13 @@
 """From a fractional flow to an integral one nearby, which splicing can then make a chain."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import replace
 
 import highspy
 import numpy as np
+from numpy.random import Generator, default_rng
 
 from kaladont.arrays import Floats, Ints
-from kaladont.budget import Budget
 from kaladont.flow.network import Network
 from kaladont.flow.relaxation import Limits, heaviest_flow, split_loops
 from kaladont.strategies.exact.connectivity import ConnectivitySeparator
@@ -34,7 +33,7 @@ class Rounding:
     def __init__(self, tree: Tree, rows: list[Cut], connectivity: ConnectivitySeparator) -> None:
         self._tree, self._rows, self._connectivity = tree, rows, connectivity
         self._subtour_cuts: list[Cut] = []
-        self._rng = np.random.default_rng(0)
+        self._rng = default_rng(0)
         self._next_attempt, self._interval = 0.0, 1
         # Under side constraints, rounding never joins many required arcs, and in an undirected
         # network a dive mostly finds a chain sooner.
@@ -68,7 +67,7 @@ class Rounding:
         tight = self._rows + [self._tree.cuts[at] for at in node.dual.multipliers]
         while before < incumbent.value < node.bound and not budget.expired:
             before, cuts = incumbent.value, tight + self._subtour_cuts
-            rounded = round_by_program(incumbent, flow, price, cuts, self._rng, budget)
+            rounded = round_by_program(incumbent, flow, price, cuts, self._rng)
             if rounded is not None and incumbent.network.weight @ rounded > before:
                 incumbent.offer_flow(rounded, price)
                 self._subtour_cuts += self._connectivity.violated_cuts(
@@ -91,21 +90,19 @@ def as_integral(flow: Floats) -> Ints:
     return np.asarray(np.rint(flow), dtype=np.int64)
 
 
+def _down_and_up(flow: Floats) -> Limits:
+    return Limits(as_integral(np.floor(flow + EPSILON)), as_integral(np.ceil(flow - EPSILON)))
+
+
 def round_by_flow(network: Network, flow: Floats) -> Ints | None:
     """Return the heaviest flow that rounds each arc up or down. Groups are ignored."""
-    lower = np.floor(flow + EPSILON).astype(np.int64)
-    upper = np.ceil(flow - EPSILON).astype(np.int64)
+    lower, upper = _down_and_up(flow)
     found = heaviest_flow(split_loops(replace(network, lower=lower, upper=upper)).network)
     return None if found is None else found[: len(flow)]
 
 
 def round_by_program(
-    incumbent: ExactIncumbent,
-    flow: Floats,
-    price: Floats,
-    cuts: Sequence[Cut],
-    rng: np.random.Generator,
-    budget: Budget,
+    incumbent: ExactIncumbent, flow: Floats, price: Floats, cuts: list[Cut], rng: Generator
 ) -> Ints | None:
     """Return an integral flow that keeps the `cuts` and outweighs the incumbent, if one is nearby.
 
@@ -113,12 +110,12 @@ def round_by_program(
     more whose price shows that they are as good. Among equal flows it prefers the one nearest to
     the incumbent, which has few subtours.
     """
-    network = incumbent.network
+    network, budget = incumbent.network, incumbent.budget
     bonus = np.zeros(len(flow))
     if incumbent.flow is not None:
         bonus = (incumbent.flow > 0) * _NEARNESS / incumbent.flow.sum()
     unit = cost_unit(int(abs(network.weight).max()))
-    lower, upper = _neighbourhood(incumbent, flow, price, rng)
+    lower, upper = _limits_near(incumbent, flow, price, rng)
     highs = new_highs(lower, upper, -(network.weight / unit + bonus), budget)
     add_rows(highs, network.balance(), network.supply, network.supply)
     add_cut_rows(highs, cuts)
@@ -132,16 +129,13 @@ def round_by_program(
     highs.run()
     if highs.getInfo().primal_solution_status != highspy.kSolutionStatusFeasible:
         return None
-    return np.asarray(np.rint(highs.getSolution().col_value), dtype=np.int64)
+    return as_integral(highs.getSolution().col_value)
 
 
-def _neighbourhood(
-    incumbent: ExactIncumbent, flow: Floats, price: Floats, rng: np.random.Generator
-) -> Limits:
+def _limits_near(incumbent: ExactIncumbent, flow: Floats, price: Floats, rng: Generator) -> Limits:
     """Return limits near a flow. HiGHS can overrun any time limit on many wide ones."""
     network = incumbent.network
-    below = np.floor(flow + EPSILON).astype(np.int64)
-    above = np.ceil(flow - EPSILON).astype(np.int64)
+    below, above = _down_and_up(flow)
     as_good = np.flatnonzero((below == above) & (abs(price) < EPSILON) & ~network.is_visit)
     if network.simple:  # all that is in use stays open to change anyway
         as_good = as_good[above[as_good] == 0]
