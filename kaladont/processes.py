@@ -48,6 +48,13 @@ def child(command: Sequence[str], **options: Any) -> Iterator[Popen[bytes]]:
             process.kill()
 
 
+def wait_for(process: Popen[bytes], budget: "Budget") -> None:
+    """Wait until a process ends, or the budget does."""
+    while process.returncode is None and not budget.expired:
+        with suppress(TimeoutExpired):
+            process.wait(0.02)
+
+
 def call_in_child(call: Callable[[], T], budget: "Budget") -> T | None:
     """Make a call that cannot be interrupted, in a process that ends with the budget.
 
@@ -60,9 +67,7 @@ def call_in_child(call: Callable[[], T], budget: "Budget") -> T | None:
         pickle.dump(call, question)
         question.seek(0)
         with child(command, stdin=question, stdout=answer, stderr=DEVNULL, env=env) as process:
-            while process.returncode is None and not budget.expired:
-                with suppress(TimeoutExpired):
-                    process.wait(0.02)
+            wait_for(process, budget)
         answer.seek(0)
         result: T | None = pickle.load(answer) if process.returncode == 0 else None
         return result

@@ -100,7 +100,7 @@ def test_long_weights_on_twenty_islands_are_settled_as_exact_settles_them():
 
 @pytest.mark.parametrize("answer", [INFEASIBLE, Answer(False, 1.0), Answer(False, math.nan)])
 def test_a_bound_that_a_known_chain_refutes_is_not_believed(monkeypatch, answer):
-    faulty = Solver("faulty", lambda *_: answer, lambda: None)
+    faulty = Solver("faulty", lambda *_: answer)
     monkeypatch.setattr("kaladont.strategies.ilp.find_solver", lambda _: faulty)
     result = solve(["kasa", "saka", "lomi", "kalodont"], Ilp(), Question(first="kasa", end="nt"))
     assert (result.value, result.bound) == (3, 4)

@@ -5,14 +5,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, ClassVar
 
+import pulp
+
 from kaladont.budget import Budget
 from kaladont.errors import InputError, check_choice
 from kaladont.files import StrPath, check_writable, write_file
 from kaladont.flow.chains import ChainNetwork
 from kaladont.flow.incumbent import Incumbent
 from kaladont.graph.multigraph import Graph
-from kaladont.strategies.ilp.edge_model import Constrain, EdgeModel, Use
-from kaladont.strategies.ilp.export import FORMATS, format_model
+from kaladont.strategies.ilp.edge_model import FORMATS, Constrain, EdgeModel, Use
 from kaladont.strategies.ilp.model import Cut, Model, OutOfTime
 from kaladont.strategies.ilp.rounds import Rounds, search_locally
 from kaladont.strategies.ilp.solvers import find_solver
@@ -77,7 +78,7 @@ class Ilp:
 
         details: dict[str, Any] = {
             "solver": solver.name,
-            "solver_version": solver.version(),
+            "solver_version": solver.version,
             "formulation": self.formulation,
             **dict.fromkeys(["rounds", "stages", "cuts", "variables", "constraints"], 0),
         }
@@ -86,7 +87,7 @@ class Ilp:
             seconds = (1 - _LAST_SHARE) * budget.remaining
             building, commodity = budget.silent(seconds / 2), self.formulation == "flow"
             if self.constrain:
-                model: Model = EdgeModel(graph, building, self.constrain, commodity=commodity)
+                model: Model = self._edge_model(graph, building, commodity=commodity)
             else:
                 model = Model(network, building, commodity=commodity)
             # To hand a model to a solver takes about as long as to build it, and cannot be stopped.
@@ -104,8 +105,11 @@ class Ilp:
             details["changed_model"] = True
         elif not budget.expired:
             search_locally(best, _LAST_EFFORT, share=1)
-        if self.model is not None:
-            self._export(graph, cuts, Path(self.model))
+        if self.model is not None:  # with the commodity, it stays right whatever rows are added
+            exported = self._edge_model(graph.by_edge(), Budget(), commodity=True)
+            for cut in cuts:
+                exported.add_cut(cut)
+            write_file(self.model, exported.text(Path(self.model).suffix.lower()))
 
         flow = first if best.flow is None else best.flow  # the incumbent takes no chain of weight 0
         if flow is not None and len(trail := chains.trail(flow)):
@@ -114,9 +118,9 @@ class Ilp:
             return Outcome([], graph.floor, details=details)
         return Outcome([], best.bound or None, details=details)  # 0 would say that there is none
 
-    def _export(self, graph: Graph, cuts: list[Cut], path: Path) -> None:
-        """Write a model that stays right whatever rows are added, so with the commodity."""
-        model = EdgeModel(graph.by_edge(), Budget(), self.constrain, commodity=True)
-        for cut in cuts:
-            model.add_cut(cut)
-        write_file(path, format_model(model.problem, graph, path.suffix.lower()))
+    def _edge_model(self, graph: Graph, budget: Budget, *, commodity: bool) -> EdgeModel:
+        model = EdgeModel(graph, budget, commodity=commodity)
+        added = model.add_user_rows(self.constrain) if self.constrain else []
+        if any(x.cat != pulp.LpInteger for x in added) and find_solver(self.solver).only_integers:
+            raise InputError(f"The solver {self.solver} takes only integer variables. Use highs.")
+        return model

@@ -1,6 +1,10 @@
-"""The integer program with a variable for each edge, to which a user may add rows."""
+"""The integer program with a variable for each edge, for a user's rows and for export."""
 
-from collections.abc import Callable, Hashable
+import json
+import re
+from collections.abc import Callable, Hashable, Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,11 +13,14 @@ import pulp
 from kaladont.budget import Budget
 from kaladont.errors import InputError
 from kaladont.flow.chains import ChainNetwork
-from kaladont.flow.network import SINK, SOURCE
+from kaladont.flow.network import FIRST_KEY, SINK, SOURCE
 from kaladont.graph.edges import Steps
 from kaladont.graph.multigraph import Graph
 from kaladont.strategies.ilp.model import Model
 from kaladont.wording import option
+
+FORMATS = {".lp": "\\", ".mps": "*"}  # each with the mark that begins a comment
+_LONGEST_COMMENT = 200  # characters; readers cut long lines in two, and trip on the second half
 
 
 class Use(NamedTuple):
@@ -37,15 +44,11 @@ Constrain = Callable[[pulp.LpProblem, list[Use]], object]
 class EdgeModel(Model):
     """The model of a `Graph.by_edge()`. Its variable `edge_N` counts the uses of edge N."""
 
-    def __init__(
-        self, graph: Graph, budget: Budget, constrain: Constrain | None, *, commodity: bool
-    ) -> None:
-        chains = ChainNetwork(graph)
+    def __init__(self, graph: Graph, budget: Budget, *, commodity: bool) -> None:
+        self._graph, chains = graph, ChainNetwork(graph)
         super().__init__(chains.network, budget, commodity=commodity)
-        variables = self._edge_variables(graph, chains)
-        self.problem += pulp.lpSum(variables) >= 1, "not_empty"
-        if constrain:
-            self._add_user_rows(constrain, _uses(graph, variables))
+        self._variables = self._edge_variables(graph, chains)
+        self.problem += pulp.lpSum(self._variables) >= 1, "not_empty"
 
     def _edge_variables(self, graph: Graph, chains: ChainNetwork) -> list[Any]:
         """Name each edge's variable. The network keeps the first and last edges on its end arcs."""
@@ -70,21 +73,40 @@ class EdgeModel(Model):
             variables.append(variable)
         return variables
 
-    def _add_user_rows(self, constrain: Constrain, uses: list[Use]) -> None:
+    def add_user_rows(self, constrain: Constrain) -> list[Any]:
+        """Let a user's function change the model, and return the variables that it has added."""
         problem = self.problem
-        objective, rows = list(problem.objective.items()), problem.numConstraints()
+        objective, rows = self._costs(), problem.numConstraints()
         names = {x.name for x in problem.variables()}
-        constrain(problem, uses)
-        before, after = ({x.name: c for x, c in t} for t in (objective, problem.objective.items()))
-        if before != after or problem.sense != pulp.LpMaximize:
+        constrain(problem, _uses(self._graph, self._variables))
+        if self._costs() != objective or problem.sense != pulp.LpMaximize:
             raise InputError(
                 f"{option('constrain')} may add rows and variables, but not change the objective. "
                 f"Use {option('weight')} for that."
             )
         problem.checkDuplicateVars()
         self.user_rows = problem.constraints()[rows:]
-        self.user_variables = [x for x in problem.variables() if x.name not in names]
-        self.is_changed = True
+        return [x for x in problem.variables() if x.name not in names]
+
+    def text(self, suffix: str) -> str:
+        """Return an LP or MPS file, with the weights in full where PuLP keeps twelve digits."""
+        with TemporaryDirectory() as folder:
+            path = Path(folder, "model")
+            write = self.problem.writeLP if suffix == ".lp" else self.problem.writeMPS
+            write(str(path))
+            draft, cost = path.read_text(), self._costs()
+        if suffix == ".lp":
+            terms = (f" {'-' if c < 0 else '+'} {abs(c)} {name}\n" for name, c in cost.items())
+            model = f"Maximize\nOBJ:{''.join(terms)}{draft[draft.index('Subject To') :]}"
+        else:  # readers look for OBJSENSE after NAME
+            rows = draft[draft.index("ROWS") :]
+            rows = re.sub(r"(?m)^( +(\S+) +OBJ {7}).*", lambda m: f"{m[1]}{cost[m[2]]}", rows)
+            model = f"NAME          {self.problem.name}\nOBJSENSE\n    MAX\n{rows}"
+        legend = (f"{FORMATS[suffix]} {line[:_LONGEST_COMMENT]}\n" for line in _legend(self._graph))
+        return "".join(legend) + model
+
+    def _costs(self) -> dict[str, int]:
+        return {x.name: cost for x, cost in self.problem.objective.items()}
 
 
 def _uses(graph: Graph, variables: list[Any]) -> list[Use]:
@@ -97,3 +119,17 @@ def _uses(graph: Graph, variables: list[Any]) -> list[Use]:
     )
     attributes = map(edges.attributes, every.tolist())
     return list(map(Use, variables, given, sources, targets, weights, attributes))
+
+
+def _legend(graph: Graph) -> Iterator[str]:
+    """Yield the comments that say what a file's variables count."""
+    yield "The objective is to be maximised. CBC must be told so: cbc FILE -max -solve"
+    if graph.decimals:
+        yield f"It counts weight in units of 1e-{graph.decimals}."
+    yield "edge_N counts the uses of edge N. xA_U_V counts the uses of an arc that is no edge, from"
+    yield f"node U to node V. Node {SOURCE} is the source and node {SINK} the sink. The keys are:"
+    for node, key in enumerate(graph.keys, FIRST_KEY):
+        yield f"{node} {json.dumps(key)}"
+    yield "The edges are:"
+    for edge, label in enumerate(graph.edges.labels(slice(None))):
+        yield f"edge_{edge} {json.dumps(label)}"

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 import pulp
 
-from kaladont.arrays import Floats, Ints, stable_order, sum_by
+from kaladont.arrays import Ints, Terms, members, sum_by
 from kaladont.budget import Budget
-from kaladont.flow.network import FIRST_KEY, SINK, SOURCE, Network
+from kaladont.flow.network import SINK, SOURCE, Network
 from kaladont.graph.reach import strong_components
 
 _Item = TypeVar("_Item")
@@ -38,17 +38,15 @@ class Model:
         self.network, self.commodity, self._budget = network, commodity, budget
         self.problem = pulp.LpProblem("longest_chain", pulp.LpMaximize)
         self.upper = _tight_upper(network)
-        self.entries, self.incidences = _entries(network), _incidences(network)
-        self.component = strong_components(network.size, self.entries.tail, self.entries.head)
-        self._entries_at = _Index(self.entries.head, network.size)
-        self._incidences_at = _Index(self.incidences.node, network.size)
+        self.entries = entries = _entries(network)
+        self.component = strong_components(network.size, entries.tail, entries.head)
+        self._entries_at = _positions(entries.head, network.size)
+        self._leaving = _positions(network.tail, network.size)
         self.cuts: list[Cut] = []
         self._entered: dict[bytes, Any] = {}  # the variable of each cut's set of nodes
         self._witnessed: set[tuple[str, int]] = set()
         self._visits: dict[int, Any] = {}
-        self.is_changed = False  # by a user, who may have added these
-        self.user_rows: list[Any] = []
-        self.user_variables: list[Any] = []
+        self.user_rows: list[Any] | None = None  # unless a user has changed the model
 
         columns = network.tail, network.head, network.lower, self.upper
         arcs = zip(*(column.tolist() for column in columns), strict=True)
@@ -76,10 +74,6 @@ class Model:
             terms[arc] = terms.get(arc, 0) + factor
         return pulp.LpAffineExpression((self.x[arc], factor) for arc, factor in terms.items())
 
-    def values(self) -> Floats:
-        """Return x as the solver last left it."""
-        return np.array([x.varValue or 0 for x in self.x], dtype=np.float64)
-
     def add_cut(self, cut: Cut) -> None:
         """Add whatever is new in a cut."""
         nodes = cut.nodes
@@ -99,7 +93,10 @@ class Model:
     def visit(self, node: int) -> Any:
         """Return a binary variable for a visit to a node, without which no arc is taken there."""
         if node not in self._visits:
-            arcs = self.incidences.arc[self._incidences_at[node]]
+            arcs = self._leaving[node]
+            if self.network.undirected:
+                into = self.entries.arc[self._entries_at[node]]
+                arcs = np.append(arcs, into[self.network.head[into] == node])
             counter = arcs[self.network.is_visit[arcs]]
             if self.network.simple and len(counter):  # the network has that variable already
                 visit, arcs = self.x[counter[0]], arcs[arcs != counter[0]]
@@ -111,30 +108,22 @@ class Model:
         return self._visits[node]
 
     def _add_balance(self) -> None:
-        network = self.network
-        node, arc, factor = network.balance()
-        terms_at = _Index(node, network.size)
-        for row, supply in self._in_time(enumerate(network.supply.tolist())):
-            terms = terms_at[row]
-            if len(terms) or supply:
-                self.problem += self.total(arc[terms], factor[terms]) == supply, f"balance_{row}"
+        supply = self.network.supply.tolist()
+        for node, arcs, factors in self._rows(self.network.balance(), len(supply)):
+            if len(arcs) or supply[node]:
+                self.problem += self.total(arcs, factors) == supply[node], f"balance_{node}"
 
     def _add_groups(self) -> None:
-        group, arc, factor = self.network.groups
-        size = int(group.max(initial=-1)) + 1
-        terms_at = _Index(group, size)
-        for row in self._in_time(range(size)):
-            terms = terms_at[row]
-            self.problem += self.total(arc[terms], factor[terms]) <= 1, f"group_{row}"
+        groups = self.network.groups
+        for row, arcs, factors in self._rows(groups, groups.row.max(initial=-1) + 1):
+            self.problem += self.total(arcs, factors) <= 1, f"group_{row}"
 
     def _add_side_constraints(self) -> None:
         """Add each row. One with long amounts is added three digits at a time, with carries."""
         side, problem = self.network.side, self.problem
-        terms_at = _Index(side.amounts.row, len(side))
-        for row, most in self._in_time(enumerate(side.most.tolist())):
-            arcs, amounts = side.amounts.arc[terms_at[row]], side.amounts.factor[terms_at[row]]
+        for row, arcs, amounts in self._rows(side.amounts, len(side)):
             reach = int(abs(amounts) @ self.upper[arcs])
-            most, carry, place = min(max(most, -reach - 1), reach), 0, 0
+            most, carry, place = min(max(int(side.most[row]), -reach - 1), reach), 0, 0
             while abs(amounts).max(initial=0) > LARGEST_FACTOR:
                 amounts, digits = np.divmod(amounts, LARGEST_FACTOR)
                 most, most_digits = divmod(most, LARGEST_FACTOR)
@@ -165,7 +154,7 @@ class Model:
             into = self._entries_at[node]
             into = into[entries.arc[into] != mark]
             steps, most = self._steps(into), int(self.upper[entries.arc[into]].sum())
-            arcs = self.incidences.arc[self._incidences_at[node]]
+            arcs = self._leaving[node]
             loops = arcs[network.is_loop[arcs]].tolist()
             alone.append(problem.add_variable(f"alone_{node}", 0, int(bool(loops))))
             for arc in [mark, *loops]:
@@ -184,7 +173,7 @@ class Model:
         sizes = np.bincount(label)[label]
         inner = label[entries.tail] == label[entries.head]
         pairs, pair_of = np.unique(entries.tail * size + entries.head, return_inverse=True)
-        entries_of_pair, received = _Index(pair_of, len(pairs)), defaultdict(list)
+        entries_of_pair, received = _positions(pair_of, len(pairs)), defaultdict(list)
         for pair in self._in_time(np.unique(pair_of[inner]).tolist()):
             tail, head = divmod(int(pairs[pair]), size)
             most, name = int(sizes[tail]) - 1, f"{tail}_{head}"
@@ -199,6 +188,11 @@ class Model:
 
     def _steps(self, entries: Ints) -> Any:
         return self.total(self.entries.arc[entries], self.entries.factor[entries])
+
+    def _rows(self, terms: Terms, count: int) -> Iterator[tuple[int, Ints, Ints]]:
+        """Yield the number, the arcs and the factors of each row of a matrix."""
+        for row, at in self._in_time(enumerate(_positions(terms.row, count))):
+            yield row, terms.arc[at], terms.factor[at]
 
     def _in_time(self, items: Iterable[_Item]) -> Iterator[_Item]:
         for item in items:
@@ -220,15 +214,9 @@ def _tight_upper(network: Network) -> Ints:
     return np.maximum(network.lower, np.minimum(network.upper, passable))
 
 
-class _Index:
-    """For each number below `size`, the positions at which an array holds it."""
-
-    def __init__(self, values: Ints, size: int) -> None:
-        self._order = stable_order(values)
-        self._first = np.searchsorted(values[self._order], np.arange(size + 1))
-
-    def __getitem__(self, value: int) -> Ints:
-        return self._order[self._first[value] : self._first[value + 1]]
+def _positions(values: Ints, size: int) -> list[Ints]:
+    """Return, for each number below `size`, the positions at which an array holds it."""
+    return list(members(values, np.arange(size)))
 
 
 class Entries(NamedTuple):
@@ -246,13 +234,6 @@ class Entries(NamedTuple):
     per_visit: int
 
 
-class Incidences(NamedTuple):
-    """Pairs of an arc and a node: a chain that takes the arc visits the node."""
-
-    arc: Ints
-    node: Ints
-
-
 def _entries(network: Network) -> Entries:
     tail, head = network.tail, network.head
     forward = np.flatnonzero((tail != head) & (head != SINK))
@@ -266,14 +247,4 @@ def _entries(network: Network) -> Entries:
         head=np.concatenate([head[forward], tail[backward]]),
         factor=np.where(network.is_mark[arcs], 2, 1),  # a mark stands for both ends of a ring
         per_visit=2,
-    )
-
-
-def _incidences(network: Network) -> Incidences:
-    """Pair each arc with its tail and, if it may be walked either way, with its head too."""
-    tail, head = network.tail, network.head
-    at_tail = np.flatnonzero(tail >= FIRST_KEY)
-    at_head = np.flatnonzero((head >= FIRST_KEY) & (tail != head) & network.undirected)
-    return Incidences(
-        np.concatenate([at_tail, at_head]), np.concatenate([tail[at_tail], head[at_head]])
     )

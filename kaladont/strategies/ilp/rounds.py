@@ -3,11 +3,9 @@
 import math
 
 import numpy as np
-import pulp
 
 from kaladont.arrays import Floats, Ints
 from kaladont.budget import Budget
-from kaladont.errors import InputError
 from kaladont.flow.incumbent import Incumbent
 from kaladont.flow.splicing import splice_subtours
 from kaladont.flow.subtours import Pieces
@@ -47,8 +45,6 @@ class Rounds:
         self._model, self._solver, self._best, self._budget = model, solver, best, budget
         self.count = self.stages = 0
         self._polished = -math.inf  # the value at which local search last left the chain
-        if solver.only_integers and any(x.cat != pulp.LpInteger for x in model.user_variables):
-            raise InputError(f"The solver {solver.name} takes only integer variables. Use highs.")
 
     def run(self) -> None:
         """Settle the weights stage by stage, for as long as each stage gives a bound."""
@@ -62,8 +58,7 @@ class Rounds:
         """Run linear rounds, which are cheap and find most of the cuts, then integer rounds."""
         self.stages += 1
         self._stage = stage
-        # The greatest rounded weight of a chain found in this stage, and one that none exceeds.
-        self._found, self._ceiling = -math.inf, math.inf
+        self._ceiling = math.inf  # a rounded weight that no chain exceeds
         if not self._solver.only_integers:
             self._linear_rounds()
         self._polish()
@@ -75,7 +70,8 @@ class Rounds:
 
     def _polish(self) -> None:
         """Try local search on each new best chain, since it may save a round or end one sooner."""
-        if not (self._settled or self._model.is_changed) and self._best.value > self._polished:
+        is_new = self._best.value > self._polished
+        if is_new and not self._settled and self._model.user_rows is None:
             search_locally(self._best, _EFFORT, _SHARE)
             self._polished = self._best.value
 
@@ -94,8 +90,8 @@ class Rounds:
 
     @property
     def _reached(self) -> float:
-        flow = self._best.flow
-        return max(self._found, -math.inf if flow is None else int(self._stage.weight @ flow))
+        """The rounded weight of the best chain."""
+        return -math.inf if self._best.flow is None else int(self._stage.weight @ self._best.flow)
 
     @property
     def _settled(self) -> bool:
@@ -108,15 +104,10 @@ class Rounds:
         self.count += 1
         reached = self._reached
         enough = self._stage.objective_of(int(reached)) if math.isfinite(reached) else reached
-        goal = Goal(linear, enough)
-        answer = self._solver.solve(self._model.problem, goal, self._budget)
-        x = self._model.values()
+        answer = self._solver.solve(self._model.problem, Goal(linear, enough), self._budget)
+        x = np.array([variable.varValue or 0 for variable in self._model.x], dtype=np.float64)
         if answer.has_solution:
-            flow = np.rint(x).astype(np.int64)
-            if not self._model.is_changed:
-                self._keep_chain(self._repaired(flow))
-            elif not linear and self._is_chain_of_changed_model(flow):
-                self._keep_chain(flow)
+            self._best.offer(self._chain_from(np.rint(x).astype(np.int64), linear))
         self._keep_bound(self._ceiling_from(answer.bound, linear))
         return x if answer.has_solution and not self._settled else None
 
@@ -127,25 +118,18 @@ class Rounds:
             model.add_cut(cut)
         return len(model.cuts) > before
 
-    def _repaired(self, flow: Ints) -> Ints:
+    def _chain_from(self, flow: Ints, linear: bool) -> Ints | None:
         """Return the trail of a solution, with those subtours spliced in that are worth it."""
-        network = self._model.network
+        model, network = self._model, self._model.network
+        if model.user_rows is not None:  # any repair could break a user's row
+            if linear:
+                return None
+            model.problem.roundSolution()
+            keeps_rows = all(row.valid(_TOLERANCE) for row in model.user_rows)
+            return flow if keeps_rows and is_connected(network, flow) else None
         if network.admits(flow):
             return splice_subtours(network, flow, stop=lambda: self._budget.expired)
         return Pieces(network, flow).trail()  # a fractional solution may be whole where that runs
-
-    def _is_chain_of_changed_model(self, flow: Ints) -> bool:
-        """Say whether a solution is a chain as it stands: any repair could break a user's row."""
-        model = self._model
-        model.problem.roundSolution()
-        keeps_rows = all(row.valid(_TOLERANCE) for row in model.user_rows)
-        return keeps_rows and is_connected(model.network, flow)
-
-    def _keep_chain(self, flow: Ints) -> None:
-        network = self._best.network
-        if network.admits(flow) and network.weight @ flow > network.floor:
-            self._found = max(self._found, int(self._stage.weight @ flow))
-            self._best.offer(flow)
 
     def _ceiling_from(self, bound: float, linear: bool) -> float:
         """Return the rounded weight that a solver's bound allows, given the solver's error."""

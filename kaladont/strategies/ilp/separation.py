@@ -8,7 +8,7 @@ from scipy.sparse.csgraph import breadth_first_order, maximum_flow
 
 from kaladont.arrays import Floats, Ints, Mask
 from kaladont.budget import Budget
-from kaladont.flow.network import SOURCE
+from kaladont.flow.network import SINK, SOURCE
 from kaladont.strategies.ilp.model import Cut, Model
 
 _UNIT = 10_000  # scipy's maximum flow takes integers
@@ -24,10 +24,13 @@ def violated_cuts(model: Model, x: Floats, budget: Budget, *, integral: bool) ->
     set. Nodes that whole arcs lead to from a well-connected one are skipped, which is quicker, and
     misses no subtour of an integral solution.
     """
-    size, entries, incidences = model.network.size, model.entries, model.incidences
+    network, size, entries = model.network, model.network.size, model.entries
     fullness = np.minimum(x, 1) if integral else x / np.maximum(model.upper, 1)
     extent = np.zeros(size)
-    np.maximum.at(extent, incidences.node, _UNIT * fullness[incidences.arc])
+    np.maximum.at(extent, network.tail, _UNIT * fullness)
+    if network.undirected:
+        np.maximum.at(extent, network.head, _UNIT * fullness)
+    extent[[SOURCE, SINK]] = 0
 
     def matrix(chosen: Mask, values: Floats) -> csr_array:
         ends = entries.tail[chosen].astype(np.int32), entries.head[chosen].astype(np.int32)

@@ -8,7 +8,7 @@ and all bounds are worked out here in whole numbers.
 """
 
 import math
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pulp
@@ -19,34 +19,29 @@ from kaladont.strategies.ilp.model import LARGEST_FACTOR, Model
 _LARGEST_COST = 10**5  # solvers are reliable up to here in an objective
 
 
-class Window(NamedTuple):
-    """The rounded weight of a chain as `base + unit * place`, for a variable `place` or for 0."""
-
-    base: int = 0
-    unit: int = 0
-    place: Any = 0
-
-
 class Stage:
     """One stage, which puts its objective into the model.
 
     `weight` is the network's, rounded to multiples of `unit`. A chain's true weight is at most
     `rounding` more than its rounded one. Short weights need only one stage, which `is_last`.
+
+    Earlier stages have `settled` a part of the weights. A chain has `base + step * place` of that
+    part, where `place` is a variable or 0.
     """
 
-    def __init__(self, model: Model, settled: Ints | int = 0, window: Window | None = None) -> None:
-        self._model, window = model, window or Window()
+    def __init__(
+        self, model: Model, settled: Ints | int = 0, base: int = 0, step: int = 0, place: Any = 0
+    ) -> None:
+        self._model, self._base = model, base
         rest = np.where(model.upper > 0, model.network.weight - settled, 0)
-        self.unit = _unit(rest, window.unit)
+        self.unit = _unit(rest, step)
         digits = (rest + self.unit // 2) // self.unit
         self.weight = settled + self.unit * digits
         lost = rest - self.unit * digits
         self.is_last = not lost.any()
         self.rounding = int(np.maximum(lost, 0) @ model.upper)
 
-        self._base = window.base
-        self._objective = model.total(np.arange(len(digits)), digits)
-        self._objective += window.unit // self.unit * window.place
+        self._objective = model.total(np.arange(len(digits)), digits) + step // self.unit * place
         model.problem.setObjective(self._objective)
 
     def rounded_weight(self, objective: int) -> int:
@@ -61,18 +56,18 @@ class Stage:
         problem = self._model.problem
         least = -((self._base + self.rounding - value) // self.unit)  # rounded up
         width = self.objective_of(ceiling) - least
-        window = Window(self.rounded_weight(least))
+        step, place = 0, 0
         if width > 0:
-            place = problem.add_variable(f"place_{self.unit}", 0, width, pulp.LpInteger)
-            window = Window(window.base, self.unit, place)
-        problem += self._objective >= least + window.place, f"window_{self.unit}"
-        return Stage(self._model, self.weight, window)
+            step = self.unit
+            place = problem.add_variable(f"place_{step}", 0, width, pulp.LpInteger)
+        problem += self._objective >= least + place, f"window_{self.unit}"
+        return Stage(self._model, self.weight, self.rounded_weight(least), step, place)
 
 
-def _unit(rest: Ints, window_unit: int) -> int:
+def _unit(rest: Ints, step: int) -> int:
     """Return a unit in which what is left of the weights is short: exactly so, if there is one."""
-    largest = max(int(abs(rest).max(initial=1)), window_unit)
-    divisor = math.gcd(int(np.gcd.reduce(rest)), window_unit) or 1
+    largest = max(int(abs(rest).max(initial=1)), step)
+    divisor = math.gcd(int(np.gcd.reduce(rest)), step) or 1
     if largest <= divisor * _LARGEST_COST:
         return divisor
     unit = 1
