@@ -16,7 +16,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from kaladont.files import write_file
 from kaladont.lab import load_runs
-from kaladont.lab.naming import exact_text, text
+from kaladont.lab.results import exact_text, text
 
 STUDIES = Path(__file__).parent
 RESULTS = STUDIES.parent / "results"

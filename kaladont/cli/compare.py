@@ -1,17 +1,14 @@
 """Run every strategy on a word list or a graph, and show how far each falls short of the bound."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
-from contextlib import contextmanager
 from decimal import Decimal
 
 from kaladont.cli.options import add_figure, add_json, add_question, question_from
-from kaladont.cli.output import live_progress, notice, print_json, print_table
+from kaladont.cli.output import Ticker, notice, print_json, print_table
 from kaladont.cli.source_options import add_source, words_from
 from kaladont.cli.strategy_options import add_strategy_options, strategy_options_from
 from kaladont.graph.weights import Amount
 from kaladont.lab.comparison import Comparison, Watcher, compare
-from kaladont.result import Result
 from kaladont.strategies import STRATEGIES
 from kaladont.wording import exact
 
@@ -32,15 +29,14 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     options, words = strategy_options_from(args), words_from(args)
-    with watching() as watch:
-        comparison = compare(
-            words,
-            args.strategy or STRATEGIES,
-            question_from(args),
-            options=options,
-            time_limit=args.time_limit,
-            watch=watch,
-        )
+    comparison = compare(
+        words,
+        args.strategy or STRATEGIES,
+        question_from(args),
+        options=options,
+        time_limit=args.time_limit,
+        watch=watcher(),
+    )
     for name, reason in comparison.skipped.items():
         notice(f"Skipped {name}: {reason}.")
 
@@ -57,11 +53,13 @@ def run(args: Namespace) -> int:
 
 
 def print_runs(comparison: Comparison) -> None:
+    graph = comparison.runs[0].graph
+    objective = "value" if graph.edges.weights else graph.question.objective
     rows = [
         {
             "strategy": result.strategy,
             "length": result.length,
-            **_objective(result),
+            objective: result.value if result.length and objective != "words" else None,
             "gap": comparison.gap(result),
             "by itself": comparison.own_value(result),
             "balanced": result.details.get("balanced"),
@@ -85,36 +83,18 @@ def print_runs(comparison: Comparison) -> None:
             print(f"By itself {result.strategy} is {loss} behind the plain sweep, its fallback.")
 
 
-def _objective(result: Result) -> dict[str, Amount | None]:
-    value = result.value if result.length else None
-    if result.graph.edges.weights:
-        return {"value": value}
-    return {"letters": value} if result.graph.question.objective == "letters" else {}
-
-
 def _cell(value: object) -> object:
     return exact(value) if isinstance(value, Decimal) else value
 
 
-@contextmanager
-def watching() -> Iterator[Watcher]:
-    """Show the running strategy: live in a terminal, and otherwise as one line each."""
-    from rich.progress import SpinnerColumn, TextColumn, TimeElapsedColumn
+def watcher() -> Watcher:
+    """Return a function that tells which strategy is running, and now and then how far it is."""
+    ticker = Ticker(patience=0)
 
-    tasks = {}
-    columns = SpinnerColumn(), TextColumn("{task.description}", markup=False), TimeElapsedColumn()
-    with live_progress(*columns) as progress:
+    def watch(name: str, value: Amount, bound: Amount | None) -> None:
+        state = f", best {value:,}" if value else ""
+        if bound is not None:
+            state += f", bound {bound:,}"
+        ticker.show(f"Running {name}", state)
 
-        def watch(name: str, value: Amount, bound: Amount | None) -> None:
-            if name not in tasks:
-                for task in progress.task_ids:
-                    progress.update(task, total=1, completed=1)
-                tasks[name] = progress.add_task(name, total=None)
-                if progress.disable:
-                    notice(f"Running {name}")
-            state = f"  best {value:,}" if value else ""
-            if bound is not None:
-                state += f", bound {bound:,}"
-            progress.update(tasks[name], description=name + state)
-
-        yield watch
+    return watch

@@ -9,7 +9,14 @@ from kaladont.cli.output import live_progress, notice
 from kaladont.errors import InputError
 from kaladont.lab.columns import outcome_of
 from kaladont.lab.log import LOG, Record
+from kaladont.lab.runner import run_study, verify_study
 from kaladont.wording import counted
+
+_RERUNS = {
+    "--force": ("all", "do every run again"),
+    "--changed": ("changed", "redo the runs of a strategy of yours that you have edited since"),
+    "--retry": ("failed", "redo failed runs"),
+}
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -22,28 +29,18 @@ def configure(parser: ArgumentParser) -> None:
     add("--jobs", type=int, default=1, metavar="N", help="runs at a time (default: 1)")
     add("--scheduler", metavar="ADDRESS", help="run on the Dask cluster at this address")
     add = running.add_mutually_exclusive_group().add_argument
-    add("--force", dest="rerun", action="store_const", const="all", help="do every run again")
-    add(
-        "--changed",
-        dest="rerun",
-        action="store_const",
-        const="changed",
-        help="redo the runs of a strategy of yours that you have edited since",
-    )
-    add("--retry", dest="rerun", action="store_const", const="failed", help="redo failed runs")
+    for flag, (rerun, about) in _RERUNS.items():
+        add(flag, dest="rerun", action="store_const", const=rerun, help=about)
     reporting = add_action("report", "Write a log's pages, LaTeX tables and PDF figures.", _report)
     reporting.add_argument("folder", metavar="FOLDER", help="a study's folder, or a folder of them")
-    add = add_action(
-        "verify", "Check all saved chains and certificates again.", _verify
-    ).add_argument
+    verifying = add_action("verify", "Check all saved chains and certificates again.", _verify)
+    add = verifying.add_argument
     add("spec", metavar="SPEC", help="the study file, which names the instances")
     add("--output", metavar="FOLDER", help="where the log is (default: results/<study>)")
 
 
 def _run(args: Namespace) -> int:
     from rich.progress import BarColumn, MofNCompleteColumn, TimeElapsedColumn
-
-    from kaladont.lab.runner import run_study
 
     if args.output == "":
         raise InputError("--output is empty. Name a folder.")
@@ -86,8 +83,6 @@ def _describe(record: Record) -> str:
 
 
 def _verify(args: Namespace) -> int:
-    from kaladont.lab.runner import verify_study
-
     if Path(args.spec).is_dir():
         raise InputError(
             "A log holds no instances, so name the study's file: "
@@ -101,7 +96,7 @@ def _verify(args: Namespace) -> int:
 
 
 def _report(args: Namespace) -> int:
-    from kaladont.lab.report import write_report
+    from kaladont.lab.report import write_report  # imports pandas and matplotlib
 
     folder = Path(args.folder)
     inside = [] if (folder / LOG).exists() else sorted(folder.glob(f"*/{LOG}"))

@@ -4,11 +4,13 @@ from collections.abc import Mapping
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from kaladont.graph.edges import Column
+from kaladont.graph.question import Question
+from kaladont.lab import comparison
+from kaladont.strategies import STRATEGIES
+
 if TYPE_CHECKING:
-    from kaladont.graph.edges import Column
-    from kaladont.graph.question import Question
-    from kaladont.lab.charts.gaps import ComparisonTable
-    from kaladont.lab.comparison import Strategies
+    from kaladont.lab.gaps import ComparisonTable
     from kaladont.lab.report import write_report
     from kaladont.lab.results import load_runs
     from kaladont.lab.runner import run_study, verify_study
@@ -26,11 +28,11 @@ _HOMES = {
 
 def compare(
     source: Any,
-    strategies: "Strategies | None" = None,
-    question: "Question | None" = None,
+    strategies: comparison.Strategies | None = None,
+    question: Question | None = None,
     *,
-    weight: "Column | None" = None,
-    group: "Column | None" = None,
+    weight: Column | None = None,
+    group: Column | None = None,
     options: Mapping[str, Any] | None = None,
     time_limit: float = 60.0,
 ) -> "ComparisonTable":
@@ -56,17 +58,9 @@ def compare(
     0  balance       2    1           feasible
     1    exact       3    0  certified optimal
     """
-    from kaladont.lab import comparison
-    from kaladont.strategies import STRATEGIES
-
+    names = list(STRATEGIES) if strategies is None else strategies
     return comparison.compare(
-        source,
-        list(STRATEGIES) if strategies is None else strategies,
-        question,
-        weight=weight,
-        group=group,
-        options=options,
-        time_limit=time_limit,
+        source, names, question, weight=weight, group=group, options=options, time_limit=time_limit
     ).to_frame()
 
 

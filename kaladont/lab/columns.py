@@ -1,9 +1,8 @@
 """The columns of a study's results, and those that follow from one run's status and trace."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from decimal import Decimal
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
-from math import inf, isnan, nan
+from math import inf
 from typing import Any
 
 # Each numeric column, and its name in a sentence or on an axis.
@@ -50,7 +49,6 @@ MAY_NEVER_COME = ("time_to_first", "time_to_target", "time_to_proof")
 MORE_IS_BETTER = ("length", "value", "share", "balanced", "change", "change_percent")
 DETAILS = "details."  # before the name of any figure that a strategy reports
 LISTED = "best_known."  # before the name of each column of the table of best known values
-_DETAIL_LABELS = {"plain": "the plain sweep", "surcharged": "the surcharged sweep"}
 FAILURES = ("crashed", "overran")
 
 Labels = Mapping[str, str]  # what a study calls its strategies, sources and columns in a report
@@ -62,32 +60,25 @@ def label(column: str, labels: Labels | None = None) -> str:
     >>> label("peak_mb"), label("details.cut_rounds"), label("words", {"words": "edges"})
     ('peak memory (MB)', 'cut rounds', 'edges')
     """
-    if labels and column in labels:
-        return labels[column]
-    name = column.removeprefix(DETAILS).removeprefix(LISTED)
-    return (MEASURES if name == column else _DETAIL_LABELS).get(name, name.replace("_", " "))
+    name = column.removeprefix(DETAILS).removeprefix(LISTED).replace("_", " ")
+    return (labels or {}).get(column, MEASURES.get(column, name))
+
+
+def capital(phrase: str) -> str:
+    return phrase[:1].upper() + phrase[1:]
 
 
 Trace = Sequence[Sequence[Any]]  # seconds, value or None, and bound or None
 
 SETTLED = ("optimal", "infeasible")
+TIMED_OUT = {"feasible": "timed out", "unknown": "timed out with no chain"}  # by status
 _NEARLY = 0.95  # a strategy may stop a little before its limit
 _EXHAUSTIVE = ("exact", "ilp")  # these give up only for want of time, but may foresee it early
 
 
-def exact_mean(values: Iterable[float]) -> float:
-    """Average numbers as the decimals that they print as, so that equal means compare equal.
-
-    >>> exact_mean([0.1, 0.1, 0.1]), sum([0.1, 0.1, 0.1]) / 3
-    (0.1, 0.10000000000000002)
-    """
-    known = [Decimal(str(value)) for value in values if not isnan(value)]
-    return float(sum(known) / len(known)) if known else nan
-
-
 def timed_out(strategy: str, status: str, seconds: float, time_limit: float) -> bool:
     """Say whether a run ended for want of time, without settling its question."""
-    if status in ("feasible", "unknown"):
+    if status in TIMED_OUT:
         return strategy.partition(" ")[0] in _EXHAUSTIVE or seconds >= _NEARLY * time_limit
     return status == "overran"
 
@@ -102,11 +93,7 @@ def outcome_of(status: str, *, certified: bool, timed_out: bool, refuted: bool =
         return "bound refuted"
     if status in SETTLED:
         return f"{'certified' if certified else 'claimed'} {status}"
-    if timed_out and status == "feasible":
-        return "timed out"
-    if timed_out and status == "unknown":
-        return "timed out with no chain"
-    return status
+    return TIMED_OUT.get(status, status) if timed_out else status
 
 
 def primal_gap(value: float, best: float) -> float:

@@ -12,7 +12,7 @@ from kaladont.graph.multigraph import build_graph
 from kaladont.graph.question import Question
 from kaladont.graph.weights import Amount, as_json
 from kaladont.inputs import load
-from kaladont.lab.columns import SETTLED, milestones, outcome_of, timed_out
+from kaladont.lab.columns import SETTLED, TIMED_OUT, milestones, timed_out
 from kaladont.lab.schema import plain
 from kaladont.proof.checker import Rejected
 from kaladont.result import Result
@@ -22,7 +22,7 @@ from kaladont.strategies.interface import Strategy, unhonoured
 from kaladont.wording import option
 
 if TYPE_CHECKING:
-    from kaladont.lab.charts.gaps import ComparisonTable
+    from kaladont.lab.gaps import ComparisonTable
 
 Watcher = Callable[[str, Any, Any], None]  # called with a strategy, its value and its bound
 # Names, functions, classes or objects. The keys of a mapping label them.
@@ -66,12 +66,13 @@ class Comparison:
         return own if own is not None and own < run.value else None
 
     def outcome(self, run: Result) -> str:
-        """Return a run's status, saying whose word an optimum rests on, and if time ran out."""
+        """Return a run's verdict, saying besides if it has a proof, or if time ran out."""
         if run.interrupted:
             return "interrupted"
-        stopped = timed_out(run.strategy, run.status, run.seconds, self.time_limit)
-        outcome = outcome_of(run.status, certified=run.proof is not None, timed_out=stopped)
-        return outcome if run in self.rivals else f"{outcome} for a changed model"
+        if timed_out(run.strategy, run.status, run.seconds, self.time_limit):
+            return run.verdict.replace(run.status, TIMED_OUT[run.status])
+        is_certified = run.status in SETTLED and run.proof is not None
+        return f"certified {run.verdict}" if is_certified else run.verdict
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -82,7 +83,7 @@ class Comparison:
 
     def to_frame(self) -> "ComparisonTable":
         """Return one row a strategy. Its `attrs["skipped"]` says which were left out, and why."""
-        from kaladont.lab.charts.gaps import ComparisonTable  # imports pandas and matplotlib
+        from kaladont.lab.gaps import ComparisonTable  # imports pandas and matplotlib
 
         table = ComparisonTable(list(map(self._row, self.runs)))
         table.attrs["skipped"] = dict(self.skipped)
@@ -142,14 +143,15 @@ def compare(
         raise InputError("None of these strategies can honour the question. Add exact or ilp.")
 
     runs: list[Result] = []
-    for name in [name for name in strategies if name not in skipped]:
+    for name, strategy in strategies.items():
         if runs and runs[-1].interrupted:
-            skipped[name] = "interrupted"
+            skipped.setdefault(name, "interrupted")
+        if name in skipped:
             continue
         progress = None if watch is None else partial(watch, name)
         if progress:
             progress(0, None)
-        result = solve(edges, strategies[name], question, time_limit=time_limit, progress=progress)
+        result = solve(edges, strategy, question, time_limit=time_limit, progress=progress)
         if isinstance(names, Mapping) or result.strategy in (run.strategy for run in runs):
             result = replace(result, strategy=name)
         runs.append(result)

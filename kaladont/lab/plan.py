@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -15,8 +15,8 @@ from kaladont.graph.question import Question
 from kaladont.graph.side import summed_columns
 from kaladont.inputs import file_behind, load
 from kaladont.lab.log import without_paths
-from kaladont.lab.plugins import Job, Plugin
-from kaladont.lab.programs import CarriedFile, Program
+from kaladont.lab.plugins import CarriedFile, Job, Plugin
+from kaladont.lab.programs import Program
 from kaladont.lab.schema import Trial, blaming, build, changed, plain, spell
 from kaladont.lab.study import Point, Study, beside
 from kaladont.tables.datasets import datasets, locate
@@ -47,7 +47,7 @@ def plan(study: Study) -> list[Run]:
     """Return a run for each point. Points that differ in nothing that matters share an id."""
     with blaming(str(study.path)):
         _check_datasets(study)
-        _check_names([point.plugin for point in study.points])
+        _check_names(study)
         planner, runs = _Planner(study.path.parent), []
         for point in study.points:
             with blaming(point.place):
@@ -108,7 +108,9 @@ class _Planner:
             parameters["seed"] = parameters["sample_seed"] = trial.seed
         if game:
             parameters["overlap"] = game["overlap"]
-        job = Job(drawn, question, trial.time_limit, self._arguments(point, trial))
+        job = Job(drawn, question, trial.time_limit, point.options)
+        if isinstance(point.plugin, Program):
+            job = self._for_program(point.plugin, job, point, trial)
         name = hashlib.sha256(text.encode()).hexdigest()[:16]
         return Run(name, point.plugin, job, without_paths(plain(parameters)), facts, point.notes)
 
@@ -127,22 +129,20 @@ class _Planner:
             self._lists[key] = replace(edges, origin=replace(edges.origin, dropped={}))
         return self._lists[key]
 
-    def _arguments(self, point: Point, trial: Trial) -> Mapping[str, Any]:
-        """Return a strategy's options, or what a program's placeholders stand for."""
-        if not isinstance(program := point.plugin, Program):
-            return point.options
-        usual = {"seed": 0, "time_limit": trial.time_limit}
-        values = program.values({**point.values, **usual, **point.options})
+    def _for_program(self, program: Program, job: Job, point: Point, trial: Trial) -> Job:
+        """Give a job what a program's placeholders stand for."""
+        known = {**point.values, "seed": 0, "time_limit": trial.time_limit, **point.options}
+        job = job._replace(options=program.values(known))
         if "source" not in program.placeholders:
-            return values
+            return job
         name = beside(self._folder, point.source) if isinstance(point.source, str) else ""
         path = file_behind(name) if name in datasets() else Path(name)
         if trial.sample is not None or not path.is_file():
             raise InputError(
-                f"{point.plugin.name} asks for {{source}}, but no file holds just this instance of "
+                f"{program.name} asks for {{source}}, but no file holds just this instance of "
                 f"{trial.source}. Give it {{edges}} instead."
             )
-        return values | {"source": self._read_file(path)}
+        return job._replace(file=self._read_file(path))
 
     def _instance(self, edges: Edges, trial: Trial, question: Question) -> _Instance:
         key = repr((id(edges), trial.sample, trial.seed, question))
@@ -182,10 +182,10 @@ def _loaded(source: Any, rules: Rules, reading: Reading) -> Edges:
     return load(source, weight=reading.weight, group=reading.group)
 
 
-def _check_names(plugins: Sequence[Plugin]) -> None:
-    versions = {plugin.name: plugin.versions for plugin in plugins}
-    for plugin in plugins:
-        if plugin.versions != versions[plugin.name]:
+def _check_names(study: Study) -> None:
+    versions: dict[str, Mapping[str, str]] = {}
+    for plugin in (point.plugin for point in study.points):
+        if versions.setdefault(plugin.name, plugin.versions) != plugin.versions:
             raise InputError(f"Two different strategies are named {plugin.name!r}. Rename one.")
 
 

@@ -3,17 +3,15 @@
 import os
 import pickle
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, field, is_dataclass
 from dis import Instruction, get_instructions
 from functools import lru_cache, partial
 from hashlib import sha256
 from importlib import import_module
-from importlib.machinery import SourceFileLoader
 from inspect import isfunction, signature, unwrap
 from io import BytesIO
-from operator import attrgetter
 from pathlib import Path
 from types import CodeType, FunctionType
 from typing import Any, NamedTuple
@@ -35,14 +33,31 @@ from kaladont.strategies.interface import Strategy, unhonoured
 Timed = AbstractContextManager[Mapping[str, float]]  # a block in which the run's clock runs
 
 _SOLVING = ("kaladont.strategies.", "kaladont.flow.", "kaladont.graph.reach")  # built-in modules
-_PARTS: dict[Any, Callable[[Any], Iterable[Any]]] = {  # what an object of each type is made of
-    list | tuple: iter,
-    dict: dict.items,
-    CodeType: attrgetter("co_code", "co_names", "co_consts"),
-    partial: attrgetter("func", "args", "keywords"),
-    property: lambda attribute: [attribute.fget],
-    np.ndarray | np.generic: lambda array: [array.tolist()],
-}
+
+
+class CarriedFile(NamedTuple):
+    """A file as it was when the study began. It travels with a run, so no disk need be shared."""
+
+    path: Path
+    data: bytes
+
+    @classmethod
+    def read(cls, path: Path) -> "CarriedFile":
+        try:
+            return cls(path.absolute(), path.read_bytes())
+        except OSError as error:
+            raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+
+    def here(self, spare: Path) -> Path:
+        """Return the file itself if this machine has it unchanged, and else a copy in `spare`."""
+        with suppress(OSError):
+            if self.path.read_bytes() == self.data:
+                return self.path
+        spare.mkdir()
+        copy = spare / self.path.name
+        copy.write_bytes(self.data)
+        copy.chmod(0o700)
+        return copy
 
 
 class Job(NamedTuple):
@@ -51,7 +66,8 @@ class Job(NamedTuple):
     edges: Edges
     question: Question
     time_limit: float
-    options: Mapping[str, Any]
+    options: Mapping[str, Any]  # for a program, the values of its placeholders
+    file: CarriedFile | None = None  # the source's own, if a program asks for it
 
 
 @dataclass(frozen=True)
@@ -63,13 +79,12 @@ class Plugin:
 
     name: str  # as the study has it, and part of a run's id
     versions: Mapping[str, str] = field(default_factory=dict)  # a hash for each of the user's files
-    path: Path | None = None
-    source: bytes = b""
+    file: CarriedFile | None = None
     given: Any = None  # the function, class or object itself, which `pickled` can send
 
     def load(self) -> Any:
-        if self.path:
-            return getattr(module_from(self.path, self.source), self.name.rpartition(":")[2])
+        if self.file:
+            return getattr(module_from(*self.file), self.name.rpartition(":")[2])
         return strategy_class(self.name) if self.given is None else self.given
 
     def option_types(self) -> dict[str, Any]:
@@ -96,26 +111,27 @@ class Plugin:
 
     def solve(self, job: Job, timed: Timed) -> Result:
         strategy = with_options(self.load(), job.options, self.name)
-        self._prepare(strategy)
-        with timed:
-            return solve(job.edges, strategy, job.question, time_limit=job.time_limit)
-
-    def _prepare(self, strategy: Strategy) -> None:
-        """Import whatever a strategy's code imports inside functions, and call its `prepare`."""
-        function: Any = unwrap(strategy)
-        function = function if isfunction(function) else type(strategy).__call__
-        _import_all([getattr(function, "__code__", None)])  # a notebook has no code to be read
-        home = getattr(function, "__module__", "")
-        waiting, seen = [_compiled(self.source) if self.path else _module_code(home)], {home}
-        while waiting:
-            if code := waiting.pop():
-                _import_all(_functions(code))
-                own = {n for n in _imports(code) if n in self.versions or n.startswith(_SOLVING)}
-                waiting += map(_module_code, own - seen)
-                seen |= own
+        self._import_ahead(strategy)
         prepare = getattr(strategy, "prepare", None)
         if callable(prepare) and not signature(prepare).parameters:
             prepare()
+        with timed:
+            return solve(job.edges, strategy, job.question, time_limit=job.time_limit)
+
+    def _import_ahead(self, strategy: Strategy) -> None:
+        """Import whatever a strategy's code imports, and so on through its own modules."""
+        function: Any = unwrap(strategy)
+        function = function if isfunction(function) else type(strategy).__call__
+        home = getattr(function, "__module__", "")
+        module = _compiled(self.file.data) if self.file else _module_code(home)
+        waiting, seen = [getattr(function, "__code__", None), module], {home}
+        for code in filter(None, waiting):
+            for name in sorted(set(_imports(code)) - seen):
+                seen.add(name)
+                with suppress(Exception):  # the strategy may never get there, or expect the failure
+                    import_module(name)
+                if name in self.versions or name.startswith(_SOLVING):
+                    waiting.append(_module_code(name))
 
 
 def find_plugin(strategy: Any, folder: Path) -> Plugin:
@@ -139,7 +155,7 @@ def find_plugin(strategy: Any, folder: Path) -> Plugin:
         path = folder / f"{home}.py"
     if home.endswith(".py") or path.is_file():
         strategy_class(f"{path}:{attribute}")  # says what is wrong, if anything is
-        return Plugin(strategy, _file_versions(path, path.stem), path.resolve(), path.read_bytes())
+        return Plugin(strategy, _file_versions(path, path.stem), CarriedFile.read(path.resolve()))
 
     is_package_beside = home and (folder / home.partition(".")[0]).is_dir()
     if is_package_beside and str(folder.resolve()) not in sys.path:
@@ -194,27 +210,19 @@ def _compiled(source: bytes) -> CodeType:
 
 
 def _module_code(name: str) -> CodeType | None:
-    loader = getattr(sys.modules.get(name), "__loader__", None)
-    is_readable = isinstance(loader, SourceFileLoader) and name != "__main__"
-    return loader.get_code(name) if loader and is_readable else None
-
-
-def _functions(code: CodeType) -> list[CodeType]:
-    """Return the code of the functions and classes that some code defines."""
-    return [inner for inner in code.co_consts if isinstance(inner, CodeType)]
-
-
-def _import_all(functions: Iterable[CodeType | None]) -> None:
-    for code in filter(None, functions):
-        for name in _imports(code):
-            with suppress(Exception):  # the strategy may never get there, or expect the failure
-                import_module(name)
+    """Return the code of a module that has been imported, if it has any."""
+    loader: Any = getattr(sys.modules.get(name), "__loader__", None)
+    with suppress(AttributeError, ImportError):
+        return loader.get_code(name)  # type: ignore[no-any-return]
+    return None
 
 
 def _instructions(code: CodeType) -> Iterator[Instruction]:
+    """Yield the instructions of some code, and of the functions and classes that it defines."""
     yield from get_instructions(code)
-    for function in _functions(code):
-        yield from _instructions(function)
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _instructions(constant)
 
 
 def _imports(code: CodeType) -> Iterator[str]:
@@ -243,9 +251,16 @@ def _definition(thing: Any, seen: set[int]) -> Iterator[str]:
 
 
 def _parts_of(thing: Any, seen: set[int]) -> Iterable[Any]:
-    for kinds, parts in _PARTS.items():
-        if isinstance(thing, kinds):
-            return parts(thing)
+    if isinstance(thing, list | tuple | dict):
+        return thing.items() if isinstance(thing, dict) else thing
+    if isinstance(thing, np.ndarray | np.generic):
+        return [thing.tolist()]
+    if isinstance(thing, CodeType):
+        return [thing.co_code, thing.co_names, thing.co_consts]
+    if isinstance(thing, partial):
+        return [thing.func, thing.args, thing.keywords]
+    if isinstance(thing, property):
+        return [thing.fget]
     if hasattr(thing, "__wrapped__"):  # a static method, a cache, or a function compiled by numba
         return [thing.__wrapped__]
     kind = thing if isinstance(thing, type | FunctionType) else type(thing)

@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from io import StringIO
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -22,8 +22,8 @@ from kaladont.graph.question import Question
 from kaladont.graph.side import summed_columns
 from kaladont.graph.weights import amount
 from kaladont.inputs.edge_list import EdgeList
-from kaladont.lab.plugins import Job, Plugin, Timed, short_hash
-from kaladont.lab.schema import parameter_types, plain
+from kaladont.lab.plugins import CarriedFile, Job, Plugin, Timed, short_hash
+from kaladont.lab.schema import PARAMETER_TYPES, plain
 from kaladont.processes import child, scratch_folder
 from kaladont.proof.checker import Rejected
 from kaladont.proof.verification import as_walk
@@ -41,31 +41,6 @@ _EVERY_FEATURE = (*vars(Question()), "weight", "group", "negative")
 
 class ProgramError(Exception):
     """A program could not be started, failed, or gave no valid chain."""
-
-
-class CarriedFile(NamedTuple):
-    """A file as it was when the study began. It travels with a run, so no disk need be shared."""
-
-    path: Path
-    data: bytes
-
-    @classmethod
-    def read(cls, path: Path) -> "CarriedFile":
-        try:
-            return cls(path.absolute(), path.read_bytes())
-        except OSError as error:
-            raise InputError(f"Cannot read {path}: {error.strerror}.") from None
-
-    def here(self, spare: Path) -> Path:
-        """Return the file itself if this machine has it unchanged, and else a copy in `spare`."""
-        with suppress(OSError):
-            if self.path.read_bytes() == self.data:
-                return self.path
-        spare.mkdir()
-        copy = spare / self.path.name
-        copy.write_bytes(self.data)
-        copy.chmod(0o700)
-        return copy
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -107,7 +82,7 @@ class Program(Plugin):
         return Path(found) if found else None
 
     def option_types(self) -> dict[str, Any]:
-        taken = {*_SUPPLIED, *parameter_types()} - {"seed"}
+        taken = {*_SUPPLIED, *PARAMETER_TYPES} - {"seed"}
         return {name: str | float | bool for name in self.placeholders if name not in taken}
 
     def outputs(self) -> Sequence[str]:
@@ -132,15 +107,14 @@ class Program(Plugin):
 
     def solve(self, job: Job, timed: Timed) -> Result:
         """Run the program with the clock running, and then score its chain."""
-        edges, question, _, values = job
         with scratch_folder() as folder:
-            chain, printed = folder / f"chain{chain_suffix(edges)}", folder / "printed"
+            chain, printed = folder / f"chain{chain_suffix(job.edges)}", folder / "printed"
             files = {"edges": folder / "edges.csv", "chain": chain, "python": Path(sys.executable)}
             if "edges" in self.placeholders:
-                files["edges"].write_bytes(_as_csv(build_graph(edges, question)).encode())
-            if "source" in values:
-                files["source"] = values["source"].here(folder / "source")
-            command = self._arguments({**values, **files}, folder)
+                files["edges"].write_bytes(_as_csv(build_graph(job.edges, job.question)).encode())
+            if job.file:
+                files["source"] = job.file.here(folder / "source")
+            command = self._arguments({**job.options, **files}, folder)
             home = self.folder if self.folder.is_dir() else folder
             try:
                 with (
@@ -153,7 +127,7 @@ class Program(Plugin):
                 raise ProgramError(f"the program could not be started: {error.strerror}") from None
             if status:
                 raise ProgramError(f"the program ended with {ending(status)}")
-            result = _scored(edges, question, chain if "chain" in self.placeholders else printed)
+            result = _scored(job, chain if "chain" in self.placeholders else printed)
         trace = [Point(times["seconds"], result.value, None)] if result.length else []
         return replace(result, seconds=times["seconds"], trace=trace)
 
@@ -205,7 +179,7 @@ def _as_csv(graph: Graph) -> str:
     return text.getvalue()
 
 
-def _scored(edges: Edges, question: Question, file: Path) -> Result:
+def _scored(job: Job, file: Path) -> Result:
     """Validate a chain as any strategy's is. An empty file says that none was found."""
     if not file.is_file():
         raise ProgramError("the program wrote no file at {chain}")
@@ -219,7 +193,7 @@ def _scored(edges: Edges, question: Question, file: Path) -> Result:
 
     program.honours = _EVERY_FEATURE  # type: ignore[attr-defined]
     try:
-        return solve(edges, program, question)
+        return solve(job.edges, program, job.question)
     except (InputError, Rejected) as fault:
         reason = str(fault).removeprefix("the program strategy gave a wrong answer: ")
         raise ProgramError(f"the program wrote an invalid chain: {reason}") from None

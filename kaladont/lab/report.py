@@ -13,13 +13,21 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from kaladont.errors import InputError
 from kaladont.files import StrPath, write_files
 from kaladont.lab import views
-from kaladont.lab.charts.over_time import draw_counts, draw_traces
-from kaladont.lab.charts.sheet import Chart, Sheet
-from kaladont.lab.charts.spreads import draw_spread
-from kaladont.lab.columns import DETAILS, FAILURES, LISTED, label
+from kaladont.lab.charts import Chart, Sheet, draw_spread
+from kaladont.lab.columns import DETAILS, FAILURES, LISTED, Labels, label
 from kaladont.lab.latex import escaped, latex_table
-from kaladont.lab.naming import exact_text, frequencies, instance_labels, variant_names
-from kaladont.lab.results import Results, logged_name, matching, public, read_results, with_columns
+from kaladont.lab.over_time import draw_counts, draw_traces
+from kaladont.lab.results import (
+    Results,
+    exact_text,
+    frequencies,
+    logged_name,
+    matching,
+    public,
+    read_results,
+    variant_names,
+    with_columns,
+)
 from kaladont.lab.schema import SEEDS, spell
 from kaladont.lab.tables import Summary, paired_table, summarise
 from kaladont.spreadsheet import to_csv
@@ -55,10 +63,8 @@ def write_report(path: StrPath) -> Report:
     folder, outline, runs = results.folder, results.outline, results.runs
     if runs.empty:
         raise InputError(f"{folder} has no finished run yet. Run the study first.")
-    warnings = list(_cautions(results))
-    contents = _Contents(results, warnings)
-    charts = list(contents.charts())
-    tables = [*contents.tables(), *contents.tests(), *contents.failures(), _provenance(runs)]
+    charts, tables, left_out = _contents(results)
+    warnings = [*_cautions(results), *left_out]
     page = {
         "title": outline["title"],
         "paragraphs": [p.strip() for p in outline["about"].split("\n\n") if p.strip()],
@@ -92,92 +98,83 @@ def write_report(path: StrPath) -> Report:
     return Report(written, warnings)
 
 
-class _Contents:
-    """Makes the views that a study asks for, or the default ones, and warns of any left out."""
+def _contents(results: Results) -> tuple[list[Chart], list[Summary], list[str]]:
+    """Make the views that a study asks for, or else the default ones. Warn of any left out."""
+    runs, outline = results.runs, results.outline
+    labels = {logged_name(name): shown for name, shown in outline.get("labels", {}).items()}
+    baseline = outline.get("baseline") or ""
+    against = label(baseline, labels) if isinstance(baseline, str) else spell(baseline)
+    strategies = list(variant_names(runs, labels=labels).unique())
+    copies = [name for name in results.varying if name in (*SEEDS, "repeat")]
+    factors = [name for name in results.varying if name not in copies] or ["strategy"]
+    defaults: dict[str, Sequence[views.View]] = {
+        "figure": views.default_figures(runs, factors),
+        "table": views.default_tables(runs, factors),
+        "test": [] if outline["tables"] else views.default_tests(runs),
+    }
 
-    def __init__(self, results: Results, warnings: list[str]) -> None:
-        self._runs, self._outline, self._warnings = results.runs, results.outline, warnings
-        labels = self._outline.get("labels", {})
-        self._labels = {logged_name(name): shown for name, shown in labels.items()}
-        varying = results.varying
-        self._copies = [name for name in varying if name in (*SEEDS, "repeat")]
-        self._factors = [name for name in varying if name not in self._copies] or ["strategy"]
-
-    def charts(self) -> Iterator[Chart]:
-        baseline = self._outline.get("baseline") or ""
-        against = label(baseline, self._labels) if isinstance(baseline, str) else spell(baseline)
-        strategies = list(variant_names(self._runs, labels=self._labels).unique())
-        default = views.default_figures(self._runs, self._factors)
-        for name, figure in self._asked("figure", default):
-            paint = _PAINTERS.get(figure.kind or "", draw_spread)
-            sheet = Sheet(figure, self._labels, against.replace('"', ""), strategies)
+    charts, tables, left_out = [], [], []
+    for kind, default in defaults.items():
+        asked = [views.VIEWS[kind](**view) for view in outline.get(f"{kind}s", [])]
+        for number, view in enumerate(asked or default, 1):
             try:
-                if chart := sheet.draw(paint, self._chosen(figure)):
-                    yield chart
+                if (chosen := _chosen(runs, view, labels)).empty:
+                    raise InputError("no run matches it.")
+                if isinstance(view, views.Figure):
+                    sheet = Sheet(view, labels, against.replace('"', ""), strategies)
+                    charts.append(sheet.draw(_PAINTERS.get(view.kind or "", draw_spread), chosen))
+                elif isinstance(view, views.Table):
+                    tables.append(summarise(chosen, view, labels))
                 else:
-                    self._warnings.append(f"{name} is left out. No run has values.")
-            except InputError as error:  # a missing font should not cost the tables
-                self._warnings.append(f"{name} is left out. {error}")
+                    tables += _tests(chosen, view, runs.loc[chosen.index], labels)
+            except InputError as error:  # a missing font, say, should not cost the rest
+                left_out.append(f"{kind.title()} {number} is left out: {error}")
 
-    def tables(self) -> Iterator[Summary]:
-        for name, table in self._asked("table", views.default_tables(self._runs, self._factors)):
-            if (chosen := self._chosen(table)).empty:
-                self._warnings.append(f"{name} is left out: no run matches it.")
-            else:
-                yield summarise(chosen, table, self._labels)
+    copies = [name for name in copies if name == "seed" or not runs[name].equals(runs.get("seed"))]
+    where = {"status": list(FAILURES)}
+    failures = views.Table(factors + copies, ["status", "error"], (), where, "Failed runs")
+    if not (failed := _chosen(runs, failures, labels)).empty:
+        tables.append(summarise(failed, failures, labels))
+    return charts, [*tables, _provenance(runs)], left_out
 
-    def tests(self) -> Iterator[Summary]:
-        default = [] if self._outline["tables"] else views.default_tests(self._runs)
-        for name, test in self._asked("test", default):
-            runs = self._chosen(test)
-            known = list(runs["strategy"].unique())
-            sides = [self._variants(runs, strategy) for strategy in test.strategies]
-            if [] in sides:
-                missing, others = test.strategies[sides.index([])], ", ".join(known) or "none"
-                why = f"it has no runs of {missing!r}, only of {others}"
-                self._warnings.append(f"{name} is left out: {why}.")
-                continue
-            for first in sides[0]:
-                rivals = [s for s in dict.fromkeys(chain(*sides[1:] or [known])) if s != first]
-                if table := paired_table(runs, test, first, rivals, self._labels):
-                    yield table
-                else:
-                    self._warnings.append(f"{name} is left out: {first} meets no other.")
 
-    def failures(self) -> Iterator[Summary]:
-        seed = self._runs.get("seed")
-        copies = [c for c in self._copies if c == "seed" or not self._runs[c].equals(seed)]
-        where = {"status": list(FAILURES)}
-        table = views.Table(self._factors + copies, ["status", "error"], (), where, "Failed runs")
-        if not (failed := self._chosen(table)).empty:
-            yield summarise(failed, table, self._labels)
+def _chosen(runs: pd.DataFrame, view: views.View, labels: Labels) -> pd.DataFrame:
+    """Return a view's runs, labelled, with each variant of a strategy by its own name."""
 
-    def _asked(self, kind: str, default: Sequence[views.View]) -> list[tuple[str, Any]]:
-        """Return the study's views of one kind, or else the default ones, each with its name."""
-        asked = [views.VIEWS[kind](**view) for view in self._outline.get(f"{kind}s", [])]
-        return [(f"{kind.title()} {n}", view) for n, view in enumerate(asked or default, 1)]
+    def instance(name: str, source: str) -> str:
+        if name in labels or not name.startswith(source):
+            return labels.get(name, name)
+        return labels.get(source, source) + name.removeprefix(source)
 
-    def _chosen(self, view: views.View) -> pd.DataFrame:
-        """Return a view's runs, labelled, with each variant of a strategy by its own name."""
-        runs = with_columns(self._runs[matching(self._runs, view.where)], views.columns_of(view))
-        parting = views.columns_of(view, parting=True)
-        named = {"strategy": variant_names(runs, parting, self._labels)}
-        named["source"] = runs["source"].map(lambda name: self._labels.get(name, name))
-        named["_instance"] = instance_labels(runs, self._labels)
-        named["_variant"] = variant_names(runs, labels=self._labels)
-        named["status"] = runs["_outcome"]
-        for name in ("instance", "variant"):
-            if runs[name].equals(runs[f"_{name}"]):  # and so is not a column of the user's
-                named[name] = named[f"_{name}"]
-        return runs.assign(**named)
+    runs = with_columns(runs[matching(runs, view.where)], views.columns_of(view))
+    named = {
+        "strategy": variant_names(runs, views.columns_of(view, views.PARTING), labels),
+        "source": [labels.get(name, name) for name in runs["source"]],
+        "status": runs["_outcome"],
+        "_instance": list(map(instance, runs["_instance"], runs["source"])),
+        "_variant": variant_names(runs, labels=labels),
+    }
+    for name in ("instance", "variant"):
+        if runs[name].equals(runs[f"_{name}"]):  # and so is not a column of the user's
+            named[name] = named[f"_{name}"]
+    return runs.assign(**named)
 
-    def _variants(self, runs: pd.DataFrame, name: str) -> list[str]:
-        """Return the variants that a strategy's name, a variant's name or a label stands for."""
-        logged, name = self._runs.loc[runs.index], logged_name(name)
-        is_meant = (logged["_variant"] == name) | (runs["strategy"] == name)
+
+def _tests(
+    runs: pd.DataFrame, test: views.PairedTest, unlabelled: pd.DataFrame, labels: Labels
+) -> Iterator[Summary]:
+    """Yield a table for each variant that the test's first name stands for."""
+    known, sides = list(runs["strategy"].unique()), []
+    for name in map(logged_name, test.strategies):
+        is_meant = (unlabelled["_variant"] == name) | (runs["strategy"] == name)
         if not is_meant.any():
-            is_meant = logged["strategy"].map(lambda own: name in (own, self._labels.get(own)))
-        return list(runs["strategy"][is_meant.astype(bool)].unique())
+            is_meant = [name in (own, labels.get(own)) for own in unlabelled["strategy"]]
+        if not any(is_meant):
+            raise InputError(f"it has no runs of {name!r}, only of {', '.join(known)}.")
+        sides.append(runs["strategy"][is_meant].unique())
+    rivals = dict.fromkeys(chain(*sides[1:]) if sides[1:] else known)
+    for first in sides[0]:
+        yield paired_table(runs, test, first, [name for name in rivals if name != first], labels)
 
 
 def _tally(runs: pd.DataFrame) -> str:

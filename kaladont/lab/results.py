@@ -1,7 +1,9 @@
-"""A study's folder as a DataFrame, with the columns that compare one run with another."""
+"""A study's folder as a DataFrame, with names for its runs and the columns that compare them."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from decimal import Decimal
+from math import isnan, nan
+from numbers import Real
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,10 +13,10 @@ import pandas as pd
 from kaladont.files import StrPath
 from kaladont.graph.question import Question
 from kaladont.lab import columns
-from kaladont.lab.columns import DETAILS, FAILURES, FROM_TRACE, JUDGED, MEASURES, SETTLED
+from kaladont.lab.columns import DETAILS, FROM_TRACE, JUDGED, MEASURES, SETTLED, Labels, label
 from kaladont.lab.log import LOG, Record, read_log, read_outline
-from kaladont.lab.naming import instance_names, variant_names, varied_options
 from kaladont.lab.schema import PARAMETER_DEFAULTS, SEEDS, defaults_of, plain
+from kaladont.wording import rounded
 from kaladont.words.reading import Reading
 from kaladont.words.rules import Rules
 
@@ -24,6 +26,14 @@ _NAMING = ["sample", "sample_seed", *defaults_of(Reading), *_PROBLEM[2:]]
 _EFFECTS = {1: "longer", 0: "equal", -1: "shorter"}
 _ADDED_LATER = (*columns.NEED_BASELINE, *FROM_TRACE)
 _ALWAYS = [name for name in ("status", *MEASURES, *columns.TEXTS) if name not in _ADDED_LATER]
+# The columns whose values say nothing alone, as "nt" does not.
+_TAKE_WORDS = (
+    *("start", "end", "first", "last", "require", "exclude", "weight", "pattern"),
+    *("via", "avoid", "at_most", "at_least", "one_way"),
+)
+# Parameters that tell variants apart if they vary on one instance. The last two can do so only
+# where a user's strategy has an option of that name.
+_OPTIONS_IF_VARIED = ["time_limit", "weight", "group"]
 
 
 class Results(NamedTuple):
@@ -75,15 +85,13 @@ def read_results(path: StrPath) -> Results:
     runs = _table([records[entry["id"]] for entry in entries], entries, parameters)
     _compare_with_best(runs)
     _judge(runs)
-    for name in JUDGED:
-        if name not in runs:
-            runs[name] = runs[f"_{name}"]
+    runs = runs.assign(**{name: runs[f"_{name}"] for name in JUDGED if name not in runs})
     if baseline := outline.get("baseline"):
         _compare_with_baseline(runs, baseline, outline.get("compare", "value"))
     pending, outdated = len(planned - records.keys()), len(records.keys() - planned)
     # An option that a strategy always has at one value tells no runs apart.
     fixed = {name for options in runs["_options"] for name in options}
-    fixed -= {name for _, own in runs.groupby("strategy") for name in varied_options(own)}
+    fixed -= {name for _, own in runs.groupby("strategy") for name in _varied_options(own)}
     varying = [p for p in parameters if p not in fixed and runs[p].nunique(dropna=False) > 1]
     return Results(log.parent, outline, runs, pending, outdated, varying)
 
@@ -105,7 +113,7 @@ def _table(
     # Without the notes, since one may have a parameter's name.
     inputs = pd.DataFrame(logged, columns=list(dict.fromkeys(_PROBLEM + _NAMING)))
     inputs["_model"] = ("as changed by " + runs["strategy"]).where(_has_changed_model(runs))
-    runs["_instance"] = instance_names(runs["source"], inputs[_NAMING], _alike(inputs, _PROBLEM))
+    runs["_instance"] = _instance_names(runs["source"], inputs[_NAMING], _alike(inputs, _PROBLEM))
     runs["_variant"] = variant_names(runs)
     return runs
 
@@ -210,7 +218,7 @@ def _judge(runs: pd.DataFrame) -> None:
             times |= columns.milestones(run["_trace"], run["_best"], limit)
         elif run["length"] > 0:  # logged without a trace, so only its end is known
             times["time_to_target"] = run["seconds"] if run["shortfall"] == 0 else None
-        elif status not in FAILURES:
+        elif status not in columns.FAILURES:
             times["primal_integral"] = limit
         judged.append({"_timed_out": stopped, "_outcome": outcome, **times})
     kinds = {"_timed_out": bool, "_outcome": object} | dict.fromkeys(FROM_TRACE, float)
@@ -231,7 +239,7 @@ def _compare_with_baseline(
         if not {"sample", "seed", "sample_seed"} & set(baseline):
             shared.add("sample_seed")
         is_base = matching(runs, baseline)
-        base = value.where(is_base).groupby(_alike(runs, shared)).transform(columns.exact_mean)
+        base = value.where(is_base).groupby(_alike(runs, shared)).transform(exact_mean)
     runs["change"] = difference(value, base)
     runs["change_percent"] = 100 * runs["change"] / base.abs().where(base != 0)
     runs["effect"] = runs["change"].mask(is_base).map(np.sign).map(_EFFECTS.get)
@@ -252,37 +260,106 @@ def difference(more: "pd.Series[float]", less: "pd.Series[float]") -> "pd.Series
     return pd.Series(exact, more.index, (more - less).dtype)
 
 
-# Complete whenever the run ends, or defined up to the time limit.
-_NEVER_CUT_SHORT = (*columns.OF_THE_LIST, "primal_integral", "peak_mb")
+def exact_mean(values: Iterable[float]) -> float:
+    """Average numbers as the decimals that they print as, so that equal means compare equal.
 
-
-def is_result(column: str) -> bool:
-    """Say whether a column depends on the strategy, and not only on the instance."""
-    return column.startswith(DETAILS) or (column in MEASURES and column not in columns.OF_THE_LIST)
-
-
-def measured(runs: pd.DataFrame, column: str) -> pd.DataFrame:
-    """Return a column as `y`, beside `cut`, which marks the runs that the time limit cut short.
-
-    A failed run has no result. One that never had a chain, the best known chain or a proof counts
-    as taking its whole time limit to get there: leaving it out would reward giving up.
+    >>> exact_mean([0.1, 0.1, 0.1]), sum([0.1, 0.1, 0.1]) / 3
+    (0.1, 0.10000000000000002)
     """
-    y = pd.to_numeric(runs[column], errors="coerce").astype(float)
-    cut = pd.Series(False, runs.index)
-    if is_result(column):
-        failed = runs["status"].isin(FAILURES)
-        y = y.mask(failed)
-        if column in columns.MAY_NEVER_COME:
-            cut = y.isna() & ~failed
-            if column == "time_to_first":
-                cut &= runs["length"] == 0  # or else it was logged without a trace
-            y = y.mask(cut, runs.get("time_limit"))
-        elif column not in _NEVER_CUT_SHORT:
-            cut = runs["_timed_out"] & y.notna()
-    return pd.DataFrame({"y": y, "cut": cut})
+    known = [Decimal(str(value)) for value in values if not isnan(value)]
+    return float(sum(known) / len(known)) if known else nan
 
 
-def cut_short(column: str) -> str:
-    """Say what the marked runs did, to follow the words "runs that" in a note."""
-    never = "never got there, counted at the time limit"
-    return never if column in columns.MAY_NEVER_COME else "met the time limit"
+# Values and runs as text, for tables, axes and titles.
+
+
+def text(value: Any) -> str:
+    """Write whole numbers in full, and others to three figures or to one decimal.
+
+    >>> [text(v) for v in (26552.0, 26547.25, 0.012345, 1.5, None, True)]
+    ['26,552', '26,547.2', '0.0123', '1.5', '–', 'yes']
+    """
+    if pd.isna(value):
+        return "–"
+    if pd.api.types.is_bool(value):
+        return "yes" if value else "no"
+    return rounded(float(value)) if isinstance(value, Real) else str(value)
+
+
+def exact_text(value: Any) -> str:
+    """Write a parameter unrounded, so that two of its values never look alike."""
+    return f"{value:,.15g}" if isinstance(value, float) and not pd.isna(value) else text(value)
+
+
+def group_names(
+    runs: pd.DataFrame, columns: Sequence[str], labels: Labels | None = None, usual: str = "default"
+) -> pd.Series:
+    """Name each run by its values in some columns, as in "ilp, cbc" or "overlap 3"."""
+
+    def part(column: str, value: Any) -> str:
+        if pd.isna(value):
+            return "whole list" if column == "sample" else ""
+        if pd.api.types.is_bool(value):
+            return label(column, labels) if value else ""
+        is_clear = isinstance(value, str) and column not in _TAKE_WORDS
+        return exact_text(value) if is_clear else f"{label(column, labels)} {exact_text(value)}"
+
+    rows = runs[list(columns)].astype(object).to_numpy()
+    names = [", ".join(filter(None, map(part, columns, row))) for row in rows]
+    return pd.Series([name or (usual if columns else "") for name in names], runs.index, object)
+
+
+def frequencies(column: "pd.Series[Any]") -> str:
+    """Say how often each value occurs, as in "3 optimal, 1 feasible"."""
+    return ", ".join(f"{n:,} {text(value)}" for value, n in column.value_counts().items())
+
+
+def _instance_names(sources: pd.Series, inputs: pd.DataFrame, problems: pd.Series) -> pd.Series:
+    """Name each problem by its source, and the inputs that tell it from that source's others.
+
+    `problems` is equal for runs that answer the same question on the same list.
+    """
+    names = sources.astype(object)
+    for _, own in inputs.groupby(sources):
+        varying = [name for name in own if own[name].nunique(dropna=False) > 1]
+        details = group_names(own, varying, usual="")
+        names[own.index] = (sources[own.index] + ", " + details).str.removesuffix(", ")
+    first = names.groupby(problems, sort=False).first()
+    namesake = first.groupby(first).cumcount() + 1  # a file that was edited between runs
+    return problems.map(first.where(namesake == 1, first + " (" + namesake.astype(str) + ")"))
+
+
+def variant_names(
+    runs: pd.DataFrame, shown: Collection[str] = (), labels: Labels | None = None
+) -> pd.Series:
+    """Name each run's strategy, with the options in which its runs differ, as "ilp (solver cbc)".
+
+    Seeds make no variant. Nor do the options in `shown`, which a table gives in columns of their
+    own. If more than two options vary, a name leaves out those that have their commonest value.
+    """
+    labels, names = labels or {}, runs["strategy"].astype(object)
+    for strategy, own in runs.groupby("strategy"):
+        options = {k: v for k, v in _varied_options(own).items() if k not in shown}
+        usual = {k: v.value_counts().idxmax() for k, v in options.items() if len(options) > 2}
+        for at in own.index:
+            details = ", ".join(
+                f"{label(name, labels)} {values[at]}"
+                for name, values in options.items()
+                if at in values and values[at] != usual.get(name)
+            )
+            suffix = f" ({details})" if details else ""
+            names[at] = labels.get(strategy + suffix, labels.get(strategy, strategy) + suffix)
+    return names
+
+
+def _varied_options(runs: pd.DataFrame) -> dict[str, pd.Series]:
+    """Return, as text, each option in which the runs of one strategy differ.
+
+    A run that was logged before an option existed has no value for it.
+    """
+    texts = [{name: exact_text(value) for name, value in own.items()} for own in runs["_options"]]
+    options = pd.DataFrame(texts, runs.index, dtype=object)
+    for name in runs.columns.intersection(_OPTIONS_IF_VARIED):
+        if runs.groupby("_instance")[name].nunique().max() > 1:
+            options[name] = runs[name].map(exact_text)
+    return {name: values.dropna() for name, values in options.items() if values.nunique() > 1}

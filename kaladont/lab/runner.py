@@ -1,30 +1,38 @@
-"""Running a study: do the runs that its log lacks, log each as it ends, and verify them later."""
+"""Running a study, here or on a Dask cluster, and verifying later what its runs saved."""
 
 import json
+import logging
 import os
+import pickle
 import warnings
 from collections import Counter
 from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import closing
+from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from threading import Event
-from typing import Literal, NamedTuple
+from time import sleep
+from typing import Any, Literal, NamedTuple
 
 from kaladont.errors import InputError, check_choice
-from kaladont.files import StrPath, read_unicode, write_file
-from kaladont.lab.cluster import on_cluster
+from kaladont.files import StrPath, read_unicode, write_file, write_files
 from kaladont.lab.columns import FAILURES
 from kaladont.lab.log import FORMAT, LOG, OUTLINE, Record, appending, read_log, read_outline
 from kaladont.lab.plan import Run, plan
+from kaladont.lab.plugins import Job, pickled
 from kaladont.lab.programs import Program, chain_suffix
 from kaladont.lab.schema import plain
-from kaladont.lab.study import Spec, Study, read_study
-from kaladont.lab.supervisor import Answer, execute
+from kaladont.lab.study import Settings, Spec, Study, read_study
+from kaladont.lab.worker import Answer, execute
 from kaladont.proof.checker import Rejected
 from kaladont.proof.verification import verify
 from kaladont.wording import counted, option
 
+_Answers = Generator[tuple[Run, Answer], None, None]  # in the order that the runs finish
+
+_PATIENCE = 10  # seconds to wait for a scheduler
+_POLL = 0.2
 _RESULTS = ("status", "length", "value", "bound", "certified", "balanced", "stranded", "chain")
 _SAVED = ("certificate", "chain_file")  # the fields that name a file
 
@@ -92,28 +100,33 @@ def run_study(
     study = read_study(spec)
     planned = plan(study)
     runs = {run.id: run for run in planned}
-    folder = _folder(study, output)
+    folder, settings = _folder(study, output), study.settings
     if scheduler is None:  # a cluster may have a program that this machine lacks
         _check_programs(planned)
 
+    def is_due(run: Run, record: Record | None) -> bool:
+        if record is None or rerun == "all" or (rerun == "changed" and _edited(run, record)):
+            return True
+        files = _files(run, record, settings)
+        if not all(field in record and (folder / name).is_file() for field, name in files.items()):
+            return True
+        return rerun == "failed" and record["status"] in FAILURES
+
     with appending(folder / LOG, on_wait) as append:
-        read_outline(folder)  # refuses to replace somebody else's file of that name
-        write_file(folder / OUTLINE, _outline(study, planned))
+        _write_outline(folder, study, planned)
         logged = read_log(folder / LOG)
-        due = [
-            run for run in runs.values() if _is_due(run, logged.get(run.id), rerun, study, folder)
-        ]
+        due = [run for run in runs.values() if is_due(run, logged.get(run.id))]
         progress(len(runs) - len(due), len(runs), None)
         if scheduler is None or not due:
-            answers = _on_this_machine(due, study.grace, jobs)
+            answers = _on_this_machine(due, settings.grace, jobs)
         else:
-            answers = on_cluster(due, study.grace, scheduler, on_idle)
+            answers = _on_cluster(due, settings.grace, scheduler, on_idle)
         with closing(answers):
             for done, (run, answer) in enumerate(answers, len(runs) - len(due) + 1):
                 texts = answer.pop("texts", {})
                 record = {"format": FORMAT, "id": run.id, "parameters": run.parameters}
                 record |= {**run.facts, **dict.fromkeys(_RESULTS), **answer}
-                for field, name in _files(run, record, study).items():
+                for field, name in _files(run, record, settings).items():
                     (folder / name).parent.mkdir(exist_ok=True)
                     write_file(folder / name, texts[field])
                     record[field] = name
@@ -159,8 +172,8 @@ def verify_study(spec: Spec, output: StrPath | None = None) -> Verification:
             faults.append(f"{name}: it is not in the log. It was not run, or its list was edited.")
             continue
         record = logged[run.id]
-        files = _files(run, record, study) | {k: record[k] for k in _SAVED if record.get(k)}
-        for field, file in files.items():
+        named = {field: record[field] for field in _SAVED if record.get(field)}
+        for field, file in (_files(run, record, study.settings) | named).items():
             try:
                 _verify_file(run, record, field, read_unicode(folder / file))
                 passed[field] += 1
@@ -174,7 +187,7 @@ def verify_study(spec: Spec, output: StrPath | None = None) -> Verification:
 
 
 def _verify_file(run: Run, record: Record, field: str, text: str) -> None:
-    edges, question, *_ = run.job
+    edges, question = run.job.edges, run.job.question
     if field == "chain_file":
         verdict = verify(edges, text, None, question)
         shown: Record = {"length": verdict.length, "value": verdict.value}
@@ -189,12 +202,12 @@ def _folder(study: Study, output: StrPath | None) -> Path:
     return Path("results", study.path.stem) if output is None else Path(output)
 
 
-def _files(run: Run, record: Record, study: Study) -> dict[str, str]:
+def _files(run: Run, record: Record, settings: Settings) -> dict[str, str]:
     """Return the files that a study keeps for a run, by the field of the log that names each."""
     files = {}
-    if study.certificates and record.get("certified"):
+    if settings.certificates and record.get("certified"):
         files["certificate"] = f"certificates/{run.id}.txt"
-    if study.chains and record.get("chain"):
+    if settings.chains and record.get("chain"):
         files["chain_file"] = f"chains/{run.id}{chain_suffix(run.job.edges)}"
     return files
 
@@ -214,19 +227,18 @@ def _edited(run: Run, record: Record) -> set[str]:
     return {name for name, now in run.plugin.versions.items() if then.get(name, now) != now}
 
 
-def _is_due(run: Run, record: Record | None, rerun: str | None, study: Study, folder: Path) -> bool:
-    if record is None or rerun == "all" or (rerun == "changed" and _edited(run, record)):
-        return True
-    files = _files(run, record, study)
-    if not all(field in record and (folder / name).is_file() for field, name in files.items()):
-        return True
-    return rerun == "failed" and record["status"] in FAILURES
+def _write_outline(folder: Path, study: Study, runs: Sequence[Run]) -> None:
+    """Note what a report needs and a rerun should not: editing it changes no run's id."""
+    read_outline(folder)  # refuses to replace somebody else's file of that name
+    entries = ({"id": run.id, "source": run.parameters["source"], **run.notes} for run in runs)
+    outline = {"format": FORMAT, **study.outline}
+    outline["code"] = {run.parameters["strategy"]: run.plugin.versions for run in runs}
+    outline["runs"] = list({repr(entry): entry for entry in entries}.values())
+    write_file(folder / OUTLINE, json.dumps(plain(outline), indent=1, ensure_ascii=False) + "\n")
 
 
-def _on_this_machine(
-    runs: Sequence[Run], grace: float, jobs: int
-) -> Generator[tuple[Run, Answer], None, None]:
-    """Yield each run with its answer, as they finish. Each thread minds one process at a time."""
+def _on_this_machine(runs: Sequence[Run], grace: float, jobs: int) -> _Answers:
+    """Do runs in threads, each of which minds one process at a time."""
     stop, pool = Event(), ThreadPoolExecutor(jobs)
     try:
         tasks = {pool.submit(execute, run.plugin, run.job, grace, stop.is_set): run for run in runs}
@@ -237,10 +249,90 @@ def _on_this_machine(
         pool.shutdown(cancel_futures=True)
 
 
-def _outline(study: Study, runs: Sequence[Run]) -> str:
-    """Return what a report needs and a rerun should not: editing it changes no run's id."""
-    entries = ({"id": run.id, "source": run.parameters["source"], **run.notes} for run in runs)
-    outline = {"format": FORMAT, **study.outline}
-    outline["code"] = {run.parameters["strategy"]: run.plugin.versions for run in runs}
-    outline["runs"] = list({repr(entry): entry for entry in entries}.values())
-    return json.dumps(plain(outline), indent=1, ensure_ascii=False) + "\n"
+def _on_cluster(
+    runs: Sequence[Run], grace: float, address: str, on_idle: Callable[[str], None]
+) -> _Answers:
+    """Do runs on Dask workers. Lists travel out with the runs, and output files travel back."""
+    try:
+        import distributed
+    except ImportError:
+        raise InputError("A scheduler needs Dask. Run: pip install 'kaladont[dask]'") from None
+    with ExitStack() as tidying:
+        # Or else Dask logs a traceback for each thing that a lost connection breaks.
+        for log in map(logging.getLogger, ("distributed.client", "distributed.batched")):
+            tidying.callback(log.setLevel, log.level)
+            log.setLevel(logging.CRITICAL + 1)
+        try:
+            client = distributed.Client(address, timeout=_PATIENCE, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise InputError(f"Cannot reach a Dask scheduler at {address}: {error}.") from None
+        lost = CancelledError, ConnectionError, RuntimeError, distributed.client.ClosedClientError
+        try:
+            idle = f"The Dask scheduler at {address} has no workers. Waiting for one to join."
+            yield from _gather(client, _submit(client, runs, grace), lambda: on_idle(idle))
+        except lost:
+            raise InputError(
+                f"Lost the Dask scheduler at {address}. Finished runs are in the log: "
+                "run the study again to do the rest."
+            ) from None
+        except (ImportError, OSError) as error:
+            raise InputError(
+                f"The cluster at {address} failed ({type(error).__name__}: {error}). Check "
+                "that it is up, with this kaladont installed. Finished runs are in the log."
+            ) from None
+        finally:
+            with suppress(OSError):  # a lost scheduler cannot be told
+                client.close()
+
+
+def _submit(client: Any, runs: Sequence[Run], grace: float) -> dict[Any, Run]:
+    # Each large part is sent once, as a task: scattered data would be lost with its worker.
+    # It is pickled here because Dask would take dataclasses apart in search of futures.
+    sent, tasks = {}, {}
+    for run in runs:
+        parts = run.plugin, run.job.edges, run.job.file
+        for part in parts:
+            if id(part) not in sent:
+                sent[id(part)] = client.submit(bytes, pickled(part), pure=False)
+        outputs = [name for name in run.plugin.outputs() if run.job.options.get(name)]
+        rest = pickled((run.job.question, run.job.time_limit, run.job.options, outputs))
+        shared = [sent[id(part)] for part in parts]
+        tasks[client.submit(_on_dask_worker, shared, rest, grace, pure=False)] = run
+    return tasks
+
+
+def _gather(client: Any, tasks: dict[Any, Run], on_idle: Callable[[], None]) -> _Answers:
+    """Wait for the tasks, and tell each time that the cluster is found without workers."""
+    import distributed
+
+    finishing, was_idle = distributed.as_completed(list(tasks), loop=client.loop), False
+    while tasks:
+        sleep(_POLL)
+        is_idle = client.status == "running" and not client.scheduler_info().get("workers")
+        if is_idle and not was_idle:
+            on_idle()
+        was_idle = is_idle
+        for task in finishing.next_batch(block=False):
+            try:
+                answer, files = task.result()
+                write_files(files)
+            except distributed.KilledWorker:
+                answer = {"status": "crashed", "error": "every Dask worker that took the run died"}
+            yield tasks.pop(task), answer
+
+
+def _on_dask_worker(shared: list[bytes], rest: bytes, grace: float) -> tuple[Answer, Any]:
+    """Do a run. Return its answer, and the files that it wrote by the names they should have."""
+    from distributed import get_worker
+
+    worker: Any = get_worker()
+    task = worker.state.tasks[worker.get_current_task()]
+    plugin, edges, file = map(pickle.loads, shared)
+    question, time_limit, options, outputs = pickle.loads(rest)
+    with TemporaryDirectory() as folder:
+        paths = {name: Path(folder, f"{name}-{Path(options[name]).name}") for name in outputs}
+        redirected = options | {name: str(path) for name, path in paths.items()}
+        job = Job(edges, question, time_limit, redirected, file)
+        # Dask cannot stop a thread, but it marks the task when the runner that wanted it is gone.
+        answer = execute(plugin, job, grace, lambda: task.state == "cancelled")
+        return answer, {options[k]: v.read_bytes() for k, v in paths.items() if v.is_file()}

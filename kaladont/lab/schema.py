@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, is_dataclass
 from decimal import Decimal
@@ -77,7 +77,17 @@ def fits(value: Any, annotation: Any) -> bool:
     return True
 
 
-def check_key(key: str, known: Sequence[str], what: str = "key") -> None:
+def parsed(kind: Any, block: Mapping[str, Any]) -> Any:
+    """Make a dataclass of a TOML table. Where it wants a list, one value stands for that list."""
+    types, given = field_types(kind), {}
+    for key, value in block.items():
+        check_key(key, types)
+        is_one_for_many = not fits(value, types[key]) and fits([value], types[key])
+        given[key] = checked(key, [value] if is_one_for_many else value, types[key])
+    return kind(**given)
+
+
+def check_key(key: str, known: Collection[str], what: str = "key") -> None:
     if key not in known:
         known = sorted(set(known))
         hint = did_you_mean(key, known) or f" Choose from {', '.join(known)}."
@@ -131,38 +141,33 @@ class Trial:
             raise InputError("The time limit must be a finite number of seconds.")
 
 
-PARTS = (Trial, Reading, Rules, Question)
-SEEDS = ("seed", "sample_seed", "strategy_seed")
-
-# In Python a question may name any object. A study names nodes and edges as text.
-_NAMED: dict[str, Any] = dict.fromkeys(("start", "end", "first", "last"), str | int | None)
-_NAMED |= dict.fromkeys(("require", "exclude"), Sequence[str])
-_NAMED |= dict.fromkeys(("via", "avoid"), Sequence[str | int])
-_NAMED |= dict.fromkeys(("at_most", "at_least"), Mapping[str, float])
-_NAMED["one_way"] = str | int | None
-_NAMED["start_near"] = str | tuple[float, float] | None
-_NAMED["keys_from"] = str | int | Sequence[str | int]
-
-
-def fields_of(kind: Any) -> dict[str, str]:
+def _keys(kind: Any) -> dict[str, str]:
     """Return each field by its key in study files and logs, which is its name as a flag."""
     return {"rules" if (kind, n) == (Rules, "name") else n: n for n in field_types(kind)}
-
-
-@cache
-def parameter_types() -> dict[str, Any]:
-    """Return the type of every parameter that is not a strategy's option."""
-    types = {key: field_types(kind)[n] for kind in PARTS for key, n in fields_of(kind).items()}
-    return {key: _NAMED.get(key, t) for key, t in types.items()} | dict.fromkeys(SEEDS, int)
 
 
 def defaults_of(kind: Any) -> dict[str, Any]:
     """Return the default of each field of a dataclass, or option of a strategy, by key."""
     defaults = option_defaults(kind)
-    return {key: defaults[name] for key, name in fields_of(kind).items()}
+    return {key: defaults[name] for key, name in _keys(kind).items()}
 
 
-PARAMETER_DEFAULTS = {key: value for part in PARTS for key, value in defaults_of(part).items()}
+_PARTS = (Trial, Reading, Rules, Question)
+SEEDS = ("seed", "sample_seed", "strategy_seed")
+
+# The parameters of a run are all its keys but the strategy's options.
+PARAMETER_DEFAULTS = {key: value for part in _PARTS for key, value in defaults_of(part).items()}
+PARAMETER_TYPES = {
+    **{key: field_types(part)[name] for part in _PARTS for key, name in _keys(part).items()},
+    **dict.fromkeys(SEEDS, int),
+    # In Python a question may name any object. A study names nodes and edges as text.
+    **dict.fromkeys(("start", "end", "first", "last", "one_way"), str | int | None),
+    **dict.fromkeys(("require", "exclude"), Sequence[str]),
+    **dict.fromkeys(("via", "avoid"), Sequence[str | int]),
+    **dict.fromkeys(("at_most", "at_least"), Mapping[str, float]),
+    "start_near": str | tuple[float, float] | None,
+    "keys_from": str | int | Sequence[str | int],
+}
 
 
 def changed(part: Any) -> dict[str, Any]:
@@ -172,13 +177,13 @@ def changed(part: Any) -> dict[str, Any]:
     {'overlap': 3}
     """
     defaults = defaults_of(type(part))
-    values = {key: getattr(part, name) for key, name in fields_of(type(part)).items()}
+    values = {key: getattr(part, name) for key, name in _keys(type(part)).items()}
     return {key: v for key, v in values.items() if plain(v) != plain(defaults[key])}
 
 
 def build(kind: Any, point: Mapping[str, Any]) -> Any:
     """Make one of the dataclasses from its keys in a point of the grid."""
-    names = {key: name for key, name in fields_of(kind).items() if key in point}
+    names = {key: name for key, name in _keys(kind).items() if key in point}
     with blaming(spell({key: point[key] for key in names})):
         return kind(**{name: point[key] for key, name in names.items()})
 

@@ -4,7 +4,7 @@ import os
 import re
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, dataclass, field
 from fnmatch import fnmatchcase
 from glob import glob
 from itertools import product
@@ -20,7 +20,7 @@ from kaladont.lab.best_known import best_known_notes
 from kaladont.lab.columns import COLUMNS, DETAILS, MEASURES, NEED_BASELINE, RESERVED
 from kaladont.lab.plugins import Plugin, find_plugin
 from kaladont.lab.programs import Program
-from kaladont.lab.schema import SEEDS, blaming, check_key, checked, fits, parameter_types
+from kaladont.lab.schema import PARAMETER_TYPES, SEEDS, blaming, check_key, checked, fits, parsed
 from kaladont.lab.views import VIEWS, check_column, parse_view
 from kaladont.strategies import STRATEGIES
 from kaladont.tables.datasets import datasets
@@ -30,40 +30,48 @@ MOST_RUNS = 100_000
 
 _Block = Mapping[str, Any]
 Spec = StrPath | _Block
-_Blocks = Sequence[_Block]
 _Notes = Mapping[str, str | float]
 
-# The keys of a study that are no parameters of its runs.
-_SETTINGS = {
-    "version": int | str,
-    "title": str,
-    "about": str,
-    "certificates": bool,
-    "chains": bool,
-    "grace": float,
-    "best_known": str,
-    "baseline": str | Mapping[str, str | float | bool],
-    "compare": str,
-    "commands": Mapping[str, Sequence[str]],
-    "labels": Mapping[str, str],
-    "grid": _Blocks,
-    "table": _Blocks,
-    "figure": _Blocks,
-    "test": _Blocks,
-}
 _RANGE = re.compile(r"(\d{1,18})\.\.(\d{1,18})")
 _MAKER = re.compile(r"(overlaps:|ladders:\d+:|)(.*)", re.S)  # how a graph is made, and from what
-# Common words, which a user's own option or note of the same name takes over.
-_YIELDING = (
+# Parameters and settings whose names an older study may use for an option or a note of its own.
+_YIELDING = {
     *("weight", "group", "undirected", "simple", "treat", "keys_from", "at_most", "at_least"),
     *("per_group", "via", "avoid", "one_way", "largest_component", "start_near"),
-)
-# A user's strategy may have an option of such a name. Unless it holds tables, it is that option.
-_YIELDING_SETTINGS = ("test", "labels", "commands", "chains", "best_known")
-_REPORTING: _Block = {"about": "", "baseline": None, "compare": "value", "labels": {}}  # defaults
+    *("sample_seed", "strategy_seed", "test", "labels", "commands", "chains", "best_known"),
+}
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The keys of a study that are no parameters of its runs."""
+
+    title: str = ""
+    about: str = ""
+    baseline: str | Mapping[str, str | float | bool] | None = None
+    compare: str = "value"
+    labels: Mapping[str, str] = field(default_factory=dict)
+    best_known: str = ""
+    commands: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    certificates: bool = False
+    chains: bool = False
+    grace: float = 10.0
+    grid: Sequence[_Block] = ()
+    table: Sequence[_Block] = ()
+    figure: Sequence[_Block] = ()
+    test: Sequence[_Block] = ()
+
+    def __post_init__(self) -> None:
+        if not self.grace >= 0:
+            raise InputError("grace: expected a number of seconds.")
+
+
+_SETTINGS = list(asdict(Settings()))
 
 
 class Point(NamedTuple):
+    """One combination of a grid's values."""
+
     place: str  # where in the file, for messages
     values: Mapping[str, Any]
     options: Mapping[str, Any]  # those of the strategy
@@ -74,11 +82,9 @@ class Point(NamedTuple):
 
 class Study(NamedTuple):
     path: Path  # for a dict, a name in the current folder
+    settings: Settings
     points: Sequence[Point]
     outline: dict[str, Any]  # the settings and views of its report, which change no run's id
-    certificates: bool = False
-    chains: bool = False
-    grace: float = 10.0
 
 
 def read_study(path: Spec) -> Study:
@@ -119,126 +125,124 @@ def _parse(path: Path, document: dict[str, Any]) -> Study:
     if (version := str(document.pop("version", VERSION))) != str(VERSION):
         remedy = "Upgrade kaladont" if version.isdecimal() else f"Write `version = {VERSION}`"
         raise InputError(f"This release reads version {VERSION}, not {version!r}. {remedy}.")
-    held_back = [key for key in _YIELDING_SETTINGS if not fits(document.get(key), _Block | _Blocks)]
-    settings = _pop_settings(document, [key for key in _SETTINGS if key not in held_back])
-    if not settings.get("grace", 0) >= 0:
-        raise InputError("grace: expected a number of seconds.")
+    given = {"title": path.stem}
+    for key in _SETTINGS:
+        may_be_option = key in _YIELDING and not fits(document.get(key), _Block | Sequence[_Block])
+        if key in document and not may_be_option:
+            given[key] = document.pop(key)
+    points = _expand(document, parsed(Settings, given), path.parent)
+    options = {option for point in points for option in point.options}
+    given |= {key: document.pop(key) for key in _SETTINGS if key in document.keys() - options}
+    _check_used(document, points)
+    settings = parsed(Settings, given)
 
-    blocks, commands, grids = settings.pop("grid", []), settings.pop("commands", {}), []
-    for number, own in enumerate(blocks or [{}], 1):
-        place = f"grid {number}" if blocks else ""
-        with blaming(place):
-            grids.append(_Grid(place, document, own, path.parent, commands))
-    options = {option for grid in grids for option in grid.options}
-    settings |= _pop_settings(document, [key for key in held_back if key not in options])
-    points = _expand(document, grids)
-    if "best_known" in settings:
+    if settings.best_known:
         with blaming("best_known"):
-            table = beside(path.parent, settings.pop("best_known"))
+            table = beside(path.parent, settings.best_known)
             rows = best_known_notes([point.values for point in points], table)
         points = [p._replace(notes={**p.notes, **row}) for p, row in zip(points, rows, strict=True)]
+    return Study(path, settings, points, _outline(settings, points))
 
-    outline = {key: settings.pop(key, v) for key, v in {"title": path.stem, **_REPORTING}.items()}
-    inputs = [*parameter_types(), *options, *{name for point in points for name in point.notes}]
+
+def _outline(settings: Settings, points: Sequence[Point]) -> dict[str, Any]:
+    """Return what the report needs, checked against the columns that the runs will have."""
+    inputs = set(PARAMETER_TYPES).union(*({*point.options, *point.notes} for point in points))
+    baseline = settings.baseline
     with blaming("baseline"):
-        _check_baseline(outline["baseline"], points, inputs)
+        if isinstance(baseline, Mapping):
+            for key in baseline:
+                check_key(key, inputs, "parameter")
+        elif baseline and not baseline.startswith(DETAILS):
+            notes = (point.notes.get(baseline) for point in points)
+            if not any(isinstance(note, int | float) for note in notes):
+                raise InputError(f"No grid has a number named {baseline!r} in its notes.")
     with blaming("compare"):
-        check_column(outline["compare"], list(MEASURES))
-    columns = [c for c in (*inputs, *COLUMNS) if outline["baseline"] or c not in NEED_BASELINE]
+        check_column(settings.compare, MEASURES)
+
+    kept = ("title", "about", "baseline", "compare", "labels")
+    outline = {key: getattr(settings, key) for key in kept}
+    columns = [name for name in (*inputs, *COLUMNS) if baseline or name not in NEED_BASELINE]
     for key, kind in VIEWS.items():
         outline[f"{key}s"] = views = []
-        for number, block in enumerate(settings.pop(key, []), 1):
+        for number, block in enumerate(getattr(settings, key), 1):
             with blaming(f"{key} {number}"):
                 views.append(asdict(parse_view(kind, block, columns)))
-    return Study(path, points, outline, **settings)
+    return outline
 
 
-def _pop_settings(document: dict[str, Any], keys: Sequence[str]) -> dict[str, Any]:
-    settings = {}
-    for key in keys:
-        if key in document:
-            value, kind = document.pop(key), _SETTINGS[key]
-            is_lone_block = kind == _Blocks and isinstance(value, dict)
-            settings[key] = checked(key, [value] if is_lone_block else value, kind)
-    return settings
-
-
-def _check_baseline(baseline: Any, points: Sequence[Point], inputs: Sequence[str]) -> None:
-    if isinstance(baseline, str):
-        is_note = any(fits(point.notes.get(baseline), float) for point in points)
-        if not is_note and not baseline.startswith(DETAILS):
-            raise InputError(f"No grid has a number named {baseline!r} in its notes.")
-    else:
-        for key in baseline or ():
-            check_key(key, inputs, "parameter")
-
-
-class _Grid:
-    """One [[grid]] with the keys that it inherits, checked but not yet expanded."""
-
-    def __init__(
-        self, place: str, shared: _Block, own: _Block, folder: Path, commands: _Block
-    ) -> None:
-        self.place, self.own, self._keys = place, own, {**shared, **own}
-        self._keys.pop("notes", None)
-        above, below = (checked("notes", keys.get("notes", {}), _Notes) for keys in (shared, own))
-        self._notes = above | below
-        strategies = _several("strategy", self._keys.pop("strategy", "exact"))
-        with blaming("strategy"):
-            self._plugins = [_plugin(strategy, folder, commands) for strategy in strategies]
-        self._takes = [plugin.option_types() for plugin in self._plugins]
-        self.options = {key for types in self._takes for key in types}
-        yielded = self.options & {*_YIELDING, *SEEDS} - {"seed"}
-        self._types = {key: t for key, t in parameter_types().items() if key not in yielded}
-        self._check_names()
-        self._sources = _sources(self._keys["source"], folder)
-        self._axes = _axes(self._keys | {"source": list(self._sources)}, self._types)
-        # A strategy's seed is not an axis of its own, but follows the study's.
-        self._option_axes = [_axes(self._keys, types, but="seed") for types in self._takes]
-
-    def _check_names(self) -> None:
-        """Refuse a key that means nothing here, and a note that would hide a column."""
-        known = [*self._types, *self.options]
-        for key in self._keys:
-            if key not in known and key in _SETTINGS and key in self.own:
-                raise InputError(f"The key {key!r} belongs above the first [[grid]].")
-            if key not in known:
-                built_in = [key for name in STRATEGIES for key in Plugin(name).option_types()]
-                check_key(key, [*known, *built_in, *_SETTINGS, "notes"])
-        for name in self._notes:
-            if name in (*known, *RESERVED) and (name not in _YIELDING or name in self._keys):
-                raise InputError(f"notes: {name!r} is already a column. Choose another name.")
-        if "source" not in self._keys:
-            raise InputError("The key 'source' is missing. Add one, such as source = 'words.txt'.")
-
-    @property
-    def size(self) -> int:
-        variants = sum(prod(map(len, axes.values())) for axes in self._option_axes)
-        return prod(map(len, self._axes.values())) * variants
-
-    def points(self) -> Iterator[Point]:
-        strategies = list(zip(self._plugins, self._option_axes, self._takes, strict=True))
-        for values in _combinations(self._axes):
-            seed = values.get("strategy_seed", values.get("seed"))
-            source = self._sources[values["source"]]
-            for plugin, axes, takes in strategies:
-                named = values | {"strategy": plugin.name}
-                seeded = {"seed": seed} if "seed" in takes and seed is not None else {}
-                for options in _combinations(axes):
-                    yield Point(self.place, named, options | seeded, self._notes, plugin, source)
-
-
-def _expand(shared: _Block, grids: Sequence[_Grid]) -> list[Point]:
-    """Return the points of all grids, refusing too many of them, and any key that none uses."""
-    _check_size(sum(grid.size for grid in grids))
+def _expand(shared: _Block, settings: Settings, folder: Path) -> list[Point]:
+    """Return the points of every grid. A study without a [[grid]] has one that adds nothing."""
     points: list[Point] = []
-    for grid in grids:
-        own = list(grid.points())
-        with blaming(grid.place):
-            _check_used(grid.own, own)
-        points += own
-    _check_used(shared, points)
+    for number, own in enumerate(settings.grid or [{}], 1):
+        place = f"grid {number}" if settings.grid else ""
+        with blaming(place):
+            above, below = (checked("notes", of.get("notes", {}), _Notes) for of in (shared, own))
+            keys = {**shared, **own, "notes": above | below}
+            strategies = _several("strategy", keys.pop("strategy", "exact"))
+            with blaming("strategy"):
+                plugins = [_plugin(each, folder, settings.commands) for each in strategies]
+            grid = list(_grid(place, keys, plugins, folder, earlier=len(points)))
+            _check_used(own, grid)
+        points += grid
     return points
+
+
+def _grid(
+    place: str, keys: _Block, plugins: Sequence[Plugin], folder: Path, earlier: int
+) -> Iterator[Point]:
+    """Yield a grid's points, unless they are too many to follow those of the `earlier` grids."""
+    takes = [plugin.option_types() for plugin in plugins]
+    options = {option for types in takes for option in types}
+    parameters = {k: v for k, v in PARAMETER_TYPES.items() if k not in options & _YIELDING}
+    for name in keys["notes"]:
+        is_free = name in _YIELDING and name not in keys and name not in SEEDS
+        if name in (*parameters, *options, *RESERVED) and not is_free:
+            raise InputError(f"notes: {name!r} is already a column. Choose another name.")
+    if "source" not in keys:
+        raise InputError("The key 'source' is missing. Add one, such as source = 'words.txt'.")
+
+    sources = _sources(keys["source"], folder)
+    axes = _axes({**keys, "source": list(sources)}, parameters)
+    # A strategy's seed is not an axis of its own, but follows the study's.
+    unseeded = {key: value for key, value in keys.items() if key != "seed"}
+    option_axes = [_axes(unseeded, types) for types in takes]
+    variants = sum(prod(map(len, own.values())) for own in option_axes)
+    _check_size(earlier + variants * prod(map(len, axes.values())))
+
+    for values in _combinations(axes):
+        seed, source = values.get("strategy_seed", values.get("seed")), sources[values["source"]]
+        for plugin, types, own in zip(plugins, takes, option_axes, strict=True):
+            named = values | {"strategy": plugin.name}
+            seeded = {"seed": seed} if "seed" in types and seed is not None else {}
+            for chosen in _combinations(own):
+                yield Point(place, named, chosen | seeded, keys["notes"], plugin, source)
+
+
+def _check_used(block: _Block, points: Sequence[Point]) -> None:
+    """Refuse a key that has no effect on any of these points."""
+    used = {"notes"}.union(*map(_keys_used, points))
+    if (key := next((key for key in block if key not in used), None)) is None:
+        return
+    if key in _SETTINGS:
+        raise InputError(f"The key {key!r} belongs above the first [[grid]].")
+    if key in SEEDS:
+        raise InputError(
+            f"Nothing here uses {key!r}: it draws no sample, and seeds no strategy. "
+            "To time a run again, use repeat = [1, 2, 3]."
+        )
+    plugins = {point.plugin.name: point.plugin for point in points}.values()
+    options = [k for plugin in (*plugins, *map(Plugin, STRATEGIES)) for k in plugin.option_types()]
+    check_key(key, [*PARAMETER_TYPES, *options, *_SETTINGS, "notes"])
+    raise InputError(f"No strategy here takes {key!r}. Remove it, or add one that does.")
+
+
+def _keys_used(point: Point) -> set[str]:
+    used = (point.values.keys() - SEEDS) | (point.options.keys() - {"seed"})
+    if point.values.get("sample"):
+        used.add("sample_seed" if "sample_seed" in point.values else "seed")
+    if "seed" in point.options:
+        used.add("strategy_seed" if "strategy_seed" in point.values else "seed")
+    return used
 
 
 def beside(folder: Path, name: str) -> str:
@@ -314,11 +318,9 @@ def _several(key: str, value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
-def _axes(keys: _Block, types: _Block, but: str = "") -> dict[str, list[Any]]:
+def _axes(keys: _Block, types: _Block) -> dict[str, list[Any]]:
     """Return the values to try for each of the keys that has a type."""
-    return {
-        key: _axis(key, v, types[key]) for key, v in keys.items() if key in types and key != but
-    }
+    return {key: _axis(key, value, types[key]) for key, value in keys.items() if key in types}
 
 
 def _axis(key: str, value: Any, annotation: Any) -> list[Any]:
@@ -338,24 +340,3 @@ def _axis(key: str, value: Any, annotation: Any) -> list[Any]:
 
 def _combinations(axes: Mapping[str, Sequence[Any]]) -> Iterator[dict[str, Any]]:
     return (dict(zip(axes, values, strict=True)) for values in product(*axes.values()))
-
-
-def _check_used(block: _Block, points: Sequence[Point]) -> None:
-    for key in block:
-        if key != "notes" and not any(key in p.values or key in p.options for p in points):
-            raise InputError(f"No strategy here takes {key!r}. Remove it, or add one that does.")
-    for key in SEEDS:
-        if key in block and not any(key in _seeds_used(point) for point in points):
-            raise InputError(
-                f"Nothing here uses {key!r}: it draws no sample, and seeds no strategy. "
-                "To time a run again, use repeat = [1, 2, 3]."
-            )
-
-
-def _seeds_used(point: Point) -> set[str]:
-    used = set(point.options) - {"seed"}
-    if point.values.get("sample"):
-        used.add("sample_seed" if "sample_seed" in point.values else "seed")
-    if "seed" in point.options:
-        used.add("strategy_seed" if "strategy_seed" in point.values else "seed")
-    return used

@@ -6,18 +6,34 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_any_real_numeric_dtype as is_numeric
 
 from kaladont.arrays import Ints
+from kaladont.errors import InputError
 from kaladont.lab import statistics
-from kaladont.lab.columns import FAILURES, MAY_NEVER_COME, MEASURES, MORE_IS_BETTER, Labels, label
-from kaladont.lab.naming import capital, exact_text, frequencies, group_names, is_numeric, text
-from kaladont.lab.results import cut_short, difference, is_result, measured
+from kaladont.lab.columns import (
+    FAILURES,
+    MAY_NEVER_COME,
+    MEASURES,
+    MORE_IS_BETTER,
+    Labels,
+    capital,
+    label,
+)
+from kaladont.lab.results import difference, exact_text, frequencies, group_names, text
+from kaladont.lab.statistics import cut_short, is_result, measured
 from kaladont.lab.views import PairedTest, Statistic, Table
 from kaladont.wording import listed
 
 _AMOUNTS = ("value", "bound", "gap", "shortfall", "change")  # one run's is given with all decimals
 _SIZES = ("value", "length")
 _LIMITS = ("bound", "best_known")
+_STATISTICS = {
+    "shifted-geomean": "shifted geometric mean",
+    "min": "minimum",
+    "max": "maximum",
+    "std": "standard deviation",
+}
 _MARKS = {
     "†": "† Runs that the time limit stopped: the time is a lower bound, and the result is the "
     "best so far.",
@@ -43,7 +59,7 @@ class _Cell(NamedTuple):
     merit: float = -np.inf  # the more the better; by default it cannot be the best of its row
 
 
-def summarise(runs: pd.DataFrame, table: Table, labels: Labels | None = None) -> Summary:
+def summarise(runs: pd.DataFrame, table: Table, labels: Labels) -> Summary:
     """Return a table as text, with a note that says what its numbers and marks are."""
     runs = runs.reset_index(drop=True)
     spread = group_names(runs, table.columns, labels).to_numpy()
@@ -177,14 +193,14 @@ def _brackets(sample: Any, level: float, statistic: Statistic = "mean", shift: f
     return "" if np.isnan(low) else f" [{text(low)}, {text(high)}]"
 
 
-def _method(values: Sequence[_Column], table: Table, labels: Labels | None) -> str:
+def _method(values: Sequence[_Column], table: Table, labels: Labels) -> str:
     """Say what the numbers are, unless each is one run's."""
     sizes = {size for column in values for size in column.sizes}
     if all(runs == 1 for runs, _ in sizes):
         return ""
     columns: dict[str, list[str]] = {}
     for column in (column for column in values if column.sizes):
-        kind = statistics.NAMES.get(column.statistic, column.statistic)
+        kind = _STATISTICS.get(column.statistic, column.statistic)
         if column.statistic == "shifted-geomean":
             kind += f" (shift {exact_text(table.shift)})"
         columns.setdefault(kind, []).append(label(column.name, labels))
@@ -209,11 +225,8 @@ def _method(values: Sequence[_Column], table: Table, labels: Labels | None) -> s
 
 def paired_table(
     runs: pd.DataFrame, test: PairedTest, first: str, others: Sequence[str], labels: Labels
-) -> Summary | None:
-    """Test `first` against each of the others, all named as in the column `strategy`.
-
-    There is no table if no instance has values for both sides.
-    """
+) -> Summary:
+    """Test `first` against each of the others, all named as in the column `strategy`."""
     values = measured(runs, test.value).assign(instance=runs["_instance"], name=runs["strategy"])
     means = values.pivot_table("y", "instance", "name", statistics.centre, dropna=False)
     means = means.reindex(columns=[first, *others])
@@ -228,7 +241,7 @@ def paired_table(
             rows.append([other, *counts, mean, _p(p)])
             p_values.append(p)
     if not rows:
-        return None
+        raise InputError(f"{first} meets no other.")
 
     header = ["against", "instances", "wins", "ties", "losses", "mean difference", "p"]
     better = "more" if is_more_better else "less"

@@ -1,12 +1,12 @@
 """The tables, figures and tests of a report: those that a study asks for, and the default ones."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal
 
 from kaladont.errors import InputError
 from kaladont.lab.columns import DETAILS, JUDGED, LISTED, NEED_BASELINE, TEXTS
-from kaladont.lab.schema import blaming, check_key, checked, field_types, fits
+from kaladont.lab.schema import blaming, check_key, parsed
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -16,8 +16,8 @@ _Statistics = Statistic | Sequence[Statistic]
 Kind = Literal["line", "dots", "scatter", "box", "trace", "profile", "solved"]
 
 _MANY = 6  # instances: the fewest on which a paired test can reach p < 0.05
-_PARTING = ("rows", "columns", "x", "series")  # the keys whose columns set runs apart
-_COLUMN_KEYS = (*_PARTING, "values", "beside", "y", "names", "value", "where")
+PARTING = ("rows", "columns", "x", "series")  # the keys whose columns set runs apart
+_COLUMN_KEYS = (*PARTING, "values", "beside", "y", "names", "value", "where")
 _TIMES = ("time_to_first", "seconds", "cpu_seconds")
 # The kinds that have an x axis of their own, and what each can take as y, the default first.
 OVER_TIME = {
@@ -112,30 +112,26 @@ View = Table | Figure | PairedTest
 VIEWS = {"table": Table, "figure": Figure, "test": PairedTest}  # by their keys in a study
 
 
-def parse_view(kind: Any, block: Mapping[str, Any], columns: Sequence[str]) -> Any:
+def parse_view(kind: Any, block: Mapping[str, Any], columns: Collection[str]) -> Any:
     """Check a [[table]], [[figure]] or [[test]] against the columns that the study will have."""
-    types, given = field_types(kind), {}
-    for key, value in block.items():
-        check_key(key, list(types))
-        one_for_many = not fits(value, types[key]) and fits([value], types[key])
-        given[key] = checked(key, [value] if one_for_many else value, types[key])
-        if key in _COLUMN_KEYS:
-            with blaming(key):
-                for name in [value] if isinstance(value, str) else value:
-                    check_column(name, columns)
-    return kind(**given)
+    view = parsed(kind, block)
+    for key in _COLUMN_KEYS:
+        with blaming(key):
+            for name in columns_of(view, [key]):
+                check_column(name, columns)
+    return view
 
 
-def check_column(name: str, columns: Sequence[str]) -> None:
+def check_column(name: str, columns: Collection[str]) -> None:
     if name in NEED_BASELINE and name not in columns:
         raise InputError(f"The column {name!r} needs the study to have a `baseline`.")
     if not name.startswith(DETAILS):
         check_key(name, columns, "column")
 
 
-def columns_of(view: View, *, parting: bool = False) -> list[str]:
-    """Return the columns that a view names, or only those that set its runs apart."""
-    named = (vars(view).get(key, ()) for key in (_PARTING if parting else _COLUMN_KEYS))
+def columns_of(view: View, keys: Sequence[str] = _COLUMN_KEYS) -> list[str]:
+    """Return the columns that a view names, under any of these keys."""
+    named = (getattr(view, key, ()) for key in keys)
     return [name for names in named for name in ([names] if isinstance(names, str) else names)]
 
 
@@ -196,14 +192,17 @@ def default_tables(runs: "DataFrame", factors: list[str]) -> list[Table]:
 
 def default_tests(runs: "DataFrame") -> list[PairedTest]:
     """Test the study's first strategy against the rest."""
-    has_rivals = runs.groupby("_instance")["_variant"].nunique().max() > 1
-    is_worthwhile = has_rivals and runs["_instance"].nunique() >= _MANY
+    is_worthwhile = _has_rivals(runs) and runs["_instance"].nunique() >= _MANY
     return [PairedTest([runs["_variant"].iloc[0]])] if is_worthwhile else []
+
+
+def _has_rivals(runs: "DataFrame") -> bool:
+    return bool(runs.groupby("_instance")["_variant"].nunique().max() > 1)
 
 
 def _is_contest(runs: "DataFrame") -> bool:
     """Say whether a strategy is set against another, or against a table of best known values."""
-    return f"{LISTED}value" in runs or runs.groupby("_instance")["_variant"].nunique().max() > 1
+    return f"{LISTED}value" in runs or _has_rivals(runs)
 
 
 def _size(runs: "DataFrame") -> str:

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from kaladont.lab import load_runs
-from kaladont.lab.charts.over_time import draw_counts
-from kaladont.lab.charts.sheet import Sheet
+from kaladont.lab.charts import Sheet
+from kaladont.lab.over_time import draw_counts
 from kaladont.lab.results import read_results
 from kaladont.lab.statistics import interval, paired
 from kaladont.lab.views import Figure

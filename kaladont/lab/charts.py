@@ -1,32 +1,152 @@
-"""One column against another: lines, rows of dots, box plots and scatters."""
+"""A report's figures: what all kinds share, and the lines, dots, box plots and scatters.
 
+Each is drawn twice: for a screen, and for a paper's column.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from math import ceil
 from textwrap import fill
-from typing import Any
+from typing import Any, NamedTuple
 
 import matplotlib
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.cbook import boxplot_stats
-from matplotlib.ticker import NullLocator
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
+from pandas.api.types import is_any_real_numeric_dtype as is_numeric
 
-from kaladont.figures import GREY, INK, PALE
-from kaladont.lab.charts.sheet import CUT_SHORT, Chart, Sheet, Styles, scale
-from kaladont.lab.columns import NEED_BASELINE, exact_mean
-from kaladont.lab.naming import capital, exact_text, group_names, is_numeric, text
-from kaladont.lab.results import cut_short, is_result, measured
-from kaladont.lab.statistics import interval
-from kaladont.lab.views import Figure
+from kaladont import figures
+from kaladont.errors import InputError
+from kaladont.figures import GREY, INK, PALE, PALETTE
+from kaladont.lab import views
+from kaladont.lab.columns import NEED_BASELINE, Labels, capital, label
+from kaladont.lab.results import exact_mean, group_names, text
+from kaladont.lab.statistics import cut_short, interval, is_result, measured
 from kaladont.wording import listed
 
+# One more marker than colours, so that pairs do not soon repeat. They serve in black and white.
+_MARKERS = "osD^vP<*"
+_MOST_IN_LEGEND = 24
+_SCREEN_WIDTH = 8.0  # inches
+_PRINT: dict[Any, float] = {"font.size": 7.5, "axes.titlesize": 7.5, "lines.markersize": 3.5}
+CLAIMED = " (claimed)"  # after a series whose proofs were not checked
+CUT_SHORT: dict[str, Any] = {"marker": "x", "color": INK, "linestyle": ""}
 
-def draw_spread(sheet: Sheet, runs: pd.DataFrame) -> Chart | None:
+
+Styles = dict[str, dict[str, Any]]  # of each series
+
+
+class Chart(NamedTuple):
+    heading: str
+    finding: str  # computed from what is drawn
+    note: str
+    svg: bytes = b""
+    pdf: bytes = b""  # has no title, which in a paper belongs to the caption
+    width: float = 0  # of the PDF
+
+
+@dataclass
+class Sheet:
+    """A figure in the making."""
+
+    view: views.Figure
+    labels: Labels
+    baseline: str
+    strategies: Sequence[str]  # each keeps its colour from one figure to the next
+    figure: Figure = field(default_factory=Figure)
+
+    def draw(self, paint: Callable[["Sheet", pd.DataFrame], Chart], runs: pd.DataFrame) -> Chart:
+        """Return what `paint` draws, as SVG and PDF."""
+        view = self.view
+        with figures.figure_style():
+            self.figure = Figure((_SCREEN_WIDTH, 0.6 * _SCREEN_WIDTH))
+            chart = paint(self, runs)
+            add_title(self.figure, finding := view.title or chart.finding)
+            svg = figures.render_figure(self.figure, "svg")
+            with matplotlib.rc_context(_PRINT):
+                self.figure = Figure((view.width, 0.6 * view.width))
+                paint(self, runs)
+        pdf = figures.render_figure(self.figure, "pdf")
+        return Chart(view.heading or chart.heading, finding, chart.note, svg, pdf, view.width)
+
+    @property
+    def letters(self) -> int:
+        """About how many letters fit across the figure."""
+        return int(self.figure.get_figwidth() * 72 / (0.58 * matplotlib.rcParams["font.size"]))
+
+    def label(self, column: str) -> str:
+        if column in NEED_BASELINE and column not in self.labels:
+            return f"{label(column)} against {self.baseline}"
+        return label(column, self.labels)
+
+    def styles(self, series: Sequence[str]) -> Styles:
+        """Return a colour and a marker for each series."""
+        plain = [name.removesuffix(CLAIMED) for name in series]
+        is_known = set(plain) <= set(self.strategies) and len(self.strategies) <= len(PALETTE)
+        order = list(self.strategies if is_known else plain)
+        return {
+            name: {"color": PALETTE[at % len(PALETTE)], "marker": _MARKERS[at % len(_MARKERS)]}
+            for name, at in zip(series, map(order.index, plain), strict=True)
+        }
+
+    def add_legend(self, entries: Styles) -> None:
+        """Put the legend below the axes, in as many columns as fit."""
+        if not 0 < len(entries) <= _MOST_IN_LEGEND:
+            return
+        names = [fill(name, self.letters - 10) for name in entries]
+        widest = max(len(line) for name in names for line in name.split("\n"))
+        rows = ceil(len(names) / max(1, self.letters // (widest + 4)))
+        legend = self.figure.legend(
+            [Line2D([], [], **style) for style in entries.values()],
+            [" "] * len(names),  # matplotlib would drop a name that begins with "_"
+            loc="outside lower center",
+            ncols=ceil(len(names) / rows),
+            columnspacing=1,
+            handlelength=1.5,
+            handletextpad=0.5,
+        )
+        for entry, name in zip(legend.get_texts(), names, strict=True):
+            entry.set(text=figures.printable(name), **figures.literal(names))
+        inches = 0.022 * matplotlib.rcParams["font.size"] * rows
+        self.figure.set_figheight(self.figure.get_figheight() + inches)
+
+
+def add_title(figure: Figure, finding: str) -> None:
+    """Write a finding above a figure, which grows to make room for it."""
+    title = fill(finding, 84, break_on_hyphens=False)
+    figure.suptitle(title, x=0.01, ha="left", fontsize=11, fontweight="bold")
+    figure.set_figheight(figure.get_figheight() + 0.2 * len(title.splitlines()))
+
+
+def scale(axes: Axes, side: str, values: pd.Series, *, log: bool) -> None:
+    """Give the x or the y axis a scale and ticks that suit these values."""
+    axis, set_scale = getattr(axes, f"{side}axis"), getattr(axes, f"set_{side}scale")
+    if log and values.any():
+        if values.min() > 0:
+            set_scale("log")
+        else:  # a logarithm has no room for zero, so the scale is linear near it
+            near = 10 ** np.floor(np.log10(values[values != 0].abs().min()))
+            set_scale("symlog", linthresh=near, linscale=0.6)
+            if values.min() == 0:
+                axes.set(**{f"{side}lim": (-0.3 * near, 1.5 * values.max())})
+    elif (values % 1 == 0).all():
+        axis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
+    axis.set_major_formatter("{x:,.10g}")
+    axes.set_axisbelow(True)
+
+
+def draw_spread(sheet: Sheet, runs: pd.DataFrame) -> Chart:
+    """Draw one column against another."""
     view, axes = sheet.view, sheet.figure.subplots()
     is_number = len(view.x) == 1 and is_numeric(runs[view.x[0]])
     kind = (view.kind or "line") if is_number or view.kind == "box" else "dots"
     points = _points(sheet, runs, kind)
     if points.empty:
-        return None
+        raise InputError("no run has values.")
     styles = sheet.styles(list(points["series"].unique()))
     x, y = ", ".join(map(sheet.label, view.x)), sheet.label(view.y)
     if kind in ("dots", "box"):
@@ -82,7 +202,7 @@ def _units(points: pd.DataFrame) -> pd.DataFrame:
     return points.groupby(["x", "series", unit], sort=False)["y"].agg(exact_mean).reset_index()
 
 
-def _means(points: pd.DataFrame, view: Figure) -> pd.DataFrame:
+def _means(points: pd.DataFrame, view: views.Figure) -> pd.DataFrame:
     """Return one series' mean `y` at each `x`, with the `low` and `high` end of its band or bar."""
     rows = [
         (x, y.mean(), *(interval(y.to_numpy()) if view.interval else (y.min(), y.max())))
@@ -142,14 +262,10 @@ def _plane(sheet: Sheet, axes: Axes, points: pd.DataFrame, kind: str, styles: St
     axes.plot(points["x"][points["cut"]], points["y"][points["cut"]], **CUT_SHORT)
     for side in "xy":
         scale(axes, side, points[side], log=side in view.log)
-    ticks = np.unique(points["x"])
-    if kind == "line" and "x" in view.log and _are_apart(ticks, sheet.letters):
-        axes.set_xticks(ticks, [exact_text(float(tick)) for tick in ticks])
-        axes.xaxis.set_minor_locator(NullLocator())
     axes.grid(axis="y")
 
 
-def _explanation(points: pd.DataFrame, kind: str, view: Figure) -> str:
+def _explanation(points: pd.DataFrame, kind: str, view: views.Figure) -> str:
     if kind == "box":
         return (
             "A box spans the quartiles, with the median inside, and whiskers reach the runs within "
@@ -161,14 +277,6 @@ def _explanation(points: pd.DataFrame, kind: str, view: Figure) -> str:
     unit = "instances" if instances > 1 else "runs"
     spread = "is a 95% bootstrap interval" if view.interval else "spans them"
     return f"A mark is a mean over {unit}, and its band or bar {spread}."
-
-
-def _are_apart(ticks: Any, letters: int) -> bool:
-    """Say whether each of these values has room for its label on a logarithmic axis."""
-    if len(ticks) < 2 or ticks[0] <= 0:
-        return False
-    gaps = np.diff(np.log(ticks))
-    return bool(gaps.min() / gaps.sum() > 1.6 * (1 + len(f"{ticks[-1]:,.15g}")) / letters)
 
 
 def _write_names(axes: Axes, points: pd.DataFrame) -> None:

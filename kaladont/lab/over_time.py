@@ -8,11 +8,12 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
+from kaladont.errors import InputError
 from kaladont.figures import INK
-from kaladont.lab.charts.sheet import CLAIMED, CUT_SHORT, Chart, Sheet, Styles, scale
+from kaladont.lab.charts import CLAIMED, CUT_SHORT, Chart, Sheet, Styles, scale
 from kaladont.lab.columns import primal_gap
-from kaladont.lab.naming import group_names, text
-from kaladont.lab.results import measured
+from kaladont.lab.results import group_names, text
+from kaladont.lab.statistics import measured
 from kaladont.wording import listed
 
 _MOST_PANELS = 6
@@ -28,10 +29,10 @@ _SOLVED = {
 }
 
 
-def draw_traces(sheet: Sheet, runs: pd.DataFrame) -> Chart | None:
+def draw_traces(sheet: Sheet, runs: pd.DataFrame) -> Chart:
     traced = runs[runs["_trace"].map(len) > 0]
     if traced.empty:
-        return None
+        raise InputError("no run has a trace.")
     traced = traced.assign(_series=_series(sheet, traced))
     times = traced.groupby("_instance", sort=False)["seconds"].sum()
     shown = times.index[times.index.isin(times.nlargest(_MOST_PANELS).index)]
@@ -70,12 +71,15 @@ def _series(sheet: Sheet, runs: pd.DataFrame) -> pd.Series:
 
 
 def _panel(axes: Axes, runs: pd.DataFrame, styles: Styles) -> None:
+    best = runs["value"].max()
+    highest = _HIGHEST * best if best > 0 else np.inf  # an early bound may flatten all else
     for run in runs.to_dict("records"):
         points = [*run["_trace"], (run["seconds"], *run["_trace"][-1][1:])]
         trace = pd.DataFrame(points, columns=["at", "value", "bound"], dtype=float)
         at, style = trace["at"].clip(lower=_EARLIEST), styles[run["_series"]]
         axes.step(at, trace["value"], where="post", linewidth=1.1, color=style["color"])
-        axes.step(at, trace["bound"], "--", where="post", linewidth=0.9, color=style["color"])
+        bound = trace["bound"].mask(trace["bound"] > highest)
+        axes.step(at, bound, "--", where="post", linewidth=0.9, color=style["color"])
         ending = style | {"marker": "x"} if run["_timed_out"] else style
         axes.plot(at.iloc[-1], trace["value"].iloc[-1], **ending)
     first = max(_EARLIEST, min(trace[0][0] for trace in runs["_trace"]))
@@ -84,12 +88,6 @@ def _panel(axes: Axes, runs: pd.DataFrame, styles: Styles) -> None:
     scale(axes, "y", runs["value"], log=False)
     axes.xaxis.set_major_locator(LogLocator(numticks=4) if is_wide else MaxNLocator(2))
     axes.xaxis.set_minor_locator(NullLocator())
-    # An early bound may be so high that it would flatten all else.
-    best = runs["value"].max()
-    bounds = [bound for trace in runs["_trace"] for *_, bound in trace if bound is not None]
-    if max(bounds, default=0) > _HIGHEST * best > 0:
-        top = max([best, *(bound for bound in bounds if bound <= _HIGHEST * best)])
-        axes.set_ylim(min(0, runs["value"].min()) - 0.05 * top, 1.1 * top)
     axes.grid()
 
 
@@ -104,11 +102,11 @@ def _finding(runs: pd.DataFrame) -> str:
     return f"Good chains come soonest from {soonest}, by the mean primal integral here"
 
 
-def draw_counts(sheet: Sheet, runs: pd.DataFrame) -> Chart | None:
+def draw_counts(sheet: Sheet, runs: pd.DataFrame) -> Chart:
     """Draw how many instances cost at most x: in seconds, or for a profile times the best cost."""
     costs, note = _costs(sheet, runs)
     if not np.isfinite(costs).any(axis=None):
-        return None
+        raise InputError("no run has values.")
     y, total = sheet.view.y, len(costs)
     if sheet.view.kind == "solved":
         state, solved = _SOLVED.get(y, "finished"), np.isfinite(costs).sum()

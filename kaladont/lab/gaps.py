@@ -3,6 +3,7 @@
 from base64 import b64encode
 from contextlib import suppress
 from math import floor, log10
+from textwrap import fill
 from typing import Any
 
 import pandas as pd
@@ -11,8 +12,7 @@ from matplotlib.figure import Figure
 
 from kaladont.errors import InputError
 from kaladont.figures import BLUE, GREY, figure_style, new_figure, render_figure
-from kaladont.lab.charts.sheet import add_title
-from kaladont.lab.naming import exact_text
+from kaladont.lab.results import exact_text
 from kaladont.wording import listed, rounded
 
 
@@ -26,7 +26,7 @@ class ComparisonTable(pd.DataFrame):  # type: ignore[misc]
         fell_back = (self["value"] - self["own_value"].astype(float)).fillna(0)
         runs = self.assign(gap=gap, own_gap=gap + fell_back)
         target = "the bound" if has_bound else "the best chain"
-        figure = new_figure((8, 1.1 + 0.32 * len(runs)))
+        figure = new_figure((8, 1.3 + 0.32 * len(runs)))
         with figure_style():
             gaps, times = figure.subplots(1, 2, sharey=True, width_ratios=(3, 2))
             _bars(gaps, runs["own_gap"], list(map(_gap_label, runs.to_dict("records"))), BLUE)
@@ -34,7 +34,7 @@ class ComparisonTable(pd.DataFrame):  # type: ignore[misc]
             gaps.set_yticks(range(len(runs)), runs["strategy"])
             gaps.set(xlabel=f"gap to {target}", ylim=(len(runs) - 0.5, -0.5))
             times.set_xlabel("time (s)")
-            add_title(figure, _finding(runs, target))
+            figure.suptitle(_finding(runs, target), x=0.01, ha="left", size=11, weight="bold")
         return figure
 
     def _repr_html_(self) -> str:
@@ -74,4 +74,4 @@ def _finding(runs: pd.DataFrame, target: str) -> str:
     least = found["own_gap"].min()
     nearest = found[found["own_gap"] == least]
     how = f"Within {exact_text(least)} of {target}" if least else f"At {target}"
-    return f"{how}: {listed(list(nearest['strategy']), 4)}"
+    return fill(f"{how}: {listed(list(nearest['strategy']), 4)}", 84, break_on_hyphens=False)
