@@ -8,8 +8,7 @@ import pytest
 from kaladont import InputError, Rules, build_graph, load_words, solve
 from kaladont.budget import Budget
 from kaladont.strategies.balancing import Balance, BridgeAware, MultiPair
-from kaladont.strategies.balancing.balancer import Balancer
-from kaladont.strategies.balancing.bridges import strong_bridges
+from kaladont.strategies.balancing.balancer import Balancer, strong_bridges
 from tests.islands import islands
 from tests.oracle import WEIGHTS, random_words
 
