@@ -111,9 +111,8 @@ def why_no_route(edges: Edges, network: Network, found: Reach) -> list[str]:
         return [f"No way leads from {start} to {end}."]
     stranded = found.stranded[: len(edges.copies)]
     roots = np.flatnonzero(found.nodes).tolist()
-    is_reached = reachable(network.size, network.moves.tail, network.moves.head, roots)[
-        edges.prefix
-    ]
+    tail, head, _ = network.moves
+    is_reached = reachable(network.size, tail, head, roots)[edges.prefix]
 
     def some(which: Mask) -> str:
         one, *others = np.flatnonzero(which & (stranded > 0)).tolist()

@@ -5,18 +5,19 @@ cheapest route. The other cases are NP-hard: needed arcs in several pieces (the 
 one-way arcs among two-way ones (the mixed postman). They get a good route here, and then `exact`.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from kaladont.arrays import Ints, sum_by
+from kaladont.arrays import Floats, Ints, sum_by
 from kaladont.budget import Budget
 from kaladont.covering.as_trail import solve_as_trail
 from kaladont.covering.network import Network
 from kaladont.covering.reach import reach
 from kaladont.covering.repeats import CHECKED, Plan, balanced
-from kaladont.covering.shortcuts import with_shortcuts
 from kaladont.flow.min_cost import min_cost_flow
 
 # A rural route that a matching has settled gets a checked proof too, where that is quick.
@@ -25,6 +26,8 @@ _PATIENCE = 40  # rounds without a gain, after which the search ends
 _WORK = 1_500_000  # the most rounds times arcs
 _LEAST = 0.2  # the least share of its cost that an arc off the route has, when a tree is chosen
 _LEFT_OUT = 0.15  # the share of a tree that is left out, since the repeats may do its job
+_MOST_DISTANCES, _MOST_PATHS = 10_000_000, 20_000  # for shortcuts
+_EXACT = 1 << 53  # below this, floats add whole numbers exactly
 
 
 class Route(NamedTuple):
@@ -40,7 +43,7 @@ def cheapest_route(whole: Network, budget: Budget) -> Route:
     plan = None if whole.mixed else balanced(whole, budget)
     wants_proof = whole.undirected and not whole.needed.all() and len(whole.cost) <= _FEW_ARCS
     if plan is None or wants_proof or not whole.is_connected(plan.times):
-        network, followed = with_shortcuts(whole) or (whole, None)
+        network, followed = _with_shortcuts(whole) or (whole, None)
         if network.mixed:
             plan = _mixed_plan(network, budget)
         else:
@@ -125,3 +128,58 @@ def _turned(network: Network, times: Ints) -> Ints:
     turned = np.zeros_like(times)
     turned[two_way] = flow[: two_way.sum()]
     return turned
+
+
+def _with_shortcuts(whole: Network) -> tuple[Network, Callable[[Ints, int], Ints]] | None:
+    """Return a network on the terminals alone, and a function from its trails to the whole one's.
+
+    A route goes from one needed arc to the next by a shortest path, so those stand for the optional
+    arcs. The linear program is much tighter, since a path is taken whole or not at all.
+
+    Return None if nothing is optional, or there are too many terminals or paths.
+    """
+    nodes, size = np.flatnonzero(whole.terminals), whole.size
+    if whole.needed.all() or len(nodes) * size > _MOST_DISTANCES or whole.cost.sum() >= _EXACT:
+        return None
+    tail, head, arc = (column[whole.cheapest_moves()] for column in whole.moves)
+    distance, before = _dijkstra(tail, head, whole.cost[arc], nodes, size)
+    distance = distance[:, nodes]
+
+    # A path through a terminal is two paths. So here a terminal is left only from a copy of it.
+    copy = np.where(whole.terminals[tail], size + tail, tail)
+    free = whole.needed[arc] == 0
+    direct, _ = _dijkstra(copy[free], head[free], whole.cost[arc[free]], size + nodes, 2 * size)
+    is_path = (direct[:, nodes] == distance) & np.isfinite(distance) & (nodes != nodes[:, None])
+    first, second = np.nonzero(np.triu(is_path) if whole.undirected else is_path)
+    if len(first) > _MOST_PATHS:
+        return None
+    kept, cost = np.flatnonzero(whole.needed), distance[first, second].astype(np.int64)
+    small = whole.only(kept).with_arcs(nodes[first], nodes[second], cost)
+    small = replace(small, two_way=np.r_[whole.two_way[kept], np.full(len(cost), whole.undirected)])
+    arc_between = {(u, v): a for u, v, a in np.transpose([tail, head, arc]).tolist()}
+
+    def followed(trail: Ints, here: int) -> Ints:
+        arcs = []
+        for step in trail.tolist():
+            there = int(small.tail[step] + small.head[step] - here)
+            if step < len(kept):
+                arcs.append(kept[step])
+            else:
+                path, parent = [there], before[np.searchsorted(nodes, here)]
+                while path[-1] != here:
+                    path.append(int(parent[path[-1]]))
+                arcs += [arc_between[pair] for pair in pairwise(reversed(path))]
+            here = there
+        return np.array(arcs, dtype=np.int64)
+
+    return small, followed
+
+
+def _dijkstra(tail: Ints, head: Ints, cost: Ints, roots: Ints, size: int) -> tuple[Floats, Ints]:
+    """Return the distance from each root to each node, and the node before that on the way."""
+    from scipy.sparse import csgraph, csr_array
+
+    ends = tail.astype(np.int32), head.astype(np.int32)
+    matrix = csr_array((cost.astype(float), ends), shape=(size, size))
+    distance, before = csgraph.dijkstra(matrix, indices=roots, return_predecessors=True)
+    return distance, before

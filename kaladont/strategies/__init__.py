@@ -1,11 +1,14 @@
 """Ways to find a long chain, and the table of their names."""
 
+import sys
 from collections.abc import Mapping
 from dataclasses import MISSING, fields, is_dataclass, replace
-from functools import partial, update_wrapper
+from functools import cache, partial, update_wrapper
+from hashlib import sha256
 from importlib import import_module
 from inspect import signature
 from pathlib import Path
+from types import ModuleType
 from typing import TYPE_CHECKING, Any, cast
 
 from kaladont.errors import InputError
@@ -24,6 +27,7 @@ STRATEGIES = {
     "ilp": "kaladont.strategies.ilp:Ilp",
     "exact": "kaladont.strategies.exact:Exact",
 }
+ADDED_FOLDERS: set[str] = set()  # to sys.path, for the sake of users' files
 
 
 def strategy_class(name: str) -> Any:
@@ -119,9 +123,24 @@ def name_of(strategy: "Strategy") -> str:
     return names.get(f"{kind.__module__}:{kind.__name__}", str(kind.__name__))
 
 
-def _from_file(path: Path) -> Any:
-    from kaladont.strategies.from_file import module_from
+@cache
+def module_from(path: Path, source: bytes) -> ModuleType:
+    """Return the module that this text of a user's file defines. An edited file is run again.
 
+    The file may import its neighbours, as a script may. Its module has a name of its own, so a
+    file called `random.py` hides nothing.
+    """
+    if str(path.parent) not in sys.path:
+        sys.path.append(str(path.parent))
+        ADDED_FOLDERS.add(str(path.parent))
+    module = ModuleType(f"_strategy_{sha256(bytes(path)).hexdigest()[:10]}")
+    module.__file__ = str(path)
+    sys.modules[module.__name__] = module  # dataclasses look their module up
+    exec(compile(source, path, "exec"), vars(module))
+    return module
+
+
+def _from_file(path: Path) -> ModuleType:
     try:
         source = path.read_bytes()
     except OSError as error:
@@ -132,7 +151,7 @@ def _from_file(path: Path) -> Any:
         raise InputError(f"Cannot load {path}: {type(error).__name__}: {error}.") from error
 
 
-def _from_module(module: str, attribute: str) -> Any:
+def _from_module(module: str, attribute: str) -> ModuleType:
     try:
         return import_module(module)
     except (ImportError, SyntaxError) as error:

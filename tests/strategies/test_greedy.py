@@ -1,7 +1,6 @@
 import pytest
 
 from kaladont import InputError, Rules, load, solve
-from kaladont.strategies import greedy
 from kaladont.strategies.greedy import Greedy
 from tests.islands import islands
 
@@ -25,17 +24,15 @@ def test_an_edge_is_judged_by_its_own_weight_and_that_of_its_replies():
     assert solve(edges, Greedy(), weight="weight").value == 6
 
 
-@pytest.mark.parametrize("shortlist", [1, 2, 3])
-def test_arcs_beyond_the_shortlist_get_their_turn(monkeypatch, shortlist):
-    monkeypatch.setattr(greedy, "_SHORTLIST", shortlist)
-    star = [edge for leaf in range(1, 20) for edge in [(0, leaf), (leaf, 0)]]
+def test_every_arc_of_a_hub_gets_its_turn():
+    star = [edge for leaf in range(1, 2200) for edge in [(0, leaf), (leaf, 0)]]
     assert solve(star, Greedy()).length == len(star)
 
-    words = [a + b for a in "례예리이가" for b in "례예리이가"]
-    chain = solve(load(words, Rules("kkeutmal")), Greedy()).chain
-    last = chain[-1][-1]
-    onward = {last, {"례": "예", "리": "이"}.get(last)}
-    assert not [word for word in words if word not in chain and word[0] in onward]
+
+def test_every_arc_that_a_one_way_link_leads_to_gets_its_turn():
+    others = [chr(code) for code in range(ord("자"), ord("자") + 2200)]
+    words = [word for other in others for word in ["예" + other, other + "례"]]
+    assert solve(load(words, Rules("kkeutmal")), Greedy()).length == len(words)
 
 
 def test_the_seed_breaks_ties():
