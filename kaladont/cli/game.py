@@ -24,8 +24,8 @@ from kaladont.cli.terminal import Controls, take_keyboard, take_turn
 from kaladont.errors import InputError
 from kaladont.files import write_file
 from kaladont.game import Match, Solution, bar_killers, solve_game
+from kaladont.game.analysis import Progress
 from kaladont.game.match import FULL_STRENGTH, Review
-from kaladont.game.schedule import Progress
 from kaladont.graph.edges import Edges
 from kaladont.spreadsheet import to_csv
 from kaladont.tables.files import open_file
@@ -132,7 +132,7 @@ def _solve(args: Namespace) -> int:
 
 
 def _why_unknown(solution: Solution) -> str:
-    if solution.state.analysis.too_large:
+    if solution.state.analysis.search is None:
         return "What the dead endings leave open is too large to search, and stays unknown."
     if solution.interrupted:
         return "Interrupted: what was not settled is unknown."

@@ -1,19 +1,17 @@
 """The graph of a game as plain lists, and the house rule that bars killer words."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from kaladont.errors import InputError
 from kaladont.graph.edges import Edges
-from kaladont.graph.multigraph import Graph, build_graph
+from kaladont.graph.multigraph import build_graph
 from kaladont.inputs import load
 from kaladont.wording import option
 
 
-@dataclass(frozen=True)
 class Arcs:
     """Arc a leads from `prefix[a]` to `suffix[a]`. The other lists have one element a key.
 
@@ -21,25 +19,24 @@ class Arcs:
     to which a one-way link leads. `answered` is the inverse: the keys that a prefix answers.
     """
 
-    prefix: Sequence[int]
-    suffix: Sequence[int]
-    options: Sequence[Sequence[int]]
-    answered: Sequence[Sequence[int]]
-    leaving: Sequence[Sequence[int]]
-    entering: Sequence[Sequence[int]]
+    def __init__(self, source: Any) -> None:
+        edges = load(source)
+        if edges.undirected:
+            name = edges.origin.name
+            raise InputError(f"The game needs directed edges, and {name} is undirected.")
+        self.graph = graph = build_graph(edges)
+        if features := graph.features():
+            name = option(features[0])
+            raise InputError(f"The game is won or lost by words alone. Leave out {name}.")
 
-    @classmethod
-    def of(cls, graph: Graph) -> "Arcs":
-        prefix, suffix, size = graph.prefix.tolist(), graph.suffix.tolist(), len(graph.keys)
+        size = len(graph.keys)
         links = sorted({(key, key) for key in range(size)} | set(map(tuple, graph.links.tolist())))
-        return cls(
-            prefix,
-            suffix,
-            options=grouped(links, size),
-            answered=grouped(((option, key) for key, option in links), size),
-            leaving=grouped(((key, arc) for arc, key in enumerate(prefix)), size),
-            entering=grouped(((key, arc) for arc, key in enumerate(suffix)), size),
-        )
+        self.prefix: list[int] = graph.prefix.tolist()
+        self.suffix: list[int] = graph.suffix.tolist()
+        self.options = grouped(links, size)
+        self.answered = grouped(((prefix, key) for key, prefix in links), size)
+        self.leaving = grouped(((key, arc) for arc, key in enumerate(self.prefix)), size)
+        self.entering = grouped(((key, arc) for arc, key in enumerate(self.suffix)), size)
 
     def moves(self, count: Sequence[int], key: int | None) -> list[int]:
         """Return the arcs that have a word left to answer a key, or with None to open the game."""
@@ -69,18 +66,6 @@ def grouped(pairs: Iterable[tuple[int, int]], size: int) -> list[list[int]]:
     return groups
 
 
-def game_graph(source: Any) -> Graph:
-    """Return the graph of a source, unless it has something that the game cannot honour."""
-    edges = load(source)
-    if edges.undirected:
-        raise InputError(f"The game needs directed edges, and {edges.origin.name} is undirected.")
-    graph = build_graph(edges)
-    if features := graph.features():
-        name = option(features[0])
-        raise InputError(f"The game is won or lost by words alone. Leave out {name}.")
-    return graph
-
-
 def bar_killers(source: Any, *, repeat: bool = False) -> Edges:
     """Return a list without the words that no other word of it answers.
 
@@ -97,8 +82,8 @@ def bar_killers(source: Any, *, repeat: bool = False) -> Edges:
     >>> list(bar_killers(words, repeat=True))
     ['jabuka', 'kasa', 'saka']
     """
-    graph = game_graph(source)
-    arcs, count = Arcs.of(graph), graph.count.tolist()
+    arcs = Arcs(source)
+    edges, count = arcs.graph.edges, arcs.graph.count.tolist()
     answers = arcs.answers(count)
 
     def killers_into(key: int) -> list[int]:
@@ -114,7 +99,6 @@ def bar_killers(source: Any, *, repeat: bool = False) -> Edges:
                 answers[key] -= barred
                 killers += killers_into(key)
 
-    edges = graph.edges
     if not any(count):
         raise InputError(f"Barring killers leaves no {edges.noun} of {edges.origin.name} to play.")
-    return edges.with_copies(edges.copies * (np.array(count) > 0)[graph.arc_of_edge])
+    return edges.with_copies(edges.copies * (np.array(count) > 0)[arcs.graph.arc_of_edge])

@@ -1,14 +1,17 @@
 """The part of a game that the dead endings leave open, with positions as sets of bits."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
 from itertools import accumulate
 from operator import add
 
-from kaladont.game.arcs import Arcs, grouped
+from kaladont.game.arcs import Arcs
 
 _TIGHTENINGS = 3
 MAX_SIZE = 2 * 10**9  # keys times bits: the masks of such a board take up to 500 MB
+
+
+class TooLarge(Exception):
+    """The masks of a board would not fit in memory."""
 
 
 class Board:
@@ -44,33 +47,18 @@ class Board:
         self._left = [min(n, useful + 1) for n, useful in zip(left, most, strict=True)]
         self.width: list[int] = list(map(add, self._left, spare))
         *self.first, self.bits = accumulate(self.width, initial=0)
+        if (len(keys) + 100) * self.bits > MAX_SIZE:
+            raise TooLarge
 
-    @property
-    def too_large(self) -> bool:
-        return (len(self.keys) + 100) * self.bits > MAX_SIZE
-
-    @cached_property
-    def start(self) -> int:
-        """The unplayed words, without those that cancel."""
+        self.arc_at = [arc for arc, width in enumerate(self.width) for _ in range(width)]  # by bit
         digits = [("1" * n).zfill(width) for n, width in zip(self._left, self.width, strict=True)]
-        return int("".join(reversed(digits)), 2)
-
-    @cached_property
-    def arc_at(self) -> list[int]:
-        """The arc that owns each bit."""
-        return [arc for arc, width in enumerate(self.width) for _ in range(width)]
-
-    @cached_property
-    def answers(self) -> list[int]:
-        """The bits of all words that answer each key."""
-        pairs = ((key, arc) for arc, keys in enumerate(self.answered) for key in keys)
-        return [sum(map(self.mask, arcs)) for arcs in grouped(pairs, len(self.keys))]
-
-    @cached_property
-    def entering(self) -> list[int]:
-        """The bits of all words that end with each key."""
-        pairs = ((key, arc) for arc, key in enumerate(self.suffix))
-        return [sum(map(self.mask, arcs)) for arcs in grouped(pairs, len(self.keys))]
+        self.start = int("".join(reversed(digits)), 2)  # the unplayed words that do not cancel
+        self.answers = [0] * len(keys)  # for each key, all the words that answer it
+        self.entering = [0] * len(keys)  # and all that end with it
+        for arc, suffix in enumerate(self.suffix):
+            self.entering[suffix] |= (mask := self.mask(arc))
+            for key in self.answered[arc]:
+                self.answers[key] |= mask
 
     def mask(self, arc: int) -> int:
         """Return all the bits of an arc."""

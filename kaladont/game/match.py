@@ -10,9 +10,9 @@ import numpy as np
 from kaladont.arrays import sum_by
 from kaladont.budget import Budget
 from kaladont.errors import InputError, check_number
-from kaladont.game.analysis import Outcome, State
-from kaladont.game.arcs import Arcs, game_graph
-from kaladont.game.schedule import Schedule
+from kaladont.game.analysis import Outcome, Schedule
+from kaladont.game.arcs import Arcs
+from kaladont.game.solving import State
 
 FULL_STRENGTH = 10
 
@@ -66,9 +66,8 @@ class Match:
         vocabulary: Iterable[str] | None = None,
     ) -> None:
         Budget(time_limit)  # refuses a bad limit before the game begins
-        self.graph = game_graph(source)
-        self._arcs, self._time_limit, self._random = Arcs.of(self.graph), time_limit, Random(seed)
-        self._state = State(self.graph, self._arcs)
+        self._arcs, self._time_limit, self._random = Arcs(source), time_limit, Random(seed)
+        self.graph, self._state = self._arcs.graph, State(self._arcs)
         self._proved: dict[int, int] = {}  # an arc proved to win, by the words played before it
         words = self.graph.edges.labels(slice(None))
         known = set(words if vocabulary is None else vocabulary)
@@ -104,7 +103,7 @@ class Match:
         played = self._state.played
         if not 0 < words <= len(played):
             return False
-        self._state = self._after(played[:-words])
+        self._state = State(self._arcs, played[:-words])
         self._proved = {n: arc for n, arc in self._proved.items() if n <= len(played) - words}
         return True
 
@@ -129,7 +128,7 @@ class Match:
         else:
             (arc,) = self._random.choices(list(moves), list(moves.values()))
         edge = self._choose_word(arc)
-        self._state = self._after([*self._state.played, edge])
+        self._state = State(self._arcs, [*self._state.played, edge])
         return self._state.label(edge)
 
     def review(self) -> Review:
@@ -139,7 +138,7 @@ class Match:
         for turn in range(len(played), -1, -2):
             if not complete and budget.expired:
                 break
-            state = self._after(played[:turn])
+            state = State(self._arcs, played[:turn])
             # A second at least, so that a short time limit does not hide a plain mistake.
             outcome = self._judge(state, state.moves, max(budget.remaining, 1.0) / 2)
             if outcome == "win":
@@ -148,9 +147,6 @@ class Match:
                 return Review(Mistake(turn + 1, word, better), complete)
             complete = complete and outcome == "lose"
         return Review(None, complete)
-
-    def _after(self, played: list[int]) -> State:
-        return State(self.graph, self._arcs, played)
 
     def _known_moves(self, *, answerable: bool = False) -> dict[int, int]:
         """Return the legal arcs that have words in the vocabulary, with the number of those."""

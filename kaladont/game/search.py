@@ -10,8 +10,7 @@ from math import inf
 from typing import NamedTuple
 
 from kaladont.game.board import Board
-from kaladont.game.deduction import Deductions, deduce
-from kaladont.game.lemmas import Lemma, LemmaTable, losing, winning
+from kaladont.game.lemmas import Deductions, Lemma, LemmaTable, deduce, losing, winning
 
 MAX_BYTES = 400_000_000  # for the tree, and as many for the lemmas
 _SWITCH_FACTOR = 1.4  # the 1 + ε trick: leave a move once it looks this much harder than the next

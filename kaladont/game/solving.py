@@ -1,4 +1,4 @@
-"""Who wins? `solve_game`, and its verdicts on keys and words as tables and a summary."""
+"""Who wins? A game's `State` in words, `solve_game`, and its verdicts as tables and a summary."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -8,12 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from kaladont.arrays import Ints
+from kaladont.arrays import Ints, ranges
 from kaladont.budget import Budget
-from kaladont.errors import check_number
-from kaladont.game.analysis import Outcome, State
-from kaladont.game.arcs import Arcs, game_graph
-from kaladont.game.schedule import Progress, Schedule
+from kaladont.errors import InputError, check_number
+from kaladont.game.analysis import Analysis, Outcome, Progress, Schedule
+from kaladont.game.arcs import Arcs
 from kaladont.wording import counted
 
 if TYPE_CHECKING:
@@ -21,6 +20,67 @@ if TYPE_CHECKING:
 
 _SIDES: dict[str, Outcome] = {"winning": "win", "losing": "lose", "unknown": "unknown"}
 _OTHER_KEYS = 1.0  # seconds, in a game in progress, for the keys that nobody has to answer now
+
+
+class State:
+    """The game after some edges were `played`. `key` is to be answered, and None at the start."""
+
+    def __init__(self, arcs: Arcs, played: Sequence[int] = ()) -> None:
+        graph = arcs.graph
+        self.graph, self.arcs, self.played = graph, arcs, list(played)
+        self.key = int(graph.edges.suffix[played[-1]]) if played else None
+        self.copies, count = graph.edges.copies.copy(), graph.count.copy()
+        np.subtract.at(self.copies, self.played, 1)
+        np.subtract.at(count, graph.arc_of_edge[self.played], 1)
+        self.count: list[int] = count.tolist()
+        self.moves = arcs.moves(self.count, self.key)
+        self._sizes = np.diff(graph.first_member, append=len(graph.members))
+
+    @cached_property
+    def analysis(self) -> Analysis:
+        return Analysis(self.arcs, self.count)
+
+    @property
+    def prefixes(self) -> list[str]:
+        """The keys with which the next word may begin; none before the first, which is free."""
+        options = [] if self.key is None else self.arcs.options[self.key]
+        return [self.graph.keys[key] for key in options]
+
+    def after(self, typed: Any) -> "State":
+        """Return the game after one more word, or raise an `InputError` that says why not."""
+        edges = self.graph.edges
+        edge = edges.position(typed)
+        word, prefix = self.label(edge), edges.keys[edges.prefix[edge]]
+        if self.played and prefix not in self.prefixes:
+            last, wanted = self.label(self.played[-1]), " or ".join(map(repr, self.prefixes))
+            raise InputError(
+                f"{word!r} begins with {prefix!r}, "
+                f"but the answer to {last!r} must begin with {wanted}."
+            )
+        if not self.copies[edge]:
+            often = f" {edges.copies[edge]:,} times" if edges.copies[edge] > 1 else ""
+            raise InputError(f"{word!r} has already been played{often}.")
+        return State(self.arcs, [*self.played, edge])
+
+    def outcome(self) -> Outcome:
+        """Return what the analysis knows so far of the player to move."""
+        outcomes = {self.analysis.move(arc).outcome for arc in self.moves}
+        if "win" in outcomes:
+            return "win"
+        return "unknown" if "unknown" in outcomes else "lose"
+
+    def unplayed(self, arcs: list[int]) -> Ints:
+        """Return the edges that are left of some arcs, arc by arc."""
+        graph = self.graph
+        edges = graph.members[ranges(graph.first_member[arcs], self._sizes[arcs])]
+        return edges[self.copies[edges] > 0]
+
+    def word(self, arc: int) -> str:
+        """Return the first of an arc's words that is left."""
+        return self.label(self.unplayed([arc])[0])
+
+    def label(self, edge: int) -> str:
+        return self.graph.edges.labels(slice(edge, edge + 1))[0]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -136,9 +196,8 @@ class Solution:
         ]
         if state.key is None:
             kind, mover = "opening " + edges.noun, "The first player"
-            lines += _examples(
-                f"Losing {edges.node_noun}s", self.keys_that("lose"), self.losing, top
-            )
+            losing = self.keys_that("lose")
+            lines += _examples(f"Losing {edges.node_noun}s", losing, len(losing), top)
         else:
             kind, mover = "answer", f"The player who must answer {edges.keys[state.key]!r}"
         verdict = {
@@ -206,11 +265,10 @@ def solve_game(
     if node_limit is not None:
         check_number("node_limit", node_limit, 0)
     nodes = inf if node_limit is None else node_limit
-    graph = game_graph(source)
-    budget, state = Budget(time_limit), State(graph, Arcs.of(graph))
+    state, budget = State(Arcs(source)), Budget(time_limit)
     for typed in [after] if isinstance(after, str) else after:
         state = state.after(typed)
-    analysis, all_keys = state.analysis, range(len(graph.keys))
+    analysis, all_keys = state.analysis, range(len(state.graph.keys))
 
     with budget.stop_on_ctrl_c():
         keys = all_keys if state.key is None else [state.key]

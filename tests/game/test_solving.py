@@ -8,7 +8,7 @@ import networkx as nx
 import pytest
 
 from kaladont import InputError, Rules, load
-from kaladont.game import bar_killers, board, schedule, search, solve_game
+from kaladont.game import analysis, bar_killers, board, search, solve_game
 from tests.game.minimax import answers, loaded, random_words, wins, without, word_wins
 
 GAMES = tomllib.loads(Path(__file__).with_name("known_results.toml").read_text())["games"]
@@ -85,7 +85,7 @@ def test_opposite_words_do_not_cancel_across_a_one_way_link():
 
 
 def test_several_processes_give_the_same_verdicts(monkeypatch):
-    monkeypatch.setattr(schedule, "SERIAL_SECONDS", 0)
+    monkeypatch.setattr(analysis, "SERIAL_SECONDS", 0)
     words = next(
         words
         for words in (random_words(seed, most=20) for seed in range(1000))
