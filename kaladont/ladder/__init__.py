@@ -7,7 +7,7 @@
 """
 
 from kaladont.ladder.game import Game, check_ladder, make_puzzle
-from kaladont.ladder.loading import load_index
+from kaladont.ladder.index import load_index
 from kaladont.ladder.neighbours import letter_graph, load_links
 from kaladont.ladder.solving import Route, find_ladder
 from kaladont.ladder.stats import graph_stats

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from kaladont.errors import InputError
 from kaladont.figures import CHAIN_COLOUR, GREY, INK, PALE, figure_style, literal, printable
 from kaladont.ladder.graph import Grade, WordGraph
-from kaladont.ladder.search import ShortestLadders
+from kaladont.ladder.solving import ShortestLadders
 from kaladont.wording import counted
 
 __all__ = ["plot_levels"]

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from kaladont.errors import InputError, check_choice
-from kaladont.ladder.graph import Grade, Ladder, WordGraph, letters, spell
-from kaladont.ladder.search import ShortestLadders
-from kaladont.ladder.solving import find_ladder
+from kaladont.ladder.graph import LANGUAGE, Grade, Ladder, WordGraph, spell
+from kaladont.ladder.neighbours import one_letter_less
+from kaladont.ladder.solving import ShortestLadders, find_ladder
 
 DIFFICULTIES = {"easy": range(3, 5), "medium": range(5, 7), "hard": range(7, 11)}  # par
 # The least grades of a puzzle's two ends and of the words between them, in the order tried.
@@ -183,14 +183,13 @@ def _fault(graph: WordGraph, ladder: Sequence[str], word: str) -> str | None:
 
 
 def _spelling_fault(graph: WordGraph, last: str, word: str) -> str | None:
-    old, new = letters(last), letters(word)
+    old, new = LANGUAGE.letters(last), LANGUAGE.letters(word)
     if len(old) == len(new):
         changed = sum(a != b for a, b in zip(old, new, strict=True))
         fault = f"{last!r} to {word!r} changes {changed} letters; a step changes one."
         return fault if changed > 1 else None
     if graph.move == "change":
         return f"{last!r} and {word!r} have different lengths; a step changes one letter."
-    short, long = sorted([list(old), list(new)], key=len)
-    if all(long[:at] + long[at + 1 :] != short for at in range(len(long))):
+    if word not in one_letter_less(last) and last not in one_letter_less(word):
         return f"{last!r} to {word!r} does more than add or remove one letter."
     return None

@@ -1,11 +1,10 @@
-"""The undirected graph that ladders run on, and what a word's letters are."""
+"""The undirected graph that ladders run on, and how common its words are, by wordfreq."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
@@ -13,15 +12,19 @@ import numpy as np
 from kaladont.arrays import Ints, stable_order
 from kaladont.errors import InputError
 from kaladont.tables.cleaning import clean
+from kaladont.tables.english import lexicon
+from kaladont.tables.sources import check_language
 from kaladont.wording import did_you_mean, option
-from kaladont.words.keying import letters_are_characters
 from kaladont.words.rules import Rules
 
 Ladder = tuple[str, ...]
 # One step changes a letter; or may also add or remove one; or follows a given link.
 Move = Literal["change", "resize", "link"]
 RULES = Rules(overlap=1)  # so that the reader drops no word as too short
-_LANGUAGE = RULES.language()
+LANGUAGE = RULES.language()
+NO_EDGES = np.empty((2, 0), dtype=np.int64)
+# Zipf frequencies in hundredths: 250 is once in three million words, and 350 ten times that.
+_COMMON, _EVERYDAY = 250, 350
 
 
 class Grade(IntEnum):
@@ -81,7 +84,7 @@ class WordGraph:
         """Return the rows of words that are meant for one ladder."""
         if self.move == "change":
             for one, other in pairwise(map(spell, typed)):
-                sizes = len(letters(one)), len(letters(other))
+                sizes = LANGUAGE.length(one), LANGUAGE.length(other)
                 if sizes[0] != sizes[1]:
                     raise InputError(
                         f"{one!r} and {other!r} have different lengths ({sizes[0]} and {sizes[1]} "
@@ -111,12 +114,16 @@ class WordGraph:
             grade=self.grade[kept],
         )
 
+    def around(self, rows: Iterable[int]) -> set[int]:
+        """Return the neighbours of some rows."""
+        return set().union(*map(self.neighbours.__getitem__, rows))
+
     def levels(self, row: int, avoid: Collection[int] = ()) -> Iterator[set[int]]:
         """Search breadth first: yield the rows 0, 1, 2... steps away."""
         seen, level = {row, *avoid}, {row}
         while level:
             yield level
-            level = set(chain.from_iterable(map(self.neighbours.__getitem__, level))) - seen
+            level = self.around(level) - seen
             seen |= level
 
     def distances(self, row: int, avoid: Collection[int] = ()) -> dict[int, int]:
@@ -124,57 +131,54 @@ class WordGraph:
         return {to: steps for steps, level in enumerate(self.levels(row, avoid)) for to in level}
 
 
-def unrated(name: str, words: Sequence[str], edges: Ints, move: Move = "change") -> WordGraph:
-    """Make a graph whose words are all equally common."""
-    zeros = np.zeros(len(words), dtype=np.int64)
-    return WordGraph(name, words, edges, zeros, zeros + Grade.EVERYDAY, move)
-
-
-def join(name: str, graphs: Sequence[WordGraph]) -> WordGraph:
+def join(name: str, graphs: Iterable[WordGraph]) -> WordGraph:
     """Put graphs with no word in common side by side."""
-    offsets = np.cumsum([0, *map(len, graphs[:-1])])
-    return WordGraph(
-        name,
-        [word for graph in graphs for word in graph.words],
-        np.hstack([graph.edges + offset for graph, offset in zip(graphs, offsets, strict=True)]),
-        np.concatenate([graph.frequency for graph in graphs]),
-        np.concatenate([graph.grade for graph in graphs]),
-    )
+    words: list[str] = []
+    edges, frequency, grade = [NO_EDGES], [np.arange(0)], [np.arange(0)]
+    for graph in graphs:
+        edges.append(graph.edges + len(words))
+        words += graph.words
+        frequency.append(graph.frequency)
+        grade.append(graph.grade)
+    return WordGraph(name, words, np.hstack(edges), np.hstack(frequency), np.hstack(grade))
 
 
 def spell(typed: str) -> str:
     """Normalise a typed word as a list's entries are."""
-    return _LANGUAGE.spell(typed if typed.isalpha() else clean(typed.strip()))
+    return LANGUAGE.spell(typed if typed.isalpha() else clean(typed.strip()))
 
 
-def letters(word: str) -> Sequence[str]:
-    """Split a word into letters. A combining mark stays with its letter."""
-    return _LANGUAGE.letters(word)
+def guess_language(words: Sequence[str]) -> str | None:
+    """Return "en" for a list that looks English. Even huge ones are a fifth known to wordfreq."""
+    known = sum(map(frequencies("en").__contains__, words))
+    return "en" if 5 * known >= len(words) else None
 
 
-def by_length(words: Iterable[str]) -> dict[int, list[str]]:
-    """Group words by their number of letters, keeping their order."""
-    words = list(words)
-    length = len if _are_plain("".join(words)) else _LANGUAGE.length
-    groups = defaultdict(list)
-    for word in words:
-        groups[length(word)].append(word)
-    return dict(sorted(groups.items()))
+def ratings(words: Sequence[str], language: str | None) -> tuple[Ints, Ints]:
+    """Return the frequencies and grades of words. Without a language, all are equally common."""
+    if language is None:
+        return np.full(len(words), 0), np.full(len(words), Grade.EVERYDAY)
+    shares = frequencies(language)
+    share = np.array([shares.get(word.casefold(), 1e-9) for word in words])
+    frequency = np.rint(100 * (np.log10(share) + 9)).astype(np.int64)
+    grade = Grade.RARE + np.digitize(frequency, [_COMMON, _EVERYDAY])
+    if language == "en":
+        grade = np.minimum(grade, list(map(_highest_english_grade, words)))
+    return frequency, grade
 
 
-def letter_matrix(words: Sequence[str]) -> Ints:
-    r"""Return a row for each word, all of one length, with a number for each letter.
-
-    >>> letter_matrix(["ab", "ax\u0301"]).tolist()
-    [[0, 1], [0, 2]]
-    """
-    if _are_plain(text := "".join(words)):
-        codes = np.frombuffer(text.encode("utf-32-le"), np.uint32).astype(np.int64)
-    else:
-        number: dict[str, int] = {}
-        codes = np.array([number.setdefault(c, len(number)) for w in words for c in letters(w)])
-    return codes.reshape(len(words), -1)
+def _highest_english_grade(word: str) -> Grade:
+    known = lexicon()
+    if word in known.offensive:
+        return Grade.OFFENSIVE
+    is_name = word in known.names or word in known.also_names
+    return Grade.EVERYDAY if word in known.words and not is_name else Grade.RARE
 
 
-def _are_plain(text: str) -> bool:
-    return letters_are_characters(_LANGUAGE, [text.encode()])
+def frequencies(language: str) -> Mapping[str, float]:
+    """Return each word's share of a language's text."""
+    import wordfreq
+
+    check_language(language)
+    shares: Mapping[str, float] = wordfreq.get_frequency_dict(language)
+    return shares

@@ -5,7 +5,8 @@ No pairs are compared: "pole" and "pale" meet in the bucket "p_le".
 
 import csv
 import os
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -13,11 +14,19 @@ import numpy as np
 from kaladont.arrays import Ints, ranges, run_starts, stable_order
 from kaladont.errors import InputError
 from kaladont.files import StrPath
-from kaladont.ladder.graph import WordGraph, by_length, join, letter_matrix, letters, spell, unrated
-from kaladont.ladder.rating import guess_language, rated
+from kaladont.ladder.graph import (
+    LANGUAGE,
+    NO_EDGES,
+    WordGraph,
+    guess_language,
+    join,
+    ratings,
+    spell,
+)
 from kaladont.tables.files import File, unpacked
 from kaladont.tables.sources import open_file_source
 from kaladont.wording import option
+from kaladont.words.keying import letters_are_characters
 from kaladont.words.reading import Reading
 
 # A bucket of n words makes n (n - 1) / 2 edges, and all one-letter words share a bucket.
@@ -34,7 +43,17 @@ def letter_graph(words: Iterable[str]) -> WordGraph:
     <WordGraph given: 4 words, 2 edges>
     """
     groups = by_length(sorted(set(map(spell, words)) - {""})).values()
-    return join("given", [unrated("", group, letter_edges(group)) for group in [*groups] or [[]]])
+    graphs = (WordGraph("", group, letter_edges(group), *ratings(group, None)) for group in groups)
+    return join("given", graphs)
+
+
+def by_length(words: Sequence[str]) -> dict[int, list[str]]:
+    """Group words by their number of letters, keeping their order."""
+    length = len if _are_plain("".join(words)) else LANGUAGE.length
+    groups = defaultdict(list)
+    for word in words:
+        groups[length(word)].append(word)
+    return dict(sorted(groups.items()))
 
 
 def letter_edges(words: Sequence[str]) -> Ints:
@@ -48,8 +67,8 @@ def letter_edges(words: Sequence[str]) -> Ints:
     """
     size = len(words)
     if size < 2:
-        return np.empty((2, 0), dtype=np.int64)
-    columns = letter_matrix(words).T
+        return NO_EDGES
+    columns = _letter_matrix(words).T
     before, after = _numbered_prefixes(columns), _numbered_prefixes(columns[::-1])[::-1]
     wildcard = np.arange(len(columns))[:, None]
     bucket = (wildcard * size + before) * size + after
@@ -84,11 +103,30 @@ def with_resizing(graph: WordGraph) -> WordGraph:
     pairs = [
         (rows[shorter], row)
         for row, word in enumerate(graph.words)
-        for shorter in _one_letter_less(word)
+        for shorter in one_letter_less(word)
         if shorter in rows
     ]
     added = np.array(sorted(set(pairs)), dtype=np.int64).reshape(-1, 2).T
     return replace(graph, edges=np.hstack([graph.edges, added]), move="resize")
+
+
+def _letter_matrix(words: Sequence[str]) -> Ints:
+    r"""Return a row for each word, all of one length, with a number for each letter.
+
+    >>> _letter_matrix(["ab", "ax\u0301"]).tolist()
+    [[0, 1], [0, 2]]
+    """
+    if _are_plain(text := "".join(words)):
+        codes = np.frombuffer(text.encode("utf-32-le"), np.uint32).astype(np.int64)
+    else:
+        letters = [letter for word in words for letter in LANGUAGE.letters(word)]
+        number = {letter: at for at, letter in enumerate(dict.fromkeys(letters))}
+        codes = np.array([number[letter] for letter in letters])
+    return codes.reshape(len(words), -1)
+
+
+def _are_plain(text: str) -> bool:
+    return letters_are_characters(LANGUAGE, [text.encode()])
 
 
 def _numbered_prefixes(columns: Ints) -> Ints:
@@ -102,10 +140,12 @@ def _numbered_prefixes(columns: Ints) -> Ints:
     return numbers
 
 
-def _one_letter_less(word: str) -> Iterable[str]:
-    at = 0
-    for letter in letters(word):
-        yield word[:at] + word[(at := at + len(letter)) :]
+def one_letter_less(word: str) -> Iterator[str]:
+    """Yield the word without each of its letters in turn."""
+    end = 0
+    for letter in LANGUAGE.letters(word):
+        start, end = end, end + len(letter)
+        yield word[:start] + word[end:]
 
 
 def load_links(
@@ -133,8 +173,8 @@ def load_links(
     words = sorted(set().union(*groups))
     rows = {word: row for row, word in enumerate(words)}
     members = np.array([(at, rows[word]) for at, group in enumerate(groups) for word in group])
-    graph = unrated(name, words, pairs_within(*members.T), move="link")
-    return rated(graph, language or guess_language(words))
+    frequency, grade = ratings(words, language or guess_language(words))
+    return WordGraph(name, words, pairs_within(*members.T), frequency, grade, "link")
 
 
 def _read_groups(file: File, reading: Reading) -> list[list[str]]:

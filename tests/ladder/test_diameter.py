@@ -9,7 +9,7 @@ import pytest
 from scipy.sparse.csgraph import shortest_path
 
 from kaladont.ladder import graph_stats, letter_graph
-from kaladont.ladder.graph import unrated
+from kaladont.ladder.graph import WordGraph, ratings
 
 
 def networks(seed):
@@ -23,7 +23,8 @@ def networks(seed):
 @pytest.mark.parametrize("seed", range(3))
 def test_the_bounds_are_true_all_the_way_and_meet(seed):
     for network in networks(seed):
-        graph = unrated("", [f"{n:04}" for n in sorted(network)], np.array(network.edges).T)
+        words = [f"{n:04}" for n in sorted(network)]
+        graph = WordGraph("", words, np.array(network.edges).T, *ratings(words, None))
         matrix = nx.to_scipy_sparse_array(network, sorted(network)).toarray()
         distance = shortest_path(matrix, "D", unweighted=True)
         widest, seen = distance[np.isfinite(distance)].max(), []
