@@ -13,11 +13,11 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from kaladont import __version__
-from kaladont.cli.help import COMMANDS, Parser
-from kaladont.cli.output import check_outputs
+from kaladont.cli.help import COMMANDS, Parser, overview
+from kaladont.cli.output import check_outputs, discard, notice
 from kaladont.errors import InputError
 from kaladont.proof.checker import Rejected
 from kaladont.wording import did_you_mean, on_command_line
@@ -25,19 +25,19 @@ from kaladont.wording import did_you_mean, on_command_line
 
 def parse(argv: Sequence[str]) -> argparse.Namespace:
     """Read a command line, without running it. Bad usage raises `InputError`."""
-    parser = Parser(prog="kaladont")
-    parser.add_argument("--version", action="version", version=f"kaladont {__version__}")
-    commands = parser.add_subparsers(prog="kaladont", metavar="COMMAND", required=True)
-    if argv and argv[0] in COMMANDS:
-        module = import_module(f"kaladont.cli.{argv[0]}")
-        command = commands.add_parser(argv[0], description=module.__doc__)
-        command.set_defaults(run=getattr(module, "run", None), parser=command)
-        module.configure(command)
-    elif argv and argv[0] not in parser.flags():
-        hint = did_you_mean(argv[0], COMMANDS) or " See `kaladont --help`."
-        raise InputError(f"There is no command named {argv[0]!r}.{hint}")
+    name, *arguments = argv or ["--help"]
+    if name in ("-h", "--help", "--help-all", "--version"):
+        print(f"kaladont {__version__}" if name == "--version" else overview())
+        raise SystemExit
+    if name not in COMMANDS:
+        hint = did_you_mean(name, COMMANDS) or " See `kaladont --help`."
+        raise InputError(f"There is no command named {name!r}.{hint}")
 
-    args, unknown = parser.parse_known_args(argv or ["--help"])
+    command = import_module(f"kaladont.cli.{name}")
+    parser = Parser(prog=f"kaladont {name}", description=command.__doc__)
+    parser.set_defaults(run=getattr(command, "run", None))
+    command.configure(parser)
+    args, unknown = parser.parse_known_args(arguments)
     if unknown:
         from difflib import get_close_matches  # not worth importing for a sound command
 
@@ -55,9 +55,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         check_outputs(args)
         return int(args.run(args))
     except InputError as error:
-        print(f"kaladont: {error}", file=sys.stderr)
+        notice(f"kaladont: {error}")
     except Rejected as fault:
-        print(f"kaladont: No result, because {fault}.", file=sys.stderr)
+        notice(f"kaladont: No result, because {fault}.")
     return 2
 
 
@@ -72,49 +72,27 @@ def run() -> NoReturn:
         status = main()
         sys.stdout.flush()
     except KeyboardInterrupt:
-        print("kaladont: Interrupted.", file=sys.stderr)
+        notice("kaladont: Interrupted.")
         status = 130
     except OSError as error:
-        # What could not be printed must not be tried again at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        discard(sys.stdout.fileno())  # what could not be printed must not be tried again at exit
         status = 141 if isinstance(error, BrokenPipeError) else 2
         if status == 2:
-            print(f"kaladont: Input or output failed: {error}.", file=sys.stderr)
+            notice(f"kaladont: Input or output failed: {error}.")
     gc.freeze()  # the process is ending: do not search its objects for cycles
     sys.exit(status)
 
 
-class _Expendable(io.FileIO):
-    """A file whose failures are ignored: no answer should be lost for want of a progress line."""
-
-    def write(self, data: Any) -> int:
-        try:
-            return super().write(data) or len(data)
-        except OSError:
-            return len(data)
-
-
 def _prepare_streams() -> None:
-    """Make both streams exist, write UTF-8 to all but a terminal, and let messages fail quietly."""
+    """Make both streams exist, and write UTF-8 to all but a terminal."""
+    # A closed descriptor would go to the next file that is opened.
     if sys.stdout is None:
-        # An answer that cannot be printed is an error, so this stand-in refuses to be written.
-        sys.stdout = io.TextIOWrapper(io.BufferedWriter(_stand_in(1, os.O_RDONLY)), "utf-8")
+        discard(1, os.O_RDONLY)  # writing fails: an answer that cannot be printed is an error
+        sys.stdout = os.fdopen(1, "w")
     if sys.stderr is None:
-        sys.stderr = io.TextIOWrapper(_stand_in(2, os.O_WRONLY), "utf-8")
-    elif not sys.stderr.isatty() and sys.stderr is sys.__stderr__:
-        messages = io.BufferedWriter(_Expendable(2, "w", closefd=False))
-        sys.stderr = io.TextIOWrapper(messages, "utf-8", line_buffering=True)
+        discard(2)
+        sys.stderr = os.fdopen(2, "w")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             encoding = stream.encoding if stream.isatty() else "utf-8"
             stream.reconfigure(encoding=encoding, errors="backslashreplace")
-
-
-def _stand_in(descriptor: int, mode: int) -> io.FileIO:
-    """Take a closed descriptor, which would otherwise go to the next file that is opened."""
-    null = os.open(os.devnull, mode)
-    if null != descriptor:
-        os.dup2(null, descriptor)
-        os.close(null)
-    os.set_inheritable(descriptor, True)
-    return io.FileIO(descriptor, "w", closefd=False)

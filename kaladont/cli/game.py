@@ -6,13 +6,14 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from kaladont.cli.options import (
     actions_of,
     add_json,
+    add_option,
     add_output,
     add_seed,
     add_time_limit,
@@ -20,7 +21,7 @@ from kaladont.cli.options import (
 )
 from kaladont.cli.output import Ticker, arrows, notice, print_file, print_json
 from kaladont.cli.source_options import add_source, words_from
-from kaladont.cli.terminal import Controls, take_keyboard, take_turn
+from kaladont.cli.terminal import take_keyboard, take_turn
 from kaladont.errors import InputError
 from kaladont.files import write_file
 from kaladont.game import Match, Solution, bar_killers, solve_game
@@ -33,7 +34,7 @@ from kaladont.wording import counted
 
 _TABLES = {"keys": Solution.key_table, "words": Solution.word_table}
 _SHORT_GAME = 4  # words
-_HELP = "Type a word, or /hint, /undo or /quit (to give up). Whoever cannot answer loses."
+_INSTRUCTIONS = "Type a word, or /hint, /undo or /quit (to give up). Whoever cannot answer loses."
 _HINTS = {
     "win": "Try {}: it wins.",
     "lose": "Try {}, though every word loses against perfect play.",
@@ -44,54 +45,40 @@ _HINTS = {
 def configure(parser: ArgumentParser) -> None:
     add_action = actions_of(parser)
     solve = add_action("solve", "Say who wins from every key, and with which word.", _solve)
-    add = solve.add_argument
-    after = "the words played so far: judge that game"
-    add("--after", action="extend", nargs="+", default=[], metavar="WORD", help=after)
-    add("--top", type=positive, default=10, metavar="N", help="examples of each kind (default: 10)")
-    add("--table", choices=_TABLES, metavar="NAME", help="print only a table, as CSV: keys, words")
+    add = partial(add_option, solve)
+    about = "the words played so far: judge that game"
+    add("--after WORD", about, action="extend", nargs="+", default=[])
+    add("--top N", "examples of each kind (default: 10)", type=positive, default=10)
+    add("--table NAME", "print only a table, as CSV: keys, words", choices=_TABLES)
     add_output(solve, "--csv", "write the table (keys; with --after, words)")
     jobs = min(2, os.cpu_count() or 1)
-    add("--jobs", type=positive, default=jobs, metavar="N", help=f"processes (default: {jobs})")
+    add("--jobs N", f"processes (default: {jobs})", type=positive, default=jobs)
     add_time_limit(solve, "time for the search")
     add_json(solve)
 
     play = add_action("play", "Play against the computer in the terminal.", _play)
-    add = play.add_argument
-    add(
-        "--strength",
-        type=int,
-        choices=range(FULL_STRENGTH + 1),
-        default=FULL_STRENGTH,
-        metavar="N",
-        help="play the best word N times in 10 (default: 10)",
-    )
-    add("--computer-first", action="store_true", help="let the computer say the first word")
+    about = "play the best word N times in 10 (default: 10)"
+    add_option(play, "--strength N", about, choices=range(FULL_STRENGTH + 1), default=FULL_STRENGTH)
+    add_option(play, "--computer-first", "let the computer say the first word")
     add_seed(play)
     add_time_limit(play, "time for one move or hint", 5)
     play.epilog = "--commonest limits the computer's words only. You may play any word of SOURCE."
 
     for action in solve, play:
-        add = action.add_mutually_exclusive_group().add_argument
-        add("--bar-killers", action="store_true", help="drop the words that no other word answers")
-        add("--bar-all-killers", action="store_true", help="do so again, until none is left")
+        add = partial(add_option, action.add_mutually_exclusive_group())
+        add("--bar-killers", "drop the words that no other word answers")
+        add("--bar-all-killers", "drop them, and so on until every word has an answer")
         add_source(action)
 
 
-class _Words(NamedTuple):
+class _Words:
     """The list as it was read, and as it is played: without killers, if those are barred."""
 
-    read: Edges
-    allowed: Edges
-
-    @classmethod
-    def of(cls, read: Edges, args: Namespace) -> "_Words":
+    def __init__(self, read: Edges, args: Namespace) -> None:
+        self.read = self.allowed = read
         if args.bar_killers or args.bar_all_killers:
-            return cls(read, bar_killers(read, repeat=args.bar_all_killers))
-        return cls(read, read)
-
-    @property
-    def barred(self) -> int:
-        return len(self.read) - len(self.allowed)
+            self.allowed = bar_killers(read, repeat=args.bar_all_killers)
+        self.barred = len(read) - len(self.allowed)
 
     def describe(self) -> str:
         if self.allowed is self.read:
@@ -103,15 +90,13 @@ class _Words(NamedTuple):
         """Refuse a word that is barred, or not in the list."""
         (word,) = self.read.labels(np.array([self.read.position(typed)]))
         if self.allowed.find(word) is None:
-            raise InputError(
-                f"{word!r} is barred as a killer: no {self.read.noun} in play answers it."
-            )
+            raise InputError(f"{word!r} is barred as a killer: nothing in play answers it.")
 
 
 def _solve(args: Namespace) -> int:
     if args.table and args.json:
         raise InputError("--table gives CSV, not JSON. Leave out one of the two.")
-    words = _Words.of(words_from(args), args)
+    words = _Words(words_from(args), args)
     for typed in args.after:
         words.check_allowed(typed)
     show = partial(_show, Ticker())
@@ -147,21 +132,28 @@ def _show(ticker: Ticker, progress: Progress) -> None:
 def _play(args: Namespace) -> int:
     take_keyboard(args.source, args.exclude_file)
     read, vocabulary = _list_and_commonest(args)
-    words = _Words.of(read, args)
+    words = _Words(read, args)
     match = Match(words.allowed, time_limit=args.time_limit, seed=args.seed, vocabulary=vocabulary)
     noun = words.read.noun
     print(words.describe())
     if vocabulary:
         print(f"The computer keeps to the {len(vocabulary):,} commonest. You may use them all.")
-    print(_HELP)
+    print(_INSTRUCTIONS)
 
-    move, hint, undo = partial(_move, match, words), partial(_hint, match), partial(_undo, match)
     computers_turn = 0 if args.computer_first else 1
     while not match.over:
         turn = len(match.words)
         if turn % 2 != computers_turn:
             prompt = f"[{turn + 1}] {_wanted(match) or 'any ' + noun}> "
-            if not take_turn(prompt, Controls(move, hint, undo, _HELP)):
+            done = take_turn(prompt, partial(_move, match, words), _INSTRUCTIONS)
+            if done == "hint":
+                advice = match.hint()
+                print(_HINTS[advice.outcome].format(advice.word))
+            elif done == "undo" and match.undo(2):  # the computer's word, and the player's
+                print(arrows(match.words) or "Back at the start.")
+            elif done == "undo":
+                print("There is nothing to undo.")
+            elif done == "quit":
                 break
         elif match.computer_can_move or not turn:
             # Where killers are barred, a word that only rare words answer is as good as one.
@@ -214,18 +206,6 @@ def _move(match: Match, words: _Words, typed: str) -> str | None:
     except InputError as refusal:
         return str(refusal)
     return None
-
-
-def _hint(match: Match) -> str:
-    advice = match.hint()
-    return _HINTS[advice.outcome].format(advice.word)
-
-
-def _undo(match: Match) -> str:
-    """Take back the computer's word and the player's before it."""
-    if not match.undo(2):
-        return "There is nothing to undo."
-    return arrows(match.words) or "Back at the start."
 
 
 def _lesson(review: Review, loser: str) -> str:

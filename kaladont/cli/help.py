@@ -103,6 +103,7 @@ class Parser(argparse.ArgumentParser):
         self._negative_number_matcher = re.compile(r"-\.?\d")
         self.add_argument("-h", "--help", action="help", help=argparse.SUPPRESS)
         self.add_argument("--help-all", action=_HelpAll, nargs=0, help=argparse.SUPPRESS)
+        self.set_defaults(parser=self)
 
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message[0].upper()}{message[1:]}. See `{self.prog} --help`.")
@@ -111,15 +112,12 @@ class Parser(argparse.ArgumentParser):
         """Return every option's flag, whether the help lists it or not."""
         return [flag for action in self._actions for flag in action.option_strings]
 
-    def examples(self) -> list[str]:
-        return [line for line in _EXAMPLES if f"{line} ".startswith(f"{self.prog} ")]
-
     def format_help(self, everything: bool = False) -> str:
-        if self.prog == "kaladont":
-            return _overview()
-        arguments = [action for action in self._actions if not action.option_strings]
-        options = self._options(self._actions)
-        shown = options if everything else [option for option in options if self._is_common(option)]
+        examples = [line for line in _EXAMPLES if f"{line} ".startswith(f"{self.prog} ")]
+        common = _COMMON.union(*map(str.split, examples))
+        ungrouped = self._optionals._group_actions
+        arguments, options = self._positionals._group_actions, self._options(self._actions)
+        shown = [one for one in options if one in ungrouped or one.option_strings[0] in common]
 
         page = _Formatter(prog=f"{self.prog} [options]" if options else self.prog)
         page.add_usage(None, [option for option in options if option.required] + arguments, [])
@@ -139,8 +137,8 @@ class Parser(argparse.ArgumentParser):
         text = page.format_help()
         if self.epilog:
             text += f"\n{self.epilog}\n"
-        text += "\nexamples:\n" + "".join(f"  {line}\n" for line in self.examples())
-        if more := len(options) - len(shown):
+        text += "\nexamples:\n" + "".join(f"  {line}\n" for line in examples)
+        if not everything and (more := len(options) - len(shown)):
             text += f"\n`{self.prog} --help-all` lists {counted(more, 'more option')}.\n"
         return text
 
@@ -152,10 +150,6 @@ class Parser(argparse.ArgumentParser):
             for action in actions
             if set(action.option_strings) - refused and action.help != argparse.SUPPRESS
         ]
-
-    def _is_common(self, option: argparse.Action) -> bool:
-        common = _COMMON.union(*(line.split() for line in self.examples()))
-        return option in self._optionals._group_actions or option.option_strings[0] in common
 
 
 class _Formatter(argparse.HelpFormatter):
@@ -170,7 +164,7 @@ class _HelpAll(argparse.Action):
         raise SystemExit
 
 
-def _overview() -> str:
+def overview() -> str:
     """List the commands under their purposes, which argparse cannot do by itself."""
     lines = ["usage: kaladont COMMAND ...", ""]
     lines += ["The provably longest chain in any word list or graph."]
@@ -179,4 +173,4 @@ def _overview() -> str:
         lines += [f"  {name:<12}{summary}" for name, summary in commands.items()]
     lines += ["", "examples:", "  kaladont solve english", "  kaladont compare croatian-counts"]
     lines += ["", "Every command has --help. `kaladont --version` prints the version."]
-    return "\n".join(lines) + "\n"
+    return "\n".join(lines)

@@ -1,38 +1,72 @@
 """The options, and kinds of value, that are the same in every command that has them."""
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Callable
+from argparse import ArgumentParser, ArgumentTypeError, Namespace, _ActionsContainer
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from typing import Any
 from unicodedata import normalize
 
-from kaladont.cli.output import OutputFile
+from kaladont.cli.output import OutputFile, check_outputs
 from kaladont.errors import InputError
 from kaladont.graph.question import Question
+from kaladont.strategies import STRATEGIES, strategy_class
 from kaladont.wording import option
 
 Action = Callable[[Namespace], int]
 
-# Each field of `Question`: what its option takes, and what it means in every command.
+# One for each field of `Question`.
 _QUESTION = {
-    "objective": ("NAME", "have the most words (the default) or letters"),
-    "start": ("KEY", "begin at this key or node"),
-    "end": ("KEY", "end at this key or node"),
-    "closed": (None, "end where the chain began"),
-    "undirected": (None, "let each edge or word be taken either way"),
-    "simple": (None, "visit no key or node twice"),
-    "first": ("WORD", "begin with this word or edge"),
-    "last": ("WORD", "end with this word or edge"),
-    "require": ("WORD", "take this word or edge"),
-    "exclude": ("WORD", "leave out this word or edge"),
-    "via": ("KEY", "pass through this key or node"),
-    "avoid": ("KEY", "keep off this key or node"),
-    "at_most": ("NAME=N", "limit the words, edges, letters, or a column's sum"),
-    "at_least": ("NAME=N", "the same, from below"),
-    "per_group": ("N", "take up to N of each --group (default: 1)"),
-    "one_way": ("COLUMN", "marks the one-way edges; the rest go either way"),
-    "largest_component": (None, "leave out all the other components"),
-    "start_near": ("LAT,LON", "begin at the node nearest to this point"),
+    "--objective NAME": "have the most words (the default) or letters",
+    "--start KEY": "begin at this key or node",
+    "--end KEY": "end at this key or node",
+    "--closed": "end where the chain began",
+    "--undirected": "let each edge or word be taken either way",
+    "--simple": "visit no key or node twice",
+    "--first WORD": "begin with this word or edge",
+    "--last WORD": "end with this word or edge",
+    "--require WORD ...": "take this word or edge",
+    "--exclude WORD ...": "leave out this word or edge",
+    "--via KEY ...": "pass through this key or node",
+    "--avoid KEY ...": "keep off this key or node",
+    "--at-most NAME=N ...": "limit the words, edges, letters, or a column's sum",
+    "--at-least NAME=N ...": "demand so many words, edges or letters, or such a sum",
+    "--per-group N": "take up to N of each --group (default: 1)",
+    "--one-way COLUMN": "marks the one-way edges; the rest go either way",
+    "--largest-component": "leave out all the other components",
+    "--start-near LAT,LON": "begin at the node nearest to this point",
 }
+
+# Each is passed to the strategy's field of that name, but only when it is given.
+_STRATEGY = {
+    "--candidates N": "multi-pair, bridge-aware: try the top N sources and N sinks (default: 3)",
+    "--backend NAME": "balance, multi-pair, bridge-aware: ortools or networkx (default: ortools)",
+    "--surcharge N": "bridge-aware: the extra words that removing a bridge costs (default: 1000)",
+    "--seed N": "seeds any strategy that takes a seed",
+    "--solver NAME": "ilp: highs, cbc, cp-sat, gurobi, or any that PuLP finds (default: highs)",
+    "--formulation NAME": "ilp: cuts or flow (default: cuts)",
+    "--model FILE": "ilp: write the model, as FILE.lp or FILE.mps",
+}
+_SWITCHES = dict.fromkeys(("true", "yes", "on"), "true")
+_SWITCHES |= dict.fromkeys(("false", "no", "off"), "false")
+
+
+def add_option(parser: _ActionsContainer, usage: str, about: str, **settings: Any) -> None:
+    """Add an option by its usage, with any other `settings` of argparse.
+
+    "--json" is a switch, "--top N" takes a whole number, "--start KEY" takes any text, and
+    "--via KEY ..." may be repeated.
+    """
+    flag, *values = usage.split()
+    if not values:
+        settings.setdefault("action", "store_true")
+    else:
+        settings["metavar"] = values[0]
+    if values == ["N"]:
+        settings.setdefault("type", int)
+    if "..." in values:
+        settings |= {"action": "append", "default": []}
+        about += " (repeatable)"
+    parser.add_argument(flag, help=about, **settings)
 
 
 def actions_of(parser: ArgumentParser) -> Callable[[str, str, Action], ArgumentParser]:
@@ -42,61 +76,95 @@ def actions_of(parser: ArgumentParser) -> Callable[[str, str, Action], ArgumentP
     def add(name: str, about: str, run: Action) -> ArgumentParser:
         summary = about[0].lower() + about[1:].removesuffix(".")
         action = actions.add_parser(name, help=summary, description=about)
-        action.set_defaults(run=run, parser=action)
+        action.set_defaults(run=run)
         return action
 
     return add
 
 
 def add_json(parser: ArgumentParser) -> None:
-    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    add_option(parser, "--json", "print one JSON object")
 
 
 def add_output(parser: ArgumentParser, flag: str, about: str, *, required: bool = False) -> None:
-    parser.add_argument(flag, type=OutputFile, metavar="FILE", help=about, required=required)
+    add_option(parser, f"{flag} FILE", about, type=OutputFile, required=required)
 
 
 def add_figure(parser: ArgumentParser, subject: str) -> None:
-    about = f"draw {subject}, as .png, .svg or .pdf"
-    parser.add_argument("--figure", type=_figure_file, metavar="FILE", help=about)
+    add_option(parser, "--figure FILE", f"draw {subject}, as .png, .svg or .pdf", type=_figure_file)
 
 
 def add_seed(parser: ArgumentParser, default: int | None = None) -> None:
     about = f"fix the random choices (default: {'new each time' if default is None else default})"
-    parser.add_argument("--seed", type=int, default=default, metavar="N", help=about)
+    add_option(parser, "--seed N", about, default=default)
 
 
 def add_time_limit(parser: ArgumentParser, purpose: str, default: float = 60.0) -> None:
-    parser.add_argument(
-        "--time-limit",
-        type=_seconds,
-        default=default,
-        metavar="SECONDS",
-        help=f"{purpose} (default: {default:g})",
-    )
+    about = f"{purpose} (default: {default:g})"
+    add_option(parser, "--time-limit SECONDS", about, type=_seconds, default=default)
 
 
 def add_question(parser: ArgumentParser, *only: str) -> None:
     """Add an option for each field of `Question`, or for the fields that are named."""
     group = parser.add_argument_group("question")
-    defaults = vars(Question())
-    for name in only or _QUESTION:
-        metavar, about = _QUESTION[name]
-        flag = f"--{name.replace('_', '-')}"
-        if isinstance(defaults[name], bool):
-            group.add_argument(flag, action="store_true", help=about)
-        elif isinstance(defaults[name], tuple | dict):
-            group.add_argument(flag, action="append", metavar=metavar, help=f"{about} (repeatable)")
-        else:
-            kind = positive if name == "per_group" else str
-            group.add_argument(flag, type=kind, metavar=metavar, help=about)
+    for usage, about in _QUESTION.items():
+        if not only or _field(usage) in only:
+            add_option(group, usage, about)
 
 
 def question_from(args: Namespace) -> Question:
-    asked = {name: value for name in _QUESTION if (value := vars(args).get(name)) is not None}
+    asked = _given(args, _QUESTION)
     for name in asked.keys() & {"at_most", "at_least"}:
         asked[name] = pairs(asked[name], option(name), "NAME=N")
     return Question(**asked)
+
+
+def add_strategy_options(parser: ArgumentParser) -> None:
+    add_time_limit(parser, "stop searching after this long, with the best chain so far")
+    group = parser.add_argument_group("strategy options")
+    for usage, about in _STRATEGY.items():
+        add_option(group, usage, about)
+    about = "any option of any strategy, yours too; a switch is true or false"
+    add_option(group, "--option NAME=VALUE ...", about)
+
+
+def strategy_options_from(args: Namespace) -> dict[str, Any]:
+    options = _given(args, _STRATEGY)
+    for given in args.option:
+        name, has_value, text = given.partition("=")
+        name = name.strip().replace("-", "_")
+        if name in options:
+            raise InputError(f"The option {name!r} is given twice. Leave one out.")
+        options[name] = _value(name, text if has_value else "true", args.strategy)
+    if isinstance(options.get("model"), str):
+        check_outputs(args, options["model"])
+    return options
+
+
+def _value(name: str, text: str, chosen: str | list[str] | None) -> Any:
+    """Read a value as a study file would have it, or else as bare text, by the option's type."""
+    import tomllib  # a plain solve needs neither this nor the lab
+
+    from kaladont.lab.schema import checked, field_types, fits
+
+    names = [chosen] if isinstance(chosen, str) else chosen or STRATEGIES
+    types = (field_types(strategy_class(each)) for each in names)
+    kind = next((known[name] for known in types if name in known), Any)
+    with suppress(tomllib.TOMLDecodeError):
+        value = tomllib.loads(f"value = {_SWITCHES.get(text.lower(), text)}")["value"]
+        if fits(value, kind):
+            return checked(name, value, kind)
+    return checked(name, text, kind)
+
+
+def _field(usage: str) -> str:
+    return usage.split()[0].removeprefix("--").replace("-", "_")
+
+
+def _given(args: Namespace, usages: Iterable[str]) -> dict[str, Any]:
+    """Return those of some options that have a value."""
+    values = vars(args)
+    return {name: values[name] for name in map(_field, usages) if values.get(name) is not None}
 
 
 def pairs(typed: list[str], flag: str, form: str) -> dict[str, str]:

@@ -4,6 +4,7 @@ rich is imported only by the functions that draw with it. Users' text is never r
 """
 
 import json
+import os
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -41,7 +42,19 @@ def print_file(content: bytes, path: str | None = None) -> None:
 
 
 def notice(message: str) -> None:
-    print(message, file=sys.stderr)
+    try:
+        print(message, file=sys.stderr)
+    except OSError:  # no answer should be lost for want of a progress line
+        discard(sys.stderr.fileno())
+
+
+def discard(descriptor: int, mode: int = os.O_WRONLY) -> None:
+    """Make a file descriptor, open or closed, lead to the null device."""
+    null = os.open(os.devnull, mode)
+    if null != descriptor:
+        os.dup2(null, descriptor)
+        os.close(null)
+    os.set_inheritable(descriptor, True)
 
 
 def arrows(ladder: Iterable[str]) -> str:

@@ -5,10 +5,18 @@ from dataclasses import replace
 from pathlib import Path
 from time import monotonic
 
-from kaladont.cli.options import add_figure, add_json, add_output, add_question, question_from
+from kaladont.cli.options import (
+    add_figure,
+    add_json,
+    add_option,
+    add_output,
+    add_question,
+    add_strategy_options,
+    question_from,
+    strategy_options_from,
+)
 from kaladont.cli.output import print_json, ticking
 from kaladont.cli.source_options import add_source, words_from
-from kaladont.cli.strategy_options import add_strategy_options, strategy_options_from
 from kaladont.cli.walk_files import check_walk_files, walk_files
 from kaladont.errors import InputError
 from kaladont.files import write_files
@@ -19,17 +27,12 @@ _SLOW_READING = 1  # seconds, from which the summary reports it beside the time 
 
 
 def configure(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add(
-        "--strategy",
-        default="exact",
-        metavar="NAME",
-        help=f"{', '.join(STRATEGIES)}, or your own as ./file.py:Name (default: exact)",
-    )
+    about = f"{', '.join(STRATEGIES)}, or your own as ./file.py:Name (default: exact)"
+    add_option(parser, "--strategy NAME", about, default="exact")
     add_output(parser, "--chain", "write the chain: words, CSV, .gpx or .geojson")
     add_figure(parser, "the chain")
     add_output(parser, "--certificate", "write the proof of the bound")
-    add("--warm-start", metavar="CHAIN", help="a file with a chain to improve on")
+    add_option(parser, "--warm-start CHAIN", "a file with a chain to improve on")
     add_json(parser)
     add_source(parser)
     add_question(parser)

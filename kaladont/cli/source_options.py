@@ -2,8 +2,9 @@
 
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from dataclasses import fields
+from functools import partial
 
-from kaladont.cli.options import add_question, pairs, question_from
+from kaladont.cli.options import add_option, add_question, pairs, question_from
 from kaladont.cli.output import notice
 from kaladont.graph.edges import Edges
 from kaladont.graph.multigraph import Graph, build_graph
@@ -19,13 +20,24 @@ def add_source(parser: ArgumentParser) -> None:
     parser.add_argument(
         "source",
         metavar="SOURCE",
-        help="a word list or a graph: a file, - for standard input, a data set such as croatian, "
-        "english, wordfreq:LANG, overlaps:SOURCE or family:NAME:SIZE[:SEED]",
+        help="a file of words or edges; - for standard input; english; a data set such as "
+        "croatian; wordfreq:LANG, overlaps:SOURCE or family:NAME:SIZE[:SEED]",
     )
-    add_rules(parser)
-    add = parser.add_argument_group("weights and groups").add_argument
-    add("--weight", metavar="COLUMN", help="the column that gives each its weight")
-    add("--group", metavar="COLUMN", help="take at most one for each value of COLUMN")
+    add = partial(add_option, parser.add_argument_group("rules"))
+    games = f"the game: {', '.join(LANGUAGES)} (default: {Rules.name})"
+    add("--rules NAME", games, default=Rules.name)
+    add("--overlap K", "letters that link two words (default: 2, or as --rules has it)", type=int)
+    settings = (f"{', '.join(v.choices)} in {k}" for k, v in LANGUAGES.items() if v.choices)
+    add("--setting NAME=VALUE ...", f"a house rule: {'; '.join(settings)}")
+    add("--keys-from COLUMN[,COLUMN]", "link by a column of readings, or by first and last keys")
+    add("--treat FROM=TO ...", "link FROM as if it were TO, as in ß=ss")
+    add("--fold-marks", "link words without diacritics or voicing marks")
+    add("--keep-case", "tell capitals from small letters")
+    add("--keep-duplicates", "play a word as often as it is listed")
+
+    add = partial(add_option, parser.add_argument_group("weights and groups"))
+    add("--weight COLUMN", "weigh each word or edge by this column")
+    add("--group COLUMN", "take at most one for each value of COLUMN")
     add_reading(parser)
 
 
@@ -38,65 +50,23 @@ def add_sources(parser: ArgumentParser, second: str | None = None) -> None:
     add_question(parser)
 
 
-def add_rules(parser: ArgumentParser) -> None:
-    add = parser.add_argument_group("rules").add_argument
-    add(
-        "--rules",
-        default=Rules.name,
-        metavar="NAME",
-        help=f"the game: {', '.join(LANGUAGES)} (default: {Rules.name})",
-    )
-    add(
-        "--overlap",
-        type=int,
-        metavar="K",
-        help="letters that link two words (default: the game's own, 2 in kaladont)",
-    )
-    settings = (f"{', '.join(v.choices)} in {k}" for k, v in LANGUAGES.items() if v.choices)
-    add(
-        "--setting",
-        action="append",
-        default=[],
-        metavar="NAME=VALUE",
-        help=f"a house rule (repeatable): {'; '.join(settings)}",
-    )
-    add(
-        "--keys-from",
-        default=(),
-        metavar="COLUMN[,COLUMN]",
-        help="link by a column of readings, or by two columns of first and last keys",
-    )
-    add(
-        "--treat",
-        action="append",
-        default=[],
-        metavar="FROM=TO",
-        help="link FROM as if it were TO, as in ß=ss (repeatable)",
-    )
-    add("--fold-marks", action="store_true", help="link words without diacritics or voicing marks")
-    add("--keep-case", action="store_true", help="tell capitals from small letters")
-    add("--keep-duplicates", action="store_true", help="play a word as often as it is listed")
-
-
 def add_reading(parser: ArgumentParser) -> None:
     """Add an option for each field of `Reading`, and --show-dropped."""
-    add = parser.add_argument_group("reading, where the file does not say").add_argument
-    add("--encoding", metavar="NAME", help="the file's encoding, if it is not Unicode")
-    add("--format", metavar="NAME", help=f"one of {', '.join(FORMATS)}")
-    add(
-        "--separator", metavar="TEXT", help=f"what parts words: {', '.join(SEPARATORS)} or any text"
-    )
-    add("--column", metavar="NAME", help="the column of words: a heading, a number from 1, or all")
-    add("--header", action=BooleanOptionalAction, help="whether the first row is a header")
-    add("--part", metavar="NAME", help="a file in a zip, a sheet, a JSON key, or the Nth graph")
-    add("--show-dropped", action="store_true", help="list dropped entries on standard error")
+    add = partial(add_option, parser.add_argument_group("reading, where the file does not say"))
+    add("--encoding NAME", "the file's encoding, if it is not Unicode")
+    add("--format NAME", f"one of {', '.join(FORMATS)}")
+    add("--separator TEXT", f"what parts words: {', '.join(SEPARATORS)} or any text")
+    add("--column NAME", "the column of words: a heading, a number from 1, or all")
+    add("--header", "whether the first row is a header", action=BooleanOptionalAction)
+    add("--part NAME", "a file in a zip, a sheet, a JSON key, or the Nth graph")
+    add("--show-dropped", "list dropped entries on standard error")
 
-    add = parser.add_argument_group("filters").add_argument
-    add("--min-length", type=int, metavar="N", help="keep words of at least N letters")
-    add("--letters-only", action="store_true", help="drop words with digits, spaces or punctuation")
-    add("--pattern", metavar="REGEX", help="keep words that match from end to end")
-    add("--exclude-file", metavar="FILE", help="drop the words that this list holds")
-    add("--commonest", type=int, metavar="N", help="keep the N commonest words")
+    add = partial(add_option, parser.add_argument_group("filters"))
+    add("--min-length N", "keep words of at least N letters")
+    add("--letters-only", "drop words with digits, spaces or punctuation")
+    add("--pattern REGEX", "keep words that match from end to end")
+    add("--exclude-file FILE", "drop the words that this list holds")
+    add("--commonest N", "keep the N commonest words")
 
 
 def reading_from(args: Namespace) -> Reading:
@@ -113,7 +83,7 @@ def rules_from(args: Namespace) -> Rules:
         keep_duplicates=args.keep_duplicates,
         fold_marks=args.fold_marks,
         settings=pairs(args.setting, "--setting", "NAME=VALUE"),
-        keys_from=args.keys_from,
+        keys_from=() if args.keys_from is None else args.keys_from,
         treat=pairs(args.treat, "--treat", "FROM=TO"),
     )
 

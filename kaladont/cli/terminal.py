@@ -3,32 +3,8 @@
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from typing import NamedTuple
 
 from kaladont.errors import InputError
-
-_COMMANDS = {
-    "hint": "hint",
-    "?": "hint",
-    "undo": "undo",
-    "help": "help",
-    "quit": "quit",
-    "give up": "quit",
-    "giveup": "quit",
-    "exit": "quit",
-}
-
-
-class Controls(NamedTuple):
-    """What a game does with a word, /hint, /undo and /help.
-
-    `move` plays a word, or returns the reason why it cannot. The next two return what to print.
-    """
-
-    move: Callable[[str], str | None]
-    hint: Callable[[], str]
-    undo: Callable[[], str]
-    help: str
 
 
 def take_keyboard(*sources: str | None) -> None:
@@ -40,23 +16,26 @@ def take_keyboard(*sources: str | None) -> None:
             import readline  # noqa: F401  (gives input() line editing)
 
 
-def take_turn(prompt: str, controls: Controls) -> bool:
-    """Read a line and act on it. Say whether the player goes on."""
-    typed = _ask(prompt)
-    if not typed:
-        return True
-    # "hint" and "quit" are also words: without the slash, a legal move comes first.
-    refusal = controls.help if typed.startswith("/") else controls.move(typed)
-    if refusal is None:
-        return True
-    command = _COMMANDS.get(typed.lower().removeprefix("/"))
-    if command == "hint":
-        print(controls.hint())
-    elif command == "undo":
-        print(controls.undo())
-    elif command != "quit":
-        print(controls.help if command == "help" else refusal)
-    return command != "quit"
+def take_turn(prompt: str, move: Callable[[str], str | None], instructions: str) -> str:
+    """Ask until the player has "moved", or wants a "hint", to "undo" or to "quit".
+
+    `move` plays a word, or returns the reason why it cannot.
+    """
+    while True:
+        if not (typed := _ask(prompt)):
+            continue
+        # "hint" and "quit" are also words: without the slash, a legal move comes first.
+        refusal = instructions if typed.startswith("/") else move(typed)
+        if refusal is None:
+            return "moved"
+        command = typed.lower().removeprefix("/")
+        if command in ("hint", "?"):
+            return "hint"
+        if command == "undo":
+            return "undo"
+        if command in ("quit", "exit", "give up", "giveup"):
+            return "quit"
+        print(instructions if command == "help" else refusal)
 
 
 def _ask(prompt: str) -> str:

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from kaladont.cli.options import add_output, add_question, question_from
+from kaladont.cli.options import add_option, add_output, add_question, question_from
 from kaladont.cli.output import notice, print_file
 from kaladont.cli.source_options import add_source, words_from
 from kaladont.errors import InputError
@@ -13,15 +13,9 @@ from kaladont.words.writing import format_list, format_table
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("--counts", action="store_true", help="write prefix,suffix,count rows")
+    add_option(parser, "--counts", "write prefix,suffix,count rows")
     add_output(parser, "--output", "write here, not to standard output")
-    parser.add_argument(
-        "--numbers",
-        action="append",
-        default=[],
-        metavar="COLUMN",
-        help="also write a column that --at-most or --at-least limits",
-    )
+    add_option(parser, "--numbers COLUMN ...", "also write a column that --at-most may limit")
     add_question(parser, "undirected", "one_way", "largest_component")
     add_source(parser)
 
