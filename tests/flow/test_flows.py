@@ -25,13 +25,13 @@ def test_a_flow_with_costs_too_large_for_ortools_is_still_the_cheapest():
 
 
 def test_a_large_flow_is_found_in_another_process_or_given_up_in_time(monkeypatch):
-    words = ["kava", "vaza", "lomi", "mili", "lilo"]
+    words = ["kava", "vaza", "lomi", "mili", "lilo", "oslo", "milo", "lika", "zali"]
     expected = solve(words)
     monkeypatch.setattr(relaxation, "LARGE_FLOW", 0)
     assert solve(words).certificate == expected.certificate
     late = solve(words, time_limit=0)
     assert "flow_bound" not in late.details
-    assert late.value <= expected.value <= late.bound
+    assert late.value <= expected.value <= late.bound <= len(words)
 
 
 def test_a_chain_becomes_a_flow_of_the_core_and_a_chain_again():

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kaladont.arrays import Ints
-from kaladont.flow.network import SINK, Network
+from kaladont.flow.network import SINK, SOURCE, Network
 from kaladont.flow.relaxation import Limits, Relaxation, relax_in_time
 from kaladont.strategies.exact.cuts import Cut, loop_cuts
 from kaladont.strategies.exact.dual import Dual, unsplit
@@ -147,7 +147,11 @@ class Tree:
 def _degree_dual(network: Network) -> Dual:
     """Bound a chain by all its edges or, if undirected and simple, by each node's heaviest one."""
     potential = np.zeros(network.size, dtype=np.int64)
-    if network.undirected and network.simple:
+    if not network.undirected:  # of the arcs at the source, or at the sink, a chain takes one
+        opening = network.tail == SOURCE
+        potential[SOURCE] = 2 * network.weight[opening].max(initial=0)
+        potential[SINK] = -2 * network.weight[network.is_end & ~opening].max(initial=0)
+    elif network.simple:
         live = network.upper > 0
         for ends in (network.tail, network.head):
             np.maximum.at(potential, ends[live], network.weight[live])
