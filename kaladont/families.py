@@ -4,20 +4,23 @@ docs/hard-instances.md says what makes each one hard. Known answers rest on the 
 the order in which a family draws its random numbers must never change.
 """
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable
 from itertools import product
 from random import Random
 from string import ascii_lowercase
 from typing import NamedTuple
 
-from kaladont.errors import check_choice, check_number
+import numpy as np
 
-Row = tuple[str | int, ...]
+from kaladont.errors import check_choice, check_number
+from kaladont.graph.reach import weak_components
+
 _Cell = tuple[int, int]
 
+_ENDS = ("source", "target")
 CYCLE_LENGTH = 100
 ISLAND_KEYS = 6
+_MOST_ISLANDS = len(ascii_lowercase) ** 2 // ISLAND_KEYS
 SPLIT = "-split"  # after a family's name: the same problem, as a directed trail
 
 
@@ -29,7 +32,7 @@ class Instance(NamedTuple):
     """
 
     header: tuple[str, ...] = ()
-    rows: tuple[Row, ...] = ()
+    rows: tuple[tuple[str | int, ...], ...] = ()
     undirected: bool = False
     words: tuple[str, ...] = ()
     simple: bool = False
@@ -69,13 +72,7 @@ def generate(name: str, size: int, seed: int = 1) -> Instance:
     check_number(f"size of {name}", size, family.least, family.most)
     check_number("seed", seed, 0)
     made = family.make(int(size), Random(int(seed)))
-    if family.words:
-        return Instance(words=tuple(str(word) for (word,) in made))
-    header = ("source", "target", "weight") if family.weighted else ("source", "target")
-    if name.endswith(SPLIT):
-        return Instance(header, _split_nodes(made), closed=family.closed)
-    ends = ("1", str(size**2)) if family.between_corners else (None, None)
-    return Instance(header, tuple(made), family.undirected, (), family.simple, family.closed, *ends)
+    return _split_nodes(made) if name.endswith(SPLIT) else made
 
 
 def islands(count: int, rng: Random, keys_each: int = ISLAND_KEYS) -> list[str]:
@@ -97,82 +94,64 @@ def islands(count: int, rng: Random, keys_each: int = ISLAND_KEYS) -> list[str]:
     return sorted(words)
 
 
-def _islands(size: int, rng: Random) -> list[Row]:
-    return [(word,) for word in islands(size, rng)]
+def _islands(size: int, rng: Random) -> Instance:
+    return Instance(words=tuple(islands(size, rng)))
 
 
-def _grid(size: int, rng: Random) -> list[Row]:
-    return [tuple(rng.sample(_names(pair), 2)) for pair in _neighbouring_cells(size)]
+def _grid(size: int, rng: Random) -> Instance:
+    rows = (tuple(rng.sample(_names(pair), 2)) for pair in _neighbouring_cells(size))
+    return Instance(_ENDS, tuple(rows))
 
 
-def _cycles(size: int, _: Random) -> list[Row]:
-    rows: list[Row] = []
-    for cycle in range(size):
-        nodes = [f"{cycle}_{place}" for place in range(CYCLE_LENGTH)]
-        rows += zip(nodes, nodes[1:] + nodes[:1], strict=True)
-    return rows
+def _cycles(size: int, _: Random) -> Instance:
+    places = product(range(size), range(CYCLE_LENGTH))
+    rows = ((f"{cycle}_{at}", f"{cycle}_{(at + 1) % CYCLE_LENGTH}") for cycle, at in places)
+    return Instance(_ENDS, tuple(rows))
 
 
-def _streets(size: int, rng: Random) -> list[Row]:
-    rows: list[Row] = []
-    for pair in _neighbouring_cells(size):
-        if rng.random() > 0.1:
-            rows.append((*_names(pair), rng.randint(10, 99)))
-    return rows
+def _streets(size: int, rng: Random) -> Instance:
+    pairs = _neighbouring_cells(size)
+    rows = ((*_names(pair), rng.randint(10, 99)) for pair in pairs if rng.random() > 0.1)
+    return Instance((*_ENDS, "weight"), tuple(rows), undirected=True)
 
 
-def _cubic(size: int, rng: Random) -> list[Row]:
+def _cubic(size: int, rng: Random) -> Instance:
     tour = rng.sample(range(size), size)
     hidden = zip(tour, tour[1:] + tour[:1], strict=True)
     matching = zip(range(0, size, 2), range(1, size, 2), strict=False)
-    return _simple_graph([*hidden, *matching])
+    return _for_paths([*hidden, *matching])
 
 
-def _sparse(size: int, rng: Random) -> list[Row]:
-    return _simple_graph(rng.sample(range(size), 2) for _ in range(size * 13 // 10))
+def _sparse(size: int, rng: Random) -> Instance:
+    return _for_paths(rng.sample(range(size), 2) for _ in range(size * 13 // 10))
 
 
-def _holes(size: int, rng: Random) -> list[Row]:
+def _holes(size: int, rng: Random) -> Instance:
     holes = {cell for cell in product(range(size), repeat=2) if rng.random() <= 0.2}
-    pairs = filter(holes.isdisjoint, _neighbouring_cells(size))
-    return _simple_graph(map(_names, pairs))
+    return _for_paths(map(_names, filter(holes.isdisjoint, _neighbouring_cells(size))))
 
 
-def _petersen(size: int, _: Random) -> list[Row]:
+def _petersen(size: int, _: Random) -> Instance:
     rim = [(node, (node + 1) % size) for node in range(size)]
     spokes = [(node, size + node) for node in range(size)]
     star = [(size + node, size + (node + 2) % size) for node in range(size)]
-    return _simple_graph(rim + spokes + star)
+    return _for_paths(rim + spokes + star)._replace(closed=True)
 
 
-def _maze(size: int, rng: Random) -> list[Row]:
+def _maze(size: int, rng: Random) -> Instance:
     """Block cells at random, again and again, until the first cell and the last are joined."""
-    number = {cell: at for at, cell in enumerate(product(range(size), repeat=2), 1)}
-    pairs = [(number[one], number[other]) for one, other in _neighbouring_cells(size)]
+    cells, last = np.array(list(_neighbouring_cells(size))), size**2
+    pairs = cells[..., 0] * size + cells[..., 1] + 1  # numbered from 1, row by row
     while True:
-        blocked = set(rng.sample(range(2, size**2), round(0.3 * size * size)))
-        edges = list(filter(blocked.isdisjoint, pairs))
-        if size**2 in _reached(1, edges):
-            return _simple_graph(edges)
+        blocked = rng.sample(range(2, last), round(0.3 * size * size))
+        edges = pairs[~np.isin(pairs, blocked).any(axis=1)]
+        if weak_components(last + 1, *edges.T)[last] == 1:
+            return _for_paths(edges.tolist())._replace(start="1", end=str(last))
 
 
-def _reached(start: int, edges: list[tuple[int, int]]) -> set[int]:
-    """Return the nodes joined to one. `graph.reach` would bring numpy into `generate --help`."""
-    neighbours = defaultdict(set)
-    for one, other in edges:
-        neighbours[one].add(other)
-        neighbours[other].add(one)
-    reached, waiting = {start}, [start]
-    while waiting:
-        found = neighbours[waiting.pop()] - reached
-        reached |= found
-        waiting += found
-    return reached
-
-
-def _divisors(size: int, _: Random) -> list[Row]:
+def _divisors(size: int, _: Random) -> Instance:
     numbers = range(1, size + 1)
-    return _simple_graph((a, multiple) for a in numbers for multiple in range(2 * a, size + 1, a))
+    return _for_paths((a, multiple) for a in numbers for multiple in range(2 * a, size + 1, a))
 
 
 def _neighbouring_cells(size: int) -> Iterable[tuple[_Cell, _Cell]]:
@@ -187,68 +166,42 @@ def _names(cells: Iterable[_Cell]) -> list[str]:
     return [f"{x}_{y}" for x, y in cells]
 
 
-def _simple_graph(edges: Iterable[Iterable[int] | Iterable[str]]) -> list[Row]:
-    """Return each edge once, in order, with its lower node first."""
+def _for_paths(edges: Iterable[Iterable[int] | Iterable[str]]) -> Instance:
+    """Ask for a simple path. Each edge is listed once, in order, with its lower node first."""
     distinct = {tuple(sorted(edge)) for edge in edges}
-    return [tuple(map(str, edge)) for edge in sorted(distinct)]
+    rows = (tuple(map(str, edge)) for edge in sorted(distinct))
+    return Instance(_ENDS, tuple(rows), undirected=True, simple=True)
 
 
-def _split_nodes(edges: list[Row]) -> tuple[Row, ...]:
+def _split_nodes(graph: Instance) -> Instance:
     """Give each node an entrance and an exit, with one arc between, and each edge two arcs."""
-    nodes = dict.fromkeys(node for edge in edges for node in edge)
-    rows: list[Row] = [(f"{node}_in", f"{node}_out") for node in nodes]
-    for one, other in edges:
+    nodes = dict.fromkeys(node for edge in graph.rows for node in edge)
+    rows = [(f"{node}_in", f"{node}_out") for node in nodes]
+    for one, other in graph.rows:
         rows += [(f"{one}_out", f"{other}_in"), (f"{other}_out", f"{one}_in")]
-    return tuple(rows)
+    return Instance(_ENDS, tuple(rows), closed=graph.closed)
 
 
 class Family(NamedTuple):
     """How a family is made, and the range of its sizes. The largest have a few million edges."""
 
     summary: str
-    make: Callable[[int, Random], list[Row]]
+    make: Callable[[int, Random], Instance]
     least: int
     most: int
-    weighted: bool = False
-    undirected: bool = False
-    simple: bool = False
-    closed: bool = False
-    words: bool = False
-    between_corners: bool = False  # the path is to run from node 1 to node SIZE x SIZE
-
-
-def _paths(summary: str, make: Callable[[int, Random], list[Row]], least: int, most: int) -> Family:
-    return Family(summary, make, least, most, undirected=True, simple=True)
 
 
 FAMILIES = {
     "grid": Family("SIZE x SIZE cells, each edge pointing one random way", _grid, 2, 2_000),
     "cycles": Family(f"SIZE separate cycles of {CYCLE_LENGTH} arcs", _cycles, 1, 100_000),
-    "streets": Family(
-        "SIZE x SIZE cells less a tenth of the edges, with weights",
-        _streets,
-        2,
-        2_000,
-        weighted=True,
-        undirected=True,
-    ),
-    "cubic": _paths("a hidden cycle through SIZE nodes, and a matching", _cubic, 2, 4_000_000),
-    "sparse": _paths("SIZE nodes and 1.3 times as many random edges", _sparse, 2, 4_000_000),
-    "holes": _paths("SIZE x SIZE cells less a fifth of them", _holes, 2, 2_000),
-    "petersen": _paths(
-        "the generalised Petersen graph GP(SIZE, 2)", _petersen, 3, 2_000_000
-    )._replace(closed=True),
-    "maze": _paths(
-        "SIZE x SIZE cells less 30% of them, corner to corner", _maze, 2, 1_000
-    )._replace(between_corners=True),
-    "divisors": _paths("1 to SIZE, joined where one divides the other", _divisors, 2, 300_000),
-    "islands": Family(
-        "words in SIZE clusters, with few words between the clusters",
-        _islands,
-        1,
-        len(ascii_lowercase) ** 2 // ISLAND_KEYS,
-        words=True,
-    ),
+    "streets": Family("SIZE x SIZE cells less a tenth of the edges, weighted", _streets, 2, 2_000),
+    "cubic": Family("a hidden cycle through SIZE nodes, and a matching", _cubic, 2, 4_000_000),
+    "sparse": Family("SIZE nodes and 1.3 times as many random edges", _sparse, 2, 4_000_000),
+    "holes": Family("SIZE x SIZE cells less a fifth of them", _holes, 2, 2_000),
+    "petersen": Family("the generalised Petersen graph GP(SIZE, 2)", _petersen, 3, 2_000_000),
+    "maze": Family("SIZE x SIZE cells less 30% of them, corner to corner", _maze, 2, 1_000),
+    "divisors": Family("1 to SIZE, joined where one divides the other", _divisors, 2, 300_000),
+    "islands": Family("words in SIZE clusters, with few between them", _islands, 1, _MOST_ISLANDS),
 }
 
 NAMES = (*FAMILIES, *(name + SPLIT for name in ("cubic", "sparse", "holes", "petersen")))

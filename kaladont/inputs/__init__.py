@@ -65,10 +65,10 @@ def load(
                     f"{found.name} is a graph, whose nodes are taken as they are. "
                     f"Leave out the rules for words, such as {option('overlap')}."
                 )
-            from kaladont.inputs.edge_list import edge_list
+            from kaladont.inputs.edge_list import EdgeList
 
             weight = reading.weight if weight is None else weight
-            return edge_list(found, weight, reading.group if group is None else group)
+            return EdgeList.of(found, weight, reading.group if group is None else group)
         source = word_list(found, rules, reading)
     edges: Edges = source if weight is None else source.with_weights(weight)
     return edges if group is None else edges.with_groups(group)

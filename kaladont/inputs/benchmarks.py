@@ -34,11 +34,10 @@ def read_dimacs(file: File) -> Table:
             raise refusal(file.name, line, text, "is not a line of DIMACS.")
     undirected = is_undirected((kind == "a" for kind in kinds), file.name)
     headings = _DIMACS_COLUMNS.get(problem[0], ["weight"]) if problem else ["weight"]
-    table = text_table(file.name, "DIMACS", rows, headings, lines, undirected=undirected)
-    if table.undirected:  # many colouring instances list each edge from both of its ends
-        table = _once_each(table) or table
-    if len(table) < len(rows):
-        table = table.noting("each edge is listed from both its ends, and is taken once")
+    table = text_table(file.name, "DIMACS", rows, headings, undirected)
+    table = replace(table, unit="line", places=lines)
+    if undirected and (once := _once_each(table)) and len(once) < len(table):
+        table = once.noting("each edge is listed from both its ends, and is taken once")
     if sizes := [int(cell) for cell in problem if cell.isdecimal() and len(cell) < 19]:
         table = _with_nodes(table, sizes[0])
     if sizes[1:] and sizes[1] not in (len(rows), len(table), 2 * len(rows)):
@@ -76,8 +75,6 @@ def read_hcp(file: File) -> Table:
     runs = [run.split() for run in section.split("-1")]
     if "ADJ_LIST" in top:
         rows = [[run[0], other] for run in runs for other in run[1:]]
-    elif len(runs[0]) % 2:
-        raise InputError(f"{file.name} has an edge with one end. Is it cut short?")
     else:
         rows = [runs[0][at : at + 2] for at in range(0, len(runs[0]), 2)]
     table = text_table(file.name, "TSPLIB", rows, undirected=True)
@@ -103,8 +100,8 @@ def read_urpp(file: File) -> Table:
     counts = re.findall(r"(?m)^\s*ARISTAS_(?:NO)?REQ\s*:\s*(\d{1,18})", file.text)
     if (promised := sum(map(int, counts))) not in (0, len(rows)):
         raise InputError(f"{file.name} declares {promised:,} edges, and lists {len(rows):,}.")
-    how, headings = "a rural postman instance", ["cost", "required"]
-    return text_table(file.name, how, rows, headings, lines, undirected=True)
+    table = text_table(file.name, "a rural postman instance", rows, ["cost", "required"])
+    return replace(table, undirected=True, unit="line", places=lines)
 
 
 def read_matrix_market(file: File) -> Table:
@@ -132,13 +129,14 @@ def read_matrix_market(file: File) -> Table:
 def read_graph6(file: File) -> Table | None:
     """Read one line of graph6 or sparse6. Its nodes count from 0, and the file's parts from 1."""
     lines = re.sub(_GRAPH6_HEADER, "", file.text).split()
-    if not lines or not all(map(_is_graph6, lines)):
+    sizes = list(map(_graph6_size, lines))
+    if not lines or None in sizes:
         return None
     import networkx as nx
 
     part = choose_part(file, "graphs", [str(at + 1) for at in range(len(lines))])
     line = lines[int(part) - 1]
-    check_count(_graph6_size(line.lstrip(":"))[0], file.name)
+    check_count(sizes[int(part) - 1] or 0, file.name)
     is_sparse = line.startswith(":")
     graph = (nx.from_sparse6_bytes if is_sparse else nx.from_graph6_bytes)(line.encode())
     rows = [(str(u), str(v)) for u, v in graph.edges()]
@@ -147,17 +145,15 @@ def read_graph6(file: File) -> Table | None:
     return replace(table, nodes={str(node): {} for node in graph})
 
 
-def _is_graph6(line: str) -> bool:
-    if not re.fullmatch(r":?(?:[?-}]|~[?-}][?-~]{2}|~~[?-~]{6})[?-~]*", line):
-        return False
-    nodes, rest = _graph6_size(line.lstrip(":"))
-    return line.startswith(":") or len(rest) == (nodes * (nodes - 1) // 2 + 5) // 6
-
-
-def _graph6_size(line: str) -> tuple[int, str]:
-    """Return the number of nodes, which takes one, three or six letters, and the rest."""
-    start, end = (2, 8) if line.startswith("~~") else (1, 4) if line.startswith("~") else (0, 1)
-    return int("".join(f"{ord(letter) - 63:06b}" for letter in line[start:end]), 2), line[end:]
+def _graph6_size(line: str) -> int | None:
+    """Return the number of nodes, which takes one, three or six letters, if the line is valid."""
+    found = re.fullmatch(r":?(?P<size>[?-}]|~[?-}][?-~]{2}|~~[?-~]{6})(?P<edges>[?-~]*)", line)
+    if not found:
+        return None
+    letters = found["size"].removeprefix("~").removeprefix("~")
+    nodes = int("".join(f"{ord(letter) - 63:06b}" for letter in letters), 2)
+    is_whole = len(found["edges"]) == (nodes * (nodes - 1) // 2 + 5) // 6  # six pairs a letter
+    return nodes if is_whole or line.startswith(":") else None
 
 
 def _once_each(table: Table) -> Table | None:

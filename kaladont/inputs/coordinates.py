@@ -2,15 +2,13 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from kaladont.arrays import Floats
 from kaladont.errors import InputError
-
-if TYPE_CHECKING:
-    from kaladont.inputs.edge_list import EdgeList
+from kaladont.inputs.labelling import LabelledEdges
 
 EARTH_RADIUS = 6_371_009  # metres, on average
 LINE_COLUMNS = ("geometry", "wkt", "geom", "the_geom")
@@ -42,7 +40,7 @@ class Layout(NamedTuple):
         return line if first <= last else line[::-1]
 
 
-def own_layout(edges: "EdgeList") -> Layout | None:
+def own_layout(edges: LabelledEdges) -> Layout | None:
     """Return the layout that a graph's attributes or names give, if they place every node."""
     lines, attributes = _lines(edges), _node_attributes(edges)
     for x, y in _AXES:
@@ -58,7 +56,7 @@ def own_layout(edges: "EdgeList") -> Layout | None:
     return None
 
 
-def map_layout(edges: "EdgeList", purpose: str) -> Layout:
+def map_layout(edges: LabelledEdges, purpose: str) -> Layout:
     """Return a graph's layout in longitude and latitude, or refuse for want of one."""
     layout, name = own_layout(edges), edges.origin.name
     if layout is None or not (layout.in_degrees or "x" in _node_attributes(edges)[0]):
@@ -108,11 +106,11 @@ def metres_between(here: Floats, there: Floats) -> Floats:
     return 2 * EARTH_RADIUS * np.arcsin(np.sqrt(haversine))  # type: ignore[no-any-return]
 
 
-def _lines(edges: "EdgeList") -> list[Floats | None]:
+def _lines(edges: LabelledEdges) -> list[Floats | None]:
     """Read the edges' geometry: well-known text, or shapely's objects, which print as that."""
     for heading, cells in edges.table.columns.items():
         if heading.lower() in LINE_COLUMNS:
-            lines = [_line(str(cells[row])) for row in edges.rows[edges.first_row].tolist()]
+            lines = [_line(str(cells[row])) for row in edges.row_of_edge.tolist()]
             if any(line is not None for line in lines):
                 return lines
     return []
@@ -123,7 +121,7 @@ def _line(text: str) -> Floats | None:
     return points_of(point.split()[:2] for point in found[1].split(",")) if found else None
 
 
-def _ends_of_lines(edges: "EdgeList", lines: Sequence[Floats | None]) -> Floats | None:
+def _ends_of_lines(edges: LabelledEdges, lines: Sequence[Floats | None]) -> Floats | None:
     points = np.full((len(edges.keys), 2), np.nan)
     for prefix, suffix, line in zip(edges.prefix, edges.suffix, lines, strict=True):
         if line is not None:
@@ -131,7 +129,7 @@ def _ends_of_lines(edges: "EdgeList", lines: Sequence[Floats | None]) -> Floats 
     return None if np.isnan(points).any() else points
 
 
-def _node_attributes(edges: "EdgeList") -> list[dict[str, Any]]:
+def _node_attributes(edges: LabelledEdges) -> list[dict[str, Any]]:
     """Return each node's attributes in lower case, with those of columns such as `source_x`."""
     nodes = map(edges.node_attributes, range(len(edges.keys)))
     attributes = [{str(name).lower(): value for name, value in node.items()} for node in nodes]

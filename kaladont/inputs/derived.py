@@ -7,9 +7,9 @@ from dataclasses import replace
 
 from kaladont.errors import InputError
 from kaladont.families import generate
-from kaladont.inputs.edge_list import EdgeList, edge_list
+from kaladont.inputs.edge_list import EdgeList
 from kaladont.inputs.objects import from_instance
-from kaladont.inputs.table import Table
+from kaladont.inputs.table import Table, from_edges, text_table
 from kaladont.ladder.graph import WordGraph
 from kaladont.ladder.loading import load_index
 from kaladont.tables.files import File, check_count, unpacked
@@ -35,13 +35,10 @@ def overlap_table(name: str, reading: Request) -> Table:
         inner = unpacked(source, part=reading.part)
         is_told = reading.format or reading.separator or reading.column
         if not is_told and not inner.is_named(".csv", ".tsv", ".json", ".jsonl", ".xlsx"):
-            reading = replace(
-                reading, format="lines"
-            )  # phrases have spaces and commas of their own
+            reading = replace(reading, format="lines")  # a phrase has its own spaces and commas
         source = entries_of(source, replace(reading, phrases=True))
-    phrases = word_list(
-        source, Rules(keep_case=True, keys=lambda phrase: (phrase, phrase)), reading
-    )
+    whole = Rules(keep_case=True, keys=lambda phrase: (phrase, phrase))
+    phrases = word_list(source, whole, reading)
     return replace(_overlaps(list(phrases), name), dropped=phrases.origin.dropped)
 
 
@@ -69,15 +66,9 @@ def _overlaps(phrases: Sequence[str], name: str) -> Table:
         for follower in beginning_with[words[phrase][cut:]]:
             if follower != phrase:
                 shared.setdefault((phrase, follower), " ".join(phrase.split()[cut:]))
-    return Table(
-        name,
-        f"overlaps of {len(words):,} phrases",
-        [phrase for phrase, _ in shared],
-        [follower for _, follower in shared],
-        {"overlap": list(shared.values())},
-        nodes={phrase: {} for phrase in words},
-        in_tuple=("overlap",),
-    )
+    edges = [(phrase, follower, {"overlap": run}) for (phrase, follower), run in shared.items()]
+    how, nodes = f"overlaps of {len(words):,} phrases", {phrase: {} for phrase in words}
+    return from_edges(name, how, edges, undirected=False, nodes=nodes)
 
 
 def ladder_edges(graph: WordGraph) -> EdgeList:
@@ -87,7 +78,7 @@ def ladder_edges(graph: WordGraph) -> EdgeList:
     >>> ladder_edges(letter_graph(["cold", "cord", "card", "quiz"])).labels(slice(None))
     ['card,cord', 'cold,cord']
     """
-    return edge_list(_steps(graph, graph.name), None, None)
+    return EdgeList.of(_steps(graph, graph.name))
 
 
 def ladder_table(name: str, reading: Reading) -> Table:
@@ -100,11 +91,5 @@ def ladder_table(name: str, reading: Reading) -> Table:
 
 def _steps(graph: WordGraph, name: str) -> Table:
     pairs = [sorted(graph.spelled(rows)) for rows in graph.edges.T.tolist()]
-    return Table(
-        name,
-        f"ladder steps between {len(graph):,} words",
-        [one for one, _ in pairs],
-        [other for _, other in pairs],
-        undirected=True,
-        nodes={word: {} for word in graph.words},
-    )
+    table = text_table(name, f"ladder steps between {len(graph):,} words", pairs, undirected=True)
+    return replace(table, nodes={word: {} for word in graph.words})

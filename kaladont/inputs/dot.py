@@ -39,15 +39,11 @@ def read_dot(file: File) -> Table:
             f"{name} draws some edges with dir={min(odd)}, so their direction is unclear. "
             "Write each direction as an edge."
         )
-    table = from_edges(edges, name, "DOT" + "".join(f", with the start {x!r}" for x in starts))
-    table = replace(
-        table,
-        columns={heading: list(map(cell_text, cells)) for heading, cells in table.columns.items()},
-        undirected=is_undirected((arrow not in ("none", "both") for arrow in arrows), name),
-        nodes={node: said for node, said in nodes.items() if not _START.fullmatch(node)},
-        start=min(starts, default=None),
-        is_text=True,
-    )
+    how = "DOT" + "".join(f", with the start {start!r}" for start in starts)
+    undirected = is_undirected((arrow not in ("none", "both") for arrow in arrows), name)
+    nodes = {node: said for node, said in nodes.items() if not _START.fullmatch(node)}
+    table = from_edges(name, how, edges, undirected, nodes)
+    table = replace(table, columns=table.texts, is_text=True, start=min(starts, default=None))
     return with_labels_shown(table)
 
 

@@ -155,10 +155,10 @@ def _without_comments(text: str, delimiter: str, header: Row) -> tuple[str, list
 def _as_comments_say(table: Table, comments: Sequence[str]) -> Table:
     """Obey a direction that SNAP's or KONECT's comments state."""
     said = re.search(r"(?im)\b(?:un)?directed\b|^% *(?:a?sym|bip)\b", "\n".join(comments))
-    if said is None or table.states_direction:
+    if said is None or table.undirected is not None:
         return table
     kind = said[0].lower().lstrip("% ")
-    table = replace(table, undirected=kind in ("undirected", "sym", "bip"), states_direction=True)
+    table = replace(table, undirected=kind in ("undirected", "sym", "bip"))
     if kind == "bip":  # each side numbers its nodes from 1
         source, target = [f"L{u}" for u in table.source], [f"R{v}" for v in table.target]
         table = replace(table, source=source, target=target).noting("bipartite, with sides L and R")
@@ -168,34 +168,52 @@ def _as_comments_say(table: Table, comments: Sequence[str]) -> Table:
 def _table(sheet: Sheet, header: Header | None, reading: Reading) -> Table:
     """Take the rows below a header as edges."""
     if header is None:
-        sheet = _without_sizes(sheet, reading)
+        sheet = _without_sizes(sheet) if reading.header is None else sheet
         header = assumed_header(sheet, reading)
-    rows, lines, dropped, short = _edge_rows(sheet, header)
-    cells = (list(map(str.strip, map(itemgetter(at), rows))) for at in range(len(header.cells)))
-    kept = {
-        at: (heading or f"column {at + 1}", column)
-        for at, (heading, column) in enumerate(zip(header.cells, cells, strict=True))
-        if heading or at in header.ends or any(column)
-    }
-    tail, head = map(list(kept).index, header.ends)
-    table = from_columns(list(kept.values()), (tail, head), sheet.name, f"{sheet.how} edge list")
+    width, (tail, head) = len(header.cells), header.ends
+    titles = list(filter(None, map(shown, sheet.rows[: max(header.at, 0)])))
+    rows, lines, short, totals = [], [], [], []
+    for at in range(header.at + 1, len(sheet.rows)):
+        row = sheet.rows[at]
+        if len(row) != width or not (row[tail].strip() and row[head].strip()):
+            if not shown(row):
+                continue
+            if shown(row[width:]):
+                raise sheet.refusal(at, f"has more than {width} cells. Is a quote missing?")
+            if any(header.cells[len(row) :]):
+                short.append(at + 1)
+            row = (row + ("",) * width)[:width]
+            if not (row[tail].strip() and row[head].strip()):
+                if not heads(shown(row).partition(",")[0], "total"):
+                    raise sheet.refusal(at, "lacks one of an edge's ends. Put # before a remark.")
+                totals.append(shown(row))
+                continue
+        rows.append(row)
+        lines.append(at + 1)
+
+    columns = [list(map(str.strip, map(itemgetter(at), rows))) for at in range(width)]
+    kept = [at for at in range(width) if header.cells[at] or at in header.ends or any(columns[at])]
+    headings = [header.cells[at] or f"column {at + 1}" for at in kept]
+    how, names = f"{sheet.how} edge list", (header.cells[tail], header.cells[head])
+    if header.at < 0 and rows:
+        if_header = option("header", True)
+        how += f"; the first row, {excerpt(shown(rows[0]))}, is an edge unless you give {if_header}"
+    elif tuple(map(plain, names)) != ENDS:
+        how += f", from {excerpt(names[0])} to {excerpt(names[1])}"
+    if short:
+        how += f"; {counted(len(short), 'row')} with too few cells, as line {short[0]}"
+    ends = kept.index(tail), kept.index(head)
+    table = from_columns(sheet.name, how, headings, (columns[at] for at in kept), ends)
+    dropped = {**sheet.dropped, "title": titles, "total": totals}
     table = replace(
         table, dropped=dropped, is_text=True, delimiter=sheet.delimiter, unit="line", places=lines
     )
-    ends = [header.cells[at] for at in header.ends]
-    if header.at < 0 and rows:
-        first, if_header = excerpt(shown(rows[0])), option("header", True)
-        table = table.noting(f"the first row, {first}, is an edge unless you give {if_header}")
-    elif tuple(map(plain, ends)) != ENDS:
-        table = replace(table, how=f"{table.how}, from {excerpt(ends[0])} to {excerpt(ends[1])}")
-    if short:
-        table = table.noting(f"{counted(len(short), 'row')} with too few cells, as line {short[0]}")
-    return _without_repeated_headers(table, *ends)
+    return _without_repeated_headers(table, *names)
 
 
-def _without_sizes(sheet: Sheet, reading: Reading) -> Sheet:
+def _without_sizes(sheet: Sheet) -> Sheet:
     """Blank first lines that count the nodes or the edges, as files for courses have them."""
-    filled = [at for at, row in enumerate(sheet.rows) if any(row)] if reading.header is None else []
+    filled = [at for at, row in enumerate(sheet.rows) if any(row)]
     sizes: list[int] = []
     for at in filled[:-1][:2]:
         row = sheet.rows[at]
@@ -247,33 +265,6 @@ def assumed_header(sheet: Sheet, reading: Reading) -> Header:
     return Header(sheet.filled[0] if has_header else -1, cells, (ends[0], ends[1]))
 
 
-def _edge_rows(
-    sheet: Sheet, header: Header
-) -> tuple[list[Row], list[int], dict[str, list[str]], list[int]]:
-    """Return the rows that are edges, their lines, what was dropped, and the lines filled up."""
-    width, (tail, head) = len(header.cells), header.ends
-    titles = [shown(row) for row in sheet.rows[: max(header.at, 0)] if shown(row)]
-    dropped = {**sheet.dropped, "title": titles, "total": []}
-    rows, lines, short = [], [], []
-    for at in range(header.at + 1, len(sheet.rows)):
-        row = sheet.rows[at]
-        if len(row) != width or not (row[tail].strip() and row[head].strip()):
-            if not shown(row):
-                continue
-            if shown(row[width:]):
-                raise sheet.refusal(at, f"has more than {width} cells. Is a quote missing?")
-            short += [at + 1] * any(header.cells[len(row) :])
-            row = (row + ("",) * width)[:width]
-            if not (row[tail].strip() and row[head].strip()):
-                if not heads(shown(row).partition(",")[0], "total"):
-                    raise sheet.refusal(at, "lacks one of an edge's ends. Put # before a remark.")
-                dropped["total"].append(shown(row))
-                continue
-        rows.append(row)
-        lines.append(at + 1)
-    return rows, lines, dropped, short
-
-
 def _without_repeated_headers(table: Table, tail: str, head: str) -> Table:
     """Drop the headers of files that were joined end to end, unless those names are nodes."""
     if head not in table.target:
@@ -305,7 +296,7 @@ def read_edgelist(file: File) -> Table:
             edges.append((source, target, dict(ast.literal_eval(attributes))))
         except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             raise refusal(file.name, number, line, "is not two ends and a plain dict.") from None
-    return replace(from_edges(edges, file.name, "networkx edge list"), states_direction=False)
+    return from_edges(file.name, "networkx edge list", edges)
 
 
 def read_adjlist(file: File) -> Table | None:
@@ -314,8 +305,8 @@ def read_adjlist(file: File) -> Table | None:
     if any(cells[-1].endswith("}") for cells in lists):  # a multiline list, with attributes
         return None
     rows = [(node, other) for node, *others in lists for other in others]
-    table = text_table(file.name, "adjacency list", rows)
-    return replace(table, nodes={cells[0]: {} for cells in lists}, states_direction=False)
+    table = text_table(file.name, "adjacency list", rows, undirected=None)
+    return replace(table, nodes={cells[0]: {} for cells in lists})
 
 
 def _neighbours(line: str) -> list[str]:

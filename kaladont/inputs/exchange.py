@@ -5,7 +5,6 @@ id, and pass over Pajek's lists, so these are read here.
 """
 
 import re
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, NamedTuple
 from xml.etree import ElementTree
@@ -13,7 +12,6 @@ from xml.etree.ElementTree import Element
 
 from kaladont.errors import InputError
 from kaladont.inputs.table import (
-    Edge,
     Table,
     from_edges,
     from_export,
@@ -70,22 +68,19 @@ def read_graphml(file: File) -> Table:
                 found.setdefault("label", label.strip())
         return found
 
-    edges, directed = [], []
+    edges, ids, directed = [], [], []
     for part in root.iter("graph"):  # a node may hold a graph of its own
         default = part.get("edgedefault") != "undirected"
         for edge in part.findall("edge"):
-            edges.append(edge)
+            edges.append((edge.get("source"), edge.get("target"), attributes(edge)))
+            ids.append(edge.get("id"))
             directed.append(_TRUTH.get(edge.get("directed", "").lower(), default))
-    table = from_edges(_edges(edges, attributes), file.name, "GraphML")
-    table = replace(
-        table,
-        undirected=is_undirected(directed, file.name),
-        states_direction="edgedefault" in graph.attrib,
-        nodes={node.get("id"): attributes(node) for node in root.iter("node")},
-    )
+    is_stated = "edgedefault" in graph.attrib or not all(directed)
+    undirected = is_undirected(directed, file.name) if is_stated else None
+    nodes = {node.get("id"): attributes(node) for node in root.iter("node")}
+    table = from_edges(file.name, "GraphML", edges, undirected, nodes)
     if exported := from_export(table, attributes(graph)):
         return exported
-    ids = [edge.get("id") for edge in edges]
     if any(ids) and ids != table.columns.get("id"):
         columns = {unused_name("id", table.columns): ids, **table.columns}
         table = replace(table, columns=columns, in_tuple=tuple(columns))
@@ -118,18 +113,13 @@ def read_gexf(file: File) -> Table:
             found[key.name] = key.value(given.get("value", ""))
         return found
 
-    edges, default = list(graph.iter("edge")), graph.get("defaultedgetype", "undirected")
-    table = from_edges(_edges(edges, attributes), file.name, "GEXF")
-    if "weight" in table.columns:  # which is 1 where it is left out
-        table = table.with_column(
-            "weight", [1 if x is None else x for x in table.columns["weight"]]
-        )
-    table = replace(
-        table,
-        undirected=is_undirected((e.get("type", default) == "directed" for e in edges), file.name),
-        nodes={node.get("id"): attributes(node) for node in graph.iter("node")},
-    )
-    return keyed_by_labels(table)
+    edges = [(x.get("source"), x.get("target"), attributes(x)) for x in graph.iter("edge")]
+    if any("weight" in said for _, _, said in edges):  # it is 1 where it is left out
+        edges = [(tail, head, {"weight": 1} | said) for tail, head, said in edges]
+    kinds = (edge.get("type", graph.get("defaultedgetype")) for edge in graph.iter("edge"))
+    undirected = is_undirected((kind == "directed" for kind in kinds), file.name)
+    nodes = {node.get("id"): attributes(node) for node in graph.iter("node")}
+    return keyed_by_labels(from_edges(file.name, "GEXF", edges, undirected, nodes))
 
 
 def _parse_xml(file: File) -> tuple[Element, Element]:
@@ -149,10 +139,6 @@ def _parse_xml(file: File) -> tuple[Element, Element]:
     return root, graphs[0]
 
 
-def _edges(elements: list[Element], attributes: Callable[[Element], dict[str, Any]]) -> list[Edge]:
-    return [(edge.get("source"), edge.get("target"), attributes(edge)) for edge in elements]
-
-
 def _defaults(element: Element, keys: dict[str, _Key]) -> dict[str, Any]:
     mine = (key for key in keys.values() if key.domain in (element.tag, "all"))
     return {key.name: key.value(key.default) for key in mine if key.default is not None}
@@ -170,9 +156,8 @@ def read_gml(file: File) -> Table:
     except Exception as error:  # networkx passes on whatever a malformed part makes it raise
         cause = str(error)[:100].partition("\n")[0]
         raise InputError(f"{file.name} is not valid GML: {cause}.") from None
-    table = from_edges(list(graph.edges(data=True)), file.name, "GML")
-    nodes = dict(graph.nodes(data=True))
-    return keyed_by_labels(replace(table, undirected=not graph.is_directed(), nodes=nodes))
+    edges, nodes = list(graph.edges(data=True)), dict(graph.nodes(data=True))
+    return keyed_by_labels(from_edges(file.name, "GML", edges, not graph.is_directed(), nodes))
 
 
 def _for_networkx(token: re.Match[str]) -> str:
@@ -213,7 +198,5 @@ def read_pajek(file: File) -> Table:
             directed.add(not section.startswith("*edges"))
     if any(row[2:] for row in rows):  # a weight is 1 where it is left out
         rows = [[*row, "1"][:3] for row in rows]
-    table = text_table(
-        file.name, "Pajek", rows, ["weight"], undirected=is_undirected(directed, file.name)
-    )
+    table = text_table(file.name, "Pajek", rows, ["weight"], is_undirected(directed, file.name))
     return keyed_by_labels(replace(table, nodes=nodes))

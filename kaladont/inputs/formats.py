@@ -26,10 +26,6 @@ class Format(NamedTuple):
     signature: str  # a regular expression for the beginning of the text
     endings: str = ""  # of a file's name, which count only where the content does not tell
 
-    def read(self, file: File) -> "Table | None":
-        table: Table | None = resolve_name(f"kaladont.inputs.{self.reader}")(file)
-        return table
-
 
 _XML = r"(?s)(?=<).*?<(?:\w+:)?"
 _GML = r"(?:(?:#|Creator|Version).*\n\s*)*+graph\s*\[\s*[\w#]"
@@ -80,32 +76,25 @@ def read_file(file: File, reading: Request, *, expect_words: bool = False) -> "T
     file, is_text = document.file, document.sheets is None and document.json is None
     is_told = reading.format or reading.column or reading.separator
     is_plain = not is_told and _is_plain(file.head[:1000])
-    _refuse_sequences(file, reading)
-    table = None if is_plain or document.sheets is not None else _read_by_content(file, reading)
-    if table is None and reading.format in _GUESSED and not (is_plain or expect_words):
-        table = _read_table(document, reading)
+    form = next((form for form in FORMATS if form.name == reading.format), None)
+    table = None
+    if reading.format in _GUESSED:
+        _refuse_sequences(file)
+        if not is_plain:
+            table = _read_by_content(document, reading, expect_words)
     if table is None and is_text and not is_told:
-        table = _read_by_name(file, reading, is_plain=is_plain)
+        form = next((form for form in FORMATS if file.is_named(*form.endings.split())), None)
+    # A plain list of words is one under any name, but graph6 may look like it.
+    if form and (form.name == "graph6" or not is_plain):
+        table = _read_as(form, file, reading)
+        if table is None:
+            raise InputError(
+                f"{file.name} is not valid in the format {form.name}. If it is whole, say what it "
+                f"holds, as with {option('format', 'edges')} or {option('format', 'lines')}."
+            )
     if table is not None:
         return replace(table, how=file.described(table.how))
-
-    options, may_be_edges = None, not (is_plain or is_told or reading.phrases)
-    if may_be_edges and is_text:
-        from kaladont.inputs.edge_rows import options_for_edges
-
-        options = options_for_edges(file)
-    try:
-        entries = read_entries(document, reading)
-    except InputError as error:
-        if options or (may_be_edges and "column" in str(error)):
-            advice = options or option("format", "edges")
-            raise InputError(f"{error.args[0]} For an edge list, give {advice}.") from None
-        raise
-    if re.match(r"(?:[ACGTUNacgtun]{50,}\n){2}", file.head):
-        return entries.noting("if the lines are one DNA sequence, cut it into k-mers first")
-    if options and entries.counts is None:
-        return entries.noting(f"the lines may be edges, which {options} reads")
-    return entries
+    return _read_words(document, reading, may_be_edges=not (is_plain or is_told or reading.phrases))
 
 
 def _is_plain(top: str) -> bool:
@@ -114,30 +103,7 @@ def _is_plain(top: str) -> bool:
     return has_few_hyphens and bool(re.fullmatch(r"(?:[^\W_]|['’&.\n-])*", top))
 
 
-def _read_by_content(file: File, reading: Request) -> "Table | None":
-    """Read a file for which the user names one of the `FORMATS`, or whose beginning shows one."""
-    for form in FORMATS:
-        if form.name == reading.format:
-            return _read_as(form, file, reading)
-    if reading.format not in _GUESSED:
-        return None
-    top = file.head.lstrip()
-    for form in FORMATS:
-        # A few rows of numbers may be valid METIS by chance.
-        is_overruled = form.name == "metis" and (reading.format or reading.column)
-        if re.match(form.signature, top) and not is_overruled:
-            table = form.read(file)
-            if table is not None:
-                return _checked(table, form, file, reading)
-    for kind, signature in _REFUSED.items():
-        if re.match(signature, top):
-            raise InputError(f"{file.name} is {kind}, which is not read. Save it as text or CSV.")
-    return None
-
-
-def _refuse_sequences(file: File, reading: Request) -> None:
-    if reading.format not in _GUESSED:
-        return
+def _refuse_sequences(file: File) -> None:
     top = file.head.lstrip()
     is_named_fasta = file.is_named(".fa", ".fasta", ".fna", ".fastq")  # or Persian
     if re.match(_FASTA, top) or (is_named_fasta and top.isascii()):
@@ -147,40 +113,56 @@ def _refuse_sequences(file: File, reading: Request) -> None:
         )
 
 
-def _read_table(document: Document, reading: Request) -> "Table | None":
-    from kaladont.inputs import edge_rows, json_graphs
+def _read_by_content(document: Document, reading: Request, expect_words: bool) -> "Table | None":
+    """Read a file whose beginning shows one of the `FORMATS`, or else a table of edges."""
+    file, top = document.file, "" if document.sheets else document.file.head.lstrip()
+    for form in FORMATS:
+        if form.name == "metis" and (reading.format or reading.column):
+            continue  # a few rows of numbers may be valid METIS by chance
+        if re.match(form.signature, top) and (table := _read_as(form, file, reading)) is not None:
+            return table
+    for kind, signature in _REFUSED.items():
+        if re.match(signature, top):
+            raise InputError(f"{file.name} is {kind}, which is not read. Save it as text or CSV.")
+    if expect_words:
+        return None
+    if document.json is not None:
+        from kaladont.inputs.json_graphs import read_json_graph
+
+        return read_json_graph(document.json, file, reading)
+    from kaladont.inputs import edge_rows
 
     if document.sheets is not None:
-        return edge_rows.read_workbook(document.sheets, document.file, reading)
-    if document.json is not None:
-        return json_graphs.read_json_graph(document.json, document.file, reading)
-    return edge_rows.read_delimited(document.file, reading)
+        return edge_rows.read_workbook(document.sheets, file, reading)
+    return edge_rows.read_delimited(file, reading)
 
 
-def _read_by_name(file: File, reading: Request, *, is_plain: bool) -> "Table | None":
-    """Go by the file's name, unless it is a plain list of words, which graph6 alone looks like."""
-    for form in FORMATS:
-        if file.is_named(*form.endings.split()) and (form.name == "graph6" or not is_plain):
-            return _read_as(form, file, reading)
-    return None
-
-
-def _read_as(form: Format, file: File, reading: Request) -> "Table":
-    table = form.read(file)
-    if table is None:
-        raise InputError(
-            f"{file.name} is not valid in the format {form.name}. If it is whole, say what it "
-            f"holds, as with {option('format', 'edges')} or {option('format', 'lines')}."
-        )
-    return _checked(table, form, file, reading)
-
-
-def _checked(table: "Table", form: Format, file: File, reading: Request) -> "Table":
-    """Refuse the options that a format would ignore."""
+def _read_as(form: Format, file: File, reading: Request) -> "Table | None":
+    """Read a file in a format, and refuse the options that the format would ignore."""
+    table: Table | None = resolve_name(f"kaladont.inputs.{form.reader}")(file)
     given = {name: getattr(reading, name) for name in ("column", "separator", "header")}
     for name, value in (given | {"part": None if form.name == "graph6" else file.part}).items():
-        if value is not None:
+        if table is not None and value is not None:
             raise InputError(f"{file.name} ({table.how}) takes no {option(name)}. Leave it out.")
-    if not len(table):
-        raise InputError(f"There are no edges in {file.name} ({table.how}).")
     return table
+
+
+def _read_words(document: Document, reading: Request, *, may_be_edges: bool) -> Entries:
+    """Read a file as words, and name the options that read it as edges if it looks like them."""
+    options = None
+    if may_be_edges and document.sheets is None and document.json is None:
+        from kaladont.inputs.edge_rows import options_for_edges
+
+        options = options_for_edges(document.file)
+    try:
+        entries = read_entries(document, reading)
+    except InputError as error:
+        if options or (may_be_edges and "column" in str(error)):
+            advice = options or option("format", "edges")
+            raise InputError(f"{error.args[0]} For an edge list, give {advice}.") from None
+        raise
+    if re.match(r"(?:[ACGTUNacgtun]{50,}\n){2}", document.file.head):
+        return entries.noting("if the lines are one DNA sequence, cut it into k-mers first")
+    if options and entries.counts is None:
+        return entries.noting(f"the lines may be edges, which {options} reads")
+    return entries

@@ -65,7 +65,7 @@ def _read(value: Any, file: File, reading: Reading) -> Table | None:
     if isinstance(value[0], list):
         if reading.column or not (declared or value[0][:2] == list(ENDS)):
             return None
-        return _with_nodes(from_tuples(value, file.name, "JSON lists"), around)
+        return _with_nodes(from_tuples(file.name, "JSON lists", value), around)
     if all(isinstance(item, dict) and isinstance(item.get("data"), dict) for item in value):
         records = [item["data"] for item in value]  # Cytoscape's, among which may be its nodes
         around.setdefault("nodes", [record for record in records if "source" not in record])
@@ -75,7 +75,7 @@ def _read(value: Any, file: File, reading: Reading) -> Table | None:
     headings, is_node_link = list(map(str, value[0])), "nodes" in around and not reading.column
     if not is_node_link and is_for_words(headings, end_columns(headings) or (0, 1), reading):
         return None
-    return _with_nodes(from_records(value, file.name, "JSON records"), around)
+    return _with_nodes(from_records(file.name, "JSON records", value), around)
 
 
 def _read_without_list(top: dict[str, Any], file: File) -> Table | None:
@@ -103,7 +103,7 @@ def _read_without_list(top: dict[str, Any], file: File) -> Table | None:
             edges.append((node, str(head), said if isinstance(said, dict) else {"weight": said}))
     if 2 * sum(head in top for _, head, _ in edges) <= len(edges):
         return None
-    return replace(from_edges(edges, file.name, "JSON of neighbours"), states_direction=False)
+    return from_edges(file.name, "JSON of neighbours", edges)
 
 
 def _has_ends(value: Any) -> bool:
@@ -123,7 +123,7 @@ def _with_nodes(table: Table, around: Mapping[str, Any]) -> Table:
     directed = {default if x is None else x for x in table.columns.get("directed", [None])}
     if directed & {True, False} and directed <= {True, False, None}:
         undirected = is_undirected((x is not False for x in directed), table.name)
-        table = replace(table, undirected=undirected, states_direction=True)
+        table = replace(table, undirected=undirected)
     if isinstance(options := around.get("options"), dict) and options.get("type") == "undirected":
         table = replace(table, undirected=True)  # as graphology says it
     if isinstance(around.get("nodes"), list | dict):
@@ -176,10 +176,12 @@ def _from_graphwalker(models: list[Any], name: str) -> Table:
                 attributes = {k: v for k, v in edge.items() if k in _OF_A_STEP}
                 edges.append((node[tail], node[head], attributes))
         start = start or node.get(first)
-    table = replace(from_edges(edges, name, "GraphWalker model"), nodes=nodes, start=start)
+    table = replace(
+        from_edges(name, "GraphWalker model", edges, undirected=False, nodes=nodes), start=start
+    )
     if any(table.columns.get("guard", ())):
         table = table.noting("its guards are not obeyed")
-    return keyed_by_labels(table)
+    return keyed_by_labels(replace(table, start=start))
 
 
 def _from_segments(top: Mapping[str, Any], name: str) -> Table:
@@ -192,5 +194,5 @@ def _from_segments(top: Mapping[str, Any], name: str) -> Table:
     for number, segment in top["segments"].items():
         ends = dict(zip(ENDS, map(str, segment["ends"]), strict=False))
         records.append({**ends, "id": number, **{k: v for k, v in segment.items() if k != "ends"}})
-    table = from_records(records, name, "JSON stations and segments")
+    table = from_records(name, "JSON stations and segments", records)
     return keyed_by_labels(replace(table, undirected=True, nodes=nodes))

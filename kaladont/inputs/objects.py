@@ -15,6 +15,7 @@ from kaladont.inputs.table import (
     Table,
     columns_of,
     from_columns,
+    from_edges,
     from_export,
     named_columns,
     unused_name,
@@ -27,8 +28,6 @@ from kaladont.tables.sources import Entries, from_strings
 from kaladont.words.columns import read_sheet
 from kaladont.words.reading import Request
 
-_GIVE = "Give a networkx graph, a DataFrame, a list of pairs, a list of words, or a path."
-
 
 def read_object(source: Any, reading: Request) -> Table | Entries:
     """Return a graph's table, or else the words that the source holds, or refuse it."""
@@ -38,7 +37,8 @@ def read_object(source: Any, reading: Request) -> Table | Entries:
         return _from_frame(source, reading)
     if isinstance(source, Instance):
         return from_instance(source, "the instance")
-    _refuse_if_unclear(source)
+    if instead := _clearer_than(source):
+        raise _unclear(source, instead)
     items = iter(source)
     first = list(islice(items, 1))
     if not first or not isinstance(first[0], tuple | list | Mapping):
@@ -48,19 +48,8 @@ def read_object(source: Any, reading: Request) -> Table | Entries:
     edges = [*first, *islice(items, files.MAX_ENTRIES)]
     files.check_count(len(edges), "the list")
     if isinstance(first[0], Mapping):
-        return from_records(edges, "the list", "Python dicts")
-    return from_tuples(edges, "the list", "Python tuples")
-
-
-def from_instance(instance: Instance, name: str) -> Table | Entries:
-    """Take what `generate` made."""
-    if instance.words:
-        return from_strings(instance.words, name, "generated")
-    if not instance.rows:
-        return Table(name, "generated", [], [])
-    columns = [(h, [row[at] for row in instance.rows]) for at, h in enumerate(instance.header)]
-    table = from_columns(columns, (0, 1), name, "generated")
-    return replace(table, undirected=instance.undirected, states_direction=True)
+        return from_records("the list", "Python dicts", edges)
+    return from_tuples("the list", "Python tuples", edges)
 
 
 def _is_instance(source: object, module: str, kind: str) -> bool:
@@ -68,26 +57,38 @@ def _is_instance(source: object, module: str, kind: str) -> bool:
     return module in sys.modules and isinstance(source, getattr(sys.modules[module], kind))
 
 
-def _refuse_if_unclear(source: Any) -> None:
+def _clearer_than(source: Any) -> str | None:
+    """Say what to give in place of an object that could mean several things, or nothing."""
     kind = type(source).__name__
     if "Edge" in kind and type(source).__module__.startswith("networkx"):
-        raise InputError("A view of edges does not say all about them. Give the graph itself.")
+        return "the graph itself"
     if len(getattr(source, "shape", [0])) != 1:
-        raise _unclear(source, "it.tolist() for edges, or networkx.DiGraph(it) for a matrix")
+        return "it.tolist() for edges, or networkx.DiGraph(it) for a matrix"
     if not isinstance(source, Iterable) or isinstance(source, bytes | bytearray):
-        raise InputError(f"Cannot read words or edges from {kind}. {_GIVE}")
+        give = "Give a networkx graph, a DataFrame, a list of pairs, a list of words, or a path."
+        raise InputError(f"Cannot read words or edges from {kind}. {give}")
     # Words with their counts are a word list. Any other mapping may be meant as adjacency.
     if isinstance(source, Mapping) and kind != "NodeView":
         for word, count in source.items():
             if not isinstance(word, str) or not isinstance(count, Number | None):
-                raise _unclear(source, "networkx.DiGraph(it) for a graph, or list(it) for words")
+                return "networkx.DiGraph(it) for a graph, or list(it) for words"
+    return None
 
 
 def _unclear(source: object, instead: str) -> InputError:
     return InputError(f"Cannot tell what this {type(source).__name__} means. Give {instead}.")
 
 
-def from_tuples(edges: Sequence[Any], name: str, how: str) -> Table:
+def from_instance(instance: Instance, name: str) -> Table | Entries:
+    """Take what `generate` made."""
+    if instance.words:
+        return from_strings(instance.words, name, "generated")
+    headings = instance.header or ENDS
+    table = from_columns(name, "generated", headings, _transposed(instance.rows, len(headings)))
+    return replace(table, undirected=instance.undirected)
+
+
+def from_tuples(name: str, how: str, edges: Sequence[Any]) -> Table:
     """Read (u, v), (u, v, weight), (u, v, label), (u, v, attributes) or (u, v, key, attributes)."""
     width = len(edges[0])
     for at, edge in enumerate(edges, 1):
@@ -97,47 +98,25 @@ def from_tuples(edges: Sequence[Any], name: str, how: str) -> Table:
                 "Give pairs such as ('a', 'b'), or triples such as ('a', 'b', 2.5)."
             )
     if _is_header(edges):
-        columns = [(heading, [e[at] for e in edges[1:]]) for at, heading in enumerate(edges[0])]
-        table = from_columns(columns, (0, 1), name, f"{how} under a header")
+        table = from_columns(name, f"{how} under a header", edges[0], _transposed(edges[1:], width))
         return replace(table, places=range(2, len(edges) + 1))
-    source, target, *rest = ([edge[at] for edge in edges] for at in range(width))
-    attributes = {}
-    if with_dict := bool(rest) and all(isinstance(value, Mapping) for value in rest[-1]):
-        attributes = columns_of(rest.pop())
+    source, target, *rest = _transposed(edges, width)
+    with_dict = bool(rest) and all(isinstance(value, Mapping) for value in rest[-1])
+    attributes = columns_of(rest.pop()) if with_dict else {}
     names = [f"column {at + 3}" for at in range(len(rest))]
     if hasattr(edges[0], "_fields"):
         names = list(edges[0]._fields[2 : 2 + len(rest)])
     elif len(rest) == 1:
         is_text = all(isinstance(v, str) and not v[:1].isdecimal() for v in rest[0])
         names = [unused_name("key" if with_dict else "label" if is_text else "weight", attributes)]
-    named = named_columns([*zip(names, rest, strict=True), *attributes.items()])
-    in_tuple = tuple(named)[: len(rest)]
-    return Table(
-        name,
-        how,
-        source,
-        target,
-        named,
-        in_tuple=in_tuple,
-        with_dict=with_dict,
-        states_direction=False,
-        key_column=in_tuple[0] if with_dict and len(rest) == 1 else None,
-    )
+    columns = named_columns([*zip(names, rest, strict=True), *attributes.items()])
+    in_tuple = tuple(columns)[: len(rest)]
+    table = Table(name, how, source, target, columns, in_tuple=in_tuple, with_dict=with_dict)
+    return replace(table, key_column=in_tuple[0]) if with_dict and len(rest) == 1 else table
 
 
-def from_records(records: Sequence[Any], name: str, how: str) -> Table:
-    """Read mappings such as {"source": "a", "target": "b", "km": 2}."""
-    for at, record in enumerate(records, 1):
-        if not isinstance(record, Mapping):
-            raise InputError(f"{name}, entry {at}: {repr(record)[:60]} is not a record of an edge.")
-    headings = list(dict.fromkeys(heading for record in records for heading in record))
-    ends = end_columns(list(map(str, headings)))
-    if set(ENDS) <= set(headings):  # beside which `start` and `end` are attributes
-        ends = headings.index("source"), headings.index("target")
-    if ends is None:
-        raise _no_ends(name, headings)
-    columns = [(heading, [record.get(heading) for record in records]) for heading in headings]
-    return from_columns(columns, ends, name, how)
+def _transposed(rows: Sequence[Any], width: int) -> list[list[Any]]:
+    return [[row[at] for row in rows] for at in range(width)]
 
 
 def _is_header(rows: Sequence[Any]) -> bool:
@@ -148,24 +127,31 @@ def _is_header(rows: Sequence[Any]) -> bool:
     return not any(isinstance(node, str) and node in ends for row in rows[1:] for node in row[:2])
 
 
+def from_records(name: str, how: str, records: Sequence[Any]) -> Table:
+    """Read mappings such as {"source": "a", "target": "b", "km": 2}."""
+    for at, record in enumerate(records, 1):
+        if not isinstance(record, Mapping):
+            raise InputError(f"{name}, entry {at}: {repr(record)[:60]} is not a record of an edge.")
+    headings = list(dict.fromkeys(heading for record in records for heading in record))
+    ends = end_columns(list(map(str, headings)))
+    if set(ENDS) <= set(headings):  # beside which `start` and `end` are attributes
+        ends = headings.index("source"), headings.index("target")
+    if ends is None:
+        raise _no_ends(name, headings)
+    columns = ([record.get(heading) for record in records] for heading in headings)
+    return from_columns(name, how, headings, columns, ends)
+
+
 def _from_networkx(graph: Any) -> Table:
-    is_multi = graph.is_multigraph()
-    edges = list(graph.edges(keys=True, data=True) if is_multi else graph.edges(data=True))
-    columns = columns_of([edge[-1] for edge in edges])
-    key = unused_name("key", columns) if is_multi else None
-    if key:
-        columns = {key: [edge[2] for edge in edges], **columns}
-    table = Table(
-        "the graph",
-        f"networkx {type(graph).__name__}",
-        [edge[0] for edge in edges],
-        [edge[1] for edge in edges],
-        columns,
-        undirected=not graph.is_directed(),
-        nodes={node: dict(attributes) for node, attributes in graph.nodes(data=True)},
-        in_tuple=(key,) if key else (),
-        key_column=key,
+    nodes = {node: dict(attributes) for node, attributes in graph.nodes(data=True)}
+    how, edges = f"networkx {type(graph).__name__}", list(graph.edges(data=True))
+    table = replace(
+        from_edges("the graph", how, edges, not graph.is_directed(), nodes), in_tuple=()
     )
+    if graph.is_multigraph():
+        heading = unused_name("key", table.columns)
+        columns = {heading: [key for _, _, key in graph.edges], **table.columns}
+        table = replace(table, columns=columns, in_tuple=(heading,), key_column=heading)
     return from_export(table, graph.graph) or table
 
 
@@ -183,10 +169,10 @@ def _from_frame(frame: Any, reading: Request) -> Table | Entries:
             raise _no_ends(name, headings)
         rows = list(map(as_text, zip(*values, strict=True)))
         return read_sheet(Sheet(name, "pandas", rows, headings, unit="row"), reading)
-    table = from_columns(list(zip(headings, values, strict=True)), ends, name, "pandas")
+    table = from_columns(name, "pandas", headings, values, ends)
     if min(ends) >= len(headings) - own:  # columns are counted without the index
         table = replace(table, order=table.order[-own:])
-    return replace(table, unit="row", places=index, indexed=True)
+    return replace(table, unit="row", places=index)
 
 
 def _frame_cells(column: Any) -> list[Any]:

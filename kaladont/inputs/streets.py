@@ -4,36 +4,37 @@ import math
 import re
 from collections import defaultdict
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from kaladont.arrays import Ints, Mask
 from kaladont.errors import InputError
-from kaladont.graph.edges import Column
+from kaladont.graph.edges import STREET_OPTIONS, Column
 from kaladont.graph.question import Question
 from kaladont.graph.reach import strong_components, weak_components
-from kaladont.graph.weights import amount
+from kaladont.graph.weights import Amount, amount, exact_number
 from kaladont.inputs.columns import marked_rows
 from kaladont.inputs.coordinates import are_degrees, map_layout, metres_between, points_of
+from kaladont.inputs.labelling import LabelledEdges
 from kaladont.inputs.table import unused_name
 from kaladont.wording import counted, exact, option
 
-if TYPE_CHECKING:
-    from kaladont.inputs.edge_list import EdgeList
+Streets = TypeVar("Streets", bound=LabelledEdges)
 
 _NEAR = 10_000  # metres within which a start may lie, however small the graph
 _LONGEST_LABEL = 30  # that a message shows
 
 
-def arranged(edges: "EdgeList", question: Question) -> tuple["EdgeList", Question]:
+def arranged(edges: Streets, question: Question) -> tuple[Streets, Question]:
     """Apply the options that change the graph, and return it with the rest of the question.
 
     Among one-way streets, a two-way street becomes two opposite arcs in one group, of which a
     chain takes at most one.
     """
-    has_options = question.one_way is not None or question.largest_component
-    if not (has_options or question.start_near is not None or "osmid" in edges.headings):
+    if question.undirected:
+        edges = edges.with_direction(undirected=edges.undirected)
+    if "osmid" not in edges.headings and not question.options().keys() & STREET_OPTIONS:
         return edges, question
     edges, two_way = street_graph(
         edges, question.undirected, question.one_way, question.largest_component
@@ -44,18 +45,16 @@ def arranged(edges: "EdgeList", question: Question) -> tuple["EdgeList", Questio
         return edges, rest
     if question.per_group > 1:
         raise InputError(f"Give {option('one_way')} or {option('per_group')}, not both.")
-    is_excluded = np.zeros_like(two_way)
-    is_excluded[[street_position(edges, two_way, typed) for typed in question.exclude]] = True
+    excluded = [street_position(edges, two_way, typed) for typed in question.exclude]
     arcs, street = _with_opposite_arcs(edges, two_way)
-    return arcs, replace(rest, undirected=False, exclude=arcs.labels(is_excluded[street]))
+    return arcs, replace(rest, undirected=False, exclude=arcs.labels(np.isin(street, excluded)))
 
 
 def street_graph(
-    edges: "EdgeList", undirected: bool, one_way: Column | None, largest_component: bool
-) -> tuple["EdgeList", Mask]:
+    edges: Streets, undirected: bool, one_way: Column | None, largest_component: bool
+) -> tuple[Streets, Mask]:
     """Return the graph with one edge for each street, and mark those that lead both ways."""
-    if undirected or one_way is not None:
-        edges = edges.with_direction_given()
+    is_told = undirected or one_way is not None
     if one_way is not None:
         edges, is_one_way = _one_way_rows(edges, one_way)
     else:
@@ -63,28 +62,27 @@ def street_graph(
     table, kept = edges.table, np.ones(len(edges), dtype=bool)
 
     if not edges.undirected and "osmid" in table.columns:  # as OSMnx makes them
-        if one_way is not None or undirected:
-            kept[_second_arcs(edges, is_one_way)] = False
-            if not kept.all():
-                pairs = counted(int((~kept).sum()), "pair")
-                table = table.noting(f"{pairs} of opposite arcs taken as one street each")
-        elif not edges.groups and _choices() not in table.how:
-            table = table.noting(_choices())
+        either = f"{option('undirected', True)} or {option('one_way', 'oneway')}"
+        choices = f"directed, so a two-way street counts as two: {either} makes it one"
+        if is_told and (second := _second_arcs(edges, is_one_way)):
+            kept[second] = False
+            pairs = counted(len(second), "pair")
+            table = table.noting(f"{pairs} of opposite arcs taken as one street each")
+        elif not is_told and not edges.groups and choices not in table.how:
+            table = table.noting(choices)
     if largest_component:
         outside = kept & ~_in_largest_component(edges, kept, is_one_way)
         table = table.noting(_left_out(edges, outside))
         kept &= ~outside
 
-    is_undirected = not is_one_way[kept].any()
     if table is not edges.table:
-        table = replace(table.take(np.flatnonzero(kept).tolist()), undirected=is_undirected)
-        edges = edges.with_table(table)
-    elif is_undirected and one_way is not None:
-        edges = _as_undirected(edges)
-    return edges, ~is_one_way[kept][edges.rows[edges.first_row]]
+        edges = edges.with_table(table.take(np.flatnonzero(kept).tolist()))
+    if is_told:
+        edges = edges.with_direction(undirected=not is_one_way[kept].any())
+    return edges, ~is_one_way[kept][edges.row_of_edge]
 
 
-def chosen_start(edges: "EdgeList", start: Any, near: Any) -> Any:
+def chosen_start(edges: LabelledEdges, start: Any, near: Any) -> Any:
     """Return the start that is named, or the key of the node nearest to (latitude, longitude)."""
     if near is None:
         return start
@@ -103,17 +101,17 @@ def chosen_start(edges: "EdgeList", start: Any, near: Any) -> Any:
     return edges.keys[int(metres.argmin())]
 
 
-def street_position(edges: "EdgeList", two_way: Mask, typed: Any) -> int:
+def street_position(edges: LabelledEdges, two_way: Mask, typed: Any) -> int:
     """Return the edge that a user names. A two-way one may have its ends in either order."""
     try:
         return edges.position(typed)
     except InputError:
-        if two_way[edge := _as_undirected(edges).position(typed)]:
+        if two_way[edge := edges.with_direction(undirected=True).position(typed)]:
             return edge
         raise
 
 
-def short_name(edges: "EdgeList", edge: int) -> str:
+def short_name(edges: LabelledEdges, edge: int) -> str:
     """Name an edge for a message: by its label or, if that is long, by its `name` or its ends."""
     label = edges.sorted_labels[edge]
     if len(label) <= _LONGEST_LABEL:
@@ -121,22 +119,13 @@ def short_name(edges: "EdgeList", edge: int) -> str:
     return str(edges.attributes(edge).get("name") or ",".join(edges.keys_of(label)))
 
 
-def _choices() -> str:
-    either = f"{option('undirected', True)} or {option('one_way', 'oneway')}"
-    return f"directed, so a two-way street counts as two: {either} makes it one"
-
-
-def _as_undirected(edges: "EdgeList") -> "EdgeList":
-    return replace(edges, table=replace(edges.table, undirected=True))
-
-
-def _edge_of_row(edges: "EdgeList") -> Ints:
+def _edge_of_row(edges: LabelledEdges) -> Ints:
     edge = np.empty_like(edges.rows)
     edge[edges.rows] = np.repeat(np.arange(len(edges.copies)), edges.copies)
     return edge
 
 
-def _one_way_rows(edges: "EdgeList", column: Column) -> tuple["EdgeList", Mask]:
+def _one_way_rows(edges: Streets, column: Column) -> tuple[Streets, Mask]:
     """Mark the one-way rows, having turned those that OpenStreetMap's -1 marks as backwards."""
     table = edges.table
     if edges.undirected:
@@ -153,16 +142,16 @@ def _one_way_rows(edges: "EdgeList", column: Column) -> tuple["EdgeList", Mask]:
     return edges, marked_rows(edges.table, column, "one_way")
 
 
-def _second_arcs(edges: "EdgeList", is_one_way: Mask) -> list[int]:
+def _second_arcs(edges: LabelledEdges, is_one_way: Mask) -> list[int]:
     """Return the rows that repeat a two-way street: the same ways and length, the other way."""
     table, second = edges.table, []
-    waiting: dict[tuple[Any, ...], list[float]] = defaultdict(list)
+    waiting: dict[tuple[Any, ...], list[Amount]] = defaultdict(list)
     for row in edges.rows[~is_one_way[edges.rows]].tolist():
         attributes = table.attributes(row)
         if str(attributes.get("oneway")).lower() in ("true", "yes", "1"):
             continue
         ways = frozenset(re.findall(r"\d+", str(attributes.get("osmid"))))
-        length = _number(attributes.get("length"))
+        length = exact_number(attributes.get("length")) or 0
         tail, head = table.source[row], table.target[row]
         opposite = waiting[head, tail, ways]
         same = [other for other in opposite if math.isclose(other, length, abs_tol=0.01)]
@@ -174,14 +163,7 @@ def _second_arcs(edges: "EdgeList", is_one_way: Mask) -> list[int]:
     return second
 
 
-def _number(value: Any) -> float:
-    try:
-        return float(value)
-    except (TypeError, ValueError):
-        return 0
-
-
-def _in_largest_component(edges: "EdgeList", kept: Mask, is_one_way: Mask) -> Mask:
+def _in_largest_component(edges: LabelledEdges, kept: Mask, is_one_way: Mask) -> Mask:
     """Mark the rows of the strongly connected component that holds the most of those kept."""
     edge, size = _edge_of_row(edges), len(edges.keys)
     tail, head, two_way = edges.prefix[edge], edges.suffix[edge], ~is_one_way
@@ -199,7 +181,7 @@ def _in_largest_component(edges: "EdgeList", kept: Mask, is_one_way: Mask) -> Ma
     return np.asarray(inside & (component[tail] == largest))
 
 
-def _left_out(edges: "EdgeList", rows: Mask) -> str:
+def _left_out(edges: LabelledEdges, rows: Mask) -> str:
     lost = np.sort(_edge_of_row(edges)[rows])
     if not len(lost):
         return "all in one component"
@@ -210,7 +192,7 @@ def _left_out(edges: "EdgeList", rows: Mask) -> str:
     return f"{notice}: {', '.join(names[:3])}{' and more' if names[3:] else ''}"
 
 
-def _with_opposite_arcs(edges: "EdgeList", two_way: Mask) -> tuple["EdgeList", Ints]:
+def _with_opposite_arcs(edges: Streets, two_way: Mask) -> tuple[Streets, Ints]:
     """Give each two-way street its opposite arc. Return each arc's street too."""
     table, edge = edges.table, _edge_of_row(edges)
     rows = edges.rows.tolist()
@@ -226,4 +208,4 @@ def _with_opposite_arcs(edges: "EdgeList", two_way: Mask) -> tuple["EdgeList", I
     both = both.with_column(heading, [group.get(row, own[row]) for row in rows + opposite])
     both = both.noting(f"{counted(len(opposite), 'two-way street')}, each as two arcs")
     arcs = edges.with_table(both, group=heading)
-    return arcs, edge[rows + opposite][arcs.rows[arcs.first_row]]
+    return arcs, edge[rows + opposite][arcs.row_of_edge]

@@ -8,14 +8,15 @@ from functools import cached_property
 from typing import Any
 
 from kaladont.errors import InputError
-from kaladont.spreadsheet import quoted
 from kaladont.tables.cells import cell_text, typed_cells
 from kaladont.tables.files import check_count
 
 ENDS = ("source", "target")
 
 Edge = tuple[Any, Any, Mapping[Any, Any]]  # its ends and its attributes
+Nodes = Mapping[Any, Mapping[str, Any]]  # the attributes of each
 
+_NO_NODES: Nodes = {}
 _EXPORTS = ("kaladont graph 1", "kaladont graph 2")
 
 
@@ -28,9 +29,8 @@ class Table:
     source: Sequence[Any]
     target: Sequence[Any]
     columns: Mapping[str, Sequence[Any]] = field(default_factory=dict)  # all but the ends
-    undirected: bool = False
-    states_direction: bool = True  # or else the edges are only taken to be directed
-    nodes: Mapping[Any, Mapping[str, Any]] = field(default_factory=dict)  # their attributes
+    undirected: bool | None = None  # None if the source does not say: they are then directed
+    nodes: Nodes = field(default_factory=dict)
     start: Any = None  # a state machine's initial state
     dropped: Mapping[str, Collection[str]] = field(default_factory=dict)
 
@@ -40,14 +40,13 @@ class Table:
     respelt: tuple[str, ...] = ()  # the columns that have decimal points, whatever the source had
     order: Sequence[str] = ()  # of the columns with the `ENDS`, if those did not come first
     shows_labels: bool = False  # whether results name a node by its label, as its id means nothing
-    unit: str = "edge"  # what messages call a row
+    unit: str = "edge"  # what messages call a row: "edge", "line", or "row" in a DataFrame
     places: Sequence[Any] | None = None  # each row's line or index, if not its number from 1
 
     # How an edge is given back: its ends, then these columns, then perhaps a dict of attributes.
     in_tuple: tuple[str, ...] = ()
     with_dict: bool = False
     key_column: str | None = None  # the one that holds a networkx multigraph's keys
-    indexed: bool = False  # whether `places` is a DataFrame's index
 
     def __len__(self) -> int:
         return len(self.source)
@@ -120,6 +119,16 @@ class Table:
             cells = list(map(cell_text, cells))
         return replace(self, columns={**self.columns, name: cells})
 
+    def renamed(self, new_name: Mapping[Any, Any]) -> "Table":
+        """Return the table with other names for some of its nodes."""
+        return replace(
+            self,
+            source=[new_name.get(node, node) for node in self.source],
+            target=[new_name.get(node, node) for node in self.target],
+            nodes={new_name.get(node, node): said for node, said in self.nodes.items()},
+            start=new_name.get(self.start, self.start),
+        )
+
     def noting(self, notice: str) -> "Table":
         """Return the table with one more remark for the summary."""
         return replace(self, how=f"{self.how}; {notice}")
@@ -130,46 +139,51 @@ def text_table(
     how: str,
     rows: Sequence[Sequence[str]],
     headings: Sequence[str] = (),
-    lines: Sequence[int] | None = None,
-    *,
-    undirected: bool = False,
+    undirected: bool | None = False,
 ) -> Table:
     """Take rows of text that begin with their two ends. `headings` name the cells that follow."""
     width = max(map(len, rows), default=2)
     names = [*ENDS, *headings, *(f"column {at + 1}" for at in range(2 + len(headings), width))]
-    columns = [
-        (names[at], [row[at] if at < len(row) else "" for row in rows]) for at in range(width)
-    ]
-    table = replace(from_columns(columns, (0, 1), name, how), is_text=True, states_direction=True)
-    return replace(table, undirected=undirected, unit="line" if lines else "edge", places=lines)
+    columns = [[row[at] if at < len(row) else "" for row in rows] for at in range(width)]
+    table = from_columns(name, how, names[:width], columns)
+    return replace(table, undirected=undirected, is_text=True)
 
 
 def from_columns(
-    columns: Sequence[tuple[Any, Sequence[Any]]], ends: tuple[int, int], name: str, how: str
+    name: str,
+    how: str,
+    headings: Iterable[object],
+    columns: Iterable[Sequence[Any]],
+    ends: tuple[int, int] = (0, 1),
 ) -> Table:
     """Take headed columns, of which two are the ends. Gephi's `Type` may state the direction."""
-    others = named_columns(column for at, column in enumerate(columns) if at not in ends)
+    headed = list(zip(headings, columns, strict=True))
+    others = named_columns(column for at, column in enumerate(headed) if at not in ends)
     order = list(others)
     for position, end in sorted(zip(ends, ENDS, strict=True)):
         order.insert(position, end)
-    source, target = (columns[at][1] for at in ends)
-    table = Table(name, how, source, target, others, states_direction=False)
-    table = replace(table, order=order, in_tuple=tuple(others))
-    for heading in {"Type", "type", "directed"}.intersection(others):
+    undirected = None
+    for heading in others.keys() & {"Type", "type", "directed"}:
         words = ("true", "false") if heading == "directed" else ("directed", "undirected")
         said = {str(cell).lower() for cell in others[heading]}
         # A column of yes and no that is mixed is left for --one-way.
         if said and said <= set(words) and (len(said) == 1 or heading != "directed"):
             undirected = is_undirected((word == words[0] for word in said), name)
-            table = replace(table, undirected=undirected, states_direction=True)
-    return table
+    source, target = (headed[at][1] for at in ends)
+    return Table(name, how, source, target, others, undirected, order=order, in_tuple=tuple(others))
 
 
-def from_edges(edges: Sequence[Edge], name: str, how: str) -> Table:
+def from_edges(
+    name: str,
+    how: str,
+    edges: Sequence[Edge],
+    undirected: bool | None = None,
+    nodes: Nodes = _NO_NODES,
+) -> Table:
     """Take edges with their attributes, in an order of columns that no order of edges changes."""
     columns = columns_of([edge[2] for edge in edges])
     source, target = ([edge[side] for edge in edges] for side in (0, 1))
-    return Table(name, how, source, target, columns, in_tuple=tuple(columns))
+    return Table(name, how, source, target, columns, undirected, nodes, in_tuple=tuple(columns))
 
 
 def is_undirected(directed: Iterable[bool], name: str) -> bool:
@@ -207,18 +221,8 @@ def keyed_by_labels(table: Table) -> Table:
         return table
     times = Counter(labels.values())
     key = {node: x if x and times[x] == 1 else f"{x} ({node})" for node, x in labels.items()}
-    source, target = (list(map(key.get, side)) for side in (table.source, table.target))
-    nodes = {key[node]: {**said, "id": node} for node, said in table.nodes.items()}
-    return replace(table, source=source, target=target, nodes=nodes, start=key.get(table.start))
-
-
-def label_of(cells: Iterable[str]) -> str:
-    """Return the label of an edge, from its two keys and its other cells.
-
-    >>> print(label_of(["a", "Rijeka, port", '5" nail']))
-    a,"Rijeka, port","5"" nail"
-    """
-    return ",".join(map(quoted, cells))
+    nodes = {node: {**said, "id": node} for node, said in table.nodes.items()}
+    return replace(table, nodes=nodes).renamed(key)
 
 
 def unused_name(wanted: str, taken: Iterable[str]) -> str:
@@ -269,16 +273,9 @@ def from_export(table: Table, about: Any) -> Table | None:
         if type(count) is not int or count < 0:
             raise InputError(f"{table.place(row)}: the count {count!r} is no whole number.")
     check_count(sum(counts), table.name)
-    key = {node: attributes.get("key", node) for node, attributes in table.nodes.items()}
+    table = table.renamed({node: said.get("key", node) for node, said in table.nodes.items()})
+    how = f"{table.how}, with counts" if "count" in table.columns else table.how
     columns = {name: x for name, x in table.columns.items() if name not in ("count", "link")}
-    table = replace(
-        table,
-        how=f"{table.how}, with counts" if "count" in table.columns else table.how,
-        source=[key.get(node, node) for node in table.source],
-        target=[key.get(node, node) for node in table.target],
-        nodes={key[node]: attributes for node, attributes in table.nodes.items()},
-        columns=columns,
-        order=(),
-        in_tuple=tuple(name for name in table.in_tuple if name in columns),
-    )
+    in_tuple = tuple(name for name in table.in_tuple if name in columns)
+    table = replace(table, how=how, columns=columns, order=(), in_tuple=in_tuple)
     return table.take([row for row, count in enumerate(counts) for _ in range(count)])

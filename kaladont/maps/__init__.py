@@ -7,7 +7,7 @@ from decimal import Decimal
 from html import escape
 from numbers import Integral, Real
 from pathlib import PurePath
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any
 
 import numpy as np
 
@@ -15,27 +15,18 @@ from kaladont.arrays import Ints
 from kaladont.errors import InputError
 from kaladont.graph.edges import Edges, Steps
 from kaladont.inputs.coordinates import LINE_COLUMNS, Layout, map_layout
+from kaladont.inputs.edge_list import EdgeList, stops
 from kaladont.inputs.table import unused_name
-
-if TYPE_CHECKING:  # a word list's solve need not import it
-    from kaladont.inputs.edge_list import EdgeList
 
 _GPX = '<gpx version="1.1" creator="kaladont" xmlns="http://www.topografix.com/GPX/1/1">'
 _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def stops(edges: Edges, steps: Steps) -> tuple[Ints, Ints]:
-    """Return the node that each step leaves, and the one that it reaches."""
-    prefix, suffix = edges.prefix[steps.edge], edges.suffix[steps.edge]
-    return np.where(steps.turned, suffix, prefix), np.where(steps.turned, prefix, suffix)
-
-
-def on_map(edges: Edges, kind: str) -> tuple["EdgeList", Layout]:
+def on_map(edges: Edges, kind: str) -> tuple[EdgeList, Layout]:
     """Return a graph with its longitudes and latitudes, or refuse to write this kind of file."""
-    if edges.noun == "word":
+    if not isinstance(edges, EdgeList):
         raise InputError(f"{kind} needs coordinates, and {edges.origin.name} is a word list.")
-    graph = cast("EdgeList", edges)
-    return graph, map_layout(graph, kind)
+    return edges, map_layout(edges, kind)
 
 
 def gpx_text(edges: Edges, steps: Steps, part: Ints | None = None) -> str:

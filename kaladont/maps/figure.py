@@ -26,8 +26,7 @@ from kaladont.figures import (
 from kaladont.graph.edges import Edges, Steps
 from kaladont.graph.multigraph import Graph
 from kaladont.inputs.coordinates import Layout, own_layout, points_of
-from kaladont.inputs.edge_list import EdgeList
-from kaladont.maps import stops
+from kaladont.inputs.edge_list import EdgeList, stops
 from kaladont.wording import counted, rounded
 
 MAX_LAID_OUT = 1_000  # nodes without coordinates
