@@ -110,8 +110,8 @@ def _cycles(size: int, _: Random) -> Instance:
 
 
 def _streets(size: int, rng: Random) -> Instance:
-    pairs = _neighbouring_cells(size)
-    rows = ((*_names(pair), rng.randint(10, 99)) for pair in pairs if rng.random() > 0.1)
+    pairs = map(_names, _neighbouring_cells(size))
+    rows = ((one, other, rng.randint(10, 99)) for one, other in pairs if rng.random() > 0.1)
     return Instance((*_ENDS, "weight"), tuple(rows), undirected=True)
 
 

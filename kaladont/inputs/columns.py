@@ -4,6 +4,7 @@ import inspect
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 from typing import Any
@@ -104,7 +105,7 @@ def unused_numbers(table: Table, group: str | None) -> str | None:
     return f"the numbers in {listing(names)} count only under {option('weight')}" if names else None
 
 
-def find_column(table: Table, wanted: object) -> str:
+def _find_column(table: Table, wanted: object) -> str:
     """Return the heading of the column that an option names, by heading or by number from 1."""
     if wanted in ENDS and f"{wanted}_2" in table.columns:  # an attribute that an end displaced
         return f"{wanted}_2"
@@ -122,7 +123,7 @@ def _column(table: Table, column: Column, use: str) -> tuple[str, Sequence[Any]]
     """Return a heading, which is new unless the values are those of one of `table.columns`."""
     fresh = unused_name(use, table.columns)
     if isinstance(column, str | int) and not isinstance(column, bool):
-        name = find_column(table, column)
+        name = _find_column(table, column)
         if name in ENDS:
             return fresh, getattr(table, name)
         return name, table.columns[name]
@@ -159,15 +160,12 @@ def _looked_up(table: Table, row: int, mapping: Mapping[Any, Any]) -> Any:
     for turned in (False, True) if table.undirected else (False,):
         edge = table.edge(row, turned=turned)
         for key in (edge, edge[:2]):
-            try:
+            with suppress(TypeError):  # the tuple holds a dict
                 if key in mapping:
                     return mapping[key]
-            except TypeError:  # the tuple holds a dict
-                continue
-    try:
-        return mapping[table.edge(row)[:2]]  # a defaultdict has an answer still
-    except KeyError:
-        return None
+    with suppress(KeyError):  # a defaultdict has an answer still
+        return mapping[table.source[row], table.target[row]]
+    return None
 
 
 def _shown(value: object) -> str:

@@ -67,8 +67,8 @@ def _overlaps(phrases: Sequence[str], name: str) -> Table:
             if follower != phrase:
                 shared.setdefault((phrase, follower), " ".join(phrase.split()[cut:]))
     edges = [(phrase, follower, {"overlap": run}) for (phrase, follower), run in shared.items()]
-    how, nodes = f"overlaps of {len(words):,} phrases", {phrase: {} for phrase in words}
-    return from_edges(name, how, edges, undirected=False, nodes=nodes)
+    how = f"overlaps of {len(words):,} phrases"
+    return from_edges(name, how, edges, undirected=False, nodes={phrase: {} for phrase in words})
 
 
 def ladder_edges(graph: WordGraph) -> EdgeList:

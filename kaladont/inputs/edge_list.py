@@ -110,9 +110,8 @@ class EdgeList(LabelledEdges):
 
         Nodes are named as results show them, or else `by_keys`, as the checker knows them.
         """
-        name = (
-            self.node_object if self.table.shows_labels and not by_keys else self.keys.__getitem__
-        )
+        by_labels = self.table.shows_labels and not by_keys
+        name = self.node_object if by_labels else self.keys.__getitem__
         ends = (map(name, nodes.tolist()) for nodes in stops(self, steps))
         rows = self.row_of_edge[steps.edge].tolist()
         others = ([texts[row] for row in rows] for texts in self.table.texts.values())

@@ -296,7 +296,7 @@ def read_edgelist(file: File) -> Table:
             edges.append((source, target, dict(ast.literal_eval(attributes))))
         except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             raise refusal(file.name, number, line, "is not two ends and a plain dict.") from None
-    return from_edges(file.name, "networkx edge list", edges)
+    return from_edges(file.name, "networkx edge list", edges, undirected=None, nodes={})
 
 
 def read_adjlist(file: File) -> Table | None:

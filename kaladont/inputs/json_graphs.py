@@ -1,27 +1,34 @@
-"""Graphs in JSON: records of edges, node-link data, Cytoscape, GraphWalker, and transit maps."""
+"""Graphs in JSON: records of edges, node-link data, Cytoscape, GraphWalker, and maps."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
+from kaladont.arrays import Floats
 from kaladont.errors import InputError
+from kaladont.inputs.coordinates import are_degrees, metres_between, points_of
 from kaladont.inputs.edge_rows import is_for_words
-from kaladont.inputs.geojson import read_geojson
 from kaladont.inputs.objects import from_records, from_tuples
 from kaladont.inputs.table import (
     ENDS,
     Table,
+    columns_of,
     from_edges,
     from_export,
     is_undirected,
     keyed_by_labels,
+    unused_name,
     with_labels_shown,
 )
 from kaladont.tables.files import File, choose_part
 from kaladont.tables.headings import end_columns
+from kaladont.wording import counted
 from kaladont.words.reading import Reading
 
 _GEOJSON = ("FeatureCollection", "Feature", "GeometryCollection", "LineString", "MultiLineString")
+_DECIMALS = 7  # of a degree, about a centimetre, to which two ends must agree
 _OF_A_STEP = ("id", "name", "guard", "weight")  # in GraphWalker
 _EDGE_PARTS = ("edges", "links", "arcs", "transitions")
 
@@ -81,7 +88,7 @@ def _read(value: Any, file: File, reading: Reading) -> Table | None:
 def _read_without_list(top: dict[str, Any], file: File) -> Table | None:
     """Read an object whose keys show that it is a graph, although it has no list of edges."""
     if top.get("type") in _GEOJSON:
-        return read_geojson(top, file.name)
+        return _from_geojson(top, file.name)
     if {"stations", "segments"} <= set(top):
         return _from_segments(top, file.name)
     if isinstance(models := top.get("models"), list) and models and "vertices" in models[0]:
@@ -103,7 +110,7 @@ def _read_without_list(top: dict[str, Any], file: File) -> Table | None:
             edges.append((node, str(head), said if isinstance(said, dict) else {"weight": said}))
     if 2 * sum(head in top for _, head, _ in edges) <= len(edges):
         return None
-    return from_edges(file.name, "JSON of neighbours", edges)
+    return from_edges(file.name, "JSON of neighbours", edges, undirected=None, nodes={})
 
 
 def _has_ends(value: Any) -> bool:
@@ -176,9 +183,7 @@ def _from_graphwalker(models: list[Any], name: str) -> Table:
                 attributes = {k: v for k, v in edge.items() if k in _OF_A_STEP}
                 edges.append((node[tail], node[head], attributes))
         start = start or node.get(first)
-    table = replace(
-        from_edges(name, "GraphWalker model", edges, undirected=False, nodes=nodes), start=start
-    )
+    table = from_edges(name, "GraphWalker model", edges, undirected=False, nodes=nodes)
     if any(table.columns.get("guard", ())):
         table = table.noting("its guards are not obeyed")
     return keyed_by_labels(replace(table, start=start))
@@ -196,3 +201,63 @@ def _from_segments(top: Mapping[str, Any], name: str) -> Table:
         records.append({**ends, "id": number, **{k: v for k, v in segment.items() if k != "ends"}})
     table = from_records(name, "JSON stations and segments", records)
     return keyed_by_labels(replace(table, undirected=True, nodes=nodes))
+
+
+def _from_geojson(document: Mapping[str, Any], name: str) -> Table:
+    """Return the lines of GeoJSON with their properties, `length` in metres and `geometry`.
+
+    Lines are joined where their ends meet, and a node is named by its longitude and latitude.
+
+    >>> table = _from_geojson({"type": "LineString", "coordinates": [[16, 45], [16, 45.5]]}, "a")
+    >>> table.source, table.target, table.columns["length"]
+    (['16 45'], ['16 45.5'], [55597.542])
+    """
+    lines, properties, others = [], [], []
+    for number, feature in enumerate(document.get("features", [document]), 1):
+        try:
+            found = list(_lines(feature.get("geometry", feature)))
+            properties += [dict(feature.get("properties") or {})] * len(found)
+        except (AttributeError, LookupError, TypeError, ValueError):
+            raise InputError(f"{name} is not valid GeoJSON (feature {number}).") from None
+        lines += found
+        if not found:
+            others.append(f"feature {number}")
+    if not lines:
+        raise InputError(f"{name} has no lines, which would be its edges. Give LineStrings.")
+    if not all(map(are_degrees, lines)):
+        raise InputError(f"{name} is not in longitude and latitude. Save it as EPSG:4326.")
+
+    spelt = [[f"{_degrees(x)} {_degrees(y)}" for x, y in line.tolist()] for line in lines]
+    columns = columns_of(properties)
+    columns.pop("geometry", None)
+    length = unused_name("length", columns)
+    columns[length] = [round(float(metres_between(a[:-1], a[1:]).sum()), 3) for a in lines]
+    in_tuple = tuple(columns)
+    columns["geometry"] = [f"LINESTRING ({', '.join(points)})" for points in spelt]
+    source, target = [points[0] for points in spelt], [points[-1] for points in spelt]
+    how = f"GeoJSON lines, with their metres in {length!r}"
+    ends = {*source, *target}
+    passed = {point for points in spelt for point in set(points) - {points[0], points[-1]}}
+    if missed := len(ends & passed):
+        how += f"; at {counted(missed, 'point')} a line ends within another, and is not joined"
+    dropped = {"without a line": others}
+    return Table(name, how, source, target, columns, dropped=dropped, in_tuple=in_tuple)
+
+
+def _lines(geometry: Mapping[str, Any] | None) -> Iterator[Floats]:
+    if geometry is None:
+        return
+    if geometry["type"] == "GeometryCollection":
+        for part in geometry["geometries"]:
+            yield from _lines(part)
+    elif geometry["type"] in ("LineString", "MultiLineString"):
+        is_single, given = geometry["type"] == "LineString", geometry["coordinates"]
+        for positions in filter(None, [given] if is_single else given):
+            line = points_of(position[:2] for position in positions)
+            if line is None or len(line) < 2:
+                raise ValueError
+            yield line
+
+
+def _degrees(number: float) -> str:
+    return np.format_float_positional(round(number, _DECIMALS) + 0.0, trim="-")  # never -0

@@ -144,10 +144,9 @@ def from_records(name: str, how: str, records: Sequence[Any]) -> Table:
 
 def _from_networkx(graph: Any) -> Table:
     nodes = {node: dict(attributes) for node, attributes in graph.nodes(data=True)}
-    how, edges = f"networkx {type(graph).__name__}", list(graph.edges(data=True))
-    table = replace(
-        from_edges("the graph", how, edges, not graph.is_directed(), nodes), in_tuple=()
-    )
+    how, undirected = f"networkx {type(graph).__name__}", not graph.is_directed()
+    table = from_edges("the graph", how, list(graph.edges(data=True)), undirected, nodes)
+    table = replace(table, in_tuple=())  # a step is what `graph.edges` takes
     if graph.is_multigraph():
         heading = unused_name("key", table.columns)
         columns = {heading: [key for _, _, key in graph.edges], **table.columns}

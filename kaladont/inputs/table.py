@@ -16,7 +16,6 @@ ENDS = ("source", "target")
 Edge = tuple[Any, Any, Mapping[Any, Any]]  # its ends and its attributes
 Nodes = Mapping[Any, Mapping[str, Any]]  # the attributes of each
 
-_NO_NODES: Nodes = {}
 _EXPORTS = ("kaladont graph 1", "kaladont graph 2")
 
 
@@ -174,11 +173,7 @@ def from_columns(
 
 
 def from_edges(
-    name: str,
-    how: str,
-    edges: Sequence[Edge],
-    undirected: bool | None = None,
-    nodes: Nodes = _NO_NODES,
+    name: str, how: str, edges: Sequence[Edge], undirected: bool | None, nodes: Nodes
 ) -> Table:
     """Take edges with their attributes, in an order of columns that no order of edges changes."""
     columns = columns_of([edge[2] for edge in edges])
