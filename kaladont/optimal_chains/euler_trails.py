@@ -35,18 +35,19 @@ class Arcs(NamedTuple):
         return zip(self.tail.tolist(), self.head.tolist(), self.times.tolist(), strict=True)
 
 
-def count_trails(arcs: Arcs, end: int, arborescences: fmpz) -> fmpz:
-    """Return the number of trails by the BEST theorem, given that of the arborescences to `end`.
+def count_trails(arcs: Arcs, end: int, budget: Budget) -> tuple[fmpz, bool]:
+    """Return the number of trails to `end`, or else a lower bound, and whether it is the number.
 
     >>> eight = Arcs(np.array([0, 1, 0, 2]), np.array([1, 0, 2, 0]), np.array([2, 2, 1, 1]))
-    >>> count_trails(eight, 0, arborescences=fmpz(2))
-    3
+    >>> count_trails(eight, 0, Budget())
+    (3, True)
     """
-    if not len(arcs.tail):
-        return fmpz(1)
-    degree = sum_by(arcs.tail, arcs.times, 1 + max(end, int(arcs.tail.max())))
+    counted = count_arborescences(arcs, end, budget)
+    trees = arborescences_lower_bound(arcs, end) if counted is None else counted
+    degree = sum_by(arcs.tail, arcs.times, 1 + arcs.tail.max(initial=end))
     degree[end] += 1
-    return arborescences * _factorials(degree[degree > 0] - 1) // _factorials(arcs.times)
+    orders = _factorials(degree[degree > 0] - 1)
+    return trees * orders // _factorials(arcs.times), counted is not None
 
 
 def all_trails(arcs: Arcs, start: int) -> Iterator[Ints]:

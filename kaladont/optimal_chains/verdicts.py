@@ -10,26 +10,27 @@ import numpy as np
 
 from kaladont.arrays import Ints, Mask
 from kaladont.budget import Budget
-from kaladont.errors import InputError, check_choice
+from kaladont.errors import check_choice
 from kaladont.flow.relaxation import heaviest_flow
 from kaladont.graph.multigraph import Graph, allowed_copies
 from kaladont.graph.weights import MAX_TOTAL, MAX_WEIGHT
-from kaladont.optimal_chains.evidence import Evidence
 from kaladont.optimal_chains.flows import Flows
-from kaladont.optimal_chains.ties import best_tie, connected_ties, ties_around
+from kaladont.optimal_chains.narrowing import (
+    Narrowed,
+    best_tie,
+    connected_ties,
+    narrow,
+    ties_around,
+)
 from kaladont.result import Result
 from kaladont.strategies import make_strategy
 from kaladont.strategies.interface import Outcome
-from kaladont.wording import option
 
 if TYPE_CHECKING:
     import pandas as pd
 
 VERDICTS = ("always", "sometimes", "never", "undecided")
 ALWAYS, SOMETIMES, NEVER, UNDECIDED = range(len(VERDICTS))
-# What the flows here can express. A budget or a negative weight would undo their merging of loops.
-_HONOURED = {"objective", "start", "end", "closed", "first", "last", "require", "exclude", "simple"}
-_HONOURED |= {"avoid", "weight", "group"}
 _SHARE = 0.5  # of the time left, for one solve
 
 
@@ -77,62 +78,98 @@ class Membership:
         return pd.DataFrame(columns)
 
 
-def membership(result: Result, time_limit: float = 60.0) -> Membership:
-    """Say of each edge whether optimal chains play it always, sometimes or never.
+class Evidence:
+    """Two ranges for each of the graph's arcs, not counting a pinned first or last edge.
 
-    An edge is undecided if the time runs out or Ctrl-C comes first. If the result is not proved
-    optimal, only what reduced costs show is decided. The questions are those of `optima`.
-
-    Args:
-        result: A `Result` of `solve`.
-        time_limit: Seconds for deciding the edges.
-
-    >>> from kaladont import solve
-    >>> table = membership(solve(["kava", "kakva", "vaza", "lomi"]))
-    >>> table
-    <Membership: 1 always, 2 sometimes, 1 never, 0 undecided>
-    >>> table.labels("always")
-    ['vaza']
+    Optimal chains have been seen to take it `seen_low` and `seen_high` times, and none takes it
+    fewer than `low` or more than `high` times. The edges of an arc are interchangeable. So an edge
+    can be played if its arc has room beyond the required edges, and left out if the arc's other
+    edges are enough.
     """
-    budget = budget_for(result, time_limit)
-    with budget.stop_on_ctrl_c():
-        return verdicts(result, gather(result, budget))
 
+    def __init__(self, result: Result) -> None:
+        self.flows = flows = Flows(result.graph, int(result.graph.weight[result.trail].sum()))
+        self.known = flows.of_trail(result.trail)  # the flow of the result's own chain
+        self.low, self.high = flows.arc_least.copy(), flows.arc_most.copy()
+        self.seen_low, self.seen_high = self.high + 1, np.full_like(self.low, -1)
 
-def check_honoured(graph: Graph) -> None:
-    """Refuse a question whose optimal chains cannot be told from its flows."""
-    for feature in graph.features():
-        if feature == "undirected":
-            raise InputError(
-                "Optimal chains can be counted and compared only where edges have a direction. "
-                f"Leave out {option('undirected')}, or give a directed graph."
-            )
-        if feature not in _HONOURED:
-            what = "negative weights" if feature == "negative" else option(feature)
-            raise InputError(
-                f"Optimal chains cannot be counted or compared with {what}. `solve` finds one."
-            )
+        self._arc = flows.graph.arc_of_edge
+        self._named = flows.least > 0
+        self._named[flows.first + flows.last] = True
+        self._optional = ~self._named & (flows.most > 0)
+        self.required = flows.arc_least[self._arc]  # for each edge, of its arc's edges
+        self.others = flows.arc_most[self._arc] - flows.most  # copies of its arc's other edges
+        self.stationary = flows.stationary_extremes()
+        self.narrowed: Narrowed | None = None  # holds all other optimal flows, if there are any
+        self.narrow()
 
+    def see(self, flow: Ints) -> bool:
+        """Take in the flow of some optimal chains, and say whether it showed anything new."""
+        flows = self.flows
+        fewest, most = flows.fewest_times(flow), flows.most_times(flow)
+        if flows.is_only_loops(flow) and np.count_nonzero(flows.most * most[self._arc]) == 1:
+            fewest = np.maximum(fewest, most > 0)  # a chain cannot leave out its only edge
+        news = (fewest < self.seen_low).any() or (most > self.seen_high).any()
+        self.seen_low = np.minimum(self.seen_low, fewest)
+        self.seen_high = np.maximum(self.seen_high, most)
+        return bool(news)
 
-def budget_for(result: Result, time_limit: float) -> Budget:
-    """Return the time for work on a result. There is none if Ctrl-C ended its solve."""
-    check_honoured(result.graph)
-    budget = Budget(time_limit)
-    budget.interrupted = result.interrupted
-    return budget
+    def narrow(self) -> None:
+        """Draw the consequences of `low` and `high`, and bring `narrowed` up to date."""
+        flows, network = self.flows, self.flows.network
+        plain = flows.chains.plain
+        lower, upper = network.lower.copy(), network.upper.copy()
+        lower[: len(plain)] = np.maximum(lower[: len(plain)], self.low[plain])
+        upper[: len(plain)] = np.minimum(upper[: len(plain)], self.high[plain])
+        loops = flows.is_merged_loop & (flows.arc_most > 0)
+        lower[flows.carrier[loops & (self.low > 0)]] = 1
+        upper[flows.carrier[loops & (self.high == 0)]] = 0
+
+        self.narrowed = narrow(flows, replace(network, lower=lower, upper=upper))
+        lows, highs = list(self.stationary), list(self.stationary)
+        if self.narrowed:
+            lows.append(self.narrowed.network.lower)
+            highs.append(self.narrowed.network.upper)
+        self.low = np.maximum(self.low, flows.fewest_times(np.min(lows, axis=0)))
+        self.high = np.minimum(self.high, flows.most_times(np.max(highs, axis=0)))
+
+    @property
+    def always(self) -> Mask:
+        return self._named | (self._optional & (self.low[self._arc] > self.others))
+
+    @property
+    def never(self) -> Mask:
+        return ~self._named & (~self._optional | (self.high[self._arc] <= self.required))
+
+    @property
+    def may_play(self) -> Mask:
+        """The edges that no chain has been seen to play, though one might."""
+        return self._optional & ~self.never & (self.seen_high[self._arc] <= self.required)
+
+    @property
+    def may_omit(self) -> Mask:
+        """The edges that no chain has been seen to leave out, though one might."""
+        return self._optional & ~self.always & (self.seen_low[self._arc] > self.others)
+
+    @property
+    def undecided(self) -> Mask:
+        return (self.may_play | self.may_omit) & ~self.always & ~self.never
+
+    def wanted_direction(self) -> Ints:
+        """Return 1 for each arc that should be seen taken more, -1 for less, and otherwise 0."""
+        direction = np.zeros_like(self.low)
+        direction[self._arc[self.may_omit]] = -1
+        direction[self._arc[self.may_play]] = 1
+        return direction
 
 
 def gather(result: Result, budget: Budget) -> Evidence | None:
     """Return what can be learnt in the time about the optimal chains, if any chain is known."""
     if not result.chain:
         return None
-    flows = Flows(result.graph, int(result.graph.weight[result.trail].sum()))
-    evidence = Evidence(flows)
+    evidence = Evidence(result)
     if result.status == "optimal":
-        known = flows.of_trail(result.trail)
-        for flow in (known, *evidence.stationary):
-            evidence.see(flow)
-        _Classifier(evidence, known, budget).run()
+        _Classifier(evidence, budget).run()
     return evidence
 
 
@@ -148,13 +185,14 @@ def verdicts(result: Result, evidence: Evidence | None) -> Membership:
 class _Classifier:
     """Adds to the evidence, by ever dearer methods, until all edges are decided or time is up."""
 
-    def __init__(self, evidence: Evidence, known: Ints, budget: Budget) -> None:
+    def __init__(self, evidence: Evidence, budget: Budget) -> None:
         self._evidence, self._flows, self._budget = evidence, evidence.flows, budget
-        self._known, self._times = known, self._flows.most_times(known)
 
     def run(self) -> None:
         evidence = self._evidence
-        self.explore_ties(self._known)
+        for flow in (evidence.known, *evidence.stationary):
+            evidence.see(flow)
+        self.explore_ties(evidence.known)
         self.minimise_copies()
         for direction in (1, -1):
             while self.open and self.solve_for_any(direction):
@@ -174,13 +212,16 @@ class _Classifier:
     def explore_ties(self, known: Ints) -> None:
         """See the ties of an optimal flow that move most arcs as wanted, until none moves one."""
         evidence, flows = self._evidence, self._flows
-        if not self.open:
-            return
-        ties = ties_around(flows, evidence.narrowed, known, self._budget)
+        ties = ties_around(flows, evidence.narrowed, known, self._budget) if self.open else None
         if ties is None:
             return
         if connected := connected_ties(flows, ties, known):
-            evidence.see_connected_ties(connected)
+            # An arc that is free and at a limit lies on a residual cycle, so it can move by one.
+            flow, lower, upper = connected.flow, connected.network.lower, connected.network.upper
+            plain, free = flows.chains.plain, lower < upper
+            less, more = flow - (free & (flow == upper)), flow + (free & (flow == lower))
+            np.minimum.at(evidence.seen_low, plain, less[: len(plain)])
+            np.maximum.at(evidence.seen_high, plain, more[: len(plain)])
         carried = flows.carrier >= 0
         for sign in (1, -1):
             while self.open:
@@ -208,8 +249,11 @@ class _Classifier:
             penalty = np.where(np.arange(len(split.tail)) == carrier, -1, 0)
             flow = heaviest_flow(replace(split, weight=penalty))
             assert flow is not None  # the limits were narrowed around one
-            evidence.see_limit(carrier, int(flow[carrier]))
-            if (tie := flows.completed(flow[: len(self._known)])) is not None:
+            flow = flow[: len(evidence.known)]
+            lower = np.where(np.arange(len(flow)) == carrier, flow, 0)
+            fewest = flows.fewest_times(np.min([lower, *evidence.stationary], axis=0))
+            evidence.low = np.maximum(evidence.low, fewest)
+            if (tie := flows.completed(flow)) is not None:
                 evidence.see(tie)
 
     def solve_for_any(self, direction: int) -> bool:
@@ -233,14 +277,14 @@ class _Classifier:
         if not asked.any() or too_heavy:
             return False
 
-        bonus = direction * asked
-        baseline = scale * flows.value + int(bonus @ self._times)
+        bonus, times = direction * asked, flows.most_times(evidence.known)
+        baseline = scale * flows.value + int(bonus @ times)
         perturbed = replace(self._within(evidence.high), weight=scale * graph.weight + bonus)
         outcome = self._solve(perturbed, enough=baseline + 1)
         if self._take(outcome):
             return True
         if outcome.bound is not None and outcome.bound <= baseline:
-            evidence.low[asked] = evidence.high[asked] = self._times[asked]
+            evidence.low[asked] = evidence.high[asked] = times[asked]
             evidence.narrow()
         return False
 
