@@ -103,7 +103,10 @@ def tightest_key(graph: Graph, among: Mask | bool = True) -> str | None:
             (table.out_degree - table.playable_out) * (table.imbalance >= 0),
             (table.in_degree - table.playable_in) * (table.imbalance < 0),
         ]
-    return next(((excess * among).idxmax() for excess in excesses if (excess * among).any()), None)
+    for excess in excesses:
+        if (excess * among).any():
+            return str((excess * among).idxmax())
+    return None
 
 
 def dead_endings(graph: Subject) -> pd.DataFrame:
@@ -145,9 +148,7 @@ def letter_table(graph: Subject) -> pd.DataFrame:
     2
     """
     graph = directed(graph, "Imbalance by letter")
-    pairs = list(map(first_two, key_letters(graph)))
-    sides = pd.MultiIndex.from_tuples(pairs, names=["first", "second"])
-    return key_table(graph)[DEGREES].set_axis(sides).groupby(level=sides.names).sum()
+    return key_table(graph).join(key_letters(graph)).groupby(["first", "second"])[DEGREES].sum()
 
 
 def letter_grids(graphs: Sequence[Graph], top: int) -> list[pd.DataFrame]:
@@ -160,16 +161,12 @@ def letter_grids(graphs: Sequence[Graph], top: int) -> list[pd.DataFrame]:
     ]
 
 
-def key_letters(graph: Graph) -> list[Sequence[str]]:
-    """Return the letters of each key as its rules count them, or of each node's name."""
+def key_letters(graph: Graph) -> pd.DataFrame:
+    """Return each key's `first` and `second` letter, or "", and whether it has `more` of them."""
     language = graph.edges.language if isinstance(graph.edges, WordList) else Language()
-    return list(map(language.letters, graph.keys))
-
-
-def first_two(letters: Sequence[str]) -> tuple[str, str]:
-    """Return a key's row and column in a heatmap. A letter that it lacks is empty."""
-    first, second, *_ = (*letters, "", "")
-    return first, second
+    padded = ((*language.letters(key), "", "", "") for key in graph.keys)
+    rows = [(first, second, third != "") for first, second, third, *_ in padded]
+    return pd.DataFrame(rows, key_index(graph), ["first", "second", "more"])
 
 
 def extremes(graph: Graph, top: int) -> tuple[pd.Series, pd.Series]:

@@ -4,7 +4,6 @@ One circulation bounds all the pairs at once. The most promising of them are the
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -50,7 +49,7 @@ def endpoint_bounds(
     [[1, 2], [0, 1]]
     """
     graph = plain(graph, ENDPOINTS)
-    bounds, keys = _end_bounds(graph), pd.Index(graph.keys)
+    bounds, keys = _Bounds(graph), pd.Index(graph.keys)
 
     def nodes(named: Sequence[Any] | None, degree: Ints) -> Ints:
         if named is None:
@@ -91,7 +90,7 @@ def best_endpoints(result: Subject, top: int = 5, time_limit: float = 60.0) -> p
     result = best_result(result, ENDPOINTS, budget)
     graph = result.graph
     most = len(graph.edges) if result.bound is None else int(result.bound)
-    bounds = _end_bounds(graph)
+    bounds = _Bounds(graph)
     pairs, others = _most_promising(graph, bounds, top)
     pairs = [pair._replace(bound=min(pair.bound, most)) for pair in pairs]
     if result.chain:  # its own pair is solved already
@@ -134,7 +133,7 @@ def missing_words(result: Subject, top: int = 5, time_limit: float = 60.0) -> pd
         ends = np.append(graph.prefix, prefix), np.append(graph.suffix, suffix)
         return build_graph(counted_edges(*ends, np.append(graph.count, 1), graph.links))
 
-    pairs, others = _most_promising(graph, _new_word_bounds(result), top)
+    pairs, others = _most_promising(graph, _Bounds(graph, longest=result), top)
     table = _confirm(pairs, others, with_word, top, budget)
     table = table.rename(columns={"end": "prefix", "start": "suffix"})
     table["length"] = table.length.clip(lower=result.length)  # the old chain is still valid
@@ -147,105 +146,77 @@ def missing_words(result: Subject, top: int = 5, time_limit: float = 60.0) -> pd
 # Bounding.
 
 
-class Circulation:
-    """The circulation with the most words, on the solver's network with its loops split.
+class _Bounds:
+    """An upper bound for each pair of keys: a table too large to compute whole, so row by row.
 
-    Any flow that also takes one unit from node u to node v is this circulation changed along
-    residual arcs, so it has at most `value - distance(u, v)` words. Flows may hold subtours: for
-    chains that is only a bound. The graph's question must be the plain one.
+    A flow that takes one unit from node u to node v is the heaviest circulation, changed along
+    residual arcs. So it has at most that circulation's words, less the residual distance from u to
+    v. Flows may hold subtours: for chains that is only a bound. The question must be the plain one.
 
-    Without `open_ends`, the unit is a whole chain. With it, the unit leads from the suffix of a new
-    word round to its prefix, and may return from the end of a chain to its start on the way.
+    The unit is a whole chain, from its start to its end. Or, given the `longest` chain, the bounds
+    are for one more word. The unit then leads from that word's suffix round to its prefix, and may
+    return from the end of a chain to its start on the way.
 
     >>> from kaladont import build_graph, load
-    >>> circulation = Circulation(build_graph(load(["kava", "vaka", "vaza"])), open_ends=False)
-    >>> circulation.value, circulation.bounds_from(1).tolist()  # from "va" to "ka", "va" and "za"
-    (2, [1, 2, 3])
+    >>> bounds = _Bounds(build_graph(load(["kava", "vaka", "vaza"])))
+    >>> bounds.row(1).tolist(), bounds.ceiling.tolist()  # the keys are "ka", "va" and "za"
+    ([1, 2, 3], [2, 3, 0])
     """
 
-    def __init__(self, graph: Graph, *, open_ends: bool) -> None:
+    def __init__(self, graph: Graph, longest: Result | None = None) -> None:
         chains = ChainNetwork(graph).network
         split = split_loops(chains)
-        # The plain question has an arc from the source to each key, and one from each to the sink.
-        departure, arrival = chains.head[chains.tail == SOURCE], chains.tail[chains.head == SINK]
-        # A key with one-way links is crossed from its arrival to its departure, between two words.
-        # A chain starts after that crossing and ends before it, and a new word does the opposite.
-        start, end = (arrival, departure) if open_ends else (departure, arrival)
-        self._start: Ints = start
-        self._end: Ints = split.exit_of[end]
-
-        network = _circular(split.network, open_ends=open_ends)
+        network = _circular(split.network, open_ends=longest is not None)
         flow = heaviest_flow(network, np.zeros(network.size, dtype=np.int64))
         assert flow is not None  # nothing at all is a circulation
-        self.value = int(network.weight @ flow)
+        self._paths = residual_paths(network, flow)
         # A chain stays within one weak component, so the words of the others do not count.
         is_open = network.upper > 0
         part = weak_components(network.size, network.tail[is_open], network.head[is_open])
-        self._part_value = sum_by(part[network.tail], network.weight * flow, network.size)[part]
-        self._forward = residual_paths(network, flow)
-        self._backward = residual_paths(network, flow, reverse=True)
+        words = sum_by(part[network.tail], network.weight * flow, network.size)[part]
 
-    def bounds_from(self, key: int) -> Ints:
-        """Return the most words in a flow from one key to each key; at most 0 if there is none."""
-        node = int(self._start[key])
-        return int(self._part_value[node]) - self._forward.from_node(node)[self._end]
+        # The plain question has an arc from the source to each key, and one from each to the sink.
+        # A key with one-way links is crossed from its arrival to its departure, between two words.
+        # A chain starts after that crossing and ends before it, and a new word does the opposite.
+        departure, arrival = chains.head[chains.tail == SOURCE], chains.tail[chains.head == SINK]
+        if longest is None:
+            self._from, self._to = departure, split.exit_of[arrival]
+            self._has_row, self._has_column = graph.out_degree > 0, graph.in_degree > 0
+            self._words, self._floor = words[self._from], 0
+            self._diagonal = np.where(_is_on_cycle(graph), FAR, 0)  # a chain is never empty
+        else:
+            self._from, self._to = arrival, split.exit_of[departure]
+            self._has_row = _possible(graph, 1, graph.in_degree)
+            self._has_column = _possible(graph, 0, graph.out_degree)
+            self._words = words[self._from] + 1
+            self._floor = int(longest.bound or network.weight @ flow)  # a chain may skip the word
+            self._diagonal = np.full(len(graph.keys), self._floor + 1)  # a loop adds only itself
 
-    def bounds_to(self, keys: Mask) -> Ints:
-        """Return the most words in a flow from each key to any of the marked keys."""
-        distance = np.full(len(self._part_value), FAR)
-        distance[self._end[keys]] = 0
-        return np.subtract(self._part_value, self._backward.relax(distance))[self._start]
+        distance = np.full(network.size, FAR)
+        distance[self._to[self._has_column]] = 0
+        nearest = residual_paths(network, flow, reverse=True).relax(distance)[self._from]
+        self.ceiling: Ints = (self._words - nearest).clip(self._floor) * self._has_row  # of a row
+
+    def row(self, key: int) -> Ints:
+        """Return the bounds from one key to each key, with 0 where there is no such pair."""
+        distance = self._paths.from_node(int(self._from[key]))[self._to]
+        bound: Ints = (self._words[key] - distance).clip(self._floor)
+        bound[key] = min(bound[key], self._diagonal[key])
+        return np.where(self._has_row[key] & self._has_column, bound, 0)
 
 
 def _circular(network: Network, *, open_ends: bool) -> Network:
     """Close the arcs at the source and the sink, or keep them and lead the sink back round."""
     upper = network.upper + (network.weight == 0)  # a new word may cross a link once more
     upper[network.is_end] = 1 if open_ends else 0
-    return replace(
-        network,
-        tail=np.append(network.tail, SINK),
-        head=np.append(network.head, SOURCE),
-        weight=np.append(network.weight, 0),
-        tag=np.append(network.tag, 0),
-        lower=np.append(network.lower, 0),
-        upper=np.append(upper, 1),
-    )
+    tail, head = np.append(network.tail, SINK), np.append(network.head, SOURCE)
+    weight, zeros = np.append(network.weight, 0), np.zeros_like(tail)
+    return Network(network.size, tail, head, weight, zeros, lower=zeros, upper=np.append(upper, 1))
 
 
-class _Bounds(NamedTuple):
-    """A table of bounds with a row and a column for each key, too large to compute whole."""
-
-    row: Callable[[int], Ints]
-    ceiling: Ints  # for each row: no bound in it is higher
-
-
-def _end_bounds(graph: Graph) -> _Bounds:
-    """Bound the chain between two keys. Bounds that only an empty chain would meet are 0."""
-    circulation = Circulation(graph, open_ends=False)
-    starts, ends = graph.out_degree > 0, graph.in_degree > 0
+def _is_on_cycle(graph: Graph) -> Mask:
     strong = components(graph).strong_component.to_numpy()
-    on_cycle = (np.bincount(strong)[strong] > 1) | (word_counts(graph).diagonal() > 0)
-
-    def row(start: int) -> Ints:
-        bound: Ints = circulation.bounds_from(start).clip(0) * ends * starts[start]
-        bound[start] *= on_cycle[start]
-        return bound
-
-    return _Bounds(row, circulation.bounds_to(ends) * starts)
-
-
-def _new_word_bounds(result: Result) -> _Bounds:
-    """Bound the chain with one more word, with a row for each suffix that it may have."""
-    graph, circulation = result.graph, Circulation(result.graph, open_ends=True)
-    prefixes, suffixes = _possible(graph, 0, graph.out_degree), _possible(graph, 1, graph.in_degree)
-    without = int(result.bound or circulation.value)  # for chains that skip the word
-
-    def row(suffix: int) -> Ints:
-        bound = np.maximum(circulation.bounds_from(suffix) + 1, without)
-        bound[suffix] = min(bound[suffix], without + 1)  # a loop adds only itself
-        return np.where(prefixes & suffixes[suffix], bound, 0)
-
-    return _Bounds(row, np.maximum(circulation.bounds_to(prefixes) + 1, without) * suffixes)
+    return np.logical_or(np.bincount(strong)[strong] > 1, word_counts(graph).diagonal())
 
 
 def _highest(bounds: Ints) -> Ints:

@@ -2,18 +2,19 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import islice
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from kaladont.analysis.keys import first_two, is_dead, key_letters, key_table, letter_grids
+from kaladont.analysis.keys import is_dead, key_letters, key_table, letter_grids
 from kaladont.analysis.structure import word_counts
 from kaladont.analysis.subjects import spelled_words
 from kaladont.analysis.terms import WORDS, distinct_names, terms_of
 from kaladont.analysis.usage import edge_fates, key_usage
-from kaladont.arrays import Ints
+from kaladont.arrays import Ints, members
 from kaladont.graph.multigraph import Graph
 from kaladont.result import Result
 
@@ -72,9 +73,9 @@ def _letter_heatmap(graphs: Sequence[Graph], share: pd.Series) -> dict[str, Any]
     That is so for keys of one letter, and for a script with thousands of them, such as Korean.
     """
     grids = letter_grids(graphs, MOST_LETTERS)
-    letters = {k: each for g in graphs for k, each in zip(g.keys, key_letters(g), strict=True)}
+    letters = pd.concat(map(key_letters, graphs)).groupby(level=0).last().loc[share.index]
     cells = pd.MultiIndex.from_product(grids[0].axes)
-    cell = cells.get_indexer([first_two(letters[key]) for key in share.index])
+    cell = cells.get_indexer(pd.MultiIndex.from_frame(letters[["first", "second"]]))
     is_sparse = 4 * len(set(cell)) < len(cells) or 2 * share[cell >= 0].sum() < share.sum()
     if is_sparse or len(grids[0].columns) == 1:
         return None
@@ -83,7 +84,7 @@ def _letter_heatmap(graphs: Sequence[Graph], share: pd.Series) -> dict[str, Any]
         "columns": grids[0].columns.tolist(),
         "cell": cell.tolist(),
         "heat": [[None if np.isnan(n) else int(n) for n in g.to_numpy(float).flat] for g in grids],
-        "summed": max(map(len, letters.values())) > 2,
+        "summed": bool(letters.more.any()),
     }
 
 
@@ -119,21 +120,19 @@ def _stories(result: Result, copies: pd.DataFrame, place: Ints) -> dict[int, dic
     graph, edges = result.graph, result.graph.edges
     stories: dict[int, dict[str, Any]] = defaultdict(dict)
 
-    def tell(part: str, nodes: Ints, most: int, items: Callable[..., list[Any]]) -> None:
-        """Give each key the first few of the items at its node."""
-        table = pd.DataFrame({"key": place[nodes]})
-        groups = table[table.key.between(0, MOST_STORIES - 1)].groupby("key")
-        for key, size in groups.size().items():
-            stories[key][part] = {"some": [], "all": size}
-        first = groups.head(most)
-        for key, item in zip(first.key.tolist(), items(first.index.to_numpy()), strict=True):
-            stories[key][part]["some"].append(item)
+    def tell(part: str, nodes: Ints, items: Ints, most: int, show: Callable[[Ints], Any]) -> None:
+        """Count the items at each node, and show the first few. They are slow to show singly."""
+        by_key = list(members(place[nodes] + 1, np.arange(MOST_STORIES) + 1))
+        shown = iter(show(items[np.concatenate([at[:most] for at in by_key])]))
+        for key, at in enumerate(by_key):
+            if len(at):
+                stories[key][part] = {"some": [next(shown) for _ in at[:most]], "all": len(at)}
 
     pairs = word_counts(graph).tocoo()
     for part, near, far in (("next", pairs.row, pairs.col), ("previous", pairs.col, pairs.row)):
         order = np.lexsort((place[far], -pairs.data))
-        rows = np.stack([place[far], pairs.data], axis=1)[order]
-        tell(part, near[order], _NEIGHBOURS, lambda at, rows=rows: rows[at].tolist())
+        neighbours = np.stack([place[far], pairs.data], axis=1)
+        tell(part, near[order], neighbours[order], _NEIGHBOURS, np.ndarray.tolist)
 
     visited, first_visit = np.unique(place[edges.prefix[result.steps.edge]], return_index=True)
     for key, step in zip(visited.tolist(), first_visit.tolist(), strict=True):
@@ -147,7 +146,7 @@ def _stories(result: Result, copies: pd.DataFrame, place: Ints) -> dict[int, dic
     for fate, meets in (("played", is_played), ("unplayed", ~is_played & copies.any(axis=1))):
         which = shuffled[meets.to_numpy()[shuffled]]
         for side, node in (("out", edges.prefix), ("in", edges.suffix)):
-            tell(f"{fate}_{side}", node[which], _WORDS, lambda at, e=which: _labels(graph, e[at]))
+            tell(f"{fate}_{side}", node[which], which, _WORDS, partial(_labels, graph))
     return stories
 
 

@@ -50,7 +50,7 @@ def plot_heatmap(
     notes, left_out = [], ""
     if grid.isna().any(axis=None):
         notes.append(f"White: no such {node}.")
-    if summed := max(map(len, key_letters(graph))) > 2:
+    if summed := bool(key_letters(graph).more.any()):
         notes.append(f"Longer {node}s are added up by their first two letters.")
     if grid.count().sum() < len(table):
         left_out = f"Letters outside the {top} busiest are left out."
