@@ -37,15 +37,13 @@ def to_networkx(graph: Subject) -> nx.Graph:
     """
     graph = as_graph(graph)
     nodes = [graph.edges.node_object(node) for node in range(len(graph.keys))]
-    network = _network(graph, zip(nodes, _node_attributes(graph), strict=True))
-    for tail, head, values in _edges(graph, nodes):
-        if isinstance(graph.edges, EdgeList):
+    network = _network(graph, nodes)
+    if isinstance(graph.edges, EdgeList):
+        for tail, head, values in _rows(graph, graph.edges, nodes):
             key = values.pop(graph.edges.table.key_column or "", None)
             if key is None or network.has_edge(tail, head, key):  # two directions, now undirected
                 key = network.new_edge_key(tail, head)
             network.add_edges_from([(tail, head, key, values)])
-        else:
-            network.add_edge(tail, head, **values)
     return network
 
 
@@ -63,54 +61,49 @@ def to_graphml(graph: Subject) -> bytes:
     {'_x0027_a': "'a", 'ka': 'ka'}
     """
     graph = as_graph(graph)
-    ids, nodes = _distinct(graph.keys, _as_token), []
-    for key, values in zip(_distinct(graph.keys, _as_xml), _node_attributes(graph), strict=True):
+    ids = _distinct(graph.keys, _as_token)
+    network = _network(graph, ids)
+    network.graph["format"] = FORMAT
+    for node, key in zip(ids, _distinct(graph.keys, _as_xml), strict=True):
+        values = network.nodes[node]
         if values.get("key") == key:  # it was read from such an export
             del values["key"]
-        nodes.append({"key": key, "label": key} | _writable(values, ["key"]))
-    network = _network(graph, zip(ids, nodes, strict=True))
-    network.graph["format"] = FORMAT
-    edges: Iterable[tuple[Any, ...]] = _edges(graph, ids)
-    if network.is_multigraph():
-        edges = ((a, b, f"e{n}", _writable(own, _RESERVED)) for n, (a, b, own) in enumerate(edges))
-    network.add_edges_from(edges)
+        written = _writable(values, ["key"])
+        values.clear()
+        values.update({"key": key, "label": key} | written)
+    if isinstance(graph.edges, EdgeList):
+        for number, (tail, head, values) in enumerate(_rows(graph, graph.edges, ids)):
+            network.add_edges_from([(tail, head, f"e{number}", _writable(values, _RESERVED))])
     document = io.BytesIO()
     # The ids of attributes are tokens too, which a user's own headings need not be.
     nx.write_graphml_xml(network, document, named_key_ids=not network.is_multigraph())
     return document.getvalue()
 
 
-def _network(graph: Graph, nodes: Iterable[tuple[Hashable, dict[str, Any]]]) -> nx.Graph:
+def _network(graph: Graph, nodes: Sequence[Hashable]) -> nx.Graph:
+    """Return a word list's graph on these nodes, or for any other source its nodes alone."""
+    keys, undirected = key_table(graph).to_dict("records"), graph.question.undirected
     if isinstance(graph.edges, EdgeList):
-        network = nx.MultiGraph() if graph.question.undirected else nx.MultiDiGraph()
-    else:
-        network = (nx.Graph if graph.question.undirected else nx.DiGraph)(format=FORMAT)
-    network.add_nodes_from(nodes)
+        network = nx.MultiGraph() if undirected else nx.MultiDiGraph()
+        for at, node in enumerate(nodes):
+            network.add_nodes_from([(node, {**graph.edges.node_attributes(at), **keys[at]})])
+        return network
+    network = nx.Graph(format=FORMAT) if undirected else nx.DiGraph(format=FORMAT)
+    network.add_nodes_from(zip(nodes, keys, strict=True))
+    network.add_edges_from(((nodes[a], nodes[b]) for a, b in graph.links), count=0, link=True)
+    for (prefix, suffix), count in word_counts(graph).todok().items():
+        network.add_edge(nodes[prefix], nodes[suffix], count=int(count))
     return network
 
 
-def _node_attributes(graph: Graph) -> list[dict[str, Any]]:
-    rows: list[dict[str, Any]] = key_table(graph).to_dict("records")
-    if isinstance(graph.edges, EdgeList):
-        return [{**graph.edges.node_attributes(node), **row} for node, row in enumerate(rows)]
-    return rows
-
-
-def _edges(graph: Graph, nodes: Sequence[Hashable]) -> Iterator[tuple[Any, Any, dict[str, Any]]]:
-    edges = graph.edges
-    if isinstance(edges, EdgeList):
-        edge = np.repeat(np.arange(len(edges.copies)), edges.copies)
-        kept = allowed_copies(edges, graph.question)[edge] > 0
-        columns = edges.prefix[edge], edges.suffix[edge], edges.rows
-        for tail, head, row in np.stack(columns, axis=1)[kept].tolist():
-            values = ((name, cells[row]) for name, cells in edges.table.values.items())
-            yield nodes[tail], nodes[head], {name: v for name, v in values if v is not None}
-        return
-    for suffix, prefix in graph.links.tolist():
-        yield nodes[suffix], nodes[prefix], {"count": 0, "link": True}
-    pairs = word_counts(graph).tocoo()
-    for prefix, suffix, count in np.stack([pairs.row, pairs.col, pairs.data], axis=1).tolist():
-        yield nodes[prefix], nodes[suffix], {"count": count}
+def _rows(graph: Graph, edges: EdgeList, nodes: Sequence[Any]) -> Iterator[tuple[Any, Any, Any]]:
+    """Yield the ends and the attributes of each edge that the question allows."""
+    edge = np.repeat(np.arange(len(edges.copies)), edges.copies)
+    kept = allowed_copies(edges, graph.question)[edge] > 0
+    columns = edges.prefix[edge], edges.suffix[edge], edges.rows
+    for tail, head, row in np.stack(columns, axis=1)[kept].tolist():
+        values = ((name, cells[row]) for name, cells in edges.table.values.items())
+        yield nodes[tail], nodes[head], {name: v for name, v in values if v is not None}
 
 
 def _writable(values: Mapping[Any, Any], reserved: Iterable[str]) -> dict[str, Any]:
@@ -127,9 +120,8 @@ def _writable(values: Mapping[Any, Any], reserved: Iterable[str]) -> dict[str, A
     return written
 
 
-def _distinct(keys: Iterable[str], spell: Callable[[str], str]) -> list[str]:
+def _distinct(keys: Sequence[str], spell: Callable[[str], str]) -> list[str]:
     """Spell each key. One that is changed by that never takes the name of another."""
-    keys = list(keys)
     taken, names = set(keys), []
     for key in keys:
         name = spell(key)

@@ -15,13 +15,11 @@ from kaladont.analysis.subjects import Subject, as_graph, as_result, loaded
 from kaladont.budget import Budget
 from kaladont.errors import InputError, check_choice
 from kaladont.figures import figure_style, new_figure
-from kaladont.plots.degrees import plot_degrees
-from kaladont.plots.endpoints import MOST_ENDS, plot_endpoints
+from kaladont.plots.chain import MOST_ENDS, plot_endpoints, plot_usage
 from kaladont.plots.graph import SMALL, plot_graph
-from kaladont.plots.heatmap import plot_heatmap
+from kaladont.plots.imbalance import plot_degrees, plot_difference, plot_heatmap, plot_imbalance
 from kaladont.plots.optima import plot_optima
 from kaladont.plots.panel import MOST_KEYS, check_top
-from kaladont.plots.rows import plot_difference, plot_imbalance, plot_usage
 from kaladont.wording import option
 
 __all__ = [
