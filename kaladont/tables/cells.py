@@ -2,12 +2,9 @@
 
 import re
 from collections.abc import Callable, Sequence
-from datetime import date, time, timedelta
 from decimal import Decimal
-from enum import Enum
 from numbers import Integral, Rational, Real
 from typing import Any
-from uuid import UUID
 
 import numpy as np
 
@@ -19,7 +16,8 @@ FIGURE = re.compile(r"(?:[^\w\n]|_)*\d(?:[^\w\n]|[_\d])*(?:[eET][-+]?\d(?:[^\w\n
 
 _NO_VALUE = frozenset(["n/a", "#n/a", "na", "nan", "null", "none", "true", "false"])
 _MAX_EXPONENT = 400  # beyond any float; such a number is not spelt out
-_SPELT_OUT = tuple, date, time, timedelta, np.datetime64, Enum, UUID
+# Types whose text tells their values apart. They go by name, which spares their imports.
+_SPELT_OUT = {"tuple", "date", "time", "timedelta", "datetime64", "Enum", "UUID"}
 
 
 def cell_text(value: object) -> str:
@@ -33,7 +31,7 @@ def cell_text(value: object) -> str:
         if not text.isprintable():  # as a file would give it back
             text = re.sub(r"\r\n?", "\n", text).encode(errors="backslashreplace").decode()
         return text
-    if value is None or isinstance(value, list | dict):
+    if value is None:
         return ""
     if isinstance(value, int | np.bool_ | Integral):
         return str(value)
@@ -42,7 +40,8 @@ def cell_text(value: object) -> str:
     if isinstance(value, frozenset):  # whose own order changes from run to run
         return "{" + ", ".join(sorted(map(repr, value))) + "}"
     if not isinstance(value, Real | Decimal):
-        return cell_text(str(value)).removesuffix("NaT") if isinstance(value, _SPELT_OUT) else ""
+        is_spelt_out = any(kind.__name__ in _SPELT_OUT for kind in type(value).__mro__)
+        return cell_text(str(value)).removesuffix("NaT") if is_spelt_out else ""
     number = Decimal(str(value))
     if number.is_nan():
         return ""

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Set
+from contextlib import suppress
 from itertools import islice
 
 from kaladont.errors import InputError
@@ -68,11 +69,8 @@ def join_entries(entries: Iterable[object], name: str, unit: str = "entry") -> b
     """Return separate entries as clean lines, one for each, or say which of them is not text."""
     given = list(islice(entries, files.MAX_ENTRIES + 1))
     files.check_count(len(given), name)
-    try:
+    with suppress(TypeError, UnicodeError):
         text = "\n".join(map(str.strip, given)).encode()  # type: ignore[arg-type]
-    except (TypeError, UnicodeError):
-        pass
-    else:
         files.check_size(len(text), name)
         present = characters(text)
         if not present & CONTROLS and files.count_lines(text) < max(len(given), 1):

@@ -42,7 +42,7 @@ def english_words() -> dict[str, float]:
 @cache
 def lexicon() -> Lexicon:
     """Expand the dictionary's stems into words, and apply the corrections."""
-    import tomllib  # every source imports this module, and few need these two
+    import tomllib  # a ladder on another list needs neither of these
 
     from spylls.hunspell import Dictionary
 

@@ -2,16 +2,13 @@
 
 import io
 import json
-import lzma
 import re
-import sys
-import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import IO, TYPE_CHECKING
+from typing import IO, Any
 
 import numpy as np
 
@@ -19,24 +16,18 @@ from kaladont.errors import InputError
 from kaladont.files import MAX_BYTES, StrPath
 from kaladont.wording import option
 
-if TYPE_CHECKING:
-    from zipfile import ZipFile
-
 MAX_ENTRIES = 30_000_000  # lines, cells, edges, or the sum of a count table
 MAX_LENGTH = 1_000  # characters in one entry
 CONTROLS = frozenset(map(chr, [*range(0x20), *range(0x7F, 0xA0)]))
+ASCII_LETTERS = frozenset(filter(str.isalpha, map(chr, range(128))))
 
 _LINE_ENDS = frozenset("\r\v\f\x1c\x1d\x1e\x85\u2028\u2029")
-_LETTERS = bytes(filter(lambda byte: chr(byte).isalpha(), range(128))) + b"\n"
+_UNSCANNED = "".join([*ASCII_LETTERS, "\n"]).encode()
 _PIECE = 1 << 16  # bytes that stay in the processor's cache, and in which a format shows itself
-# The first bytes of each, and what opens it. Those modules are imported only for such a file.
-_PACKINGS = {
-    "gzip": (rb"\x1f\x8b", "gzip:open"),
-    "xz": (rb"\xfd7zXZ\0", "lzma:open"),
-    "bzip2": (rb"BZh[1-9]1AY&SY", "bz2:open"),
-    "zip": (rb"PK(?:\x03\x04|\x05\x06)", "zipfile:ZipFile"),
-}
-_DAMAGE = OSError, EOFError, ValueError, RuntimeError, OverflowError
+# The first bytes of each packing, and what opens it, which is imported only for such a file.
+_PACKED = rb"(?P<gzip>\x1f\x8b)|(?P<xz>\xfd7zXZ)|(?P<bzip2>BZh.1AY&SY)|(?P<zip>PK[\x03\x05])"
+_OPENERS = {"gzip": "gzip:open", "xz": "lzma:open", "bzip2": "bz2:open", "zip": "zipfile:ZipFile"}
+_OFFICE = b"%PDF-", b"{\\rtf", b"\xd0\xcf\x11\xe0", b"PK\x03\x04"  # the last, if not unpacked
 _MAX_PACKINGS = 4
 _COMPANION = r"(?:^|/)(?:read.?me|licen[cs]e|copying|notes?$|about$|info$)|\.aff$"
 
@@ -101,9 +92,9 @@ class File:
                 data = data.replace(end.encode(), b"\n")
             check_count(count_lines(data), self.name)
         if controls := present & CONTROLS - _LINE_ENDS - {"\t"}:
-            line = line_at(data, min(data.find(char.encode()) for char in controls))
+            at = min(data.find(char.encode()) for char in controls)
             cause = f"holds a control character. Is it binary, or in need of {option('encoding')}?"
-            raise refusal(self.name, *line, cause)
+            raise refusal_at(self.name, data, at, cause)
         return data, present - _LINE_ENDS
 
     def _decoded(self, data: bytes, errors: str = "strict") -> str:
@@ -124,14 +115,11 @@ def characters(text: bytes) -> set[str]:
 
     Every later step asks this set before it touches the text, so a plain list pays for one scan.
     """
-    rest = text.translate(None, _LETTERS).decode()
-    if len(rest) < _PIECE:
-        return set(rest)
-    seen = np.zeros(sys.maxunicode + 1, dtype=bool)
+    rest, found = text.translate(None, _UNSCANNED).decode(), set[int]()
     for at in range(0, len(rest), _PIECE):
         codes = np.frombuffer(rest[at : at + _PIECE].encode("utf-32-le"), np.uint32)
-        seen[codes.astype(np.intp)] = True
-    return set(map(chr, np.flatnonzero(seen)))
+        found.update(np.flatnonzero(np.bincount(codes) > 0).tolist())
+    return set(map(chr, found))
 
 
 # Reading and unpacking.
@@ -159,11 +147,12 @@ def _beside(path: Path, filename: str) -> bytes | None:
 def unpacked(file: File, encoding: str | None = None, part: str | int | None = None) -> File:
     """Return the file inside any archives, to be read in an encoding. A workbook stays a zip."""
     file = replace(file, encoding=encoding, part=None if part is None else str(part))
-    while packing := next((k for k, v in _PACKINGS.items() if re.match(v[0], file.data)), None):
+    while packed := re.match(_PACKED, file.data):
+        packing = str(packed.lastgroup)
         if len(file.layers) == _MAX_PACKINGS:
             raise InputError(f"{file.name} is archives within archives. Unpack it first.")
         try:
-            opened = resolve_name(_PACKINGS[packing][1])(io.BytesIO(file.data))
+            opened = resolve_name(_OPENERS[packing])(io.BytesIO(file.data))
             if packing != "zip":
                 filename = re.sub(r"(?i)\.(?:gz|xz|bz2)$", "", file.filename)
                 data, layers = read_within_limits(opened, file.name), (*file.layers, packing)
@@ -171,21 +160,22 @@ def unpacked(file: File, encoding: str | None = None, part: str | int | None = N
             elif "xl/workbook.xml" in opened.namelist():
                 check_size(sum(member.file_size for member in opened.infolist()), file.name)
                 return file
-            else:
+            elif {"[Content_Types].xml", "mimetype"}.isdisjoint(opened.namelist()):
                 file = _unzipped(file, opened)
+            else:
+                break
         except InputError:
             raise
-        except (*_DAMAGE, zlib.error, lzma.LZMAError, resolve_name("zipfile:BadZipFile")) as error:
+        except Exception as error:  # each of those modules has several errors of its own
             raise InputError(f"Cannot unpack {file.name} as {packing} ({error}).") from None
-    if file.data.startswith((b"%PDF-", b"{\\rtf", b"\xd0\xcf\x11\xe0")):
-        raise _office_document(file)
+    if file.data.startswith(_OFFICE):
+        raise InputError(f"{file.name} is an office document. Save it as text, CSV or xlsx.")
     return file
 
 
-def _unzipped(file: File, archive: "ZipFile") -> File:
+def _unzipped(file: File, archive: Any) -> File:
+    """Return one file of a zip, and keep at hand the affixes that a Hunspell dictionary needs."""
     names = [name for name in archive.namelist() if not re.search(r"/$|__MACOSX/|(^|/)\.", name)]
-    if {"[Content_Types].xml", "mimetype"}.intersection(names):
-        raise _office_document(file)
     chosen = choose_part(file, "files", names)
     folder, slash, filename = chosen.rpartition("/")
     wanted = [name for name in names if name == chosen or name.lower().endswith(".aff")]
@@ -198,10 +188,6 @@ def _unzipped(file: File, archive: "ZipFile") -> File:
         beside=lambda other: data.get(folder + slash + other),
         layers=(*file.layers, f"{chosen!r} in a zip"),
     )
-
-
-def _office_document(file: File) -> InputError:
-    return InputError(f"{file.name} is an office document. Save it as text, CSV or xlsx.")
 
 
 def choose_part(file: File, kind: str, parts: Sequence[str]) -> str:
@@ -238,12 +224,9 @@ def check_lengths(lines: bytes, name: str) -> None:
             start = lines.rfind(b"\n", 0, at) + 1
             line = lines[start : start + 4 * MAX_LENGTH + 4].partition(b"\n")[0]
             if len(line.decode(errors="ignore")) > MAX_LENGTH:
-                raise refusal(
-                    name,
-                    *line_at(lines, at),
-                    f"is longer than {MAX_LENGTH:,} characters, which is the limit. "
-                    f"If it holds several words, say what parts them with {option('separator')}.",
-                )
+                cause = f"is longer than {MAX_LENGTH:,} characters, which is the limit."
+                mend = f"If it holds several words, say what parts them with {option('separator')}."
+                raise refusal_at(name, lines, at, f"{cause} {mend}")
 
 
 def read_within_limits(stream: IO[bytes], name: str) -> bytes:
@@ -270,16 +253,15 @@ def refusal(name: str, line: int, text: str, cause: str) -> InputError:
     return InputError(f"{name}, line {line}: {excerpt(text)} {cause}")
 
 
+def refusal_at(name: str, text: bytes, offset: int, cause: str) -> InputError:
+    """Return the `refusal` of the line that holds an offset."""
+    line = text[text.rfind(b"\n", 0, offset) + 1 :].partition(b"\n")[0]
+    return refusal(name, text.count(b"\n", 0, offset) + 1, line.decode(errors="replace"), cause)
+
+
 def excerpt(text: str, most: int = 60) -> str:
     return repr(text if len(text) <= most else text[: most - 3] + "...")
 
 
 def listing(names: Sequence[str]) -> str:
     return ", ".join(map(excerpt, names[:10])) + (" and more" if names[10:] else "")
-
-
-def line_at(text: bytes, offset: int) -> tuple[int, str]:
-    """Return the number and the text of the line that holds an offset."""
-    start, end = text.rfind(b"\n", 0, offset) + 1, text.find(b"\n", offset)
-    line = text[start : len(text) if end < 0 else end]
-    return text.count(b"\n", 0, start) + 1, line.decode(errors="replace")

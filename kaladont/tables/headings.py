@@ -96,20 +96,14 @@ def end_columns(headings: Sequence[str]) -> tuple[int, int] | None:
     for rank, pair in enumerate(_ENDS.split()):
         first, second = pair.split("/")
         for at, name in enumerate(names):
-            if first not in name or not re.fullmatch(f"{_NOUN}{first}{_NOUN}", name):
+            parts = first in name and re.fullmatch(f"({_NOUN}){first}({_NOUN})", name)
+            if not parts or (first in _NEED_A_NOUN and not parts[1]):
                 continue
-            before, _, after = (
-                name.rpartition(first) if name.endswith(first) else name.partition(first)
-            )
-            other, is_bare = before + second + after, name == first
-            if other not in names or (first in _NEED_A_NOUN and not before):
+            if (other := parts[1] + second + parts[2]) not in names:
                 continue
             ends = at, names.index(other)
-            if (
-                is_bare and first in ("start", "init") and max(ends) > 1
-            ):  # as likely times as places
-                continue
-            if is_bare and first == "from" and abs(ends[0] - ends[1]) > 1 and min(ends) > 1:
-                continue  # two words of a list that runs along the line
-            found.append((ends != (0, 1), rank, len(name), ends))
+            may_be_times = name in ("start", "init") and max(ends) > 1
+            may_be_words = name == "from" and abs(ends[0] - ends[1]) > 1 and min(ends) > 1
+            if not (may_be_times or may_be_words):
+                found.append((ends != (0, 1), rank, len(name), ends))
     return min(found)[-1] if found else None

@@ -9,9 +9,9 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from kaladont.errors import InputError
@@ -69,12 +69,26 @@ class Sheet:
         return {column for column, lead in votes.items() if 3 * lead > len(lower)}
 
     @cached_property
+    def usual_width(self) -> int:
+        """The number of cells that most rows in that lower half have filled."""
+        widths = Counter(width(self.rows[at]) for at in self.filled[len(self.filled) // 2 :])
+        return max(widths, key=widths.__getitem__, default=0)
+
+    @cached_property
     def headings(self) -> Row:
         """A heading for every column, which is empty where it has none."""
         return self.header + ("",) * (max(map(len, self.rows), default=0) - len(self.header))
 
     def cells(self, column: int) -> list[str]:
         return [row[column] if column < len(row) else "" for row in self.rows]
+
+    def without(self, positions: Iterable[int], why: str) -> "Sheet":
+        """Return the table with some rows blanked, and noted as dropped."""
+        rows, lost = list(self.rows), []
+        for at in positions:
+            lost.append(shown(rows[at]))
+            rows[at] = ()
+        return replace(self, rows=rows, dropped={**self.dropped, why: lost}) if lost else self
 
     def find(self, wanted: str | int, use: str) -> int:
         """Return the column that an option names, by its heading or its number from 1."""
@@ -118,6 +132,10 @@ def parse(file: File, form: str | None = None) -> Document:
     return Document(file)
 
 
+def width(row: Row) -> int:
+    return len(row) - row.count("")
+
+
 def shown(row: Sequence[str]) -> str:
     """Return a row as one printable line."""
     text = ", ".join(filter(None, map(str.strip, row)))
@@ -148,19 +166,12 @@ def split_text(text: str, delimiter: str, name: str, *, trim: bool = True) -> Sh
         text = re.sub(r"(?m)(?<! ) ++$", "", text)
     elif trim and (f" {mark}" in text or " \n" in text or text.endswith(" ")):
         text = re.sub(rf"{in_quotes}|(?<! ) ++(?![^{end}])", r"\1", text)
-    # Most programs write tabs without quoting, so that a quote may be part of a cell.
-    has_quoting = mark != "\t" or '"' not in text
-    if not has_quoting:
-        has_quoting = not re.search(
-            r'(?m)(?:^|\t) *"', re.sub(rf"{in_quotes}(?![^{end}])", "", text)
-        )
-    reader = csv.reader(
-        io.StringIO(text),
-        delimiter=mark,
-        skipinitialspace=trim,
-        strict=True,
-        quoting=csv.QUOTE_MINIMAL if has_quoting else csv.QUOTE_NONE,
-    )
+    quoting: Any = csv.QUOTE_MINIMAL
+    if mark == "\t" and '"' in text:  # most programs do not quote between tabs
+        unquoted = re.sub(rf"{in_quotes}(?![^{end}])", "", text)
+        quoting = csv.QUOTE_NONE if re.search(r'(?m)(?:^|\t) *"', unquoted) else quoting
+    lines = io.StringIO(text)
+    reader = csv.reader(lines, delimiter=mark, skipinitialspace=trim, strict=True, quoting=quoting)
     rows: list[Row] = []
     try:
         for row in reader:
@@ -168,9 +179,7 @@ def split_text(text: str, delimiter: str, name: str, *, trim: bool = True) -> Sh
             while len(rows) < reader.line_num:  # a cell ran over several lines
                 rows.append(())
     except csv.Error:
-        cause = (
-            f"has a stray quote or an endless cell. Mend it, or try {option('format', 'lines')}."
-        )
+        cause = f"has a stray quote or a huge cell. Mend it, or try {option('format', 'lines')}."
         raise refusal(name, len(rows) + 1, text.split("\n")[len(rows)], cause) from None
     called = next((name for name, x in SEPARATORS.items() if x == delimiter), repr(delimiter))
     return Sheet(name, f"{called}-separated", rows, delimiter=delimiter)
@@ -207,16 +216,16 @@ def top_rows(head: str, delimiter: str | None) -> Iterator[tuple[int, str, str, 
 def _read_workbook(file: File) -> dict[str, Sheet]:
     from openpyxl.utils.escape import unescape
 
-    sheets, stored = {}, None
-    for title, cells in _workbook_cells(file, formulas=True).items():
-        formulas = {cell.coordinate for row in cells for cell in row if cell.data_type == "f"}
-        uncomputed = []
-        if formulas:
-            stored = stored or _workbook_cells(file, formulas=False)
-            cells = stored[title]
-            empty = (x for row in cells for x in row if x.value is None and x.data_type == "n")
-            places = (getattr(cell, "coordinate", None) for cell in empty)
-            uncomputed = [f"cell {place}" for place in places if place in formulas]
+    stored = written = _workbook_cells(file, formulas=True)
+    if any(cell.data_type == "f" for rows in written.values() for cell in chain(*rows)):
+        stored = _workbook_cells(file, formulas=False)
+    sheets = {}
+    for title, cells in stored.items():
+        uncomputed = [
+            f"cell {formula.coordinate}"
+            for formula, cell in zip(chain(*written[title]), chain(*cells), strict=True)
+            if formula.data_type == "f" and cell.value is None and cell.data_type == "n"
+        ]
         rows = [tuple(map(unescape, as_text(cell.value for cell in row))) for row in cells]
         if any(map(any, rows)) or uncomputed:
             how, dropped = f"xlsx, sheet {title!r}", {"formula without a value": uncomputed}

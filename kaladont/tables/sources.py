@@ -34,6 +34,8 @@ class Entries:
     counts: Mapping[tuple[str, str], int] | None = None  # instead of lines, for a count table
     sheet: Callable[[], Sheet] | None = None  # gives the table, if any, with a row for each line
     column: int = 0  # of the entries in that table
+    beside: Mapping[str, int] = field(default_factory=dict)  # its other columns in use, by use
+    format: str = "lines"  # the one that would take the entries as they stand
     is_verbatim: bool = False  # whether kaladont wrote the file, so that nothing need be guessed
     frequency: Sequence[float] | None = None  # of each line, in a built-in list
     respell: Callable[[str], str] | None = None  # what such a list has done to its words
@@ -72,6 +74,13 @@ def open_file_source(source: StrPath) -> File:
     if not os.path.lexists(name or "."):
         raise InputError(f"There is no file or data set named {name!r}.{near_names(name)}")
     return open_file(name or ".")
+
+
+def open_exclusions(source: str | None) -> File | Entries | None:
+    """Return the list that `exclude_file` names, if it names one, unparsed."""
+    if source == "-":
+        raise InputError("The exclusion file cannot be standard input. Name a file.")
+    return open_source(source) if source else None
 
 
 def from_strings(strings: Iterable[str], name: str, how: str) -> Entries:

@@ -1,6 +1,6 @@
 """What a table says about each word beside its spelling: its keys, its numbers and its groups."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -19,17 +19,16 @@ from kaladont.tables.rows import Sheet
 from kaladont.tables.sources import Entries
 from kaladont.wording import option
 from kaladont.words.columns import typed, written_headings
-from kaladont.words.languages import Keys, Language, Shiritori, Variant
+from kaladont.words.languages import HouseRules, Keys, Language, Shiritori
 from kaladont.words.notices import describe_odd_cells
-from kaladont.words.reading import Request, option_for
-from kaladont.words.rules import Rules
+from kaladont.words.reading import Request
 
 
-class Listed(Variant):
+class Listed(HouseRules):
     """A game whose keys are looked up, because they came from other columns than the words."""
 
     def __init__(self, game: Language, keys: Mapping[str, Keys]) -> None:
-        super().__init__(game)
+        super().__init__(game, {})
         self.why_unplayable, self._keys = "without keys", keys
 
     def keys(self, word: str) -> Keys:
@@ -39,8 +38,8 @@ class Listed(Variant):
 class Annotations:
     """The columns beside a table's words, read when asked for. A word may have several rows."""
 
-    def __init__(self, entries: Entries, rules: Rules, reading: Request) -> None:
-        self._entries, self._reading, self._game = entries, reading, rules.language()
+    def __init__(self, entries: Entries, game: Language, reading: Request) -> None:
+        self._entries, self._game, self._reading = entries, game, reading
         self.notices = ""
 
     @cached_property
@@ -48,69 +47,47 @@ class Annotations:
         assert self._entries.sheet
         return self._entries.sheet()
 
-    @cached_property
-    def in_use(self) -> dict[str, int]:
-        """The columns that options ask for, by their use. In a word table, their order tells."""
-        asked = self._reading.beside
-        if self._entries.is_verbatim:
-            keys = ["prefixes", "suffixes"] if self._reading.keys_from else []
-            uses = [*keys, *(use for use in ("weight", "group") if use in asked)]
-            return {use: column for column, use in enumerate(uses, 1)}
-        return {use: self.sheet.find(wanted, option_for(use)) for use, wanted in asked.items()}
-
     def plain_list(self) -> tuple[Entries, Language]:
         """Return the words, each as often as any one group has it, and the game that keys them."""
         words, language, dropped = self._words, self._game, dict(self._entries.dropped)
         if self._reading.keys_from:
             keys: dict[str, Keys] = {}
             others = dropped["with other keys than on an earlier row"] = []
-            for at, pair in self._keys():
+            for at, pair in enumerate(self._keys()):
                 if keys.get(words[at]) is None:
                     keys[words[at]] = pair
                 elif pair not in (None, keys[words[at]]):
                     others.append(words[at])
                     words[at] = ""
             language = Listed(self._game, keys)
-        if "group" in self.in_use:
+        if self._reading.group:
             copies: Counter[str] = Counter()
             for (word, _), rows in Counter(zip(words, self._groups, strict=True)).items():
                 copies[word] = max(copies[word], rows)
             words = list(copies.elements())
         return replace(self._entries, lines="\n".join(words).encode(), dropped=dropped), language
 
-    def weights(self, words: Iterable[str], copies: Ints) -> Weights | None:
-        if "weight" not in self.in_use:
-            return None
-        return self.numbers(self.in_use["weight"], self._names["weight"], words, copies)
+    def weights(self, words: Iterable[str], copies: Ints) -> Weights:
+        return self.numbers(self._entries.beside["weight"], self._name("weight"), words, copies)
 
-    def groups(self, words: Iterable[str]) -> Groups | None:
-        if "group" not in self.in_use:
-            return None
-        groups: dict[str, list[str]] = {}
+    def groups(self, words: Iterable[str]) -> Groups:
+        groups = defaultdict(list)
         for word, group in zip(self._words, self._groups, strict=True):
-            groups.setdefault(word, []).append(group)
-        return named_groups((groups[word] for word in words), self._names["group"])
+            groups[word].append(group)
+        return named_groups((groups[word] for word in words), self._name("group"))
 
     def numbers(self, column: int, name: str, words: Iterable[str], copies: Ints) -> Weights:
         """Return each word's number in a column, on which all its rows must agree."""
-        rows, cells = [at for at, word in enumerate(self._words) if word], self.sheet.cells(column)
-
-        def place(n: int) -> str:
-            return self.sheet.place(rows[n])
-
-        texts, notice = read_decimals([cells[at] for at in rows], place, self.sheet.delimiter)
-        exact_weights(texts, name, place)  # refuses any that is no number
-        first: dict[str, int] = {}
-        for n, at in enumerate(rows):
-            earlier = first.setdefault(self._words[at], n)
-            if earlier != n and Decimal(texts[earlier]) != Decimal(texts[n]):
+        sheet, first_row = self.sheet, self._first_row
+        texts, notice = read_decimals(self._cells(column, "0"), sheet.place, sheet.delimiter)
+        exact_weights(texts, name, sheet.place)  # refuses any that is no number
+        for at, word in enumerate(self._words):
+            if (first := first_row[word]) != at and Decimal(texts[first]) != Decimal(texts[at]):
                 raise InputError(
-                    f"{place(n)}: {excerpt(self._words[at])} has {texts[n][:30]}, but "
-                    f"{texts[earlier][:30]} on {self.sheet.unit} {rows[earlier] + 1}. "
-                    "Give each word one number."
+                    f"{sheet.place(at)}: {excerpt(word)} has {texts[at][:30]}, but "
+                    f"{texts[first][:30]} on {sheet.unit} {first + 1}. Give each word one number."
                 )
-        kept = [first[word] for word in words]
-        numbers = exact_weights([texts[n] for n in kept], name, lambda n: place(kept[n]), copies)
+        numbers = exact_weights([texts[first_row[word]] for word in words], name, str, copies)
         # Rounding can leave zeros at the end of all, which a written table would not bring back.
         while numbers.decimals and not (numbers.scaled % 10).any():
             numbers = replace(numbers, scaled=numbers.scaled // 10, decimals=numbers.decimals - 1)
@@ -119,23 +96,23 @@ class Annotations:
 
     def attributes(self, word: str) -> dict[str, Any]:
         """Return the other cells of a word's first row, by their headings."""
-        cells = ((name, values[self._row_of[word]]) for name, values in self._values.items())
+        cells = ((name, values[self._first_row[word]]) for name, values in self._values.items())
         return {name: value for name, value in cells if value is not None}
 
     def advise_readings(self, error: InputError) -> InputError:
         """If the rules cannot read the words but can read another column, advise that instead."""
-        for column in sorted(set(range(len(self.sheet.headings))) - {self._entries.column}):
-            readings = [self._game.spell(cell) for cell in self.sheet.cells(column)[:200] if cell]
+        sheet = self.sheet
+        for column in sorted(set(range(len(sheet.headings))) - sheet.figures):
+            readings = [self._game.spell(cell) for cell in sheet.cells(column)[:200] if cell]
             keyed = []
             for reading in readings:
                 with suppress(ValueError):
-                    keyed += [reading] if self._game.keys(reading) else []
-            if 2 * len(keyed) > len(readings) and column not in self.sheet.figures:
-                first = ", ".join(excerpt(reading, 24) for reading in keyed[:3])
+                    keyed += [excerpt(reading, 24)] if self._game.keys(reading) else []
+            if 2 * len(keyed) > len(readings) and column != self._entries.column:
                 return InputError(
                     f"{error.args[0].partition('. ')[0]}. "
-                    f"With {option('keys_from', typed(self.sheet, column))} the words link by "
-                    f"{first}, and stay as they are in the chain."
+                    f"With {option('keys_from', typed(sheet, column))} the words link by "
+                    f"{', '.join(keyed[:3])}, and stay as they are in the chain."
                 )
         return error
 
@@ -144,8 +121,8 @@ class Annotations:
         return self._game.spell(self._entries.lines.decode()).split("\n")
 
     @cached_property
-    def _row_of(self) -> dict[str, int]:
-        return {word: at for at, word in reversed(list(enumerate(self._words)))}
+    def _first_row(self) -> dict[str, int]:
+        return dict(zip(reversed(self._words), reversed(range(len(self._words))), strict=True))
 
     @cached_property
     def _values(self) -> dict[str, list[Any]]:
@@ -156,48 +133,47 @@ class Annotations:
         }
 
     @cached_property
-    def _names(self) -> dict[str, str]:
-        """What the weights and the groups are called: by their heading, if that was asked for."""
-        names = {}
-        for use, column in self.in_use.items():
-            by_number = (
-                str(self._reading.beside.get(use)).isdecimal() and not self._entries.is_verbatim
-            )
-            names[use] = f"column {column + 1}" if by_number else self.sheet.headings[column]
-        return written_headings(names)
-
-    @cached_property
     def _groups(self) -> list[str]:
         return self._spelt("group")
 
+    def _name(self, use: str) -> str:
+        """Call the weights or the groups by their heading, unless an option gave their number."""
+        names = {use: self.sheet.headings[at] for use, at in self._entries.beside.items()}
+        for other, wanted in self._reading.beside.items():
+            if str(wanted).isdecimal() and not self._entries.is_verbatim:
+                names[other] = f"column {self._entries.beside[other] + 1}"
+        return written_headings(names)[use]
+
+    def _cells(self, column: int, filler: str) -> list[str]:
+        """Return a column, with a filler on the rows that have no word."""
+        pairs = zip(self._words, self.sheet.cells(column), strict=True)
+        return [cell if word else filler for word, cell in pairs]
+
     def _spelt(self, use: str) -> list[str]:
         """Return a column's cells, cleaned and spelt as words are."""
-        sheet, column = self.sheet, self.in_use[use]
-        cells = sheet.cells(column)
+        sheet, column = self.sheet, self._entries.beside[use]
+        cells = self._cells(column, "")
         if self._entries.is_verbatim and use != "group":  # a key may begin or end with a space
             return self._game.spell("\n".join(cells)).split("\n")
-        cells = [cell if word else "" for cell, word in zip(cells, self._words, strict=True)]
         lines = join_entries(cells, sheet.name, sheet.unit)
         self.notices += describe_odd_cells(lines, sheet.headings[column] or f"column {column + 1}")
         return self._game.spell(lines.decode()).split("\n")
 
-    def _keys(self) -> Iterator[tuple[int, Keys]]:
-        """Yield the keys of each row that has a word."""
-        rows, game = [at for at, word in enumerate(self._words) if word], self._game
-        if "prefixes" in self.in_use:
-            prefixes, suffixes = self._spelt("prefixes"), self._spelt("suffixes")
+    def _keys(self) -> Iterator[Keys]:
+        """Yield the keys of each row."""
+        game = self._game
+        if "prefixes" in self._entries.beside:
             # In place of one column of readings, a word table has the finished keys.
             finish = game.as_key if len(self._reading.keys_from) == 2 else str
-            for at in rows:
-                pair = finish(prefixes[at]), finish(suffixes[at])
-                yield at, pair if all(pair) else None
+            prefixes, suffixes = self._spelt("prefixes"), self._spelt("suffixes")
+            for pair in zip(map(finish, prefixes), map(finish, suffixes), strict=True):
+                yield pair if all(pair) else None
             return
-        readings = self._spelt("readings")
-        for at in rows:
+        for at, cell in enumerate(self._spelt("readings")):
             word = self._words[at]
             # Vocabulary lists leave the reading out where the word is in kana.
-            reading = readings[at] or (word if Shiritori().letters(word) else "")
+            reading = cell or (word if Shiritori().letters(word) else "")
             try:
-                yield at, game.keys(reading) if reading else None
+                yield game.keys(reading) if reading else None
             except ValueError as error:
                 raise InputError(f"{self.sheet.place(at)}: {error}") from error.__cause__

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from copy import copy
 from dataclasses import replace
 from functools import partial
@@ -14,15 +14,18 @@ from kaladont.tables.cells import FIGURE, NUMBER, is_figure, is_wordy, number_fr
 from kaladont.tables.cleaning import clean, join_entries, visible
 from kaladont.tables.files import CONTROLS, File, check_count, excerpt
 from kaladont.tables.headings import are_headings, column_number, count_columns, heads, plain
-from kaladont.tables.rows import Row, Sheet, shown, split_text
+from kaladont.tables.rows import Sheet, shown, split_text, width
 from kaladont.tables.sources import Entries
 from kaladont.wording import option
-from kaladont.words.notices import without_ranks_and_quotes
 from kaladont.words.reading import Ambiguous, Request, option_for
+
+LACKS_NUMBER = "lacks the number that the other lines have, and may be a heading or a word."
 
 _TOP = 20  # rows among which the header stands
 _MOST_SHOWN = 4  # columns in one message
 _SPREADSHEET_ERROR = r"#(?:N/A|DIV/0!|NAME\?|(?:NULL|NUM|REF|VALUE|SPILL|CALC)!)"
+_RANK = r"(?:[#(]?\d+[.)](?!\d)|(?:[-*]|•|–) ) ?(?=.)"
+_QUOTES = ("'", "'"), ("“", "”"), ("„", "“"), ("‘", "’"), ("«", "»"), ("「", "」")
 
 
 def read_sheet(sheet: Sheet, reading: Request, *, flowing: bool = False) -> Entries:
@@ -32,26 +35,22 @@ def read_sheet(sheet: Sheet, reading: Request, *, flowing: bool = False) -> Entr
         sheet = replace(sheet, rows=rows)
     is_named = reading.column or reading.beside
     flowing = flowing and not sheet.figures and not is_named
-    sheet = _body(sheet, reading, has_top=not sheet.header and bool(reading.header or not flowing))
-    wordy = _wordy_columns(sheet)
-    if not (is_named or sheet.header) and len(wordy) > 1:  # along one row, or rows of any length
+    if not sheet.header and (reading.header or (reading.header is None and not flowing)):
+        sheet = _without_top(sheet, reading)
+    sheet = _without_total(sheet)
+    if not (flowing or is_named or sheet.header):  # words along one row, or rows of any length
         is_ragged = len({len(sheet.rows[at]) for at in sheet.filled}) > 1 and not sheet.figures
-        flowing = flowing or len(sheet.filled) == 1 or bool(reading.separator and is_ragged)
+        if len(sheet.filled) == 1 or (reading.separator and is_ragged):
+            flowing = len(_wordy_columns(sheet)) > 1
     if flowing or reading.column == "all":
         cells = (cell for row in sheet.rows for cell in row if cell)
-        return every_cell(sheet, join_entries(cells, sheet.name), reading)
+        return read_cells(sheet, join_entries(cells, sheet.name), None, reading)
     if not sheet.filled:
         return Entries(sheet.name, sheet.how, dropped=sheet.dropped)
 
-    column = _word_column(sheet, wordy, reading)
-    words, dropped = sheet.cells(column), dict(sheet.dropped)
-    lacking = (row for row, word in zip(sheet.rows, words, strict=True) if not word and any(row))
-    dropped["without a word"] = list(map(shown, lacking))
-    lines = join_entries(words, sheet.name, sheet.unit)
-    if b"#" in lines:
-        lines = _without(_SPREADSHEET_ERROR, "spreadsheet error", lines, dropped)
-    lines, less = without_ranks_and_quotes(lines, reading)
-    entries = Entries(sheet.name, f"{sheet.how}, {sheet.describe(column)}{less}", lines, dropped)
+    column = _word_column(sheet, reading)
+    words = sheet.cells(column)
+    entries = read_cells(sheet, join_entries(words, sheet.name, sheet.unit), column, reading)
     if not sheet.header and not sheet.figures and reading.header is None:
         entries = entries.noting(unless_header(next(filter(None, words), "")))
     return with_sheet(entries, sheet, column, reading)
@@ -61,39 +60,48 @@ def unless_header(first: str) -> str:
     return f"the first, {excerpt(first)}, is a word unless you give {option('header', True)}"
 
 
-def title_or_word(fault: Callable[[str], InputError]) -> Ambiguous:
-    cause = "lacks the number that the other lines have, and may be a heading or a word."
-    return Ambiguous(fault(cause), {"header": True}, {"header": False})
+def read_cells(sheet: Sheet, lines: bytes, column: int | None, reading: Request) -> Entries:
+    """Take clean cells, one a line, as entries: those of a column, or else all of a table's.
 
-
-def every_cell(sheet: Sheet, lines: bytes, reading: Request) -> Entries:
-    """Take a table's clean cells, one a line, as entries, unless they are numbers."""
-    if reading.beside:
+    Numbers among all the cells are dropped, and so are a spreadsheet's errors. A rank, a bullet or
+    quotes are taken off if every cell has them.
+    """
+    dropped, no_words = dict(sheet.dropped), {"spreadsheet error": _SPREADSHEET_ERROR}
+    if column is not None:
+        how = f"{sheet.how}, {sheet.describe(column)}"
+        lacking = (row for row in sheet.rows if not (column < len(row) and row[column]))
+        dropped["without a word"] = list(map(shown, filter(any, lacking)))
+    elif reading.beside:
         raise InputError(f"With {option('column', 'all')}, no column is left for anything else.")
-    dropped = dict(sheet.dropped)
-    if re.search(rb"[#0-9]", lines):
-        lines = _without(FIGURE.pattern, "number", lines, dropped)
-        lines = _without(_SPREADSHEET_ERROR, "spreadsheet error", lines, dropped)
-    lines, less = without_ranks_and_quotes(lines, reading)
-    return Entries(sheet.name, f"{sheet.how}, every cell{less}", lines, dropped)
+    else:
+        how, no_words = f"{sheet.how}, every cell", {"number": FIGURE.pattern, **no_words}
+    if any(mark in lines for mark in b"#0123456789"):
+        for why, pattern in no_words.items():
+            whole_line, text = re.compile(f"(?m)^{pattern}$"), lines.decode()
+            dropped[why] = whole_line.findall(text)
+            lines = whole_line.sub("", text).encode() if dropped[why] else lines
+    if not reading.format and _all_match(_RANK, lines):
+        lines = re.sub(f"(?m)^{_RANK}".encode(), b"", lines)
+        how += ", less the rank or bullet before each word"
+    for left, right in _QUOTES:
+        if _all_match(f"{left}.*{right}$", lines):
+            lines = re.sub(f"(?m)^{left} ?(.*?) ?{right}$".encode(), rb"\1", lines)
+    return Entries(sheet.name, how, lines, dropped, format="csv")
 
 
-def _without(pattern: str, why: str, lines: bytes, dropped: dict[str, list[str]]) -> bytes:
-    whole_line, text = re.compile(rf"(?m)^{pattern}$"), lines.decode()
-    dropped[why] = whole_line.findall(text)
-    return whole_line.sub("", text).encode() if dropped[why] else lines
+def _all_match(pattern: str, lines: bytes) -> bool:
+    return bool(re.search(b".", lines)) and not re.search(f"(?m)^(?!{pattern}).".encode(), lines)
 
 
 def with_sheet(entries: Entries, sheet: Sheet, words: int, reading: Request) -> Entries:
     """Keep the table beside the entries, and say what its other columns are used for."""
-    entries = replace(entries, sheet=partial(copy, sheet), column=words)
-    if width := len(sheet.header):  # the cells of `oak,1,250` have slipped
-        at = next((at for at, row in enumerate(sheet.rows) if any(row[width:])), None)
+    if headed := len(sheet.header):  # the cells of `oak,1,250` have slipped
+        at = next((at for at, row in enumerate(sheet.rows) if any(row[headed:])), None)
         if at is not None and (reading.beside or reading.commonest):
             raise sheet.refusal(at, "has more cells than the header. Is a quote missing?")
         if at is not None:
             entries = entries.noting(f"line {at + 1} has more cells than the header")
-    beside = {use: sheet.find(wanted, option_for(use)) for use, wanted in reading.beside.items()}
+    beside = _columns_beside(sheet, reading)
     for use, column in beside.items():
         if use not in ("weight", "group"):  # these describe themselves
             entries = entries.noting(f"{use} from {sheet.describe(column)}")
@@ -102,7 +110,11 @@ def with_sheet(entries: Entries, sheet: Sheet, words: int, reading: Request) -> 
         named += " and more" if unused[_MOST_SHOWN:] else ""
         notice = f"the numbers in {named} are not used, as no {option('weight')} names them"
         entries = entries.noting(notice)
-    return entries
+    return replace(entries, sheet=partial(copy, sheet), column=words, beside=beside)
+
+
+def _columns_beside(sheet: Sheet, reading: Request) -> dict[str, int]:
+    return {use: sheet.find(wanted, option_for(use)) for use, wanted in reading.beside.items()}
 
 
 def _wordy_columns(sheet: Sheet) -> dict[int, int]:
@@ -115,12 +127,12 @@ def _wordy_columns(sheet: Sheet) -> dict[int, int]:
     return first
 
 
-def _word_column(sheet: Sheet, wordy: Mapping[int, int], reading: Request) -> int:
+def _word_column(sheet: Sheet, reading: Request) -> int:
     """Return the column that is asked for, or the only one that can be meant."""
     if reading.column is not None:
         return sheet.find(reading.column, option("column"))
-    taken = [sheet.find(wanted, option_for(use)) for use, wanted in reading.beside.items()]
-    free = [column for column in sorted(wordy) if column not in taken] or list(wordy)
+    wordy = _wordy_columns(sheet)
+    free = sorted(wordy.keys() - _columns_beside(sheet, reading).values()) or list(wordy)
     headed = [column for column in free if heads(sheet.headings[column], "words")]
     for candidates in (headed, free):
         if len(candidates) == 1:
@@ -149,78 +161,61 @@ def amounts(sheet: Sheet, column: int) -> list[float]:
 # The top and the bottom of a table.
 
 
-def _body(sheet: Sheet, reading: Request, *, has_top: bool) -> Sheet:
-    """Blank the titles, the header and a last row that only adds up the others."""
-    rows, header, dropped = list(sheet.rows), sheet.header, dict(sheet.dropped)
-    titles, top = _titles_and_header(sheet, reading) if has_top else ([], None)
-    dropped["title"] = [shown(rows[at]) for at in titles]
-    for at in titles:
-        rows[at] = ()
-    if top is not None:
-        header, rows[top] = rows[top], ()
-        dropped["header"] = [shown(header)]
-        if (sheet.figures or len(header) > 1) and header in rows:  # files joined end to end
-            dropped["header"] *= 1 + rows.count(header)
-            rows = [() if row == header else row for row in rows]
-    last = next((at for at in reversed(range(len(rows))) if any(rows[at])), 0)
-    if last and any(heads(cell, "total") for cell in rows[last]):
-        for column in sheet.figures:
-            *counts, total = amounts(replace(sheet, rows=rows[: last + 1]), column)
-            if math.isclose(total, sum(filter(math.isfinite, counts)), rel_tol=1e-3):
-                dropped["total"], rows[last] = [shown(rows[last])], ()
-    return replace(sheet, rows=rows, header=header, dropped=dropped)
+def _without_top(sheet: Sheet, reading: Request) -> Sheet:
+    """Take out the header, if there is one, and the titles above it or above the data."""
+    rows, above = sheet.rows, _above_the_data(sheet)
+    top = _header_row(sheet, above, reading)
+    if top is None:
+        doubtful = [at for at in above if not _is_set_apart(sheet, at)]
+        doubtful = [at for at in doubtful if not looks_like_title(shown(rows[at]))]
+        if doubtful and sheet.figures and sheet.usual_width > 1:
+            fault = sheet.refusal(doubtful[0], LACKS_NUMBER)
+            raise Ambiguous(fault, {"header": True}, {"header": False})
+        return sheet if doubtful else sheet.without(above, "title")
+    header, headers = rows[top], [top]
+    if sheet.figures or len(header) > 1:  # files that were joined end to end repeat it
+        headers = [at for at, row in enumerate(rows) if row == header]
+    sheet = sheet.without([at for at in sheet.filled if at < headers[0]], "title")
+    return replace(sheet.without(headers, "header"), header=header)
 
 
-def _titles_and_header(sheet: Sheet, reading: Request) -> tuple[list[int], int | None]:
-    """Return their positions, judging by the first rows and by the columns of numbers."""
-    rows, filled, figures = sheet.rows, sheet.filled, sheet.figures
-    if reading.header is False or not filled:
-        return [], None
-    width = {at: sum(map(bool, rows[at])) for at in filled}
-    usual = Counter(width[at] for at in filled[len(filled) // 2 :]).most_common(1)[0][0]
-    top = filled[: min(_TOP, len(filled) - 1)]
-    if not top:  # a file of one row is more often a list
+def _above_the_data(sheet: Sheet) -> list[int]:
+    """Return the rows above the first that has several cells, and a number where others have."""
+    rows, top = sheet.rows, sheet.filled[:_TOP]
+    if sheet.usual_width == 1 and not sheet.figures:  # only phrases that are set apart
+        ends = [n + 1 for n, at in enumerate(top[:-1][:3]) if _is_set_apart(sheet, at)]
+        return top[: ends[0]] if ends and " " in shown(rows[top[0]]) else []
+    for n, at in enumerate(top):
+        has_number = any(map(is_figure, _among_figures(sheet, at))) or not sheet.figures
+        if has_number and width(rows[at]) > 1:
+            return top[:n]
+    return []
+
+
+def _header_row(sheet: Sheet, above: list[int], reading: Request) -> int | None:
+    """Return the first row that says that it is a header, or else the one that stands like one."""
+    rows, filled = sheet.rows, sheet.filled
+    if len(filled) == 1 and not reading.header:  # a file of one row is more often a list
         row = rows[filled[0]]
-        is_header = reading.header or (are_headings(row) and any(heads(x, "words") for x in row))
-        return [], filled[0] if is_header else None
-
-    def among_figures(at: int) -> list[str]:
-        return [cell for column, cell in enumerate(rows[at]) if column in figures]
-
-    def is_set_apart(at: int) -> bool:
-        return not any(rows[at + 1]) and all(map(any, rows[at + 2 : at + 5][-2:]))
-
-    def heads_table(at: int) -> bool:
-        return _is_header(rows[at], [rows[below] for below in filled if below > at], reading)
-
-    # Rows above the first that looks like data. Without numbers to go by, that one is included.
-    wide = (at for at in filled[:_TOP] if width[at] > 1)
-    data = (at for at in wide if not figures or any(map(is_figure, among_figures(at))))
-    lead = filled.index(next(data, filled[0]))
-    if usual == 1 and not figures:
-        apart = (n + 1 for n, at in enumerate(top[:3]) if is_set_apart(at))
-        lead = next(apart, 0) if " " in shown(rows[top[0]]) else 0
-    if figures:
-        over_figures = [at for at in top if any(map(is_wordy, among_figures(at)))]
-        headers = list(filter(heads_table, over_figures))
-        headers = headers or [at for at in over_figures if at in top[:lead]][-1:]
-        headers = headers or list(filter(heads_table, top[:lead]))
+        return filled[0] if are_headings(row) and any(heads(x, "words") for x in row) else None
+    top = filled[:-1][:_TOP]
+    if sheet.figures:
+        over_figures = [at for at in top if any(map(is_wordy, _among_figures(sheet, at)))]
+        headers = [at for at in over_figures if _is_header(sheet, at, reading)]
+        headers += [at for at in reversed(above) if at in over_figures]
+        headers += [at for at in above if _is_header(sheet, at, reading)]
     else:
-        near = [at for n, at in enumerate(top) if n <= lead or (n < 6 and not any(rows[at - 1]))]
-        headers = [at for at in near if width[at] >= usual and heads_table(at)]
-    if reading.header and not headers:
-        headers = top[:lead][-1:] if figures and lead else filled[lead : lead + 1]
-    if headers:
-        return [at for at in top if at < headers[0]], headers[0]
-    for at in top[:lead]:
-        if not (is_set_apart(at) or looks_like_title(shown(rows[at]))):
-            if figures and len(filled) > 2 * lead and usual > 1:
-                raise title_or_word(partial(sheet.refusal, at))
-            return [], None
-    return top[:lead], None
+        near = top[: len(above) + 1] + [at for at in top[:6] if not any(rows[at - 1])]
+        full = [at for at in near if width(rows[at]) >= sheet.usual_width]
+        headers = [at for at in full if _is_header(sheet, at, reading)]
+    if reading.header:
+        headers += above[-1:] if sheet.figures and above else filled[len(above) :]
+    return next(iter(headers), None)
 
 
-def _is_header(row: Row, below: Sequence[Row], reading: Request) -> bool:
+def _is_header(sheet: Sheet, at: int, reading: Request) -> bool:
+    """Say whether a row has a heading that an option names or that is usual, or is in ASCII."""
+    row, below = sheet.rows[at], [sheet.rows[other] for other in sheet.filled if other > at]
     wanted = [str(column) for column in (reading.column, *reading.beside.values()) if column]
     if named := [column for column in wanted if not column.isdecimal() and column != "all"]:
         return any(column_number(row, heading) is not None for heading in named)
@@ -228,11 +223,19 @@ def _is_header(row: Row, below: Sequence[Row], reading: Request) -> bool:
         return False
     if are_headings(row) or any(heads(cell, "words") for cell in row):
         return True
-    # Or else a row in ASCII stands above a column of words in another script.
-    if len(below) < 2 or sum(map(bool, row)) < 2 or not "".join(row).isascii():
+    if len(below) < 2 or width(row) < 2 or not "".join(row).isascii():
         return False
-    columns = zip(*below, strict=False)
+    columns = zip(*below, strict=False)  # of which one must be in another script
     return any(all(min(cell, default="") > "\x7f" for cell in column) for column in columns)
+
+
+def _among_figures(sheet: Sheet, at: int) -> list[str]:
+    return [cell for column, cell in enumerate(sheet.rows[at]) if column in sheet.figures]
+
+
+def _is_set_apart(sheet: Sheet, at: int) -> bool:
+    """Say whether a blank row follows, in a table that is not double-spaced."""
+    return not any(sheet.rows[at + 1]) and all(map(any, sheet.rows[at + 2 : at + 5][-2:]))
 
 
 def looks_like_title(line: str) -> bool:
@@ -240,15 +243,26 @@ def looks_like_title(line: str) -> bool:
     return bool(re.search(r"[ :]|^[-=_\d]+$", line)) or heads(line, "words")
 
 
+def _without_total(sheet: Sheet) -> Sheet:
+    """Take out a last row that only adds up the others."""
+    rows = sheet.rows
+    last = next((at for at in reversed(range(len(rows))) if any(rows[at])), 0)
+    if last and any(heads(cell, "total") for cell in rows[last]):
+        for column in sheet.figures:
+            *counts, total = amounts(sheet, column)[: last + 1]
+            if math.isclose(total, sum(filter(math.isfinite, counts)), rel_tol=1e-3):
+                return sheet.without([last], "total")
+    return sheet
+
+
 # The two tables that `kaladont words` writes.
 
 
 def read_count_table(sheet: Sheet, reading: Request) -> Entries | None:
     """Read rows of prefix, suffix and count, if the table has that header. Equal pairs add up."""
-    rows, header, top = sheet.rows, sheet.header, -1
-    if not header and sheet.filled:
-        top = next((at for at in sheet.filled[:_TOP] if count_columns(rows[at])), 0)
-        header = rows[top]
+    rows = sheet.rows
+    top = next((at for at in sheet.filled[:_TOP] if count_columns(rows[at])), -1)
+    header = sheet.header if top < 0 else rows[top]
     columns, has_words = count_columns(header), "word" in map(plain, header)
     is_one_long_row = len(header) >= 10 and len(sheet.filled) == 1
     if not columns or is_one_long_row or (has_words and (reading.column or reading.beside)):
@@ -262,8 +276,8 @@ def read_count_table(sheet: Sheet, reading: Request) -> Entries | None:
     for at, row in enumerate(rows):
         if at == top or not "".join(row).strip():
             continue
-        prefix, suffix = visible(prefixes[at]), visible(suffixes[at])
-        count = numbers.get(texts[at])
+        prefix, suffix, count = visible(prefixes[at]), visible(suffixes[at]), numbers.get(texts[at])
+        has_keys = prefix and suffix and CONTROLS.isdisjoint(prefix + suffix)
         # `#ab,cd,1` is a comment, but `#a,cd,1` has two keys.
         if row[0].lstrip().startswith("#") and (count is None or len(prefix) > len(suffix)):
             dropped["commented out"].append(shown(row))
@@ -271,11 +285,7 @@ def read_count_table(sheet: Sheet, reading: Request) -> Entries | None:
             dropped["title"].append(shown(row))
         elif count == total and not suffix and heads(prefix, "total"):
             dropped["total"].append(shown(row))
-        elif (
-            not (prefix and suffix)
-            or any(row[len(header) :])
-            or not CONTROLS.isdisjoint(prefix + suffix)
-        ):
+        elif not has_keys or any(row[len(header) :]):
             raise sheet.refusal(at, "is not a prefix, a suffix and a count. Is a quote missing?")
         elif count is None or count < 0 or count != int(count):
             raise sheet.refusal(at, f"has the count {excerpt(cells[at])}. Write a whole number.")
@@ -294,7 +304,7 @@ def written_headings(given: Mapping[str, str]) -> dict[str, str]:
     {'weight': 'Count', 'group': 'group'}
     """
     taken, names = {"word", "prefix", "suffix"}, {}
-    for use in [use for use in ("weight", "group") if use in given]:
+    for use in filter(given.__contains__, ("weight", "group")):
         choices = " ".join(given[use].split()), use, f"{use}s"
         names[use] = next(name for name in choices if plain(name) not in taken)
         taken.add(plain(names[use]))
@@ -311,8 +321,9 @@ def read_word_table(file: File, reading: Request) -> Entries | None:
     if not reading.beside and b"\n\"'" not in file.data:  # then only a guard would have made one
         return None
     asked = {use: re.sub(r"^(?=\d+$)", "column ", str(x)) for use, x in reading.beside.items()}
-    keys = ["prefix", "suffix"] if reading.keys_from else []
-    wanted = ["word", *keys, *map(plain, written_headings(asked).values())]
+    keys = {"prefixes": "prefix", "suffixes": "suffix"} if reading.keys_from else {}
+    beside = keys | written_headings(asked)
+    wanted = ["word", *map(plain, beside.values())]
     try:
         sheet = split_text(file.text, ",", file.name)
     except InputError:
@@ -326,5 +337,6 @@ def read_word_table(file: File, reading: Request) -> Entries | None:
         return None
     if not words[1] or format_rows(sheet.rows) != file.text:
         return None
+    entries = Entries(file.name, "word table", text.encode(), is_verbatim=True)
     table = partial(replace, sheet, rows=[(), *rows], header=header)
-    return Entries(file.name, "word table", text.encode(), sheet=table, is_verbatim=True)
+    return replace(entries, sheet=table, beside={use: at for at, use in enumerate(beside, 1)})

@@ -349,98 +349,71 @@ class Custom(Language):
         )
 
 
-class Variant(Language):
-    """Another game, of which a subclass changes one thing."""
+class HouseRules(Language):
+    """Any game, with text replaced before a word's keys are cut, and marks taken off after.
 
-    def __init__(self, game: Language) -> None:
-        super().__init__(keep_case=game.keep_case)
-        self.overlap, self.why_unplayable, self._game = game.overlap, game.why_unplayable, game
+    Under `any_script` the keys come from other columns, so a word need not be in the game's script.
 
-    def lower(self, text: str) -> str:
-        return self._game.lower(text)
-
-    def letters(self, word: str) -> Sequence[str]:
-        return self._game.letters(word)
-
-    def keys(self, word: str) -> Keys:
-        return self._game.keys(word)
-
-    def as_key(self, text: str) -> str:
-        return self._game.as_key(text)
-
-    def also_leads_to(self, suffix: str) -> tuple[str, ...]:
-        return self._game.also_leads_to(suffix)
-
-
-class Treated(Variant):
-    """Any game, with the user's own equivalences applied to a word before its keys are cut.
-
-    >>> Treated(LastLetter(), {"ß": "ss"}).keys("fuß")
+    >>> HouseRules(LastLetter(), {"ß": "ss"}).keys("fuß")
     ('f', 's')
-    >>> Treated(Shiritori(), {"ぢ": "じ"}).keys("チヂ")
+    >>> HouseRules(Shiritori(), {"ぢ": "じ"}).keys("チヂ")
     ('ち', 'じ')
+    >>> HouseRules(Language(), {}, fold_marks=True).as_key("čđłøıば")
+    'cdloiは'
     """
 
-    def __init__(self, game: Language, treat: Mapping[str, str]) -> None:
-        super().__init__(game)
+    def __init__(
+        self,
+        game: Language,
+        treat: Mapping[str, str],
+        fold_marks: bool = False,
+        any_script: bool = False,
+    ) -> None:
+        super().__init__(keep_case=game.keep_case)
+        self.overlap, self.why_unplayable, self._game = game.overlap, game.why_unplayable, game
+        self._fold_marks, self._any_script = fold_marks, any_script
         self._treat = {game.spell(old): game.spell(new) for old, new in treat.items()}
         longest_first = sorted(self._treat, key=len, reverse=True)
         self._pattern = re.compile("|".join(map(re.escape, longest_first)))
         # Follow a=b, b=c to its end. What still changes after that many rounds always will.
         for _ in range(len(self._treat).bit_length()):
-            self._treat = {old: self._apply(new) for old, new in self._treat.items()}
+            self._treat = {old: self._treated(new) for old, new in self._treat.items()}
         for old, new in self._treat.items():
             if self._pattern.search(new):
                 raise ValueError(f"The pairs lead from {old!r} in a circle. Let them lead one way.")
+
+    def lower(self, text: str) -> str:
+        return self._game.lower(text)
+
+    def letters(self, word: str) -> Sequence[str]:
+        letters = self._game.letters(word) or self._game.letters(self._treated(word))
+        return LastLetter().letters(word) if self._any_script and not letters else letters
+
+    def keys(self, word: str) -> Keys:
+        keys = self._game.keys(self._treated(word) if self._treat else word)
+        return keys and (self._finished(keys[0]), self._finished(keys[1]))
+
+    def as_key(self, text: str) -> str:
+        return self._finished(self._game.as_key(self._treated(text)))
+
+    def also_leads_to(self, suffix: str) -> tuple[str, ...]:
+        return self._game.also_leads_to(suffix)
+
+    def _treated(self, text: str) -> str:
+        if not self._treat:
+            return text
+        return normalize("NFC", self._pattern.sub(lambda found: self._treat[found[0]], text))
+
+    @_once_a_key
+    def _finished(self, key: str) -> str:
         # A game may know a letter in two scripts, which meet only in its keys.
-        pairs = ((game.as_key(old), game.as_key(new)) for old, new in self._treat.items())
-        self._in_keys = {old: new for old, new in pairs if 0 < game.length(old) == game.length(new)}
-
-    def _apply(self, text: str) -> str:
-        return self._pattern.sub(lambda found: self._treat[found[0]], text)
-
-    def _in_key(self, key: str) -> str:
-        for old, new in self._in_keys.items():
-            key = key.replace(old, new)
+        for pair in self._treat.items():
+            old, new = map(self._game.as_key, pair)
+            if 0 < self._game.length(old) == self._game.length(new):
+                key = key.replace(old, new)
+        if self._fold_marks:
+            return normalize("NFC", "".join(map(_bare, normalize("NFD", key)))) or key
         return key
-
-    def letters(self, word: str) -> Sequence[str]:
-        return self._game.letters(word) or self._game.letters(self._apply(word))
-
-    def keys(self, word: str) -> Keys:
-        keys = self._game.keys(normalize("NFC", self._apply(word)))
-        return keys and (self._in_key(keys[0]), self._in_key(keys[1]))
-
-    def as_key(self, text: str) -> str:
-        return self._in_key(self._game.as_key(normalize("NFC", self._apply(text))))
-
-
-class KeyedElsewhere(Variant):
-    """Any game, whose keys come from other columns, so that its words may be in any script."""
-
-    def letters(self, word: str) -> Sequence[str]:
-        return self._game.letters(word) or LastLetter().letters(word)
-
-
-class Folded(Variant):
-    """Any game, with the diacritics and voicing marks taken off its keys once they are cut."""
-
-    def keys(self, word: str) -> Keys:
-        keys = self._game.keys(word)
-        return keys and (_fold(keys[0]), _fold(keys[1]))
-
-    def as_key(self, text: str) -> str:
-        return _fold(self._game.as_key(text))
-
-
-@_once_a_key
-def _fold(key: str) -> str:
-    """Take the marks off a key.
-
-    >>> _fold("čđłøıば")
-    'cdloiは'
-    """
-    return normalize("NFC", "".join(map(_bare, normalize("NFD", key)))) or key
 
 
 def _bare(char: str) -> str:
@@ -482,11 +455,10 @@ def language(rules: Mapping[str, Any], keys: Callable[[str], Keys] | None = None
     else:
         known = ", ".join(LANGUAGES)
         raise ValueError(f"There are no rules named {rules['name']!r}. Choose from {known}.")
-    if rules.get("treat"):
-        game = Treated(game, rules["treat"])
-    if rules.get("keys_from"):
-        game = KeyedElsewhere(game)
-    return Folded(game) if rules["fold_marks"] else game
+    treat, any_script = rules.get("treat") or {}, bool(rules.get("keys_from"))
+    if treat or any_script or rules["fold_marks"]:
+        return HouseRules(game, treat, rules["fold_marks"], any_script)
+    return game
 
 
 def _check_settings(game: str, settings: Mapping[str, str], choices: Choices) -> None:

@@ -5,7 +5,7 @@ could go two ways raises `Ambiguous`, whose options are tried on the file before
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -13,13 +13,13 @@ from typing import Any
 from kaladont.errors import InputError
 from kaladont.tables import files
 from kaladont.tables.cleaning import clean_lines, join_entries, make_visible
-from kaladont.tables.files import File, check_count, choose_part, line_at, refusal
+from kaladont.tables.files import File, check_count, choose_part, count_lines, excerpt, refusal_at
 from kaladont.tables.headings import count_columns
 from kaladont.tables.hunspell import is_hunspell, read_hunspell
 from kaladont.tables.rows import Document, Sheet, as_text, parse, shown, split_text, top_rows
 from kaladont.tables.sources import Entries
 from kaladont.wording import option
-from kaladont.words.columns import every_cell, read_count_table, read_sheet, read_word_table
+from kaladont.words.columns import read_cells, read_count_table, read_sheet, read_word_table
 from kaladont.words.lines import check_not_a_paragraph, read_lines, read_numbered, sample_of
 from kaladont.words.notices import with_notices, without_trimmings
 from kaladont.words.reading import Ambiguous, Reading, Request
@@ -30,6 +30,8 @@ VERBATIM = b"\x1e\n"
 
 # Text with none of these has no columns, numbering or quotes.
 _LAYOUT = frozenset("\t ,;|:=\"'“„、，،；：＝0123456789")
+_COMMENT_LINE = rb"\n\t*(?:#(?![\d,;|\t])|//|% |;;; |; (?=[^;\n]*\n)).*"
+_COMMENT_AFTER = rb'(?m)[ \t](?:#(?![\d,;|\tN]|$)|// )[^"\n]*$'
 _TRIAL = 1 << 16  # bytes of a file on which an option is tried
 _LONG_ROW = 20_000  # bytes; no table has rows like that
 _ARROWS = "-->", "->", "=>", "→", "⇒", "➡", "⟶", ">", " - ", " – ", " — "
@@ -68,17 +70,15 @@ def _advice(doubt: Ambiguous, document: Document, reading: Request) -> Iterator[
     for options in doubt.options:
         with suppress(InputError):
             entries = _read(document, replace(reading, **options))
-            words = [
-                files.excerpt(word.decode(), 24) for word in entries.lines.split(b"\n") if word
-            ]
+            words = [excerpt(word, 24) for word in entries.lines.decode().split("\n") if word]
             if words and entries.lines not in seen and (entries.sheet or not reading.beside):
                 seen.add(entries.lines)
                 typed = " ".join(option(name, value) for name, value in options.items())
                 yield f"{typed} gives {', '.join(words[:3])}"
 
 
-def chain_readings(file: File) -> Iterator[list[str] | InputError]:
-    """Yield the entries of a chain under each way to read it, or why the usual way fails."""
+def chain_readings(file: File) -> Iterator[list[str]]:
+    """Yield the entries of a chain under each way in which it can be read."""
     ways = [(file, Request(format="lines", header=False)), (file, Request())]
     with suppress(InputError):
         arrows = [arrow.encode() for arrow in _ARROWS if arrow.encode() in file.utf8]
@@ -87,38 +87,33 @@ def chain_readings(file: File) -> Iterator[list[str] | InputError]:
         ways.append((file, Request(separator=separator, column="all", header=False)))
     ways += [(file, Request(format="numbered")), (file, Request(part="chain"))]  # `solve --json`
     for source, reading in ways:
-        try:
+        with suppress(InputError):
             yield _read(document_of(source, reading), reading).lines.decode().split("\n")
-        except InputError as error:
-            if source is file and reading.format is reading.separator is reading.part is None:
-                yield error
 
 
-def _read(document: Document, reading: Request) -> Entries:
+def _read(document: Document, asked: Request) -> Entries:
     """Read the entries, take off what is no part of a word, and point out what is still odd."""
-    file, asked = document.file, reading
-    if reading.format == "annotated":
-        reading = replace(reading, format=None, phrases=True)
-    literal = "csv"  # the format that takes the entries as they stand
+    file, has_notes = document.file, asked.format == "annotated"
+    reading = replace(asked, format=None, phrases=True) if has_notes else asked
     if document.sheets is not None:
         sheet = document.sheets[choose_part(file, "sheets", list(document.sheets))]
         entries = read_count_table(sheet, reading) or read_sheet(sheet, reading)
     elif document.json is not None:
-        entries, literal = _read_json(document.json, file, reading), "json"
+        entries = replace(_read_json(document.json, file, reading), format="json")
     elif file.part:
         raise InputError(f"{file.name} has no parts to choose from. Leave out {option('part')}.")
     elif reading.format == "hunspell" or (not reading.format and is_hunspell(file)):
-        entries, literal = read_hunspell(file), "lines"
+        entries = read_hunspell(file)
     else:
-        entries, literal = _read_text(file, reading)
+        entries = _read_text(file, reading)
     files.check_lengths(entries.lines, file.name)
     entries = replace(entries, how=file.described(entries.how))
-    if asked.format == "lines" or entries.counts is not None:
+    if reading.format == "lines" or entries.counts is not None:
         return entries
-    if asked.format in (None, "annotated") and not entries.is_verbatim:
-        entries = without_trimmings(entries, notes=asked.format == "annotated")
+    if not reading.format and not entries.is_verbatim:
+        entries = without_trimmings(entries, notes=has_notes)
     present = file.characters if entries.lines is file.data else files.characters(entries.lines)
-    return with_notices(entries, present, asked, literal)
+    return with_notices(entries, present, asked)
 
 
 def _read_json(value: Any, file: File, reading: Request) -> Entries:
@@ -126,10 +121,10 @@ def _read_json(value: Any, file: File, reading: Request) -> Entries:
     name, how = file.name, "JSON"
     while isinstance(value, dict):
         lists, objects = ([k for k, x in value.items() if type(x) is kind] for kind in (list, dict))
-        if not (parts := lists or objects):
+        parts = lists or objects
+        keys_are_words = reading.column in (1, "1") and len(parts) == len(value) > 1
+        if not parts or (keys_are_words and not file.part):
             break
-        if reading.column in (1, "1") and len(parts) == len(value) > 1 and not file.part:
-            break  # the keys are the words
         key = choose_part(file, "lists", list(map(str, parts))) if parts[1:] else parts[0]
         value, how = value.get(key), f"{how}, under {key!r}"
 
@@ -156,38 +151,35 @@ def _read_json(value: Any, file: File, reading: Request) -> Entries:
     return read_count_table(sheet, reading) or read_sheet(sheet, reading)
 
 
-def _read_text(file: File, reading: Request) -> tuple[Entries, str]:
-    """Return the entries, and the format that would take them as they stand."""
+def _read_text(file: File, reading: Request) -> Entries:
     if is_verbatim := file.data.startswith(VERBATIM):
         file, reading = replace(file, encoding=None), Request(format="lines")
-    name, present = file.name, file.characters
+    name, present, in_sheet = file.name, file.characters, file.is_named(".csv", ".tsv")
     if reading.format == "lines":
         entries = read_lines(clean_lines(file.utf8, present), name, reading)
-        return replace(entries, is_verbatim=is_verbatim), "lines"
+        return replace(entries, is_verbatim=is_verbatim)
     if table := read_word_table(file, reading) or _read_counts(file, reading):
-        return table, "csv"
+        return table
 
     data = re.sub(rb"(?m)^```\w*$", b"", file.utf8) if "`" in present else file.utf8
     data, comments = _without_comments(clean_lines(data, present, keep="\t"), present)
-    in_sheet = file.is_named(".csv", ".tsv")
-    is_csv, literal = in_sheet or reading.format == "csv", "lines"
+    is_csv = in_sheet or reading.format == "csv"
     if not (present & _LAYOUT or reading.format or reading.separator or reading.column):
         entries = read_lines(data, name, reading, in_sheet=in_sheet)
     elif delimiter := _delimiter(data, name, reading, is_csv=is_csv):
         try:
-            entries, literal = _read_cells(data, delimiter, name, reading), "csv"
+            entries = _read_delimited(data, delimiter, name, reading)
         except Ambiguous as doubt:  # in which case the delimiter is in doubt too
             if not (reading.delimiter or is_csv or delimiter == "\t"):
                 doubt.options += [{"separator": "space"}, {"format": "lines"}]
             raise
     else:
         data = clean_lines(data, present & {"\t"})
-        sample = sample_of(data)
-        numbered = read_numbered(data, sample, name, reading)
+        numbered = read_numbered(data, name, reading)
         if not (numbered or is_csv or reading.phrases):
-            check_not_a_paragraph(data, sample, name)
+            check_not_a_paragraph(data, name)
         entries = numbered or read_lines(data, name, reading, in_sheet=in_sheet)
-    return replace(entries, dropped={"commented out": comments, **entries.dropped}), literal
+    return replace(entries, dropped={"commented out": comments, **entries.dropped})
 
 
 def _read_counts(file: File, reading: Request) -> Entries | None:
@@ -196,18 +188,17 @@ def _read_counts(file: File, reading: Request) -> Entries | None:
         if count_columns(cells):
             text = make_visible(file.utf8, file.characters, keep="\t").decode()
             table = read_count_table(split_text(text, delimiter, file.name), reading)
-            if table and table.counts and not _are_equally_long(table.counts):
+            if len(_key_lengths(table)) > 1:
                 with suppress(InputError):
                     sheet = split_text(text, delimiter, file.name, trim=False)
-                    padded = read_count_table(sheet, reading)
-                    if padded and padded.counts and _are_equally_long(padded.counts):
+                    if len(_key_lengths(padded := read_count_table(sheet, reading))) == 1:
                         return padded
             return table
     return None
 
 
-def _are_equally_long(pairs: Iterable[tuple[str, str]]) -> bool:
-    return len({len(key) for pair in pairs for key in pair}) == 1
+def _key_lengths(table: Entries | None) -> set[int]:
+    return {len(key) for pair in table.counts or () for key in pair} if table else set()
 
 
 def _without_comments(data: bytes, present: set[str]) -> tuple[bytes, list[str]]:
@@ -219,10 +210,9 @@ def _without_comments(data: bytes, present: set[str]) -> tuple[bytes, list[str]]
         return b"\n" if comment[0].startswith(b"\n") else b""
 
     if present.intersection("#/;%"):
-        whole_line = rb"\n\t*(?:#(?![\d,;|\t])|//|% |;;; |; (?=[^;\n]*\n)).*"
-        data = re.sub(whole_line, note, b"\n" + data)[1:]
-    if "#" in present or "/" in present:
-        data = re.sub(rb'(?m)[ \t](?:#(?![\d,;|\tN]|$)|// )[^"\n]*$', note, data)
+        data = re.sub(_COMMENT_LINE, note, b"\n" + data)[1:]
+    if present.intersection("#/"):
+        data = re.sub(_COMMENT_AFTER, note, data)
     return data, comments
 
 
@@ -233,10 +223,10 @@ def _delimiter(data: bytes, name: str, reading: Request, *, is_csv: bool) -> str
     if declared := re.match(rb'"?sep=([\t,;|])"?\n', data):
         return declared[1].decode()
     sample = sample_of(data)
-    text = re.sub(r"&#?\w+;", "x", "\n".join(sample))  # an HTML entity ends in a semicolon
-    # Neither a comma within quotes nor that of `word 1,234` parts anything.
-    bare = re.sub(r'"[^"]*"|(?<![^ \n(])\d[\d.,]*\d(?![^ \n)%])', "0", text)
-    if not is_csv:  # nor does a mark within a note, as in `oaks <oak=n>`
+    # Nothing is parted by the end of an HTML entity, a mark in quotes, or that of `word 1,234`.
+    bare = re.sub(r"&#?\w+;", "x", "\n".join(sample))
+    bare = re.sub(r'"[^"]*"|(?<![^ \n(])\d[\d.,]*\d(?![^ \n)%])', "0", bare)
+    if not is_csv:  # nor by a mark within a note, as in `oaks <oak=n>`
         bare = re.sub(r"(?<=[^\n\t])(?:<[^<>\t\n]*>|\[[^\]\t\n]*\]|\([^)\t\n]*\))", "", bare)
     for delimiter in "\t;|,、，،；":
         if bare.count(delimiter) >= max(1, len(sample) / 2):
@@ -245,7 +235,7 @@ def _delimiter(data: bytes, name: str, reading: Request, *, is_csv: bool) -> str
             mark = "," if bare.count(delimiter) < len(sample) - 2 <= commas else delimiter
             if reading.column and not is_csv and _is_in_prose(mark, sample):
                 cause = f"may have its columns parted by spaces or by {mark!r}."
-                fault = refusal(name, *line_at(data, data.find(mark.encode())), cause)
+                fault = refusal_at(name, data, data.find(mark.encode()), cause)
                 raise Ambiguous(fault, {"separator": "space"}, {"separator": mark})
             return mark
     if b"\t" in data and re.search(rb"\t(?<=[^\n\t]\t)[\t ]*\S", data):
@@ -270,13 +260,13 @@ def _is_in_prose(delimiter: str, sample: list[str]) -> bool:
     return len({line.count(delimiter) for line in sample}) > 1 and after_words > 0.75 * len(sample)
 
 
-def _read_cells(data: bytes, delimiter: str, name: str, reading: Request) -> Entries:
+def _read_delimited(data: bytes, delimiter: str, name: str, reading: Request) -> Entries:
     is_one_row = len(data) > _LONG_ROW and b"\n" not in data.strip()
     is_bare = is_one_row and delimiter != " " and not re.search(rb'["\t.\[({]', data)
     if is_bare and not (reading.column or reading.header):  # which spares an object for each cell
         lines = clean_lines(data.replace(delimiter.encode(), b"\n"), set())
-        check_count(files.count_lines(lines), name)
-        return every_cell(split_text("", delimiter, name), lines, reading)
+        check_count(count_lines(lines), name)
+        return read_cells(split_text("", delimiter, name), lines, None, reading)
     text = data.decode()
     if delimiter == " ":
         # In running text, these marks belong to the sentence, but not the brackets of `oak(2)`.

@@ -5,12 +5,12 @@ from dataclasses import replace
 from functools import partial
 from itertools import islice
 
-from kaladont.tables.files import count_lines, line_at, refusal
+from kaladont.tables.files import count_lines, refusal_at
 from kaladont.tables.headings import heads
 from kaladont.tables.rows import Sheet
 from kaladont.tables.sources import Entries
 from kaladont.wording import option
-from kaladont.words.columns import looks_like_title, title_or_word, unless_header, with_sheet
+from kaladont.words.columns import LACKS_NUMBER, looks_like_title, unless_header, with_sheet
 from kaladont.words.reading import Ambiguous, Request
 
 _NUMBER = r"[-+]?\d[\d.,']*(?:[eE][-+]?\d+)?"
@@ -41,15 +41,15 @@ def sample_of(data: bytes) -> list[str]:
 def read_lines(data: bytes, name: str, reading: Request, *, in_sheet: bool = False) -> Entries:
     """Take clean lines as entries. A heading such as `word` is a header only `in_sheet`."""
     how, dropped = "one word a line", dict[str, list[str]]()
-    guess = reading.header is not False and reading.format != "lines"
-    if guess and (end := _end_of_titles(data, in_sheet)):
+    may_guess = reading.header is not False and reading.format != "lines"
+    if may_guess and (end := _end_of_titles(data, in_sheet)):
         dropped["title"] = [line for line in data[:end].decode().split("\n") if line]
         data, in_sheet = _blank_to(data, end), True
     first, end = _first_line(data)
     is_heading = heads(first, "words")
-    if (reading.header and (is_heading or not dropped)) or (guess and in_sheet and is_heading):
+    if (reading.header and (is_heading or not dropped)) or (may_guess and in_sheet and is_heading):
         dropped["header"], data = [first], _blank_to(data, end)
-    elif guess and first and not reading.header and (in_sheet or is_heading):
+    elif may_guess and first and not reading.header and (in_sheet or is_heading):
         how += f"; {unless_header(first)}"
     return Entries(name, how, data, dropped)
 
@@ -67,22 +67,24 @@ def _end_of_titles(data: bytes, in_sheet: bool) -> int:
     if found and (in_sheet or found[2]) and heads(found[3].decode(), "words"):
         return found.end(1)
     first, end = _first_line(data)
+    is_underlined = not data.endswith(first.encode(), 0, end)
     if first.isdecimal():  # some lists begin with their own length
-        return end * (first == str(count_lines(data[end:].strip()) + 1))
-    if first.endswith(":") or not data.endswith(first.encode(), 0, end):  # or it is underlined
-        return end * (data.find(b":\n", end) < 0 and bool(data[end:].strip()))
-    if " " not in first or not data.startswith(b"\n\n", end):
-        return 0
-    rest = data[end:].strip()  # set apart, and unlike what follows
-    return end * (b"\n\n" not in rest and 4 * rest.count(b" ") < count_lines(rest))
+        is_title = first == str(count_lines(data[end:].strip()) + 1)
+    elif first.endswith(":") or is_underlined:
+        is_title = data.find(b":\n", end) < 0 and bool(data[end:].strip())
+    elif is_title := " " in first and data.startswith(b"\n\n", end):
+        rest = data[end:].strip()  # which must be unlike it
+        is_title = b"\n\n" not in rest and 4 * rest.count(b" ") < count_lines(rest)
+    return end if is_title else 0
 
 
 def _blank_to(data: bytes, end: int) -> bytes:
     return b"\n" * data.count(b"\n", 0, end) + data[end:]
 
 
-def check_not_a_paragraph(data: bytes, sample: list[str], name: str) -> None:
+def check_not_a_paragraph(data: bytes, name: str) -> None:
     """Refuse lines that mostly hold several words, unless they are plainly names."""
+    sample = sample_of(data)
     spaced = [line for line in sample if " " in line]
     spaces = sum(line.count(" ") for line in spaced)
     if not spaced or (len(spaced) < 0.75 * len(sample) and spaces < 1.5 * len(sample)):
@@ -91,10 +93,9 @@ def check_not_a_paragraph(data: bytes, sample: list[str], name: str) -> None:
     if len(sample) > 1 and names >= 0.75 * len(spaced) and spaces < 2 * len(spaced):
         return
     widest = max(spaced, key=lambda line: line.count(" "))
-    line = line_at(data, data.find(widest.encode()))
     raise Ambiguous(
-        refusal(name, *line, "may be several words or one entry."),
-        *[{"format": "annotated"}] * any(mark in widest for mark in "([<（"),
+        refusal_at(name, data, data.find(widest.encode()), "may be several words or one entry."),
+        *([{"format": "annotated"}] if any(mark in widest for mark in "([<（") else []),
         {"separator": "space"},
         {"separator": "space", "column": 1},
         {"format": "lines"},
@@ -104,84 +105,88 @@ def check_not_a_paragraph(data: bytes, sample: list[str], name: str) -> None:
 # Lines with a rank, a bullet or a count beside the word: `3. word`, `- word`, `word 1,250`.
 
 
-def read_numbered(data: bytes, sample: list[str], name: str, reading: Request) -> Entries | None:
+def read_numbered(data: bytes, name: str, reading: Request) -> Entries | None:
     """Take off what stands beside the word in nearly every line. None if nothing does."""
-    grouped = ""
-    for runs in _RUNS if re.search(rb" \d{3}(?<=\d \d{3})", data) else ():
-        found = re.findall(runs, data)
-        spaced = [run for run in found if b" " in run]
-        # As columns, they would be equally many on each line, and none would begin with a zero.
-        are_no_columns = len({run.count(b" ") for run in found}) > 1 or b" 0" in b"".join(spaced)
-        if are_no_columns and all(re.fullmatch(rb"\d{1,3}(?: \d{3})*", run) for run in found):
-            if len(spaced) == 1 and b" 0" not in spaced[0] and reading.format != "numbered":
-                line = line_at(data, data.find(spaced[0]))
-                fault = refusal(name, *line, "has digits that may be one number or two.")
-                raise Ambiguous(fault, {"format": "numbered"})
-            data = re.sub(runs, lambda run: run[0].replace(b" ", b""), data)
-            sample, grouped = sample_of(data), f" (with {spaced[0].decode()} as one number)"
-    if not (patterns := _number_patterns(data, sample, name, reading)):
+    data, grouped = _with_digits_joined(data, name, reading)
+    if not (patterns := _number_patterns(data, name, reading)):
         return None
-    text, titles = _without_titles(b"\n" + data + b"\n", patterns, name, reading)
-    sides = {_BEFORE: "before", _AFTER: "after"}
-    where = " and ".join(side for pattern, side in sides.items() if pattern in patterns)
-    how = f"one word a line, less the number or bullet {where} it{grouped}"
-    words, column = text, 0
+    data, titles = _without_titles(data, patterns, name, reading)
+    words, column = b"\n" + data + b"\n", 0
     for pattern in patterns:
         first = re.search(pattern, words)
         column += bool(pattern == _BEFORE and first and first[1])  # a rank, and not a bullet
         words = _strip(pattern, words)
+    sides = {_BEFORE: "before", _AFTER: "after"}
+    where = " and ".join(side for pattern, side in sides.items() if pattern in patterns)
+    how = f"one word a line, less the number or bullet {where} it{grouped}"
     entries = Entries(name, how, words[1:-1], {"title": titles})
-    sheet = partial(_numbered_sheet, text, patterns, name, titles)
-    if reading.commonest or reading.weight:
+    sheet = partial(_numbered_sheet, data, patterns, name, titles)
+    if reading.commonest or reading.beside:
         return with_sheet(entries, sheet(), column, reading)
     notice = f", which counts only with {option('weight')}" if _AFTER in patterns else ""
     return replace(entries, how=how + notice, sheet=sheet, column=column)
 
 
-def _number_patterns(data: bytes, sample: list[str], name: str, reading: Request) -> list[bytes]:
+def _with_digits_joined(data: bytes, name: str, reading: Request) -> tuple[bytes, str]:
+    """Make one number of `1 234` where it cannot be two columns, and return a remark if so."""
+    remark = ""
+    for runs in _RUNS if re.search(rb" \d{3}(?<=\d \d{3})", data) else ():
+        found = re.findall(runs, data)
+        spaced = [run for run in found if b" " in run]
+        # As columns, they would be equally many on each line, and none would begin with a zero.
+        has_zero = any(b" 0" in run for run in spaced)
+        are_no_columns = has_zero or len({run.count(b" ") for run in found}) > 1
+        if are_no_columns and all(re.fullmatch(rb"\d{1,3}(?: \d{3})*", run) for run in found):
+            if len(spaced) == 1 and not has_zero and reading.format != "numbered":
+                cause = "has digits that may be one number or two."
+                fault = refusal_at(name, data, data.find(spaced[0]), cause)
+                raise Ambiguous(fault, {"format": "numbered"})
+            data = re.sub(runs, lambda run: run[0].replace(b" ", b""), data)
+            remark = f" (with {spaced[0].decode()} as one number)"
+    return data, remark
+
+
+def _number_patterns(data: bytes, name: str, reading: Request) -> list[bytes]:
     """Return a pattern for each number that the lines carry, outermost first."""
+    sample, is_declared = sample_of(data), reading.format == "numbered"
     lines, patterns = [f"\n{line}\n".encode() for line in sample], list[bytes]()
-    is_declared = reading.format == "numbered"
     for pattern in (_AFTER, _BEFORE):
         for _ in range(_MOST_NUMBERS):
             hits = [at for at, line in enumerate(lines) if re.search(pattern, line)]
-            if not hits:
-                break
-            titles = hits[0] if hits[0] <= min(_MOST_TITLES, len(hits) - 1) else 0
-            share = len(hits) / (len(lines) - titles)
-            if share < 0.8 and (patterns or not is_declared):
-                if share >= 0.5 and len(hits) > 2 and not is_declared:
-                    line = line_at(data, data.find(sample[hits[0]].encode()))
-                    fault = refusal(name, *line, "has a number that many other lines lack.")
-                    raise Ambiguous(fault, {"format": "numbered"}, {"format": "lines"})
+            titles = hits[0] if hits and hits[0] <= min(_MOST_TITLES, len(hits) - 1) else 0
+            share = len(hits) / (len(lines) - titles) if hits else 0
+            if 0.5 <= share < 0.8 and len(hits) > 2 and not is_declared:
+                cause = "has a number that many other lines lack."
+                fault = refusal_at(name, data, data.find(sample[hits[0]].encode()), cause)
+                raise Ambiguous(fault, {"format": "numbered"}, {"format": "lines"})
+            if share < 0.8 and not (hits and is_declared and not patterns):
                 break
             patterns.append(pattern)
             lines = [_strip(pattern, line) for line in lines]
-    return patterns or [_AFTER, _BEFORE] * is_declared
+    return [_AFTER, _BEFORE] if is_declared and not patterns else patterns
 
 
 def _without_titles(
-    text: bytes, patterns: list[bytes], name: str, reading: Request
+    data: bytes, patterns: list[bytes], name: str, reading: Request
 ) -> tuple[bytes, list[str]]:
     """Blank the lines above the first that carries every number."""
-    titles: list[str] = []
-    if reading.header is False or (reading.format == "numbered" and not reading.header):
-        return text, titles
-    end = 0
-    for line in islice(re.finditer(rb"\n.+(?=\n)", text), _MOST_TITLES):
-        title = line[0].decode().strip()
-        declared = reading.header and not titles
-        if not declared and all(re.search(pattern, line[0] + b"\n") for pattern in patterns):
-            break
-        if not (declared or text.startswith(b"\n\n", line.end()) or looks_like_title(title)):
-            raise title_or_word(partial(refusal, name, *line_at(text[1:], line.start())))
-        titles.append(title)
-        end = line.end()
-    return _blank_to(text, end), titles
+    titles, end = list[str](), 0
+    may_guess = reading.header or (reading.header is None and reading.format != "numbered")
+    for line in islice(re.finditer(b".+", data), _MOST_TITLES if may_guess else 0):
+        title = line[0].decode()
+        if titles or not reading.header:
+            if all(re.search(pattern, b"\n%s\n" % line[0]) for pattern in patterns):
+                break
+            if not (data.startswith(b"\n\n", line.end()) or looks_like_title(title)):
+                fault = refusal_at(name, data, line.start(), LACKS_NUMBER)
+                raise Ambiguous(fault, {"header": True}, {"header": False})
+        titles, end = [*titles, title], line.end()
+    return _blank_to(data, end), titles
 
 
-def _numbered_sheet(text: bytes, patterns: list[bytes], name: str, titles: list[str]) -> Sheet:
+def _numbered_sheet(data: bytes, patterns: list[bytes], name: str, titles: list[str]) -> Sheet:
     """Take the word and its numbers as the columns of a table, which the last title may head."""
+    text = b"\n" + data + b"\n"
     numbers: dict[bytes, list[list[str]]] = {_BEFORE: [], _AFTER: []}
     for pattern in patterns:
         found = (re.search(pattern, b"\n%s\n" % line) for line in text[1:-1].split(b"\n"))

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from kaladont.arrays import Ints, Mask, ranges, run_starts
 
 # The size of a UTF-8 character, by its first byte.
-CHARACTER_SIZE = np.repeat([1, 2, 3, 4], [0xC0, 0x20, 0x10, 0x10]).astype(np.uint8)
+_CHARACTER_SIZE = np.repeat([1, 2, 3, 4], [0xC0, 0x20, 0x10, 0x10]).astype(np.uint8)
 _BLOCK = 1 << 14  # strings at a time, so that the temporary arrays stay in the cache
 _MIXER = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio
 _FIRST_BYTES = np.array([(1 << 64) - (1 << 64 - 8 * n) for n in range(9)], dtype=np.uint64)
@@ -57,6 +57,31 @@ class Packed:
     def take(self, which: Ints | Mask | slice) -> "Packed":
         """Select strings, without copying their text."""
         return Packed(self.data, self.start[which], self.size[which])
+
+    def followed_by(self, more: "Packed") -> "Packed":
+        """Add other strings of the same text."""
+        start, size = np.append(self.start, more.start), np.append(self.size, more.size)
+        return Packed(self.data, start, size)
+
+    def prefixes(self, length: int) -> "Packed":
+        """Return the first characters of each. Those of a string too short run past its end."""
+        cut = self.start.copy()
+        for _ in range(length):
+            cut += _CHARACTER_SIZE.take(self.data.take(cut, mode="clip"))
+        cut -= self.start
+        return Packed(self.data, self.start, cut)
+
+    def suffixes(self, length: int) -> "Packed":
+        """Return the last characters of each, which must have that many."""
+        end = self.start + self.size
+        cut = end.copy()
+        for _ in range(length):
+            cut -= 1
+            inside = np.flatnonzero(self.data.take(cut) & 0xC0 == 0x80)  # of a character
+            while len(inside):
+                cut[inside] -= 1
+                inside = inside[self.data[cut[inside]] & 0xC0 == 0x80]
+        return Packed(self.data, cut, end - cut)
 
     def blocks(self) -> Iterator[bytes]:
         """Yield the strings as UTF-8 text, one a line, some thousands at a time."""
@@ -145,12 +170,3 @@ class Packed:
 
     def _split(self) -> Iterator["Packed"]:
         return (self.take(slice(at, at + _BLOCK)) for at in range(0, len(self), _BLOCK))
-
-
-def line_pieces(text: bytes, size: int) -> Iterator[bytes]:
-    """Cut text at line ends into pieces of about this size, to fit in the processor's cache."""
-    start = 0
-    while start < len(text):
-        end = text.find(b"\n", start + size) + 1 or len(text)
-        yield text[start:end]
-        start = end

@@ -19,8 +19,9 @@ from kaladont.tables.files import File, open_file
 from kaladont.wording import did_you_mean
 from kaladont.words.annotations import Annotations
 from kaladont.words.languages import Language
-from kaladont.words.layout import chain_readings
+from kaladont.words.layout import chain_readings, entries_of
 from kaladont.words.packed import Packed
+from kaladont.words.reading import Request
 from kaladont.words.rules import Rules
 
 if TYPE_CHECKING:
@@ -252,21 +253,20 @@ class WordList(Edges):
         if self.is_table:
             return self.spell_all(file.text.split("\n"))
         best: list[str] = []
-        best_fit, faults = (-1.0, 0.0), []
+        best_fit = -1.0, 0.0
         for entries in chain_readings(file):
-            if isinstance(entries, InputError):
-                faults.append(entries)
-                continue
             labels = self.spell_all(entries)
             if (fit := self._fit(list(filter(None, labels)))) > best_fit:
                 best, best_fit = labels, fit
             if fit == (1, 1):
                 break
-        if (
-            faults and best_fit[0] <= 0
-        ):  # any option that the refusal advises would apply to the list
-            cause = faults[0].args[0].partition(". ")[0].removesuffix(".")
-            raise InputError(f"{cause}. Save the chain as UTF-8 text, with one word a line.")
+        if best_fit[0] <= 0:
+            try:
+                entries_of(file, Request())
+            except InputError as error:  # any option that it advises would apply to the list
+                cause = error.args[0].partition(". ")[0].removesuffix(".")
+                mend = "Save the chain as UTF-8 text, with one word a line."
+                raise InputError(f"{cause}. {mend}") from None
         return best
 
     def _fit(self, steps: list[str]) -> tuple[float, float]:

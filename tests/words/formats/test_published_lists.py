@@ -181,3 +181,8 @@ def test_a_very_long_row_is_read_as_a_short_one_is(pattern, separator, read):
     found = read(content, separator="space" if separator == " " else None)
     assert list(found) == sorted(word + ", x" * ("x" in pattern) for word in words)
     assert "every cell" in found.describe()
+
+
+def test_a_header_that_comes_again_takes_no_words_with_it(read):
+    content = "oblik,udio\nкошка,28\nканат,17\noblik,udio\nатом,13\nомут,5\nутка,4\n"
+    assert list(read(content)) == ["атом", "канат", "кошка", "омут", "утка"]
