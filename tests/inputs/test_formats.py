@@ -155,6 +155,11 @@ def test_networkxs_lists_do_not_state_their_direction_and_the_summary_says_so(na
     assert "directed unless you give undirected=True" in edges.describe()
 
 
+def test_geojson_does_not_state_its_direction_either(read):
+    line = json.dumps({"type": "LineString", "coordinates": [[16, 45], [16, 46]]})
+    assert "directed unless you give undirected=True" in read(line).describe()
+
+
 def test_a_table_that_does_not_state_its_direction_names_the_option(cli, word_file):
     path = word_file(["City A,City B,km", "a,b,2", "a,c,3", "b,c,1"], "board.csv")
     assert "directed unless you give --undirected" in cli("solve", path).out
