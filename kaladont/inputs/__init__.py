@@ -14,7 +14,7 @@ from kaladont.graph.edges import Column, Edges
 from kaladont.inputs.formats import read_file
 from kaladont.tables.datasets import datasets, find
 from kaladont.tables.files import File
-from kaladont.tables.sources import Entries, Source, open_source
+from kaladont.tables.sources import Entries, Source, open_exclusions, open_source
 from kaladont.wording import option
 from kaladont.words.loading import word_list
 from kaladont.words.reading import GRAPH_FORMATS, Reading, Request
@@ -69,7 +69,7 @@ def load(
 
             weight = reading.weight if weight is None else weight
             return EdgeList.of(found, weight, reading.group if group is None else group)
-        source = word_list(found, rules, reading)
+        source = word_list(found, rules, reading, open_exclusions(reading.exclude_file))
     edges: Edges = source if weight is None else source.with_weights(weight)
     return edges if group is None else edges.with_groups(group)
 
@@ -95,7 +95,7 @@ def load_words(
     found = _read(source, request, expect_words=True)
     if not isinstance(found, Entries):
         raise InputError(f"{found.name} ({found.how}) is no list of words. Use `load`.")
-    return word_list(found, rules, request)
+    return word_list(found, rules, request, open_exclusions(request.exclude_file))
 
 
 def file_behind(source: str) -> Path:

@@ -13,7 +13,7 @@ from kaladont.inputs.table import Table, from_edges, text_table
 from kaladont.ladder.graph import WordGraph
 from kaladont.ladder.loading import load_index
 from kaladont.tables.files import File, check_count, unpacked
-from kaladont.tables.sources import Entries, open_source
+from kaladont.tables.sources import Entries, open_exclusions, open_source
 from kaladont.words.layout import entries_of
 from kaladont.words.loading import word_list
 from kaladont.words.reading import Reading, Request
@@ -38,7 +38,7 @@ def overlap_table(name: str, reading: Request) -> Table:
             reading = replace(reading, format="lines")  # a phrase has its own spaces and commas
         source = entries_of(source, replace(reading, phrases=True))
     whole = Rules(keep_case=True, keys=lambda phrase: (phrase, phrase))
-    phrases = word_list(source, whole, reading)
+    phrases = word_list(source, whole, reading, open_exclusions(reading.exclude_file))
     return replace(_overlaps(list(phrases), name), dropped=phrases.origin.dropped)
 
 

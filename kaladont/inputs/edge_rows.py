@@ -223,9 +223,7 @@ def _without_sizes(sheet: Sheet) -> Sheet:
         if not "".join(row).isdecimal() or not (len(row) == 1 or counts_edges):
             break
         sizes.append(at)
-    rows = [() if at in sizes else row for at, row in enumerate(sheet.rows)]
-    dropped = {**sheet.dropped, "line of sizes": [shown(sheet.rows[at]) for at in sizes]}
-    return replace(sheet, rows=rows, dropped=dropped)
+    return sheet.without(sizes, "line of sizes")
 
 
 def assumed_header(sheet: Sheet, reading: Reading) -> Header:
