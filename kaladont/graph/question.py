@@ -54,7 +54,7 @@ class Question:
 
     def __post_init__(self) -> None:
         check_choice("objective", self.objective, ("words", "letters"))
-        check_number("per_group", self.per_group, 1)
+        check_number(option("per_group"), self.per_group, 1)
         object.__setattr__(self, "per_group", int(self.per_group))
         for name in ("require", "exclude", "via", "avoid"):
             given = getattr(self, name)
