@@ -23,9 +23,9 @@ from kaladont import figures
 from kaladont.errors import InputError
 from kaladont.figures import GREY, INK, PALE, PALETTE
 from kaladont.lab import views
-from kaladont.lab.columns import NEED_BASELINE, Labels, capital, label
-from kaladont.lab.results import exact_mean, group_names, text
-from kaladont.lab.statistics import cut_short, interval, is_result, measured
+from kaladont.lab.columns import NEED_BASELINE, Labels, label
+from kaladont.lab.results import capital, exact_mean, exact_text, group_names, text
+from kaladont.lab.statistics import cut_short, interval, is_result, measured, units
 from kaladont.wording import listed
 
 # One more marker than colours, so that pairs do not soon repeat. They serve in black and white.
@@ -160,12 +160,15 @@ def draw_spread(sheet: Sheet, runs: pd.DataFrame) -> Chart:
 
     if view.y in NEED_BASELINE and points["effect"].notna().any():
         finding = _effects(points, sheet.baseline)
-    elif kind == "box":
-        finding = _ranking(points, x, y, "median")
     elif kind == "scatter":
         finding = _correlation(points, x, y)
+    elif kind == "line":
+        finding = _trend(_marks(points, view), x, y)
+    elif kind == "box":
+        finding = _ranking(points, f"median {y}", "median")
     else:
-        finding = (_trend if kind == "line" else _ranking)(_units(points), x, y)
+        is_averaged = points["x"].duplicated().any()
+        finding = _ranking(_marks(points, view), f"mean {y}" if is_averaged else y, exact_mean)
     if cut := points["cut"].sum():
         legend[cut_short(view.y).partition(",")[0]] = CUT_SHORT
         finding += f"; {cut:,} of {len(points):,} runs {cut_short(view.y)}"
@@ -195,20 +198,14 @@ def _points(sheet: Sheet, runs: pd.DataFrame, kind: str) -> pd.DataFrame:
     return points.dropna(subset=["x", "y"])
 
 
-def _units(points: pd.DataFrame) -> pd.DataFrame:
-    """Average the runs of each instance, where a mark stands for several instances."""
-    is_single = points.groupby(["x", "series"])["instance"].transform("nunique") == 1
-    unit = points["instance"].where(~is_single, points.index.astype(str))
-    return points.groupby(["x", "series", unit], sort=False)["y"].agg(exact_mean).reset_index()
-
-
-def _means(points: pd.DataFrame, view: views.Figure) -> pd.DataFrame:
-    """Return one series' mean `y` at each `x`, with the `low` and `high` end of its band or bar."""
-    rows = [
-        (x, y.mean(), *(interval(y.to_numpy()) if view.interval else (y.min(), y.max())))
-        for x, y in _units(points).groupby("x")["y"]
-    ]
-    return pd.DataFrame(rows, columns=["x", "y", "low", "high"])
+def _marks(points: pd.DataFrame, view: views.Figure) -> pd.DataFrame:
+    """Return each series' mean `y` at each `x`, with the `low` and `high` end of its band."""
+    marks = []
+    for (x, series), own in points.groupby(["x", "series"], sort=False):
+        y = units(own["y"].to_numpy(), own["instance"])
+        low, high = interval(y) if view.interval else (y.min(), y.max())
+        marks.append((x, series, exact_mean(y), low, high))
+    return pd.DataFrame(marks, columns=["x", "series", "y", "low", "high"])
 
 
 def _rows(sheet: Sheet, axes: Axes, points: pd.DataFrame, kind: str, styles: Styles) -> None:
@@ -227,7 +224,7 @@ def _rows(sheet: Sheet, axes: Axes, points: pd.DataFrame, kind: str, styles: Sty
         if kind == "box":
             _boxes(axes, own, 0.8 * height, style["color"])
         else:
-            means = _means(own, sheet.view)
+            means = _marks(own, sheet.view)
             axes.hlines(means["x"], means["low"], means["high"], style["color"], linewidth=1)
             axes.plot(means["y"], means["x"], linestyle="", **style)
         axes.plot(own["y"][own["cut"]], own["x"][own["cut"]], **CUT_SHORT, markeredgewidth=0.7)
@@ -256,12 +253,19 @@ def _plane(sheet: Sheet, axes: Axes, points: pd.DataFrame, kind: str, styles: St
     for series, style in styles.items():
         own = points[points["series"] == series]
         if kind == "line":
-            own = _means(own, view)
+            own = _marks(own, view).sort_values("x")
             axes.fill_between(own["x"], own["low"], own["high"], fc=(style["color"], 0.2))
         axes.plot(own["x"], own["y"], linestyle="-" if kind == "line" else "", **style)
     axes.plot(points["x"][points["cut"]], points["y"][points["cut"]], **CUT_SHORT)
     for side in "xy":
         scale(axes, side, points[side], log=side in view.log)
+    # A logarithmic axis has few ticks of its own, so label the swept values if they have room.
+    ticks = np.unique(points["x"])
+    if kind == "line" and axes.get_xscale() == "log" and len(ticks) > 1:
+        names, gaps = [exact_text(float(tick)) for tick in ticks], np.diff(np.log(ticks))
+        if sheet.letters * gaps.min() / gaps.sum() > 1.6 * (1 + len(names[-1])):
+            axes.set_xticks(ticks, names)
+            axes.set_xticks([], minor=True)
     axes.grid(axis="y")
 
 
@@ -303,11 +307,11 @@ def _write_names(axes: Axes, points: pd.DataFrame) -> None:
 # Titles, computed from the points that a figure shows, and the names of its axes.
 
 
-def _trend(points: pd.DataFrame, x: str, y: str) -> str:
+def _trend(marks: pd.DataFrame, x: str, y: str) -> str:
     """Compare the two ends of each line."""
-    lines = points.groupby(["series", "x"])["y"].agg(exact_mean).groupby("series")
+    lines = marks.sort_values("x").groupby("series")["y"]
     first, last = lines.first(), lines.last()
-    span = f"As {x} goes from {text(points['x'].min())} to {text(points['x'].max())}, {y}"
+    span = f"As {x} goes from {text(marks['x'].min())} to {text(marks['x'].max())}, {y}"
     moves = (last - first).map(lambda d: "rises" if d > 0 else "falls" if d < 0 else "ends level")
     if len(moves) == 1:
         return f"{span} {moves.iloc[0]}, from {text(first.iloc[0])} to {text(last.iloc[0])}"
@@ -317,15 +321,13 @@ def _trend(points: pd.DataFrame, x: str, y: str) -> str:
     return f"{span} {'; '.join(how)}. It ends highest for {_extreme(last, last.max())}"
 
 
-def _ranking(points: pd.DataFrame, x: str, y: str, statistic: str = "mean") -> str:
+def _ranking(points: pd.DataFrame, y: str, average: Any) -> str:
     """Name the lowest and the highest of the groups."""
     table = points.pivot_table("y", "x", "series", sort=False)
     # Averaging over series that some groups lack would not compare like with like.
     shared = table.dropna(axis="columns")
     alike = points if shared.empty else points[points["series"].isin(shared.columns)]
-    average = exact_mean if statistic == "mean" else statistic
-    means = alike.groupby("x", sort=False)["y"].agg(average)
-    subject = capital(f"{statistic} {y}" if len(points) > len(table) else y)
+    means, subject = alike.groupby("x", sort=False)["y"].agg(average), capital(y)
     if 0 < shared.shape[1] < table.shape[1]:
         subject += f" over {listed(list(shared))}"
     if means.nunique() == 1:

@@ -64,10 +64,6 @@ def label(column: str, labels: Labels | None = None) -> str:
     return (labels or {}).get(column, MEASURES.get(column, name))
 
 
-def capital(phrase: str) -> str:
-    return phrase[:1].upper() + phrase[1:]
-
-
 Trace = Sequence[Sequence[Any]]  # seconds, value or None, and bound or None
 
 SETTLED = ("optimal", "infeasible")

@@ -123,7 +123,7 @@ class Plugin:
         function: Any = unwrap(strategy)
         function = function if isfunction(function) else type(strategy).__call__
         home = getattr(function, "__module__", "")
-        module = _compiled(self.file.data) if self.file else _module_code(home)
+        module = compile(self.file.data, "", "exec") if self.file else _module_code(home)
         waiting, seen = [getattr(function, "__code__", None), module], {home}
         for code in filter(None, waiting):
             for name in sorted(set(_imports(code)) - seen):
@@ -200,13 +200,10 @@ def _file_versions(path: Path, name: str) -> dict[str, str]:
         with suppress(OSError, SyntaxError, ValueError):
             if name not in versions:
                 versions[name] = short_hash(source := file.read_bytes())
-                others = {module.rpartition(".")[2] for module in _imports(_compiled(source))}
+                imports = _imports(compile(source, file, "exec"))
+                others = {module.rpartition(".")[2] for module in imports}
                 waiting += [(other, path.with_name(f"{other}.py")) for other in sorted(others)]
     return versions
-
-
-def _compiled(source: bytes) -> CodeType:
-    return compile(source, "strategy", "exec")
 
 
 def _module_code(name: str) -> CodeType | None:

@@ -3,12 +3,13 @@
 import re
 from base64 import b64encode
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import pandas as pd
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from kaladont.errors import InputError
 from kaladont.files import StrPath, write_files
@@ -75,11 +76,11 @@ def write_report(path: StrPath) -> Report:
     }
 
     table = public(runs.drop(columns="trace") if runs["trace"].equals(runs["_trace"]) else runs)
-    markdown = _render("report.md", page)
+    markdown = _template("report.md").render(page)
     files: dict[str, str | bytes] = {
         "runs.csv": to_csv(table.round(6).convert_dtypes()),
         "report.md": markdown,
-        "report.html": _render("report.html", page),
+        "report.html": _template("report.html").render(page),
         **{f"figure-{n}.svg": chart.svg for n, chart in enumerate(charts, 1)},
     }
     written = _replace(folder, files, r"figure-\d+\.svg")
@@ -87,7 +88,7 @@ def write_report(path: StrPath) -> Report:
     name = re.sub(r"[^A-Za-z0-9]+", "-", folder.resolve().name)
     letters = sorted(letter for letter in set(markdown) if not escaped(letter).isascii())
     files = {
-        "report.tex": f"{_OURS}\n" + _render("report.tex", page | {"letters": letters}),
+        "report.tex": f"{_OURS}\n" + _template("report.tex").render(page, letters=letters),
         **{f"figure-{n}.pdf": chart.pdf for n, chart in enumerate(charts, 1)},
         **{f"table-{n}.tex": latex_table(t, f"tab:{name}-{n}") for n, t in enumerate(tables, 1)},
     }
@@ -218,7 +219,8 @@ def _provenance(runs: pd.DataFrame) -> Summary:
     return Summary("Code and machine", ["part", "version"], [False, False], rows)
 
 
-def _render(name: str, page: dict[str, object]) -> str:
+@cache
+def _template(name: str) -> Template:
     environment = Environment(
         loader=PackageLoader("kaladont.lab"),
         autoescape=name.endswith(".html"),
@@ -229,7 +231,7 @@ def _render(name: str, page: dict[str, object]) -> str:
     )
     environment.filters["base64"] = lambda data: b64encode(data).decode()
     environment.filters["code_point"] = lambda letter: f"{ord(letter):04X}"
-    return environment.get_template(f"{name}.jinja").render(page)
+    return environment.get_template(f"{name}.jinja")
 
 
 def _markdown_text(value: object) -> str:

@@ -5,7 +5,7 @@ so they are averaged first, and a strategy with many seeds weighs no more than o
 """
 
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -109,24 +109,19 @@ def interval(
     return round(float(low), 12), round(float(high), 12)
 
 
-class Paired(NamedTuple):
-    wins: int
-    ties: int
-    losses: int
-    p: float  # of Wilcoxon's signed-rank test, two-sided, with the ties left out
-
-
-def paired(advantages: Any) -> Paired:
+def paired(advantages: Any) -> tuple[int, int, int, float]:
     """Test whether one side's advantages, one for each instance, centre on zero.
 
+    Return its wins, ties and losses, and the p of Wilcoxon's two-sided test without the ties.
+
     >>> paired([3, 1, 4, 0, 5, 9, 2])
-    Paired(wins=6, ties=1, losses=0, p=0.03125)
+    (6, 1, 0, 0.03125)
     """
     advantages = np.round(np.asarray(advantages, dtype=float), 12)  # a percentage may be inexact
     decided = advantages[advantages != 0]
     p = float(stats.wilcoxon(decided).pvalue) if len(decided) else 1.0
     wins = int((decided > 0).sum())
-    return Paired(wins, len(advantages) - len(decided), len(decided) - wins, p)
+    return wins, len(advantages) - len(decided), len(decided) - wins, p
 
 
 def holm(p_values: Any) -> list[float]:

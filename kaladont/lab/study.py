@@ -29,6 +29,7 @@ VERSION = 1
 MOST_RUNS = 100_000
 
 _Block = Mapping[str, Any]
+_Blocks = Sequence[_Block]
 Spec = StrPath | _Block
 _Notes = Mapping[str, str | float]
 
@@ -56,10 +57,10 @@ class Settings:
     certificates: bool = False
     chains: bool = False
     grace: float = 10.0
-    grid: Sequence[_Block] = ()
-    table: Sequence[_Block] = ()
-    figure: Sequence[_Block] = ()
-    test: Sequence[_Block] = ()
+    grid: _Blocks = ()
+    table: _Blocks = ()
+    figure: _Blocks = ()
+    test: _Blocks = ()
 
     def __post_init__(self) -> None:
         if not self.grace >= 0:
@@ -125,16 +126,14 @@ def _parse(path: Path, document: dict[str, Any]) -> Study:
     if (version := str(document.pop("version", VERSION))) != str(VERSION):
         remedy = "Upgrade kaladont" if version.isdecimal() else f"Write `version = {VERSION}`"
         raise InputError(f"This release reads version {VERSION}, not {version!r}. {remedy}.")
-    given = {"title": path.stem}
-    for key in _SETTINGS:
-        may_be_option = key in _YIELDING and not fits(document.get(key), _Block | Sequence[_Block])
-        if key in document and not may_be_option:
-            given[key] = document.pop(key)
+    # A key such as `chains = 4` is a setting only if no strategy has an option of that name.
+    unsure = {k for k in _YIELDING & set(document) if not fits(document[k], _Block | _Blocks)}
+    given = {key: document.pop(key) for key in _SETTINGS if key in document and key not in unsure}
     points = _expand(document, parsed(Settings, given), path.parent)
-    options = {option for point in points for option in point.options}
-    given |= {key: document.pop(key) for key in _SETTINGS if key in document.keys() - options}
+    unsure -= {option for point in points for option in point.options}
+    given |= {key: document.pop(key) for key in _SETTINGS if key in unsure}
     _check_used(document, points)
-    settings = parsed(Settings, given)
+    settings = parsed(Settings, {"title": path.stem} | given)
 
     if settings.best_known:
         with blaming("best_known"):
@@ -176,8 +175,9 @@ def _expand(shared: _Block, settings: Settings, folder: Path) -> list[Point]:
     for number, own in enumerate(settings.grid or [{}], 1):
         place = f"grid {number}" if settings.grid else ""
         with blaming(place):
-            above, below = (checked("notes", of.get("notes", {}), _Notes) for of in (shared, own))
-            keys = {**shared, **own, "notes": above | below}
+            notes = checked("notes", shared.get("notes", {}), _Notes)
+            notes = notes | checked("notes", own.get("notes", {}), _Notes)
+            keys = {**shared, **own, "notes": notes}
             strategies = _several("strategy", keys.pop("strategy", "exact"))
             with blaming("strategy"):
                 plugins = [_plugin(each, folder, settings.commands) for each in strategies]
@@ -195,8 +195,8 @@ def _grid(
     options = {option for types in takes for option in types}
     parameters = {k: v for k, v in PARAMETER_TYPES.items() if k not in options & _YIELDING}
     for name in keys["notes"]:
-        is_free = name in _YIELDING and name not in keys and name not in SEEDS
-        if name in (*parameters, *options, *RESERVED) and not is_free:
+        yields = name in _YIELDING and name not in (*keys, *SEEDS)
+        if name in (*parameters, *options, *RESERVED) and not yields:
             raise InputError(f"notes: {name!r} is already a column. Choose another name.")
     if "source" not in keys:
         raise InputError("The key 'source' is missing. Add one, such as source = 'words.txt'.")

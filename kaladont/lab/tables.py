@@ -11,16 +11,8 @@ from pandas.api.types import is_any_real_numeric_dtype as is_numeric
 from kaladont.arrays import Ints
 from kaladont.errors import InputError
 from kaladont.lab import statistics
-from kaladont.lab.columns import (
-    FAILURES,
-    MAY_NEVER_COME,
-    MEASURES,
-    MORE_IS_BETTER,
-    Labels,
-    capital,
-    label,
-)
-from kaladont.lab.results import difference, exact_text, frequencies, group_names, text
+from kaladont.lab.columns import FAILURES, MAY_NEVER_COME, MEASURES, MORE_IS_BETTER, Labels, label
+from kaladont.lab.results import capital, difference, exact_text, frequencies, group_names, text
 from kaladont.lab.statistics import cut_short, is_result, measured
 from kaladont.lab.views import PairedTest, Statistic, Table
 from kaladont.wording import listed
@@ -29,7 +21,7 @@ _AMOUNTS = ("value", "bound", "gap", "shortfall", "change")  # one run's is give
 _SIZES = ("value", "length")
 _LIMITS = ("bound", "best_known")
 _STATISTICS = {
-    "shifted-geomean": "shifted geometric mean",
+    "shifted-geomean": "shifted geometric mean (shift {})",
     "min": "minimum",
     "max": "maximum",
     "std": "standard deviation",
@@ -200,18 +192,12 @@ def _method(values: Sequence[_Column], table: Table, labels: Labels) -> str:
         return ""
     columns: dict[str, list[str]] = {}
     for column in (column for column in values if column.sizes):
-        kind = _STATISTICS.get(column.statistic, column.statistic)
-        if column.statistic == "shifted-geomean":
-            kind += f" (shift {exact_text(table.shift)})"
+        kind = _STATISTICS.get(column.statistic, column.statistic).format(exact_text(table.shift))
         columns.setdefault(kind, []).append(label(column.name, labels))
     unit = "instances" if any(instances > 1 for _, instances in sizes) else "runs"
     counts = {instances if unit == "instances" else runs for runs, instances in sizes}
-    over = f"{'up to ' if len(counts) > 1 else ''}{max(counts):,} {unit}"
-    if len(columns) == 1:
-        note = f"A number is the {next(iter(columns))} of {over}."
-    else:
-        kinds = "; ".join(f"the {name} of {' and '.join(of)}" for name, of in columns.items())
-        note = f"Over {over}: {kinds}."
+    kinds = "; ".join(f"the {kind} of {listed(of, len(of))}" for kind, of in columns.items())
+    note = f"Over {'up to ' if len(counts) > 1 else ''}{max(counts):,} {unit}: {kinds}."
     has_seeds = any(runs > instances > 1 for runs, instances in sizes)
     if has_seeds and not set(columns) <= {"minimum", "maximum"}:
         note += " The runs on one instance are averaged first."

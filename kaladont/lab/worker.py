@@ -14,7 +14,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from hashlib import sha256
-from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from subprocess import Popen, TimeoutExpired
 from tempfile import TemporaryFile
@@ -107,10 +106,12 @@ def _own_version() -> str:
 
 @cache
 def _library_versions() -> dict[str, str]:
+    from importlib import metadata  # slow to import, and no use to a run's own process
+
     found = {"python": platform.python_version()}
     for library in _LIBRARIES:
-        with suppress(PackageNotFoundError):
-            found[library] = version(library)
+        with suppress(metadata.PackageNotFoundError):
+            found[library] = metadata.version(library)
     return found
 
 
