@@ -54,7 +54,7 @@ def write_report(path: StrPath) -> Report:
 
     >>> from tempfile import TemporaryDirectory
     >>> from kaladont.lab import run_study
-    >>> study = {"source": {"toy": ["kava", "vaza"]}}
+    >>> study = {"source": {"toy": ["kava", "vaza"]}, "strategy": "greedy"}
     >>> with TemporaryDirectory() as folder:
     ...     report = write_report(run_study(study, folder).folder)
     >>> "report.html" in [file.name for file in report.files]

@@ -55,11 +55,11 @@ def load_runs(path: StrPath) -> pd.DataFrame:
 
     >>> from tempfile import TemporaryDirectory
     >>> from kaladont.lab import run_study
-    >>> study = {"source": {"toy": ["kava", "vaza"]}}
+    >>> study = {"source": {"toy": ["kava", "vaza"]}, "strategy": "greedy"}
     >>> with TemporaryDirectory() as folder:
     ...     runs = load_runs(run_study(study, folder).folder)
     >>> runs[["source", "strategy", "length"]].to_numpy().tolist()
-    [['toy', 'exact', 2]]
+    [['toy', 'greedy', 2]]
     """
     return public(read_results(path).runs)
 

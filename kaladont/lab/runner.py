@@ -85,7 +85,7 @@ def run_study(
         on_idle: Called with a message if the Dask cluster has no workers, before waiting for one.
 
     >>> from tempfile import TemporaryDirectory
-    >>> study = {"source": {"toy": ["kava", "vaza"]}}
+    >>> study = {"source": {"toy": ["kava", "vaza"]}, "strategy": "greedy"}
     >>> with TemporaryDirectory() as folder:
     ...     tally = run_study(study, folder)
     >>> tally.runs, tally.failed
@@ -156,7 +156,7 @@ def verify_study(spec: Spec, output: StrPath | None = None) -> Verification:
         output: The folder of the log, as `run_study` was given it.
 
     >>> from tempfile import TemporaryDirectory
-    >>> study = {"source": {"toy": ["kava", "vaza"]}, "chains": True}
+    >>> study = {"source": {"toy": ["kava", "vaza"]}, "strategy": "greedy", "chains": True}
     >>> with TemporaryDirectory() as folder:
     ...     verify_study(study, run_study(study, folder).folder)
     Verification(chains=1, certificates=0, faults=[])
