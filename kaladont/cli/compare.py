@@ -3,10 +3,16 @@
 from argparse import ArgumentParser, Namespace
 from decimal import Decimal
 
-from kaladont.cli.options import add_figure, add_json, add_question, question_from
+from kaladont.cli.options import (
+    add_figure,
+    add_json,
+    add_question,
+    add_strategy_options,
+    question_from,
+    strategy_options_from,
+)
 from kaladont.cli.output import Ticker, notice, print_json, print_table
 from kaladont.cli.source_options import add_source, words_from
-from kaladont.cli.strategy_options import add_strategy_options, strategy_options_from
 from kaladont.graph.weights import Amount
 from kaladont.lab.comparison import Comparison, Watcher, compare
 from kaladont.strategies import STRATEGIES

@@ -26,8 +26,7 @@ from kaladont.graph.question import Question
 from kaladont.lab.schema import changed, defaults_of, field_types
 from kaladont.result import Result
 from kaladont.solving import solve
-from kaladont.strategies import STRATEGIES, name_of, strategy_class, with_options
-from kaladont.strategies.from_file import module_from
+from kaladont.strategies import STRATEGIES, module_from, name_of, strategy_class, with_options
 from kaladont.strategies.interface import Strategy, unhonoured
 
 Timed = AbstractContextManager[Mapping[str, float]]  # a block in which the run's clock runs

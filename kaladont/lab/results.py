@@ -55,7 +55,7 @@ def load_runs(path: StrPath) -> pd.DataFrame:
 
     >>> from tempfile import TemporaryDirectory
     >>> from kaladont.lab import run_study
-    >>> study = {"source": {"toy": ["kava", "vaza"]}, "strategy": "greedy"}
+    >>> study = {"source": {"toy": ["kasa", "saka"]}, "strategy": "greedy"}
     >>> with TemporaryDirectory() as folder:
     ...     runs = load_runs(run_study(study, folder).folder)
     >>> runs[["source", "strategy", "length"]].to_numpy().tolist()

@@ -196,8 +196,11 @@ def _method(values: Sequence[_Column], table: Table, labels: Labels) -> str:
         columns.setdefault(kind, []).append(label(column.name, labels))
     unit = "instances" if any(instances > 1 for _, instances in sizes) else "runs"
     counts = {instances if unit == "instances" else runs for runs, instances in sizes}
-    kinds = "; ".join(f"the {kind} of {listed(of, len(of))}" for kind, of in columns.items())
-    note = f"Over {'up to ' if len(counts) > 1 else ''}{max(counts):,} {unit}: {kinds}."
+    over = f"{'up to ' if len(counts) > 1 else ''}{max(counts):,} {unit}"
+    kinds = "; ".join(f"the {kind} of {' and '.join(of)}" for kind, of in columns.items())
+    note = f"Over {over}: {kinds}."
+    if len(columns) == 1:
+        note = f"A number is the {next(iter(columns))} of {over}."
     has_seeds = any(runs > instances > 1 for runs, instances in sizes)
     if has_seeds and not set(columns) <= {"minimum", "maximum"}:
         note += " The runs on one instance are averaged first."

@@ -31,7 +31,7 @@ from kaladont.lab.plugins import Job, Plugin, pickled, short_hash
 from kaladont.lab.programs import Program, ProgramError, ending
 from kaladont.lab.schema import plain
 from kaladont.processes import adopting_orphans, child
-from kaladont.strategies.from_file import ADDED_FOLDERS
+from kaladont.strategies import ADDED_FOLDERS
 
 Answer = dict[str, Any]
 
