@@ -5,13 +5,13 @@ from collections import defaultdict
 from contextlib import suppress
 from dataclasses import replace
 
-from kaladont.tables.cleaning import join_entries
+from kaladont.tables.cells import join_entries
 from kaladont.tables.files import File
 from kaladont.tables.sources import Entries
 
 _ENCODINGS = {"microsoft-cp1251": "cp1251", "tis620-2533": "tis-620"}  # as Python names them
 # The stem, in which `\/` is a slash; its flags; then any notes on its grammar.
-_ENTRY = re.compile(r"((?:\\/|[^/\t])*?)(?:/(\S*).*|\t.*| +(?:\w\w:|#).*)?")
+_ENTRY = r"((?:\\/|[^/\t])*?)(?:/(\S*).*|\t.*| +(?:\w\w:|#).*)?"
 
 
 def is_hunspell(file: File) -> bool:
@@ -40,9 +40,9 @@ def read_hunspell(file: File) -> Entries:
     first = next((at for at, line in enumerate(lines) if line.strip()), 0)
     if re.fullmatch(r"\s*\d+(?:[\s#].*)?", lines[first]):
         lines[first] = ""
-    stems, comments, bound = [], [], []
+    stems, comments, bound, pattern = [], [], [], re.compile(_ENTRY)
     for line in lines:
-        entry = _ENTRY.fullmatch(line.strip())
+        entry = pattern.fullmatch(line.strip())
         assert entry
         word = entry[1].replace(r"\/", "/")
         if line.startswith(("#", "\t", "/")):

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from kaladont.errors import InputError
 from kaladont.files import StrPath
-from kaladont.tables.cleaning import is_all_letters, join_entries
+from kaladont.tables.cells import is_all_letters, join_entries
 from kaladont.tables.datasets import datasets, locate, near_names
 from kaladont.tables.files import File, check_lengths, open_file, read_within_limits
 from kaladont.tables.rows import Sheet

@@ -12,8 +12,7 @@ from kaladont.arrays import Ints
 from kaladont.errors import InputError
 from kaladont.graph.groups import Groups, named_groups
 from kaladont.graph.weights import Weights, exact_weights
-from kaladont.tables.cells import read_decimals, typed_cells
-from kaladont.tables.cleaning import join_entries
+from kaladont.tables.cells import join_entries, read_decimals, typed_cells
 from kaladont.tables.files import excerpt
 from kaladont.tables.rows import Sheet
 from kaladont.tables.sources import Entries
@@ -80,7 +79,8 @@ class Annotations:
         """Return each word's number in a column, on which all its rows must agree."""
         sheet, first_row = self.sheet, self._first_row
         texts, notice = read_decimals(self._cells(column, "0"), sheet.place, sheet.delimiter)
-        exact_weights(texts, name, sheet.place)  # refuses any that is no number
+        distinct = list(dict.fromkeys(texts))  # of which any that is no number is refused
+        exact_weights(distinct, name, lambda at: sheet.place(texts.index(distinct[at])))
         for at, word in enumerate(self._words):
             if (first := first_row[word]) != at and Decimal(texts[first]) != Decimal(texts[at]):
                 raise InputError(

@@ -10,8 +10,17 @@ from functools import partial
 
 from kaladont.errors import InputError
 from kaladont.spreadsheet import format_rows
-from kaladont.tables.cells import FIGURE, NUMBER, is_figure, is_wordy, number_from, read_decimals
-from kaladont.tables.cleaning import clean, join_entries, visible
+from kaladont.tables.cells import (
+    FIGURE,
+    NUMBER,
+    clean,
+    is_figure,
+    is_wordy,
+    join_entries,
+    number_from,
+    read_decimals,
+    visible,
+)
 from kaladont.tables.files import CONTROLS, File, check_count, excerpt
 from kaladont.tables.headings import are_headings, column_number, count_columns, heads, plain
 from kaladont.tables.rows import Sheet, shown, split_text, width

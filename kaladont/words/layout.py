@@ -12,7 +12,7 @@ from typing import Any
 
 from kaladont.errors import InputError
 from kaladont.tables import files
-from kaladont.tables.cleaning import clean_lines, join_entries, make_visible
+from kaladont.tables.cells import clean_lines, join_entries, make_visible
 from kaladont.tables.files import File, check_count, choose_part, count_lines, excerpt, refusal_at
 from kaladont.tables.headings import count_columns
 from kaladont.tables.hunspell import is_hunspell, read_hunspell

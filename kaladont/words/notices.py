@@ -12,7 +12,7 @@ from dataclasses import replace
 from functools import cache
 from itertools import islice
 
-from kaladont.tables.cleaning import JOINERS, clean
+from kaladont.tables.cells import JOINERS, clean
 from kaladont.tables.files import ASCII_LETTERS, characters, excerpt, refusal
 from kaladont.tables.sources import Entries
 from kaladont.wording import option

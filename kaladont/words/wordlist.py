@@ -14,7 +14,7 @@ from kaladont.files import StrPath
 from kaladont.graph.edges import Column, Edges, Origin, Steps
 from kaladont.graph.groups import Groups, named_groups
 from kaladont.graph.weights import Weights, exact_weights
-from kaladont.tables.cleaning import clean
+from kaladont.tables.cells import clean
 from kaladont.tables.files import File, open_file
 from kaladont.wording import did_you_mean
 from kaladont.words.annotations import Annotations

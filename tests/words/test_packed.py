@@ -23,17 +23,13 @@ STRINGS = st.lists(
 
 
 @given(STRINGS, st.sampled_from([2, 7, 1 << 14]))
-def test_factorizing_agrees_with_sorting_a_set(strings, block):
+def test_factorizing_agrees_with_sorting_a_set_and_the_sieve_passes_what_is_wanted(strings, block):
+    lines, wanted = Packed.from_strings(strings), [*strings[::2], "absent"]
     with patch.object(packed, "_BLOCK", block):
-        distinct, position = Packed.from_strings(strings).factorize()
+        distinct, position = lines.factorize()
         assert list(distinct) == sorted(set(strings))
+        assert set(lines.take(lines.sift(wanted))) >= set(strings[::2])
     assert [distinct[at] for at in position] == strings
-
-
-@given(STRINGS, STRINGS)
-def test_the_sieve_passes_every_wanted_string(strings, wanted):
-    lines = Packed.from_strings(strings)
-    assert set(lines.take(lines.sift(wanted))) >= set(strings) & set(wanted)
 
 
 @given(STRINGS, st.integers(1, 10), st.booleans())

@@ -51,10 +51,18 @@ def test_every_game_has_a_chain_to_check():
 
 
 @pytest.mark.parametrize(("rules", "entries"), CHAINS, ids=languages.LANGUAGES)
-def test_the_checker_alone_accepts_a_certificate_under_each_game(tmp_path, rules, entries):
+def test_the_checker_accepts_a_certificate_under_each_game(rules, entries):
     result = solve(load_words(entries, rules))
-    said = check_alone(tmp_path, entries, result, "languages.py")
+    texts = "\n".join(entries), "\n".join(result.chain), result.certificate
+    said = checker.check(*texts, languages.__file__)
     assert said.startswith(f"The chain is worth {len(entries)}, and none is better.")
+
+
+def test_the_checker_and_the_languages_need_nothing_of_the_package(tmp_path):
+    entries = ["ルビー", "ひしゃ", "やかん"]
+    result = solve(load_words(entries, Rules("shiritori", fold_marks=True, treat={"ぢ": "じ"})))
+    said = check_alone(tmp_path, entries, result, "languages.py")
+    assert said.startswith("The chain is worth 3, and none is better.")
 
 
 def test_a_certificate_holds_only_under_the_settings_it_was_made_with():

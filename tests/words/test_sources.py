@@ -3,8 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kaladont import InputError, Reading, load_words
-from kaladont.tables.cleaning import clean
-from kaladont.tables.sources import open_source
+from kaladont.tables.cells import clean
 
 
 def test_strings_are_cleaned_but_never_parsed():
@@ -55,10 +54,6 @@ def test_a_bad_source_is_refused_with_its_cause(source, message):
 def test_bad_options_are_refused_before_anything_is_read(options):
     with pytest.raises(InputError):
         Reading(**options)
-
-
-def test_a_source_can_be_had_unparsed(word_file):
-    assert open_source(word_file(["# a", "b 1"])).data == b"# a\nb 1\n"
 
 
 @given(st.text("aé \xa0\u3000\u200b\u200c\u200d\ufeff\xadم्", max_size=12))

@@ -33,6 +33,11 @@ def test_the_exclusion_file_is_read_and_spelt_as_a_list_is(encoding, read, tmp_p
     assert list(read(content, encoding="cp1250", exclude_file=str(tmp_path / "not"))) == ["konj"]
 
 
+def test_the_exclusion_file_is_never_standard_input():
+    with pytest.raises(InputError, match="cannot be standard input"):
+        load_words(WORDS, reading=Reading(exclude_file="-"))
+
+
 def test_an_ambiguous_exclusion_file_is_refused(read, word_file):
     with pytest.raises(InputError, match=r"exclusion file.*several columns"):
         read("kuća\nkonj", exclude_file=str(word_file(["kuća,house", "konj,horse"])))

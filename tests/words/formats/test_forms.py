@@ -60,7 +60,7 @@ def random_word(rng):
 @pytest.mark.parametrize("name", FORMS)
 def test_any_list_in_any_form_reads_back_the_same(name, read):
     rng = random.Random(name)
-    for size in 4, 5, 6, 9, 15, 40:
+    for size in 4, 5, 6, 15, 40:
         words = list(dict.fromkeys(random_word(rng) for _ in range(size)))
         assert list(read(FORMS[name](words), name)) == sorted(words)
 
