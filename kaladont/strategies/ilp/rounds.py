@@ -11,7 +11,7 @@ from kaladont.flow.splicing import splice_subtours
 from kaladont.flow.subtours import Pieces
 from kaladont.strategies.ilp.model import Model
 from kaladont.strategies.ilp.separation import violated_cuts
-from kaladont.strategies.ilp.solvers import Goal, Solver
+from kaladont.strategies.ilp.solvers import Solver
 from kaladont.strategies.ilp.stages import Stage
 from kaladont.strategies.local_search import good_chain
 from kaladont.strategies.local_search.landscape import is_connected
@@ -102,9 +102,7 @@ class Rounds:
         if self._settled:
             return None
         self.count += 1
-        reached = self._reached
-        enough = self._stage.objective_of(int(reached)) if math.isfinite(reached) else reached
-        answer = self._solver.solve(self._model.problem, Goal(linear, enough), self._budget)
+        answer = self._solver.solve(self._model.problem, linear, self._budget)
         x = np.array([variable.varValue or 0 for variable in self._model.x], dtype=np.float64)
         if answer.has_solution:
             self._best.offer(self._chain_from(np.rint(x).astype(np.int64), linear))

@@ -45,13 +45,6 @@ _INSTALL = {
 }
 
 
-class Goal(NamedTuple):
-    """What a round asks for. The objective of an integer solution is a whole number."""
-
-    linear: bool  # whether to drop integrality
-    enough: float  # a chain has this value, so a solver may stop once its bound has come down to it
-
-
 class Answer(NamedTuple):
     """Whether the variables now hold a solution, and a value that no solution exceeds."""
 
@@ -64,10 +57,10 @@ INFEASIBLE = Answer(False, -math.inf)
 
 
 class Solver(NamedTuple):
-    """`solve(problem, goal, budget)` maximises with no gap."""
+    """`solve(problem, linear, budget)` maximises with no gap, and if `linear`, in fractions."""
 
     name: str
-    solve: Callable[[pulp.LpProblem, Goal, Budget], Answer]
+    solve: Callable[[pulp.LpProblem, bool, Budget], Answer]
     version: str | None = None
     only_integers: bool = False
 
@@ -101,19 +94,15 @@ def find_solver(name: str) -> Solver:
     raise InputError(f"The solver {name} is not installed. {advice}, or use {default}.")
 
 
-def _highs(problem: pulp.LpProblem, goal: Goal, budget: Budget) -> Answer:
+def _highs(problem: pulp.LpProblem, linear: bool, budget: Budget) -> Answer:
     highs, statuses = _new_highs(), highspy.HighsModelStatus
-    highs.passModel(_highs_model(problem, goal.linear))
+    highs.passModel(_highs_model(problem, linear))
     highs.setOptionValue("mip_rel_gap", 0.0)
     # On these networks presolve can take a hundred times as long as the solve, deaf to Ctrl-C.
     highs.setOptionValue("presolve", "off")
     highs.setOptionValue("time_limit", budget.remaining)
-
-    def watch(event: Any) -> None:
-        met = not goal.linear and abs(event.data_out.mip_dual_bound - goal.enough) < 0.5
-        event.interrupt(met or budget.expired)
-
-    (highs.cbSimplexInterrupt if goal.linear else highs.cbMipInterrupt).subscribe(watch)
+    interrupts = highs.cbSimplexInterrupt if linear else highs.cbMipInterrupt
+    interrupts.subscribe(lambda event: event.interrupt(budget.expired))
     highs.run()
 
     status, info = highs.getModelStatus(), highs.getInfo()
@@ -126,7 +115,7 @@ def _highs(problem: pulp.LpProblem, goal: Goal, budget: Budget) -> Answer:
     if status == statuses.kOptimal:
         return Answer(has_solution, info.objective_function_value)
     stopped = status in (statuses.kTimeLimit, statuses.kInterrupt)
-    bounded = stopped and not goal.linear and math.isfinite(info.mip_dual_bound)
+    bounded = stopped and not linear and math.isfinite(info.mip_dual_bound)
     return Answer(has_solution, info.mip_dual_bound if bounded else math.inf)
 
 
@@ -158,12 +147,12 @@ def _highs_model(problem: pulp.LpProblem, linear: bool) -> Any:
     return lp
 
 
-def _cbc(path: str, problem: pulp.LpProblem, goal: Goal, budget: Budget) -> Answer:
+def _cbc(path: str, problem: pulp.LpProblem, linear: bool, budget: Budget) -> Answer:
     """PuLP would wait for CBC whatever happens, so its process is run from here."""
     with scratch_folder() as folder:
         model, solution = folder / "model.mps", folder / "solution"
         *names, _ = problem.writeMPS(str(model), rename=True)
-        action = "-initialSolve" if goal.linear else "-solve"
+        action = "-initialSolve" if linear else "-solve"
         command = [path, str(model), "-max", "-ratio", "0", action, "-solution", str(solution)]
         with child(command, stdout=DEVNULL, stderr=DEVNULL) as process:
             wait_for(process, budget)
@@ -184,7 +173,7 @@ def _cbc_version(path: str) -> str | None:
     return found[1] if (found := re.search(r"Version: (\S+)", banner)) else None
 
 
-def _cp_sat(problem: pulp.LpProblem, _goal: Goal, budget: Budget) -> Answer:
+def _cp_sat(problem: pulp.LpProblem, _linear: bool, budget: Budget) -> Answer:
     """PuLP does not know CP-SAT. The model's data are whole, so all its variables may be."""
     from ortools.sat.python import cp_model
 
@@ -238,7 +227,7 @@ def _whole(number: float | None) -> int:
     return int(number)
 
 
-def _gurobi(problem: pulp.LpProblem, goal: Goal, budget: Budget) -> Answer:
+def _gurobi(problem: pulp.LpProblem, linear: bool, budget: Budget) -> Answer:
     gurobipy = import_module("gurobipy")
 
     def watch(model: Any, _where: int) -> None:
@@ -246,7 +235,7 @@ def _gurobi(problem: pulp.LpProblem, goal: Goal, budget: Budget) -> Answer:
             model.terminate()
 
     # PuLP ignores gapRel=0, so the gap goes by Gurobi's own name.
-    solver = pulp.GUROBI(mip=not goal.linear, msg=False, manageEnv=True, MIPGap=0)
+    solver = pulp.GUROBI(mip=not linear, msg=False, manageEnv=True, MIPGap=0)
     try:
         solver.actualSolve(problem, callback=watch)
         model, codes = problem.solverModel, gurobipy.GRB
@@ -255,7 +244,7 @@ def _gurobi(problem: pulp.LpProblem, goal: Goal, budget: Budget) -> Answer:
         if model.Status == codes.OPTIMAL:
             return Answer(True, model.ObjVal)
         budget.interrupted |= model.Status == codes.INTERRUPTED and not budget.expired  # Ctrl-C
-        bound = math.inf if goal.linear else getattr(model, "ObjBound", math.inf)
+        bound = math.inf if linear else getattr(model, "ObjBound", math.inf)
         return Answer(model.SolCount > 0, bound)
     except gurobipy.GurobiError as error:
         return _failed("Gurobi", error, budget)
@@ -263,7 +252,7 @@ def _gurobi(problem: pulp.LpProblem, goal: Goal, budget: Budget) -> Answer:
         solver.close()
 
 
-def _through_pulp(name: str, problem: pulp.LpProblem, goal: Goal, budget: Budget) -> Answer:
+def _through_pulp(name: str, problem: pulp.LpProblem, linear: bool, budget: Budget) -> Answer:
     options: dict[str, Any] = {}
     if budget.remaining < _LONGEST_LIMIT:
         options["timeLimit"] = max(1, math.ceil(budget.remaining))  # some take whole seconds only
@@ -275,7 +264,7 @@ def _through_pulp(name: str, problem: pulp.LpProblem, goal: Goal, budget: Budget
     in_good_time = budget.silent(0.9 * budget.remaining)
 
     # Some adapters, as SCIP's, ignore `mip=False`, so the variables themselves are relaxed.
-    relaxed = [x for x in problem.variables() if goal.linear and x.cat == pulp.LpInteger]
+    relaxed = [x for x in problem.variables() if linear and x.cat == pulp.LpInteger]
     for x in relaxed:
         x.cat = pulp.LpContinuous
     try:

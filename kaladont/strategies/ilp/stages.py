@@ -48,14 +48,11 @@ class Stage:
         """Return the rounded weight for which a value of the objective stands."""
         return self._base + self.unit * objective
 
-    def objective_of(self, rounded_weight: int) -> int:
-        return (rounded_weight - self._base) // self.unit
-
     def next(self, value: int, ceiling: int) -> "Stage":
         """Go on with the chains that may weigh `value` or more, and at most `ceiling` rounded."""
         problem = self._model.problem
         least = -((self._base + self.rounding - value) // self.unit)  # rounded up
-        width = self.objective_of(ceiling) - least
+        width = (ceiling - self._base) // self.unit - least
         step, place = 0, 0
         if width > 0:
             step = self.unit

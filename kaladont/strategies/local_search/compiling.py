@@ -15,13 +15,13 @@ from numba import types
 from numba.extending import register_jitable
 
 from kaladont.arrays import Floats, Ints
-from kaladont.strategies.local_search.inner import cycles, depth_first, kicks, methods, state
+from kaladont.strategies.local_search.inner import cycles, depth_first, methods, state
 from kaladont.strategies.local_search.inner.depth_first import explore
 from kaladont.strategies.local_search.inner.methods import run
 
 Compiled = dict[Callable[..., None], Callable[..., None]]  # for each loop, its compiled form
 
-_MODULES = cycles, depth_first, kicks, methods, state
+_MODULES = cycles, depth_first, methods, state
 # Arrays become bare pointers: numba's arrays would have their references counted at every call.
 _TYPES = {
     int: types.int64,
