@@ -6,7 +6,7 @@ from kaladont.cli.options import add_figure, add_json, add_output, add_question,
 from kaladont.cli.output import print_json, ticking
 from kaladont.cli.source_options import add_source, words_from
 from kaladont.cli.walk_files import check_walk_files, walk_files
-from kaladont.covering import Cover, cover
+from kaladont.covering import cover
 from kaladont.errors import InputError
 from kaladont.files import write_files
 
@@ -19,10 +19,10 @@ def configure(parser: ArgumentParser) -> None:
     add_output(parser, "--route", "write the steps: as .gpx, .geojson, or else CSV")
     add_figure(parser, "the repeated edges")
     add("--required", metavar="COLUMN", help="marks the edges that must be taken")
-    add_time_limit(parser, "then give the best route so far")
+    add_time_limit(parser, "stop after this long, with the best route so far")
     add_json(parser)
     add("--open", action="store_true", help="end anywhere, and not where the route began")
-    add("--reset", metavar="COST", help="allow jumps to the start, and list the test cases")
+    add("--reset", metavar="COST", help="allow jumps back to the start, at this cost each")
     add("--chains", action="store_true", help="repeat nothing, and make the fewest chains")
     add_question(parser, *_QUESTION)
     add_source(parser)
@@ -43,11 +43,7 @@ def run(args: Namespace) -> int:
     else:
         print(found)
         if args.reset is not None and args.route is None:
-            _print_cases(found)
+            for number, case in enumerate(found.cases, 1):
+                steps = (label if label.isprintable() else repr(label) for label in case)
+                print(f"\ncase {number}", *steps, sep="\n  ")
     return 0 if found.length else 1
-
-
-def _print_cases(found: Cover) -> None:
-    for number, case in enumerate(found.cases, 1):
-        print(f"\ncase {number}")
-        print("\n".join(f"  {label if label.isprintable() else repr(label)}" for label in case))

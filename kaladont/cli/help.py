@@ -7,7 +7,6 @@ command's examples uses it.
 import argparse
 import re
 import textwrap
-from collections.abc import Iterable
 from typing import Any, NoReturn
 
 from kaladont.errors import InputError
@@ -30,7 +29,7 @@ GROUPS = {
     "run experiments": {
         "reproduce": "recompute the published Croatian figures",
         "compare": "run every strategy on one word list or graph",
-        "experiment": "run a study, or report on its log",
+        "experiment": "run a study, report on its log, or verify its chains",
         "generate": "write a hard graph of a known family",
     },
     "play": {
@@ -115,20 +114,26 @@ class Parser(argparse.ArgumentParser):
     def format_help(self, everything: bool = False) -> str:
         examples = [line for line in _EXAMPLES if f"{line} ".startswith(f"{self.prog} ")]
         common = _COMMON.union(*map(str.split, examples))
-        ungrouped = self._optionals._group_actions
-        arguments, options = self._positionals._group_actions, self._options(self._actions)
-        shown = [one for one in options if one in ungrouped or one.option_strings[0] in common]
+        refused = _REFUSED.get(self.prog.removeprefix("kaladont "), set())
+        arguments = self._positionals._group_actions
+        sections = {"arguments": arguments}
+        if arguments and isinstance(arguments[0], argparse._SubParsersAction):
+            sections = {"actions": arguments[0]._get_subactions()}
+        options, more = [], 0
+        for group in self._action_groups[1:]:  # the first holds the arguments
+            for option in group._group_actions:
+                if option.help == argparse.SUPPRESS or option.option_strings[0] in refused:
+                    continue
+                if everything or group is self._optionals or option.option_strings[0] in common:
+                    title = str(group.title) if everything else "options"
+                    sections.setdefault(title, []).append(option)
+                    options.append(option)
+                else:
+                    more += 1
 
         page = _Formatter(prog=f"{self.prog} [options]" if options else self.prog)
         page.add_usage(None, [option for option in options if option.required] + arguments, [])
         page.add_text(self.description)
-        sections = {"arguments": arguments, "options": [] if everything else shown}
-        if arguments and isinstance(arguments[0], argparse._SubParsersAction):
-            sections = {"actions": arguments[0]._get_subactions()}
-        if everything:
-            for group in self._action_groups:
-                listed = self._options(group._group_actions)
-                sections.setdefault(str(group.title), []).extend(listed)
         for title, actions in sections.items():
             page.start_section(title)
             page.add_arguments(actions)
@@ -138,18 +143,9 @@ class Parser(argparse.ArgumentParser):
         if self.epilog:
             text += f"\n{self.epilog}\n"
         text += "\nexamples:\n" + "".join(f"  {line}\n" for line in examples)
-        if not everything and (more := len(options) - len(shown)):
+        if more:
             text += f"\n`{self.prog} --help-all` lists {counted(more, 'more option')}.\n"
         return text
-
-    def _options(self, actions: Iterable[argparse.Action]) -> list[argparse.Action]:
-        """Pick out the options that the full help lists."""
-        refused = _REFUSED.get(self.prog.removeprefix("kaladont "), set())
-        return [
-            action
-            for action in actions
-            if set(action.option_strings) - refused and action.help != argparse.SUPPRESS
-        ]
 
 
 class _Formatter(argparse.HelpFormatter):

@@ -29,6 +29,7 @@ from kaladont.ladder.neighbours import load_links
 from kaladont.ladder.solving import LadderResult, Route, find_ladder
 from kaladont.ladder.stats import Diameter, graph_stats
 from kaladont.wording import counted
+from kaladont.words.reading import WORD_FORMATS
 
 _LIMIT = 100  # ladders that --all lists
 _INSTRUCTIONS = "Type the next word, or /hint, /undo or /quit (to give up)."
@@ -91,7 +92,7 @@ def configure(parser: ArgumentParser) -> None:
         if action is not index:
             add_option(group, "--add-remove", "a step may also add or remove a letter")
             add_option(group, "--links FILE", "step along these pairs or groups, one a line")
-        add_reading(action)
+        add_reading(action, WORD_FORMATS)
 
 
 def _add_ends(parser: ArgumentParser, default: str) -> None:

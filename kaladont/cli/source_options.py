@@ -1,6 +1,7 @@
 """The options that say which words or edges to read, how, and under which rules."""
 
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from collections.abc import Sequence
 from dataclasses import fields
 from functools import partial
 
@@ -50,11 +51,11 @@ def add_sources(parser: ArgumentParser, second: str | None = None) -> None:
     add_question(parser)
 
 
-def add_reading(parser: ArgumentParser) -> None:
+def add_reading(parser: ArgumentParser, formats: Sequence[str] = FORMATS) -> None:
     """Add an option for each field of `Reading`, and --show-dropped."""
     add = partial(add_option, parser.add_argument_group("reading, where the file does not say"))
     add("--encoding NAME", "the file's encoding, if it is not Unicode")
-    add("--format NAME", f"one of {', '.join(FORMATS)}")
+    add("--format NAME", f"one of {', '.join(formats)}")
     add("--separator TEXT", f"what parts words: {', '.join(SEPARATORS)} or any text")
     add("--column NAME", "the column of words: a heading, a number from 1, or all")
     add("--header", "whether the first row is a header", action=BooleanOptionalAction)

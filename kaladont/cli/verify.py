@@ -15,7 +15,7 @@ from kaladont.wording import counted, exact
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("--chain", metavar="FILE", help="its words, edges or nodes, in order")
+    parser.add_argument("--chain", metavar="FILE", help="the chain's words, edges or nodes")
     parser.add_argument("--certificate", metavar="FILE", help="a certificate from solve")
     add_json(parser)
     add_source(parser)
