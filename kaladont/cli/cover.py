@@ -3,9 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from kaladont.cli.options import add_figure, add_json, add_output, add_question, add_time_limit
-from kaladont.cli.output import print_json, ticking
+from kaladont.cli.output import check_walk_files, print_json, ticking, walk_files
 from kaladont.cli.source_options import add_source, words_from
-from kaladont.cli.walk_files import check_walk_files, walk_files
 from kaladont.covering import cover
 from kaladont.errors import InputError
 from kaladont.files import write_files
@@ -36,7 +35,7 @@ def run(args: Namespace) -> int:
     asked = {name: getattr(args, name) for name in _QUESTION + _OWN}
     with ticking() as progress:
         found = cover(edges, progress=progress, **asked)
-    write_files(walk_files(found, args.route, args.figure))
+    write_files(walk_files(found, found.route_text, args.route, args.figure))
 
     if args.json:
         print_json(found.to_dict())

@@ -1,4 +1,4 @@
-"""Printing. Answers go to standard output; notices and progress go to standard error.
+"""Output. Answers go to standard output or to files; notices and progress to standard error.
 
 rich is imported only by the functions that draw with it. Users' text is never read as markup.
 """
@@ -15,17 +15,21 @@ from time import monotonic
 from typing import TYPE_CHECKING, Any, Literal
 
 from kaladont.errors import InputError
-from kaladont.files import check_writable, write_file
+from kaladont.files import StrPath, check_writable, write_file
 
 if TYPE_CHECKING:
     from rich.console import Console
     from rich.progress import Progress, ProgressColumn
 
+    from kaladont.covering import Cover
+    from kaladont.graph.edges import Edges
     from kaladont.graph.weights import Amount
+    from kaladont.result import Result
 
 _GAP = 2  # spaces between two columns
 _SILENCE = 5  # seconds without news, after which a line of progress comes all the same
 _WORKING = "working"
+_MAPS = {".gpx": "GPX", ".geojson": "GeoJSON"}
 
 
 def print_json(answer: Mapping[str, Any]) -> None:
@@ -167,6 +171,45 @@ def check_outputs(args: Namespace, *others: str) -> None:
         if target in taken and (target.is_file() or not target.exists()):
             raise InputError(f"Writing {path} would replace {taken[target]}. Name another file.")
         taken[target] = "another output"
+
+
+def check_walk_files(edges: "Edges", steps: str | None, figure: str | None) -> None:
+    """Refuse, before the search, a map or a figure that cannot be made of this graph."""
+    if kind := _map_kind(steps):
+        from kaladont.maps import on_map  # only graphs need it
+
+        on_map(edges, kind)
+    if figure is not None:
+        from kaladont.maps.figure import layout_for
+
+        layout_for(edges)
+
+
+def walk_files(
+    found: "Result | Cover", plain_text: Callable[[], str], steps: str | None, figure: str | None
+) -> dict[StrPath, str | bytes]:
+    """Return the content of the files that show a chain or a route, if there is one."""
+    files: dict[StrPath, str | bytes] = {}
+    if found.length and steps is not None:
+        if _map_kind(steps) == "GPX":
+            files[steps] = found.to_gpx()
+        elif _map_kind(steps) == "GeoJSON":
+            files[steps] = found.to_geojson()
+        else:
+            files[steps] = plain_text()
+    if found.length and figure is not None:
+        from matplotlib.figure import Figure
+
+        from kaladont.figures import figure_format, render_figure
+
+        drawn = found.plot().figure
+        assert isinstance(drawn, Figure)
+        files[figure] = render_figure(drawn, figure_format(figure))
+    return files
+
+
+def _map_kind(path: str | None) -> str | None:
+    return _MAPS.get(Path(path or "").suffix.lower())
 
 
 def _console(*, stderr: bool = False) -> "Console":

@@ -15,9 +15,8 @@ from kaladont.cli.options import (
     question_from,
     strategy_options_from,
 )
-from kaladont.cli.output import print_json, ticking
+from kaladont.cli.output import check_walk_files, print_json, ticking, walk_files
 from kaladont.cli.source_options import add_source, words_from
-from kaladont.cli.walk_files import check_walk_files, walk_files
 from kaladont.errors import InputError
 from kaladont.files import write_files
 from kaladont.solving import solve
@@ -57,7 +56,7 @@ def run(args: Namespace) -> int:
     if reading > _SLOW_READING:
         result = replace(result, phases={"reading": reading, **result.phases})
 
-    files = walk_files(result, args.chain, args.figure)
+    files = walk_files(result, result.chain_text, args.chain, args.figure)
     if args.certificate is not None:
         if result.certificate is None:
             basis = "proves no bound" if result.bound is None else "takes a solver's word for it"

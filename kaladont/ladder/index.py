@@ -29,7 +29,14 @@ from kaladont.ladder.neighbours import MAX_EDGES, by_length, letter_edges, with_
 from kaladont.tables.datasets import cache_folder, datasets
 from kaladont.tables.english import CORRECTIONS, lexicon
 from kaladont.tables.files import File, unpacked
-from kaladont.tables.sources import Entries, Source, from_strings, open_file_source, open_source
+from kaladont.tables.sources import (
+    Entries,
+    Source,
+    from_strings,
+    open_exclusions,
+    open_file_source,
+    open_source,
+)
 from kaladont.wording import option
 from kaladont.words.layout import entries_of
 from kaladont.words.loading import word_list
@@ -134,7 +141,7 @@ def load_index(
     entries = entries_of(read(), Request.of(reading, RULES))
     if entries.counts is not None:
         raise InputError(f"{name} is a count table, and has no words. Give a word list.")
-    words = word_list(entries, RULES, reading)
+    words = word_list(entries, RULES, reading, open_exclusions(reading.exclude_file))
     if on_read:
         on_read(words)
     index = Index(_stored_form(sorted(words), language), name)

@@ -26,7 +26,7 @@ from kaladont.ladder.graph import (
 from kaladont.tables.files import File, unpacked
 from kaladont.tables.sources import open_file_source
 from kaladont.wording import option
-from kaladont.words.keying import letters_are_characters
+from kaladont.words.loading import letters_are_characters
 from kaladont.words.reading import Reading
 
 # A bucket of n words makes n (n - 1) / 2 edges, and all one-letter words share a bucket.

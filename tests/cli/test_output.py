@@ -28,10 +28,8 @@ def kaladont(*argv, stdout=subprocess.PIPE, **env):
 
 
 def test_csv_is_utf8_whatever_the_terminal_takes(word_file):
-    run = kaladont(
-        "stats", word_file(["čaša"]), "--table", "dead-endings", PYTHONIOENCODING="ascii"
-    )
-    assert run.stdout.decode() == "key,words\nša,1\n"
+    run = kaladont("words", word_file(["čaša"]), "--counts", PYTHONIOENCODING="ascii")
+    assert run.stdout.decode() == "prefix,suffix,count\nča,ša,1\n"
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")

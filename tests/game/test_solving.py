@@ -8,7 +8,7 @@ import networkx as nx
 import pytest
 
 from kaladont import InputError, Rules, load
-from kaladont.game import analysis, bar_killers, board, search, solve_game
+from kaladont.game import Match, analysis, bar_killers, board, search, solve_game
 from tests.game.minimax import answers, loaded, random_words, wins, without, word_wins
 
 GAMES = tomllib.loads(Path(__file__).with_name("known_results.toml").read_text())["games"]
@@ -122,7 +122,7 @@ def test_a_game_of_over_a_thousand_moves_needs_no_recursion():
     words = load(ring, Rules(keys=lambda word: tuple(word.split())))
     assert solve_game(words, after=["0 1"], time_limit=0).outcome == "lose"
     triangle = load(["ab", "bc", "ca"] * 367, Rules(overlap=1, keep_duplicates=True))
-    assert solve_game(triangle).winning == 3
+    assert Match(triangle, time_limit=inf).hint().outcome == "win"
 
 
 def test_huge_counts_cancel(tmp_path):

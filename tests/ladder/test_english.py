@@ -45,4 +45,5 @@ def test_the_source_english_has_real_words_only():
     assert {"apple", "robin", "colour", "baked"} <= words
     assert words.isdisjoint(["john", "texas", "govt", "etc", "viii", "dont", "shit", "bitches"])
     assert list(load("english", reading=Reading(commonest=3))) == ["and", "the", "to"]
-    assert find_ladder(load_index("english").graph(4), "cold", "warm").steps == 4
+    index = load_index("english", Reading(pattern="...."))
+    assert find_ladder(index.graph(4), "cold", "warm").steps == 4

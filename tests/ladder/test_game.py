@@ -1,3 +1,5 @@
+from itertools import product
+
 import pytest
 
 from kaladont import InputError
@@ -7,14 +9,14 @@ from kaladont.ladder.graph import Grade
 
 
 @pytest.mark.parametrize("length", [3, 4, 5, 6])
-@pytest.mark.parametrize("difficulty", [*DIFFICULTIES, 8])
-def test_a_puzzle_is_solvable_at_par_with_common_words(length, difficulty):
+def test_a_puzzle_is_solvable_at_par_with_common_words(length):
     graph = load_index().graph(length)
-    for seed in range(3):
+    common = graph.only(Grade.COMMON)
+    for difficulty, seed in product([*DIFFICULTIES, 8], range(3)):
         puzzle = make_puzzle(graph, difficulty, seed)
         assert puzzle.par in DIFFICULTIES.get(difficulty, [difficulty])
         assert find_ladder(graph, puzzle.start, puzzle.end).steps == puzzle.par
-        verdict = check_ladder(graph.only(Grade.COMMON), puzzle.solution)
+        verdict = check_ladder(common, puzzle.solution)
         assert (verdict.valid, verdict.steps) == (True, puzzle.par)
 
 
