@@ -186,8 +186,7 @@ class _Bounds:
             self._diagonal = np.where(_is_on_cycle(graph), FAR, 0)  # a chain is never empty
         else:
             self._from, self._to = arrival, split.exit_of[departure]
-            self._has_row = _possible(graph, 1, graph.in_degree)
-            self._has_column = _possible(graph, 0, graph.out_degree)
+            self._has_column, self._has_row = _possible(graph)
             self._words = words[self._from] + 1
             self._floor = int(longest.bound or network.weight @ flow)  # a chain may skip the word
             self._diagonal = np.full(len(graph.keys), self._floor + 1)  # a loop adds only itself
@@ -216,21 +215,24 @@ def _circular(network: Network, *, open_ends: bool) -> Network:
 
 def _is_on_cycle(graph: Graph) -> Mask:
     strong = components(graph).strong_component.to_numpy()
-    return np.logical_or(np.bincount(strong)[strong] > 1, word_counts(graph).diagonal())
+    return np.asarray((np.bincount(strong)[strong] > 1) | (word_counts(graph).diagonal() > 0))
+
+
+def _possible(graph: Graph) -> tuple[Mask, Mask]:
+    """Mark the possible prefixes and suffixes of a word: none begins with ん in shiritori."""
+    begins, ends = graph.out_degree > 0, graph.in_degree > 0
+    words = spelled_words(graph)
+    if words is None or not words.language.overlap:  # no rule to ask, or only a user's own
+        return np.ones_like(begins), np.ones_like(ends)
+    for node, key in enumerate(graph.keys):
+        prefix, suffix = words.language.keys(key) or (None, None)
+        begins[node] |= prefix == key
+        ends[node] |= suffix == key
+    return begins, ends
 
 
 def _highest(bounds: Ints) -> Ints:
     return np.sort(np.argsort(-bounds, kind="stable")[:_SOME])
-
-
-def _possible(graph: Graph, side: int, degree: Ints) -> Mask:
-    """Mark the keys that a word could have on one side: none begins with ん in shiritori."""
-    words = spelled_words(graph)
-    if words is None or not words.language.overlap:
-        return np.ones(len(degree), dtype=bool)  # there is no rule to ask, or only a user's own
-    cuts = map(words.language.keys, graph.keys)
-    fits = [cut is not None and cut[side] == key for key, cut in zip(graph.keys, cuts, strict=True)]
-    return np.logical_or(fits, degree)
 
 
 # From bounds to solved rows.

@@ -14,8 +14,7 @@ from kaladont.arrays import Ints, Mask
 from kaladont.budget import Budget
 from kaladont.explanation.null_models import NULL_MODELS
 from kaladont.graph.edges import Steps
-from kaladont.graph.multigraph import Graph
-from kaladont.graph.steps import choose_edges
+from kaladont.graph.multigraph import Graph, choose_edges
 from kaladont.graph.weights import MAX_TOTAL, Amount, Weights, as_json
 from kaladont.result import Result
 from kaladont.solving import solve
@@ -136,8 +135,8 @@ def _balanced(balance: Result) -> tuple[Mask, Ints]:
     pair = next(pair for pair in balance.details["pairs"] if pair["feasible"])
     balanced = balancer.priced()(graph.node(pair["start"]), graph.node(pair["end"]))
     assert balanced
-    kept, plain = graph.count * inside[graph.prefix], balancer.chains.plain
-    kept[plain] = balanced.flow[: len(plain)]  # the other arcs are loops, which always stay
+    kept, arcs = graph.count * inside[graph.prefix], balancer.chains.plain
+    kept[arcs] = balanced.flow[: len(arcs)]  # the other arcs are loops, which always stay
     return inside, kept
 
 
@@ -165,7 +164,8 @@ def _most_like(balance: Result, best: Result, budget: Budget) -> Result:
     arcs = zip(graph.prefix.tolist(), graph.suffix.tolist(), graph.weight.tolist(), strict=True)
     number = {arc: at for at, arc in enumerate(arcs)}
     trail = np.array([number[a, b, weight // scale] for a, b, weight in found.chain])
-    return replace(best, trail=trail, steps=Steps(choose_edges(graph, trail), trail < 0))
+    forward = np.zeros(len(trail), dtype=bool)
+    return replace(best, trail=trail, steps=Steps(choose_edges(graph, trail), forward))
 
 
 def _times(result: Result) -> Ints:

@@ -83,7 +83,7 @@ def draw(
     options: dict[str, Any] = {"top": top, "headline": headline}
     if kind in ("endpoints", "optima"):
         options["time_limit"] = time_limit
-    subject = loaded(words)
+    subject = loaded(words) if kind == "graph" else words
     if kind == "usage" or (kind == "graph" and len(as_graph(subject).edges) <= SMALL):
         subject = as_result(subject, Budget(time_limit))
     if other is not None:

@@ -108,7 +108,9 @@ def _plot_whole(panel: Panel, result: Result, table: pd.DataFrame) -> None:
             texts.insert(0, "\n".join(words + unplayed.get((a, b), [])))
         places = [(ring.along(a, b, t), (0, 0)) for t in (0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8)]
         style = {"zorder": 4, "size": panel.font, "color": INK if numbers else GREY}
-        any(panel.write_if_free(text, places, taken, **style) for text in texts if text)
+        for text in filter(None, texts):  # the words if there is room, or else only their numbers
+            if panel.write_if_free(text, places, taken, **style):
+                break
 
 
 class _Ring:
