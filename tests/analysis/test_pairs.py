@@ -1,5 +1,6 @@
 """The bounds on starts, ends and missing words, against brute force."""
 
+from functools import cache
 from itertools import product
 
 import pytest
@@ -16,6 +17,7 @@ def follows(a, b):
     return a[-1] == b[0] or a[-1] + b[0] in ("례예", "라나")
 
 
+@cache
 def instance(seed):
     words = random_words(seed, most=8, duplicates=True)
     if seed % 2:

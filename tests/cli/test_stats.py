@@ -6,6 +6,7 @@ import networkx as nx
 import pytest
 
 from kaladont.analysis import report
+from kaladont.tables import datasets
 
 WORDS = ["kava", "kakva", "vaza", "zaka", "kalodont", "=1+ka", "[red]x", "kg"]
 
@@ -33,9 +34,8 @@ def rows(text):
     return list(csv.DictReader(io.StringIO(text)))
 
 
-@pytest.mark.parametrize("source", ["croatian-counts", "croatian"])
-def test_the_croatian_facts(source, cli, dataset):
-    dataset(source)
+def test_the_croatian_facts(cli):
+    source = "croatian" if datasets.find("croatian") else "croatian-counts"
     facts = cli("stats", source, "--json", "--top", 3).json
     assert {name: facts[name] for name in CROATIAN} == CROATIAN
     outside = OUTSIDE if source == "croatian" else [f"{w[:2]},{w[-2:]}" for w in OUTSIDE]
@@ -43,6 +43,13 @@ def test_the_croatian_facts(source, cli, dataset):
     assert facts["top_dead_endings"]["nt"] == 298
     assert sum(facts["fates"].values()) == 159836
     assert facts["missing_words"][0]["length"] == facts["other_missing_words_at_most"] > 26552
+
+
+def test_the_count_table_has_the_figures_of_the_dictionary(cli):
+    table = rows(cli("stats", "croatian-counts", "--table", "summary").out)
+    figures = {row["figure"]: int(row["value"]) for row in table}
+    assert figures.pop("strong_components") == 191
+    assert figures == {name: CROATIAN[name] for name in figures}
 
 
 def test_the_best_croatian_start_is_only_the_120th_largest_source(cli):

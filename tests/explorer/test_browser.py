@@ -28,7 +28,10 @@ expect.set_options(timeout=PATIENCE)
 
 @pytest.fixture(scope="module")
 def opened(tmp_path_factory):
-    """Open HTML from a file, offline. It must make no request and raise no error while open."""
+    """Open HTML from a file, offline. It must make no request and raise no error while open.
+
+    A new tab is slow to start, so one that is finished with is used again.
+    """
     program = next(filter(None, map(shutil.which, BROWSERS)), None)
     if program is None:
         stop = pytest.fail if os.environ.get("KALADONT_REQUIRE_BROWSER") else pytest.skip
@@ -39,22 +42,30 @@ def opened(tmp_path_factory):
             playwright.chromium.launch(executable_path=program, args=QUIET)
         )
 
+        context = stack.enter_context(browser.new_context(offline=True, has_touch=True))
+        context.set_default_timeout(PATIENCE)
+        spare = []
+
+        def new_tab():
+            page, faults, requests = context.new_page(), [], []
+            page.on("pageerror", lambda error: faults.append(error))
+            page.on("console", lambda line: line.type == "error" and faults.append(line.text))
+            page.on("request", lambda request: requests.append(request.url))
+            return page, faults, requests
+
         @contextmanager
         def open_page(html, width=1280, height=800):
             path = tmp_path_factory.mktemp("page") / "page.html"
             path.write_text(html, encoding="utf-8")
-            viewport = {"width": width, "height": height}
-            with browser.new_page(viewport=viewport, offline=True, has_touch=True) as page:
-                page.set_default_timeout(PATIENCE)
-                faults, requests = [], []
-                page.on("pageerror", lambda error: faults.append(error))
-                page.on("console", lambda line: line.type == "error" and faults.append(line.text))
-                page.on("request", lambda request: requests.append(request.url))
-                page.goto(path.as_uri())
-                expect(page.locator("#status")).to_have_count(0)
-                yield page
-                assert faults == []
-                assert [url for url in requests if not url.startswith("data:")] == [path.as_uri()]
+            page, faults, requests = spare.pop() if spare else new_tab()
+            page.set_viewport_size({"width": width, "height": height})
+            page.goto(path.as_uri())
+            expect(page.locator("#status")).to_have_count(0)
+            yield page
+            assert faults == []
+            assert [url for url in requests if not url.startswith("data:")] == [path.as_uri()]
+            requests.clear()
+            spare.append((page, faults, requests))
 
         yield open_page
 

@@ -6,6 +6,7 @@ import pytest
 from kaladont import InputError, Question, Rules, load, optima, solve
 from kaladont.optimal_chains import membership
 from kaladont.plots.optima import draw_optima
+from tests.optimal_chains.croatian import count_table_verdicts
 
 TOY = ["kava", "kakva", "vaza", "lomi"]
 
@@ -121,5 +122,5 @@ def test_the_figure_shows_each_verdicts_share():
 
 
 def test_a_count_table_is_decided_throughout():
-    tally = membership(solve("croatian-counts")).tally()
+    tally = count_table_verdicts().tally()
     assert tally == {"always": 5_823, "sometimes": 3_588, "never": 11_088, "undecided": 0}

@@ -13,6 +13,7 @@ from matplotlib.text import Text
 from kaladont import InputError, Outcome, Rules, build_graph, load_words, solve
 from kaladont.figures import SINK_COLOUR, SOURCE_COLOUR, figure_style
 from kaladont.plots import draw, plot_endpoints, plot_graph, plot_imbalance, plot_usage
+from tests.optimal_chains.croatian import count_table_verdicts
 
 KINDS = ["imbalance", "degrees", "heatmap", "usage", "endpoints", "optima", "graph"]
 WORDS = ["kava", "kakva", "kasa", "vaza", "jabuka", "kg"]
@@ -47,14 +48,14 @@ def assert_no_labels_overlap_or_leave_the_page(figure):
     assert all(figure.bbox.contains(*xy) for _, box in boxes for xy in box.corners())
 
 
-@pytest.fixture(scope="module")
-def solved():
-    return solve("croatian-counts")
+def draw_croatian(kind, *other, **options):
+    verdicts = count_table_verdicts()
+    return draw(kind, verdicts if kind == "optima" else verdicts.result, *other, **options)
 
 
 @pytest.fixture(scope="module")
-def croatian(solved):
-    return {kind: draw(kind, solved).axes[0] for kind in KINDS}
+def croatian():
+    return {kind: draw_croatian(kind).axes[0] for kind in KINDS}
 
 
 def test_the_bars_are_the_largest_sources_and_sinks_in_their_colours(croatian):
@@ -158,8 +159,8 @@ def test_an_unknown_kind_or_too_many_keys_is_refused(kind, top):
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("kind", [*KINDS, "difference"])
-def test_a_figure_survives_a_papers_column(kind, solved):
-    figure = draw(kind, solved, WORDS if kind == "difference" else None, size=(3.4, 2.8))
+def test_a_figure_survives_a_papers_column(kind):
+    figure = draw_croatian(kind, WORDS if kind == "difference" else None, size=(3.4, 2.8))
     assert_no_labels_overlap_or_leave_the_page(figure)
     box = figure.axes[0].get_position()
     assert min(box.width, box.height) > 0.45
