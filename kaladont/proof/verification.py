@@ -212,5 +212,5 @@ def format_certificate(graph: Graph, bound: int | None, steps: Sequence[str]) ->
     """
     claim = subject(graph) | {"bound": bound}
     lines = [f"{name} {json.dumps(value, sort_keys=True)}" for name, value in claim.items()]
-    version = 3 if checker.needs_version_3(claim["question"], steps) else 2
+    version = 3 if checker.needs_version_3(question_of(graph), steps) else 2
     return "\n".join([f"kaladont-certificate {version}", *lines, *steps, ""])
