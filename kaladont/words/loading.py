@@ -21,7 +21,7 @@ from kaladont.tables.cells import is_all_letters, is_blank
 from kaladont.tables.files import File
 from kaladont.tables.headings import heads
 from kaladont.tables.rows import Sheet
-from kaladont.tables.sources import Entries, open_exclusions
+from kaladont.tables.sources import Entries
 from kaladont.wording import option
 from kaladont.words.annotations import Annotations
 from kaladont.words.columns import amounts
@@ -37,10 +37,9 @@ _ASCII = bytes(range(128))
 
 
 def word_list(
-    entries: Entries, rules: Rules, reading: Reading, exclusions: File | Entries | None = None
+    entries: Entries, rules: Rules, reading: Reading, exclusions: File | Entries | None
 ) -> WordList:
     """Return the playable words among some entries. `exclusions` is the exclusion file, opened."""
-    exclusions = exclusions or open_exclusions(reading.exclude_file)
     request = Request.of(reading, rules)
     if request.beside and not entries.sheet and (entries.lines.strip() or entries.counts):
         lack = "is a count table" if entries.counts else "has no columns beside its words"
