@@ -1,2 +1,0 @@
-# FORWARD
-from kaladont.words.loading import letters_are_characters as letters_are_characters
