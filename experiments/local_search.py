@@ -14,7 +14,8 @@ from kaladont.arrays import Ints
 from kaladont.flow.chains import ChainNetwork
 from kaladont.flow.core import Core
 from kaladont.flow.network import Network
-from kaladont.strategies.local_search import annealing, good_chain, prepare, search
+from kaladont.strategies import local_search as search
+from kaladont.strategies.local_search import annealing, good_chain, prepare
 from kaladont.strategies.local_search.inner.methods import ANNEAL, KICK
 from kaladont.strategies.local_search.landscape import Landscape
 

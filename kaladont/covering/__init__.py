@@ -85,13 +85,9 @@ def cover(
         edges, two_way = street_graph(edges, undirected, one_way, largest_component)
         start = chosen_start(edges, start, start_near)
     else:
-        streets = {"one_way": one_way, "largest_component": bool(largest_component)}
-        _refuse(
-            f"{edges.origin.name} is a word list",
-            start_near=start_near,
-            required=required,
-            **streets,
-        )
+        is_words = f"{edges.origin.name} is a word list"
+        _refuse(is_words, start_near=start_near, required=required, one_way=one_way)
+        _refuse(is_words, largest_component=bool(largest_component))
         two_way = np.full(len(edges.copies), bool(undirected))
     cost, reset_cost, decimals = _costs(edges, reset)
     needed = _needed(edges, required)
@@ -113,10 +109,10 @@ def cover(
         _refuse(f"The route ends at {end!r}", open=bool(open))
     if open or end is not None:
         network = replace(network, start=home, end=_node(edges, end))
+    elif home is None:
+        network = closed_anywhere(network)
     else:
-        network = (
-            closed_anywhere(network) if home is None else replace(network, start=home, end=home)
-        )
+        network = replace(network, start=home, end=home)
     whole = network
     if reset is not None:
         if two_way.any():
@@ -136,9 +132,8 @@ def cover(
 
     with budget.stop_on_ctrl_c():
         route = cheapest_route(rest, budget)
-    walk = as_walk(
-        whole, np.r_[opening, route.trail], route.start if home is None else home, len(cost)
-    )
+    begins_at = route.start if home is None else home
+    walk = as_walk(whole, np.r_[opening, route.trail], begins_at, len(cost))
     if network.end is None:  # it need not end with a reset
         walk = walk._replace(jumps=walk.parts - 1)
     check_route(network, walk, may_reset=reset is not None)
@@ -218,8 +213,9 @@ def _opening(edges: Edges, two_way: Mask, first: Any, start: Any) -> tuple[Ints,
 
 def _after(network: Network, first: Ints) -> Network:
     """Return what is left of a route's task once it has taken its first edge, if that is given."""
-    for edge in first.tolist():
-        needed = (network.needed - (np.arange(len(network.needed)) == edge)).clip(0)
-        tail, head = int(network.tail[edge]), int(network.head[edge])
-        network = replace(network, needed=needed, start=head if network.start == tail else tail)
-    return network
+    if not len(first):
+        return network
+    needed = network.needed.copy()
+    needed[first] = np.maximum(needed[first] - 1, 0)
+    tail, head = int(network.tail[first[0]]), int(network.head[first[0]])
+    return replace(network, needed=needed, start=head if network.start == tail else tail)

@@ -12,14 +12,13 @@ import numpy as np
 
 from kaladont.arrays import Ints, Mask, ranges, sum_by
 from kaladont.budget import Budget
-from kaladont.covering.network import Network
+from kaladont.covering.network import Network, exact_dot
 from kaladont.covering.repeats import CHECKED, Plan
 from kaladont.graph.euler import euler_trail
-from kaladont.graph.multigraph import Graph, build_graph
+from kaladont.graph.multigraph import Graph, Walk, build_graph
 from kaladont.graph.question import Question
-from kaladont.graph.steps import Walk
 from kaladont.graph.weights import MAX_TOTAL, Weights
-from kaladont.inputs.edge_list import edge_list
+from kaladont.inputs.edge_list import EdgeList
 from kaladont.inputs.table import text_table
 from kaladont.proof.verification import check_bound
 from kaladont.strategies.exact import Exact
@@ -43,7 +42,7 @@ def solve_as_trail(network: Network, plan: Plan, budget: Budget) -> Plan:
     if budget.expired:
         return plan
     passes = _passes(network, plan.times)
-    if sum(map(int.__mul__, abs(passes.weight).tolist(), passes.copies.tolist())) > MAX_TOTAL:
+    if exact_dot(abs(passes.weight), passes.copies) > MAX_TOTAL:
         return plan
     graph, passes = _graph(network, passes)
     known = sum_by(graph.arc_of_edge, passes.taken, len(graph.count))
@@ -118,7 +117,7 @@ def _graph(network: Network, passes: _Passes) -> tuple[Graph, _Passes]:
     numbers = passes.tail.tolist(), passes.head.tolist(), range(len(groups))
     rows = list(zip(*(map(str, column) for column in numbers), groups, strict=True))
     table = text_table("the route's passes", "", rows, ["pass", "street"])
-    edges = edge_list(table, group="street" if any(groups) else None)
+    edges = EdgeList.of(table, group="street" if any(groups) else None)
     passes = _Passes._make(column[edges.rows] for column in passes)
     edges = replace(edges, copies=passes.copies, weights=Weights("weight", passes.weight))
     start, end = (None if node is None else str(node) for node in (network.start, network.end))

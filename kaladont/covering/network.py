@@ -9,7 +9,12 @@ import numpy as np
 from kaladont.arrays import Ints, Mask, run_starts, sum_by
 from kaladont.flow.paths import FAR, Distances
 from kaladont.graph.euler import euler_trail
-from kaladont.graph.reach import weak_components
+from kaladont.graph.reach import strong_components, weak_components
+
+
+def exact_dot(first: Ints, second: Ints) -> int:
+    """Return a dot product in Python's integers, which cannot overflow."""
+    return int(first.astype(object) @ second.astype(object))
 
 
 class Moves(NamedTuple):
@@ -62,10 +67,9 @@ class Network:
         return np.compress(run_starts(pair[order]) & (tail != head)[order], order)
 
     def price(self, times: Ints) -> int:
-        """Return the cost of making each move so often, in Python's integers."""
+        """Return the cost of making each move so often."""
         taken = np.flatnonzero(times)
-        costs = self.cost[self.moves.arc[taken]].tolist()
-        return sum(map(int.__mul__, costs, times[taken].tolist()))
+        return exact_dot(self.cost[self.moves.arc[taken]], times[taken])
 
     def trail(self, times: Ints, start: int) -> Ints:
         """Return the arcs in the order of an Euler trail that makes each move so often."""
@@ -96,6 +100,19 @@ class Network:
         terminals = self.touched_by(self.needed)
         terminals[[node for node in (self.start, self.end) if node is not None]] = True
         return terminals
+
+    @cached_property
+    def component(self) -> Ints:
+        """Each node's strong component."""
+        if self.undirected:
+            return weak_components(self.size, self.tail, self.head)
+        return strong_components(self.size, self.moves.tail, self.moves.head)
+
+    @cached_property
+    def needed_within(self) -> Ints:
+        """How many needed passes lie within each strong component."""
+        inside = self.component[self.tail] == self.component[self.head]
+        return sum_by(self.component[self.tail[inside]], self.needed[inside], self.size)
 
     def pieces(self, times: Ints) -> Ints:
         """Label the nodes by the components of the arcs that are taken."""

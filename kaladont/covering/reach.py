@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kaladont.arrays import Ints, Mask, sum_by
+from kaladont.arrays import Ints, Mask
 from kaladont.covering.network import Network
 from kaladont.graph.edges import Edges
-from kaladont.graph.reach import reachable, strong_components, weak_components
+from kaladont.graph.reach import reachable
 from kaladont.inputs.edge_list import EdgeList
 from kaladont.inputs.streets import short_name
 from kaladont.wording import counted, option
@@ -37,9 +37,9 @@ def reach(network: Network) -> Reach:
     >>> reach(Network(3, tail, head, ones, ones, ones < 0)).bridges.tolist()
     [2]
     """
-    component = _components(network)
+    component = network.component
     inside = component[network.tail] == component[network.head]
-    visited, bridges = _best_path(network, component)
+    visited, bridges = _best_path(network)
     nodes = np.isin(component, visited)
     arcs = inside & nodes[network.tail]
     stranded = np.where(arcs, 0, network.needed)
@@ -50,30 +50,18 @@ def reach(network: Network) -> Reach:
 
 def closed_anywhere(network: Network) -> Network:
     """Start and end the route in the strong component that holds the most needed arcs."""
-    component = _components(network)
-    best = component == _needed_within(network, component).argmax()
+    best = network.component == network.needed_within.argmax()
     touched = network.touched_by(network.needed)
     start = int((best & touched).argmax() if (best & touched).any() else touched.argmax())
     return replace(network, start=start, end=start)
 
 
-def _components(network: Network) -> Ints:
-    if network.undirected:
-        return weak_components(network.size, network.tail, network.head)
-    return strong_components(network.size, network.moves.tail, network.moves.head)
-
-
-def _needed_within(network: Network, component: Ints) -> Ints:
-    inside = component[network.tail] == component[network.head]
-    return sum_by(component[network.tail[inside]], network.needed[inside], network.size)
-
-
-def _best_path(network: Network, component: Ints) -> tuple[list[int], list[int]]:
+def _best_path(network: Network) -> tuple[list[int], list[int]]:
     """Return the components and the arcs of the path that takes the most needed arcs."""
+    component, holds = network.component, network.needed_within.tolist()
     home, goal = (None if n is None else int(component[n]) for n in (network.start, network.end))
     if home is not None and home == goal:
         return [home], []
-    holds = _needed_within(network, component).tolist()
     leaves, enters = component[network.tail], component[network.head]
     before = leaves.tolist()
     into: dict[int, list[int]] = {part: [] for part in np.unique(component).tolist()}
@@ -121,7 +109,7 @@ def why_no_route(edges: Edges, network: Network, found: Reach) -> list[str]:
         more = " and more" if others else ""
         return f"{counted(int(stranded[which].sum()), edges.noun)} ({name!r}{more})"
 
-    if network.end == home and not _needed_within(network, _components(network)).any():
+    if network.end == home and not network.needed_within.any():
         return [f"No cycle holds the {some(stranded > 0)}, so no route can return."]
     causes = []
     if stranded[~is_reached].any():
@@ -135,8 +123,7 @@ def why_no_route(edges: Edges, network: Network, found: Reach) -> list[str]:
 def remedy(edges: Edges, network: Network, home: int | None, *, may_reset: bool) -> str:
     """Offer the options that have been tried, and work. `home` is the start that the user gave."""
     reset, trials = option("reset", placeholder="COST"), {}
-    component = _components(network)
-    within = _needed_within(network, component)
+    component, within = network.component, network.needed_within
     if isinstance(edges, EdgeList) and 2 * within.max() >= network.needed.sum():
         inside = component == within.argmax()
         needed = network.needed * (inside[network.tail] & inside[network.head])

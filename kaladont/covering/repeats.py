@@ -12,7 +12,7 @@ import numpy as np
 
 from kaladont.arrays import Ints, Mask
 from kaladont.budget import Budget
-from kaladont.covering.network import Network, ShortestPaths
+from kaladont.covering.network import Network, ShortestPaths, exact_dot
 from kaladont.flow.min_cost import min_cost_flow, residual_distances
 from kaladont.flow.paths import FAR
 from kaladont.processes import call_in_child
@@ -93,7 +93,7 @@ def _flow(network: Network) -> Plan:
     potential = residual_distances(size, tail, head, capacity, cost, flow).relax(0 * supply)
     if (potential[head] - potential[tail] > cost).any():
         raise RuntimeError("The potentials of a min-cost flow prove nothing.")
-    return Plan(flow, -sum(map(int.__mul__, potential.tolist(), supply.tolist())))
+    return Plan(flow, -exact_dot(potential, supply))
 
 
 def _join(network: Network, budget: Budget) -> Plan:

@@ -14,9 +14,9 @@ from kaladont.covering.walks import NO_WALK, Walk
 from kaladont.errors import InputError
 from kaladont.graph.edges import Edges
 from kaladont.graph.weights import Amount, as_json
-from kaladont.inputs.edge_list import EdgeList
+from kaladont.inputs.edge_list import EdgeList, stops
 from kaladont.inputs.table import unused_name
-from kaladont.maps import geojson_text, gpx_text, stops
+from kaladont.maps import geojson_text, gpx_text
 from kaladont.result import Status, status_of
 from kaladont.spreadsheet import format_rows
 from kaladont.wording import counted, exact

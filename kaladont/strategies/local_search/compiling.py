@@ -15,13 +15,11 @@ from numba import types
 from numba.extending import register_jitable
 
 from kaladont.arrays import Floats, Ints
-from kaladont.strategies.local_search.inner import cycles, depth_first, methods, state
-from kaladont.strategies.local_search.inner.depth_first import explore
-from kaladont.strategies.local_search.inner.methods import run
+from kaladont.strategies.local_search.inner import depth_first, methods, state
 
 Compiled = dict[Callable[..., None], Callable[..., None]]  # for each loop, its compiled form
 
-_MODULES = cycles, depth_first, methods, state
+_MODULES = depth_first, methods, state
 # Arrays become bare pointers: numba's arrays would have their references counted at every call.
 _TYPES = {
     int: types.int64,
@@ -57,17 +55,17 @@ def compile_loops() -> Compiled:
 
 
 def _run(search: Any, task: Any) -> None:
-    run(search[0], task[0])
+    methods.run(search[0], task[0])
 
 
 def _explore(traversal: Any) -> None:
-    explore(traversal[0])
+    depth_first.explore(traversal[0])
 
 
 def _loops(*, cached: bool) -> Compiled:
     """Make each loop a C function that takes pointers to its named tuples, laid out as structs."""
     compiled: Compiled = {}
-    for loop, entry in (run, _run), (explore, _explore):
+    for loop, entry in (methods.run, _run), (depth_first.explore, _explore):
         kinds = [kind for name, kind in loop.__annotations__.items() if name != "return"]
         signature = types.void(*(types.CPointer(_struct_type(kind)) for kind in kinds))
         compiled[loop] = partial(_call, numba.cfunc(signature, cache=cached)(entry))

@@ -11,8 +11,7 @@ from kaladont.arrays import Ints, Mask, stable_order, sum_by
 from kaladont.budget import Budget
 from kaladont.flow.network import SINK, SOURCE, Network
 from kaladont.flow.relaxation import heaviest_flow, split_loops
-from kaladont.flow.splicing import splice_subtours
-from kaladont.flow.subtours import Pieces
+from kaladont.flow.subtours import Pieces, splice_subtours
 from kaladont.graph.reach import weak_components
 from kaladont.strategies.local_search.engine import ENGINE
 from kaladont.strategies.local_search.inner.depth_first import NEW, NO_WAY, Traversal, explore
@@ -43,11 +42,12 @@ def random_chain(landscape: Landscape, budget: Budget, rng: np.random.Generator)
         chain = _best_found(landscape, usable, budget, rng)
         if chain is None or (network.group_uses(chain) <= 1).all():
             return chain
-        chain = _best_found(
-            landscape, usable & ~_surplus_in_groups(network, chain, rng), budget, rng
-        )
-        if chain is not None and (any(landscape.rank(chain)[1:]) or not tries_left):
-            return chain
+        surplus = _surplus_in_groups(network, chain, rng)
+        chain = _best_found(landscape, usable & ~surplus, budget, rng)
+        if chain is not None:
+            rank = landscape.rank(chain)
+            if rank.value or rank.is_long or not tries_left:
+                return chain
     return None
 
 
