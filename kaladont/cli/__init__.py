@@ -19,7 +19,6 @@ from kaladont import __version__
 from kaladont.cli.help import COMMANDS, Parser, overview
 from kaladont.cli.output import check_outputs, discard, notice
 from kaladont.errors import InputError
-from kaladont.proof.checker import Rejected
 from kaladont.wording import did_you_mean, on_command_line
 
 
@@ -56,7 +55,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         return int(args.run(args))
     except InputError as error:
         notice(f"kaladont: {error}")
-    except Rejected as fault:
+    except Exception as fault:
+        from kaladont.proof.checker import Rejected  # large, and many commands never need it
+
+        if not isinstance(fault, Rejected):
+            raise
         notice(f"kaladont: No result, because {fault}.")
     return 2
 

@@ -34,7 +34,10 @@ from kaladont.wording import counted
 
 _TABLES = {"keys": Solution.key_table, "words": Solution.word_table}
 _SHORT_GAME = 4  # words
-_INSTRUCTIONS = "Type a word, or /hint, /undo or /quit (to give up). Whoever cannot answer loses."
+_INSTRUCTIONS = (
+    "Each word must begin as the last one ends. Whoever cannot answer loses.\n"
+    "Type a word, or /hint, /undo or /quit (to give up)."
+)
 _HINTS = {
     "win": "Try {}: it wins.",
     "lose": "Try {}, though every word loses against perfect play.",

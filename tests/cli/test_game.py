@@ -119,7 +119,7 @@ def test_undo_takes_back_both_words(play):
 def test_the_computer_can_open_and_killers_can_be_barred(play):
     run = play("kalodont", options=["--bar-all-killers", "--computer-first", "--strength", 0])
     assert run.out.splitlines()[1] == "Barred 3 killer words, which leaves 4."
-    assert run.out.splitlines()[3].startswith("Computer: ")
+    assert run.out.splitlines()[4].startswith("Computer: ")
     assert "'kalodont' is barred as a killer" in run.out
 
 
@@ -129,7 +129,7 @@ def test_the_list_cannot_come_from_the_keyboard(cli):
 
 def test_the_computer_opens_with_a_word_that_can_be_answered(play):
     run = play("/quit", options=["--computer-first"])
-    assert run.out.splitlines()[2] in ("Computer: kasa", "Computer: tuja")
+    assert run.out.splitlines()[3] in ("Computer: kasa", "Computer: tuja")
     assert "You gave up." in run.out
 
 
