@@ -1,7 +1,6 @@
 """Exact weights: whole numbers or decimals, held as whole numbers of their smallest unit."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal, localcontext
 from numbers import Integral, Rational, Real
@@ -109,17 +108,18 @@ def exact_number(value: object) -> Amount | None:
     """Return the number that a value shows, so 0.1 is a tenth, or None if it shows none."""
     if type(value) is int:
         return value
-    if isinstance(value, bool) or not isinstance(value, str | Real | Decimal):
-        return None
-    if isinstance(value, Integral):
-        return int(value)
-    if isinstance(value, Rational):
-        return Decimal(int(value.numerator)) / int(value.denominator)
-    with suppress(ArithmeticError):
+    if not isinstance(value, str | float | Decimal):  # the tests below are slow
+        if isinstance(value, bool) or not isinstance(value, Real):
+            return None
+        if isinstance(value, Integral):
+            return int(value)
+        if isinstance(value, Rational):
+            return Decimal(int(value.numerator)) / int(value.denominator)
+    try:
         number = Decimal(str(value))
-        if number.is_finite():
-            return number
-    return None
+    except ArithmeticError:
+        return None
+    return number if number.is_finite() else None
 
 
 def _fault(value: object, number: Amount | None) -> str:
