@@ -4,6 +4,7 @@ import json
 import random
 import signal
 from decimal import Decimal
+from functools import cache
 
 import pytest
 
@@ -103,13 +104,18 @@ def test_each_improvement_is_reported(name):
     assert outcome.bound in (None, reports[-1][1])
 
 
+@cache
+def weighted_words(kind, seed):
+    words, rng = random_words(seed, 9), random.Random(seed)
+    weight = {word: WEIGHTS[kind](rng) for word in words}
+    return last_letter(words), weight, best_value(words, Question(), weight)
+
+
 @pytest.mark.parametrize("kind", WEIGHTS)
 def test_chain_and_bound_bracket_brute_force_with_weights(name, kind):
     for seed in range(12):
-        words, rng = random_words(seed, 9), random.Random(seed)
-        weight = {word: WEIGHTS[kind](rng) for word in words}
-        result = solve(last_letter(words), name, weight=weight)
-        optimum = best_value(words, Question(), weight)
+        words, weight, optimum = weighted_words(kind, seed)
+        result = solve(words, name, weight=weight)
         assert result.chain, seed
         assert result.value == sum(weight[word] for word in result.chain) <= optimum, seed
         assert result.bound is None or optimum <= result.bound, seed

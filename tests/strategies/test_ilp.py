@@ -16,6 +16,9 @@ from tests.oracle import WEIGHTS, best_value, brute_force, random_problem, rando
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")  # a user would see them raw
 
 FORMULATIONS = ["cuts", "flow"]
+SOLVERS = ["highs", "cbc", "cp-sat", "scip", "gurobi"]
+# For larger lists. On small ones, every solver meets both formulations.
+EACH_ONCE = [*((solver, "cuts") for solver in SOLVERS), ("highs", "flow")]
 
 
 def ilp(solver, formulation="cuts"):
@@ -33,7 +36,7 @@ def small_islands(question):
     return [(words, brute_force(words, question, overlap=2)) for words in lists]
 
 
-@pytest.fixture(params=["highs", "cbc", "cp-sat", "scip", "gurobi"])
+@pytest.fixture(params=SOLVERS)
 def solver(request):
     return request.param
 
@@ -44,8 +47,13 @@ def unaided(monkeypatch):
     monkeypatch.setattr("kaladont.strategies.ilp.rounds.good_chain", lambda *_, **__: None)
 
 
+@cache
+def solved_problem(make, seed, weights):
+    return make(seed, weights=weights)
+
+
 def assert_settles(strategy, seed, weights=None, make=random_problem):
-    problem = make(seed, weights=weights)
+    problem = solved_problem(make, seed, weights)
     result = solve(problem.edges, strategy, problem.question)
     if problem.optimum is None:
         assert result.status == "infeasible", seed
@@ -166,7 +174,7 @@ def test_small_islands_get_the_answer_of_brute_force(solver, formulation, questi
         assert result.value == result.bound == optimum, words
 
 
-@pytest.mark.parametrize("formulation", FORMULATIONS)
+@pytest.mark.parametrize(("solver", "formulation"), EACH_ONCE)
 def test_twenty_islands_get_their_known_optimum(solver, formulation, unaided):
     result = solve(islands(1, 20), ilp(solver, formulation))
     assert result.value == result.bound == OPTIMA[1, 20]
@@ -180,7 +188,7 @@ def test_the_croatian_optimum_is_found(closed, optimum, unaided):
     assert (result.length, result.status) == (optimum, "optimal")
 
 
-@pytest.mark.parametrize("formulation", FORMULATIONS)
+@pytest.mark.parametrize(("solver", "formulation"), EACH_ONCE)
 def test_a_solver_stopped_early_leaves_a_chain_and_a_true_bound(solver, formulation):
     result = solve(islands(2, 40), ilp(solver, formulation), time_limit=0.3)
     assert 1 <= result.value <= OPTIMA[2, 40] <= result.bound
@@ -188,7 +196,7 @@ def test_a_solver_stopped_early_leaves_a_chain_and_a_true_bound(solver, formulat
 
 def test_a_run_with_no_time_still_answers_a_question_that_requires_no_word():
     for seed in range(120):
-        problem = random_problem(seed)
+        problem = solved_problem(random_problem, seed, None)
         result = solve(problem.edges, Ilp(), problem.question, time_limit=0)
         if result.bound is not None:
             assert result.value <= (problem.optimum or 0) <= result.bound, seed

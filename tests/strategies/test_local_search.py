@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +20,7 @@ from kaladont.strategies.local_search.landscape import Landscape
 from tests.oracle import random_problem, random_side_problem
 
 PATH = Question(undirected=True, simple=True)
+solved_problem = cache(random_problem)
 
 
 @pytest.fixture
@@ -38,7 +40,7 @@ def is_chain(network, flow):
 def test_small_problems_are_nearly_all_solved_under_every_option(in_python):
     missed = []
     for seed in range(200):
-        problem = random_problem(seed)
+        problem = solved_problem(seed)
         result = solve(problem.edges, LocalSearch(effort=30), question=problem.question)
         assert bool(result.length) == (problem.optimum is not None), seed
         if result.length and result.value != problem.optimum:
@@ -49,7 +51,7 @@ def test_small_problems_are_nearly_all_solved_under_every_option(in_python):
 
 def test_no_time_is_enough_for_a_chain_that_requires_no_edge(in_python):
     for seed in range(500):
-        problem = random_problem(seed)
+        problem = solved_problem(seed)
         question = problem.question
         if question.require or (question.simple and question.named_words()):
             continue
@@ -61,7 +63,7 @@ def test_no_time_is_enough_for_a_chain_that_requires_no_edge(in_python):
 
 def test_chains_keep_the_tightened_limits_of_a_core(in_python):
     for seed in range(200):
-        rng, problem = np.random.default_rng(seed), random_problem(seed)
+        rng, problem = np.random.default_rng(seed), solved_problem(seed)
         network = network_of(problem.edges, problem.question)
         if len(network.tail):
             network = Core(network).network
