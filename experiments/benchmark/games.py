@@ -38,7 +38,7 @@ def korean(seconds: float, jobs: int = 2) -> Row:
     """Search the Korean opening moves, and print how the verdicts compare with ggeugle's."""
     from kaladont import Rules, load
     from kaladont.game import solve_game
-    from kaladont.game.schedule import Progress
+    from kaladont.game.analysis import Progress
     from kaladont.words.datasets import find
 
     def tell(progress: Progress) -> None:

@@ -11,7 +11,7 @@ from kaladont.inputs.edge_list import EdgeList
 from kaladont.inputs.objects import from_instance
 from kaladont.inputs.table import Table, from_edges, text_table
 from kaladont.ladder.graph import WordGraph
-from kaladont.ladder.loading import load_index
+from kaladont.ladder.index import load_index
 from kaladont.tables.files import File, check_count, unpacked
 from kaladont.tables.sources import Entries, open_exclusions, open_source
 from kaladont.words.layout import entries_of

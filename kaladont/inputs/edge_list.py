@@ -330,9 +330,6 @@ class EdgeList(LabelledEdges):
         return " or ".join(labels) + (" and more" if found[_CHOICES:] else "")
 
 
-edge_list = EdgeList.of
-
-
 def stops(edges: Edges, steps: Steps) -> tuple[Ints, Ints]:
     """Return the node that each step leaves, and the one that it reaches."""
     prefix, suffix = edges.prefix[steps.edge], edges.suffix[steps.edge]

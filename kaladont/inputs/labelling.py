@@ -20,14 +20,12 @@ import numpy as np
 
 from kaladont.arrays import Ints, Mask, run_starts
 from kaladont.errors import InputError
-from kaladont.graph.edges import Column, Edges, Origin
-from kaladont.graph.groups import Groups, named_groups
+from kaladont.graph.edges import Column, Edges, Groups, Origin, named_groups
 from kaladont.graph.weights import Weights
 from kaladont.inputs.columns import unused_numbers, with_group_column, with_weight_column
 from kaladont.inputs.table import ENDS, Table
 from kaladont.spreadsheet import quoted
-from kaladont.tables.cells import NUMBER, cell_text
-from kaladont.tables.cleaning import visible
+from kaladont.tables.cells import NUMBER, cell_text, visible
 from kaladont.wording import did_you_mean, option
 
 _DIRECTED = "directed unless you give "

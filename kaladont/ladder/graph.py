@@ -11,7 +11,7 @@ import numpy as np
 
 from kaladont.arrays import Ints, stable_order
 from kaladont.errors import InputError
-from kaladont.tables.cleaning import clean
+from kaladont.tables.cells import clean
 from kaladont.tables.english import lexicon
 from kaladont.tables.sources import check_language
 from kaladont.wording import did_you_mean, option

@@ -15,8 +15,7 @@ from kaladont.arrays import Ints
 from kaladont.errors import InputError
 from kaladont.graph.edges import Edges, Steps
 from kaladont.inputs.coordinates import LINE_COLUMNS, Layout, map_layout
-from kaladont.inputs.edge_list import EdgeList
-from kaladont.inputs.edge_list import stops as stops
+from kaladont.inputs.edge_list import EdgeList, stops
 from kaladont.inputs.table import unused_name
 
 _GPX = '<gpx version="1.1" creator="kaladont" xmlns="http://www.topografix.com/GPX/1/1">'

@@ -10,7 +10,7 @@ from typing import Any
 
 from kaladont.arrays import Ints
 from kaladont.errors import InputError
-from kaladont.graph.groups import Groups, named_groups
+from kaladont.graph.edges import Groups, named_groups
 from kaladont.graph.weights import Weights, exact_weights
 from kaladont.tables.cells import join_entries, read_decimals, typed_cells
 from kaladont.tables.files import excerpt

@@ -11,8 +11,7 @@ import numpy as np
 from kaladont.arrays import Ints, Mask
 from kaladont.errors import InputError
 from kaladont.files import StrPath
-from kaladont.graph.edges import Column, Edges, Origin, Steps
-from kaladont.graph.groups import Groups, named_groups
+from kaladont.graph.edges import Column, Edges, Groups, Origin, Steps, named_groups
 from kaladont.graph.weights import Weights, exact_weights
 from kaladont.tables.cells import clean
 from kaladont.tables.files import File, open_file

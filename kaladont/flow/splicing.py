@@ -1,2 +1,0 @@
-# FORWARD
-from kaladont.flow.subtours import *  # noqa: F403

@@ -1,2 +1,0 @@
-# FORWARD
-from kaladont.game.analysis import Progress as Progress

@@ -1,2 +1,0 @@
-# FORWARD
-from kaladont.graph.edges import *  # noqa: F403

@@ -1,2 +1,0 @@
-# FORWARD
-from kaladont.graph.multigraph import *  # noqa: F403

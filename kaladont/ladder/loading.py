@@ -1,2 +1,0 @@
-# FORWARD
-from kaladont.ladder.index import load_index as load_index

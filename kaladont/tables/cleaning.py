@@ -1,2 +1,0 @@
-# FORWARD
-from kaladont.tables.cells import clean as clean, visible as visible
