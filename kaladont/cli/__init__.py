@@ -19,6 +19,7 @@ from kaladont import __version__
 from kaladont.cli.help import COMMANDS, Parser, overview
 from kaladont.cli.output import check_outputs, discard, notice
 from kaladont.errors import InputError
+from kaladont.proof.checker import Rejected
 from kaladont.wording import did_you_mean, on_command_line
 
 
@@ -55,11 +56,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return int(args.run(args))
     except InputError as error:
         notice(f"kaladont: {error}")
-    except Exception as fault:
-        from kaladont.proof.checker import Rejected  # large, and many commands never need it
-
-        if not isinstance(fault, Rejected):
-            raise
+    except Rejected as fault:
         notice(f"kaladont: No result, because {fault}.")
     return 2
 
@@ -69,6 +66,8 @@ def run() -> NoReturn:
     _prepare_streams()
     # No linear algebra is done here, and starting its threads slows numpy's import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if os.name == "posix":  # OR-Tools loads in half the time if only the calls in use are linked
+        sys.setdlopenflags(os.RTLD_LAZY)
     # Millions of small tuples hold no cycles worth looking for every 700 allocations.
     gc.set_threshold(1_000_000)
     try:
