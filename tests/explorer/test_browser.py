@@ -58,6 +58,7 @@ def opened(tmp_path_factory):
             path = tmp_path_factory.mktemp("page") / "page.html"
             path.write_text(html, encoding="utf-8")
             page, faults, requests = spare.pop() if spare else new_tab()
+            page.bring_to_front()
             page.set_viewport_size({"width": width, "height": height})
             page.goto(path.as_uri())
             expect(page.locator("#status")).to_have_count(0)
@@ -78,6 +79,7 @@ def shared_pages(opened):
 
         def sized(*sources, width=1280, height=800):
             page = open_once(*sources)
+            page.bring_to_front()  # a tab behind another draws one frame a second
             page.set_viewport_size({"width": width, "height": height})
             page.evaluate("new Promise(requestAnimationFrame)")  # by then it is drawn again
             return page
