@@ -93,7 +93,8 @@ class Schedule:
         self._report()
         self._turns(tree).after_program()
         self._programs += 1
-        if self._programs == _EARLY and self._gap_is_wide(share=_POOR):
+        # Under a side constraint local search gains slowly, and rounding will soon do better.
+        if self._programs == _EARLY and not tree.subproblem.side and self._gap_is_wide(_POOR):
             self._incumbent.search_locally(_FIRST_EFFORT)
         if self._programs >= self._next_search and self._gap_is_wide():
             self._next_search *= _GROWTH
