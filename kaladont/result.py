@@ -14,7 +14,7 @@ from kaladont.graph.multigraph import Graph
 from kaladont.graph.weights import Amount, as_json
 from kaladont.proof.verification import format_certificate
 from kaladont.trace import Point
-from kaladont.wording import counted, exact
+from kaladont.wording import SHOWN, aligned, counted, exact, outline
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -22,8 +22,6 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 Status = Literal["optimal", "feasible", "infeasible", "unknown"]
-
-_SHOWN = 3  # steps at each end of a long chain, in a summary
 
 
 def status_of(value: Amount | None, bound: Amount | None) -> Status:
@@ -73,20 +71,14 @@ class Result:
     @property
     def start(self) -> Any:
         """The node at which the chain begins, or None without a chain."""
-        if not self.length:
-            return None
         edges = self.graph.edges
-        side = edges.suffix if self.steps.turned[0] else edges.prefix
-        return edges.node_object(side[self.steps.edge[0]])
+        return edges.node_object(edges.stops(self.steps)[0][0]) if self.length else None
 
     @property
     def end(self) -> Any:
         """The node at which the chain ends, or None without a chain."""
-        if not self.length:
-            return None
         edges = self.graph.edges
-        side = edges.prefix if self.steps.turned[-1] else edges.suffix
-        return edges.node_object(side[self.steps.edge[-1]])
+        return edges.node_object(edges.stops(self.steps)[1][-1]) if self.length else None
 
     @property
     def status(self) -> Status:
@@ -145,8 +137,7 @@ class Result:
         figures = {
             "strategy": self.strategy,
             "words": len(edges),
-            "read_as": edges.origin.how,
-            "dropped": {why: len(lost) for why, lost in edges.origin.dropped.items()},
+            **edges.origin.to_dict(),
             "objective": "weight" if edges.weights else self.graph.question.objective,
             "length": self.length,
             "value": as_json(self.value),
@@ -165,9 +156,7 @@ class Result:
         return figures | {name: v for name, v in self.details.items() if name not in figures}
 
     def __repr__(self) -> str:
-        rows = self._summary()
-        width = max(map(len, rows))
-        return "\n".join(f"{name:<{width}}  {text}" for name, text in rows.items())
+        return aligned(self._summary())
 
     def _repr_html_(self) -> str:
         from html import escape
@@ -206,15 +195,13 @@ class Result:
     def _outline(self) -> str:
         """Return both ends of the chain: its words, or the nodes that its edges pass."""
         shown = np.arange(self.length)
-        if self.length > 2 * _SHOWN + 1:  # making every step of a long chain would take seconds
-            shown = np.append(shown[: _SHOWN + 1], shown[-_SHOWN - 1 :])
+        if self.length > 2 * SHOWN + 1:  # making every step of a long chain would take seconds
+            shown = np.append(shown[: SHOWN + 1], shown[-SHOWN - 1 :])
         steps = Steps(self.steps.edge[shown], self.steps.turned[shown])
         stops: Sequence[Any] = self.graph.edges.chain(steps)
         if not isinstance(stops[0], str):
             stops = [self.start, *(edge[1] for edge in stops)]
-        if len(stops) > 2 * _SHOWN + 1:
-            stops = [*stops[:_SHOWN], "…", *stops[-_SHOWN:]]
-        return " → ".join(map(str, stops))
+        return outline(stops)
 
 
 def _plain(node: object) -> object:

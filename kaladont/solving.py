@@ -24,7 +24,7 @@ from kaladont.result import Result, status_of
 from kaladont.strategies import make_strategy, name_of
 from kaladont.strategies.interface import Outcome, Strategy, unhonoured
 from kaladont.trace import Trace
-from kaladont.wording import option
+from kaladont.wording import feature
 
 _OVERRUN = 1  # seconds past the time limit, from which the summary says where they went
 
@@ -77,8 +77,7 @@ def solve(
     budget = Budget(time_limit, report)
     with budget.stop_on_ctrl_c():
         graph = build_graph(edges, question)
-        for feature in unhonoured(strategy, graph):
-            what = "negative weights" if feature == "negative" else option(feature)
+        for what in map(feature, unhonoured(strategy, graph)):
             raise InputError(f"The {name} strategy cannot honour {what}. Use exact or ilp.")
         if changes_model:  # the user's rows may tell any two edges apart
             graph = graph.by_edge()

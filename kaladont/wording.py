@@ -1,11 +1,14 @@
-"""The wording that all messages share: options, numbers, lists and near matches."""
+"""The wording that all messages share: options, numbers, lists, summaries, near matches."""
 
 import math
 import shlex
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from decimal import Decimal
 
+SHOWN = 3  # stops at each end of a long walk, in a summary
+
+_FEATURES = {"negative": "negative weights"}  # of a graph, where they are no option
 _on_command_line = False
 
 
@@ -30,6 +33,11 @@ def option(name: str, value: object = None, *, placeholder: str | None = None) -
     if value is None or value is True:
         return f"--{flag}"
     return f"--{flag} {shlex.quote(str(value))}"
+
+
+def feature(name: str) -> str:
+    """Write one of `Graph.features()`, for a message that refuses it."""
+    return _FEATURES.get(name) or option(name)
 
 
 @contextmanager
@@ -83,6 +91,29 @@ def listed(names: Sequence[str], most: int = 3) -> str:
         names = [*names[: most - 1], f"{len(names) - most + 1:,} more"]
     comma = "; " if any(", " in name for name in names) else ", "
     return " and ".join(filter(None, [comma.join(names[:-1]), names[-1]]))
+
+
+def sentence(text: str) -> str:
+    """Return text with a capital first letter, and the rest as it is."""
+    return text[:1].upper() + text[1:]
+
+
+def outline(stops: Sequence[object]) -> str:
+    """Join the stops of a walk, leaving out the middle of a long one.
+
+    >>> outline("abcdefgh")
+    'a → b → c → … → f → g → h'
+    """
+    if len(stops) > 2 * SHOWN + 1:
+        stops = [*stops[:SHOWN], "…", *stops[-SHOWN:]]
+    return " → ".join(map(str, stops))
+
+
+def aligned(rows: Mapping[str, str]) -> str:
+    """Write a summary as two columns: names, and texts that may run over several lines."""
+    width = max(map(len, rows)) + 2
+    lines = (name.ljust(width) + text for name, text in rows.items())
+    return "\n".join(line.replace("\n", "\n" + " " * width) for line in lines)
 
 
 def did_you_mean(typed: str, known: Iterable[str]) -> str:

@@ -142,11 +142,6 @@ def other_limits(graph: Graph) -> str:
     return f"The chain is also limited by {' and '.join(limits)}." if limits else ""
 
 
-def sentence(text: str) -> str:
-    """Return text with a capital first letter, and the rest as it is."""
-    return text[:1].upper() + text[1:]
-
-
 def percent(share: float) -> str:
     """Return a signed percentage.
 

@@ -10,7 +10,7 @@ import textwrap
 from typing import Any, NoReturn
 
 from kaladont.errors import InputError
-from kaladont.wording import counted
+from kaladont.wording import counted, sentence
 
 # The commands by purpose, as `kaladont --help` lists them.
 GROUPS = {
@@ -105,7 +105,7 @@ class Parser(argparse.ArgumentParser):
         self.set_defaults(parser=self)
 
     def error(self, message: str) -> NoReturn:
-        raise InputError(f"{message[0].upper()}{message[1:]}. See `{self.prog} --help`.")
+        raise InputError(f"{sentence(message)}. See `{self.prog} --help`.")
 
     def flags(self) -> list[str]:
         """Return every option's flag, whether the help lists it or not."""

@@ -13,7 +13,7 @@ from kaladont.explanation import Explanation, explain
 from kaladont.explanation.facts import METHODS
 from kaladont.inputs import load
 from kaladont.lab.comparison import Comparison
-from kaladont.words.datasets import find, locate
+from kaladont.tables.datasets import find, locate
 
 _ARTICLE = (
     'Edvin Teskeredzic, "I Ruined a Children\'s Game Using Graphs and I am Not Sorry", '

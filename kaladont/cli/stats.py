@@ -7,7 +7,7 @@ from typing import Any
 from kaladont.analysis import joint_table, key_table, to_graphml, word_fates
 from kaladont.analysis.keys import DEGREES, find_key, key_limit, largest_difference
 from kaladont.analysis.report import TABLES, Facts, Report
-from kaladont.analysis.terms import Terms, doubt, plays, sentence
+from kaladont.analysis.terms import Terms, doubt, plays
 from kaladont.cli.options import add_json, add_output, add_time_limit, positive
 from kaladont.cli.output import Ticker, notice, print_file, print_json, print_table
 from kaladont.cli.source_options import add_sources, graphs_from
@@ -16,7 +16,7 @@ from kaladont.files import StrPath, write_files
 from kaladont.graph.multigraph import Graph
 from kaladont.result import Result
 from kaladont.spreadsheet import to_csv
-from kaladont.wording import listed
+from kaladont.wording import listed, sentence
 
 _PATIENCE = 3  # seconds before a user wonders what is happening
 _VERDICTS = {"always": "in every one", "sometimes": "in some", "never": "in none"}

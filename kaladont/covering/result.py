@@ -1,5 +1,6 @@
 """A validated cover."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
@@ -14,21 +15,17 @@ from kaladont.covering.walks import NO_WALK, Walk
 from kaladont.errors import InputError
 from kaladont.graph.edges import Edges
 from kaladont.graph.weights import Amount, as_json
-from kaladont.inputs.edge_list import EdgeList, stops
+from kaladont.inputs.edge_list import EdgeList
 from kaladont.inputs.table import unused_name
 from kaladont.maps import geojson_text, gpx_text
 from kaladont.result import Status, status_of
 from kaladont.spreadsheet import format_rows
-from kaladont.wording import counted, exact
+from kaladont.wording import aligned, counted, exact, outline
 
 if TYPE_CHECKING:
-    from collections.abc import Mapping
-
     import networkx as nx
     import pandas as pd
     from matplotlib.axes import Axes
-
-_SHOWN = 3  # nodes at each end of a long route, in a summary
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -110,7 +107,7 @@ class Cover:
 
     def stops(self) -> tuple[Ints, Ints]:
         """Return the number of the node that each step leaves, and of the one that it reaches."""
-        return stops(self.edges, self.walk.steps)
+        return self.edges.stops(self.walk.steps)
 
     def to_frame(self) -> "pd.DataFrame":
         """Return the route as a table, one row a step, with its case or chain from 1."""
@@ -142,9 +139,7 @@ class Cover:
         """Return the route as GeoJSON, with a line for each step."""
         return geojson_text(self.edges, self.walk.steps)
 
-    def plot(
-        self, ax: "Axes | None" = None, positions: "Mapping[Any, Any] | None" = None
-    ) -> "Axes":
+    def plot(self, ax: "Axes | None" = None, positions: Mapping[Any, Any] | None = None) -> "Axes":
         """Draw the graph with its repeated edges. `positions` maps each node to its (x, y)."""
         from kaladont.maps.figure import plot_route
 
@@ -163,8 +158,7 @@ class Cover:
         figures = {
             "edges": len(edges),
             "required": int(self.needed.sum()),
-            "read_as": edges.origin.how,
-            "dropped": {why: len(lost) for why, lost in edges.origin.dropped.items()},
+            **edges.origin.to_dict(),
             "value": as_json(self.value),
             "length": self.length,
             "bound": as_json(self.bound),
@@ -199,11 +193,10 @@ class Cover:
             rows["bound"] = f"{exact(self.bound)} ({self.basis})"
             rows["status"] = self.status + (" (interrupted)" if self.interrupted else "")
             if not self.part_noun:
-                rows["route"] = self._outline()
+                leaves, arrives = self.stops()
+                rows["route"] = outline(list(map(self.edges.node_object, [leaves[0], *arrives])))
         rows["time"] = f"{self.seconds:.2f} s"
-        width = max(map(len, rows))
-        lines = (f"{name:<{width}}  {text}" for name, text in rows.items())
-        return "\n".join(line.replace("\n", "\n  " + " " * width) for line in lines)
+        return aligned(rows)
 
     def _length_in_words(self) -> str:
         required, times = int(self.needed.sum()), self.times
@@ -211,13 +204,6 @@ class Cover:
         parts = [f"{required:,} required"] + ([f"{optional:,} optional"] if optional else [])
         parts.append(f"{self.length - required - optional:,} repeated")
         return f"{counted(self.length, self.edges.noun)}: {', '.join(parts)}"
-
-    def _outline(self) -> str:
-        leaves, arrives = self.stops()
-        nodes = list(map(self.edges.node_object, [leaves[0], *arrives.tolist()]))
-        if len(nodes) > 2 * _SHOWN + 1:
-            nodes = [*nodes[:_SHOWN], "…", *nodes[-_SHOWN:]]
-        return " → ".join(map(str, nodes))
 
     def _in_parts(self, items: tuple[Any, ...]) -> tuple[tuple[Any, ...], ...]:
         cuts = np.flatnonzero(np.diff(self.walk.part, prepend=-1)).tolist()

@@ -7,7 +7,7 @@ import numpy as np
 
 from kaladont.analysis.keys import extremes, key_limit, tightest_key
 from kaladont.analysis.subjects import Subject, as_graph, require_edges, spelled_words
-from kaladont.analysis.terms import other_limits, plays, sentence, terms_of
+from kaladont.analysis.terms import other_limits, plays, terms_of
 from kaladont.budget import Budget
 from kaladont.errors import check_number
 from kaladont.explanation.facts import METHODS, Facts, Watcher, Words, degree_bound, weight_bound
@@ -16,7 +16,7 @@ from kaladont.explorer.page import Page, render
 from kaladont.files import StrPath, check_writable
 from kaladont.graph.weights import Amount
 from kaladont.result import Result
-from kaladont.wording import counted, exact, listed
+from kaladont.wording import counted, exact, listed, sentence
 
 __all__ = ["Explanation", "explain"]
 

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from kaladont.analysis.keys import joint_table, key_limit, largest_difference, tightest_key
 from kaladont.analysis.subjects import Subject, as_result, directed, loaded, require_edges
-from kaladont.analysis.terms import chain_name, distinct_names, plays, sentence, terms_of
+from kaladont.analysis.terms import chain_name, distinct_names, plays, terms_of
 from kaladont.budget import Budget
 from kaladont.explorer.content import page_data
 from kaladont.explorer.page import Page, render
 from kaladont.files import StrPath, check_writable
 from kaladont.result import Result
-from kaladont.wording import counted
+from kaladont.wording import counted, sentence
 
 __all__ = ["Page", "explore"]
 

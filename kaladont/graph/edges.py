@@ -34,6 +34,10 @@ class Origin:
     how: str
     dropped: Mapping[str, Collection[str]] = field(default_factory=dict)
 
+    def to_dict(self) -> dict[str, Any]:
+        """Return the fields of `--json` that say how a source was read."""
+        return {"read_as": self.how, "dropped": {why: len(x) for why, x in self.dropped.items()}}
+
     def without(self, notice: str) -> "Origin":
         """Take out the notice that begins so, which a question has made needless."""
         kept = (part for part in self.how.split("; ") if not part.startswith(notice))
@@ -164,6 +168,11 @@ class Edges(ABC):
         own = {"words", "edges", self.weights and self.weights.name}
         own |= {"letters"} if self.claimed_rules() is not None else set()
         return sorted({*question.at_most, *question.at_least} - own)
+
+    def stops(self, steps: Steps) -> tuple[Ints, Ints]:
+        """Return the node that each step leaves, and the one that it reaches."""
+        prefix, suffix = self.prefix[steps.edge], self.suffix[steps.edge]
+        return np.where(steps.turned, suffix, prefix), np.where(steps.turned, prefix, suffix)
 
     def node_object(self, node: int) -> Hashable:
         """Return a node as the source gave it, with its type."""

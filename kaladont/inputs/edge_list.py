@@ -16,7 +16,7 @@ import numpy as np
 from kaladont.arrays import Ints, stable_order
 from kaladont.errors import InputError
 from kaladont.files import StrPath
-from kaladont.graph.edges import Edges, Steps
+from kaladont.graph.edges import Steps
 from kaladont.graph.question import Question
 from kaladont.inputs import streets
 from kaladont.inputs.edge_rows import Header, find_header
@@ -81,7 +81,7 @@ class EdgeList(LabelledEdges):
         import pandas as pd
 
         columns: dict[str, Any] = {}
-        for end, nodes in zip(ENDS, stops(self, steps), strict=True):
+        for end, nodes in zip(ENDS, self.stops(steps), strict=True):
             columns[end] = list(map(self.node_object, nodes.tolist()))
             if len(set(map(type, columns[end]))) > 1:  # pandas would make floats of whole numbers
                 columns[end] = np.fromiter(columns[end], object)
@@ -112,7 +112,7 @@ class EdgeList(LabelledEdges):
         """
         by_labels = self.table.shows_labels and not by_keys
         name = self.node_object if by_labels else self.keys.__getitem__
-        ends = (map(name, nodes.tolist()) for nodes in stops(self, steps))
+        ends = (map(name, nodes.tolist()) for nodes in self.stops(steps))
         rows = self.row_of_edge[steps.edge].tolist()
         others = ([texts[row] for row in rows] for texts in self.table.texts.values())
         return zip(*ends, *others, strict=True)
@@ -328,12 +328,6 @@ class EdgeList(LabelledEdges):
     def _choices(self, found: Sequence[int]) -> str:
         labels = [repr(self.sorted_labels[edge]) for edge in found[:_CHOICES]]
         return " or ".join(labels) + (" and more" if found[_CHOICES:] else "")
-
-
-def stops(edges: Edges, steps: Steps) -> tuple[Ints, Ints]:
-    """Return the node that each step leaves, and the one that it reaches."""
-    prefix, suffix = edges.prefix[steps.edge], edges.suffix[steps.edge]
-    return np.where(steps.turned, suffix, prefix), np.where(steps.turned, prefix, suffix)
 
 
 def _each(copies: Ints) -> Steps:

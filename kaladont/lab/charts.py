@@ -24,9 +24,9 @@ from kaladont.errors import InputError
 from kaladont.figures import GREY, INK, PALE, PALETTE
 from kaladont.lab import views
 from kaladont.lab.columns import NEED_BASELINE, Labels, label
-from kaladont.lab.results import capital, exact_mean, exact_text, group_names, text
+from kaladont.lab.results import exact_mean, exact_text, group_names, text
 from kaladont.lab.statistics import cut_short, interval, is_result, measured, units
-from kaladont.wording import listed
+from kaladont.wording import listed, sentence
 
 # One more marker than colours, so that pairs do not soon repeat. They serve in black and white.
 _MARKERS = "osD^vP<*"
@@ -180,7 +180,7 @@ def draw_spread(sheet: Sheet, runs: pd.DataFrame) -> Chart:
         note += f" Not drawn, having failed or lacking a value: {lacking:,} of the runs."
     if view.y == "bound" and (false := runs["_refuted"].sum()):
         note += f" Another run refutes {false:,} of these bounds."
-    return Chart(f"{capital(y)} by {x}", finding, note.strip())
+    return Chart(f"{sentence(y)} by {x}", finding, note.strip())
 
 
 def _points(sheet: Sheet, runs: pd.DataFrame, kind: str) -> pd.DataFrame:
@@ -327,7 +327,7 @@ def _ranking(points: pd.DataFrame, y: str, average: Any) -> str:
     # Averaging over series that some groups lack would not compare like with like.
     shared = table.dropna(axis="columns")
     alike = points if shared.empty else points[points["series"].isin(shared.columns)]
-    means, subject = alike.groupby("x", sort=False)["y"].agg(average), capital(y)
+    means, subject = alike.groupby("x", sort=False)["y"].agg(average), sentence(y)
     if 0 < shared.shape[1] < table.shape[1]:
         subject += f" over {listed(list(shared))}"
     if means.nunique() == 1:
@@ -342,7 +342,7 @@ def _correlation(points: pd.DataFrame, x: str, y: str) -> str:
         return f"Too few distinct points to relate {y} to {x}"
     rho = points["x"].rank().corr(points["y"].rank())
     verb = "hardly follows" if abs(rho) < 0.3 else "rises with" if rho > 0 else "falls with"
-    return f"{capital(y)} {verb} {x}: rank correlation {rho:.2f} over {len(points):,} runs"
+    return f"{sentence(y)} {verb} {x}: rank correlation {rho:.2f} over {len(points):,} runs"
 
 
 def _effects(points: pd.DataFrame, baseline: str) -> str:

@@ -19,7 +19,7 @@ from kaladont.result import Result
 from kaladont.solving import solve
 from kaladont.strategies import STRATEGIES, name_of, option_defaults, strategy_class, with_options
 from kaladont.strategies.interface import Strategy, unhonoured
-from kaladont.wording import option
+from kaladont.wording import feature
 
 if TYPE_CHECKING:
     from kaladont.lab.gaps import ComparisonTable
@@ -27,8 +27,6 @@ if TYPE_CHECKING:
 Watcher = Callable[[str, Any, Any], None]  # called with a strategy, its value and its bound
 # Names, functions, classes or objects. The keys of a mapping label them.
 Strategies = Iterable[Any] | Mapping[str, Any]
-
-_FEATURES = {"negative": "negative weights"}  # those that are no option
 
 
 @dataclass(frozen=True)
@@ -137,7 +135,7 @@ def compare(
     edges = load(words, weight=weight, group=group)
     graph, skipped = build_graph(edges, question), {}
     for name, strategy in strategies.items():
-        if refused := [_FEATURES.get(what) or option(what) for what in unhonoured(strategy, graph)]:
+        if refused := list(map(feature, unhonoured(strategy, graph))):
             skipped[name] = f"it cannot honour {' or '.join(refused)}"
     if len(skipped) == len(strategies):
         raise InputError("None of these strategies can honour the question. Add exact or ilp.")

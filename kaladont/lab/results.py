@@ -309,10 +309,6 @@ def group_names(
     return pd.Series([name or (usual if columns else "") for name in names], runs.index, object)
 
 
-def capital(phrase: str) -> str:
-    return phrase[:1].upper() + phrase[1:]
-
-
 def frequencies(column: "pd.Series[Any]") -> str:
     """Say how often each value occurs, as in "3 optimal, 1 feasible"."""
     return ", ".join(f"{n:,} {text(value)}" for value, n in column.value_counts().items())

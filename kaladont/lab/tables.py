@@ -12,10 +12,10 @@ from kaladont.arrays import Ints
 from kaladont.errors import InputError
 from kaladont.lab import statistics
 from kaladont.lab.columns import FAILURES, MAY_NEVER_COME, MEASURES, MORE_IS_BETTER, Labels, label
-from kaladont.lab.results import capital, difference, exact_text, frequencies, group_names, text
+from kaladont.lab.results import difference, exact_text, frequencies, group_names, text
 from kaladont.lab.statistics import cut_short, is_result, measured
 from kaladont.lab.views import PairedTest, Statistic, Table
-from kaladont.wording import listed
+from kaladont.wording import listed, sentence
 
 _AMOUNTS = ("value", "bound", "gap", "shortfall", "change")  # one run's is given with all decimals
 _SIZES = ("value", "length")
@@ -87,7 +87,7 @@ def summarise(runs: pd.DataFrame, table: Table, labels: Labels) -> Summary:
     shown = [*table.rows, *(column.name for column in (*beside, *values * len(groups)))]
     named = [label(value, labels) for value in table.values]
     subject = ", ".join(named) if len(named) < 3 else "results"
-    heading = table.heading or f"{capital(subject)} by {listed(header[: len(table.rows)])}"
+    heading = table.heading or f"{sentence(subject)} by {listed(header[: len(table.rows)])}"
     marks = {mark for column in (*beside, *values) for mark in column.marks}
     notes = [_method(values, table, labels), "The best in each row is in bold." if bold else ""]
     note = " ".join(filter(None, notes + [_MARKS[mark] for mark in _MARKS if mark in marks]))

@@ -15,7 +15,7 @@ from kaladont.arrays import Ints
 from kaladont.errors import InputError
 from kaladont.graph.edges import Edges, Steps
 from kaladont.inputs.coordinates import LINE_COLUMNS, Layout, map_layout
-from kaladont.inputs.edge_list import EdgeList, stops
+from kaladont.inputs.edge_list import EdgeList
 from kaladont.inputs.table import unused_name
 
 _GPX = '<gpx version="1.1" creator="kaladont" xmlns="http://www.topografix.com/GPX/1/1">'
@@ -64,7 +64,7 @@ def geojson_text(edges: Edges, steps: Steps) -> str:
     """Return a feature for each step: its line as it is walked, its number and its attributes."""
     edges, layout = on_map(edges, "GeoJSON")
     step_heading, features = unused_name("step", edges.headings), []
-    walked = zip(steps.edge, *stops(edges, steps), _lines(edges, layout, steps), strict=True)
+    walked = zip(steps.edge, *edges.stops(steps), _lines(edges, layout, steps), strict=True)
     for step, (edge, leaves, arrives, line) in enumerate(walked, 1):
         properties = {
             step_heading: step,
@@ -81,7 +81,7 @@ def geojson_text(edges: Edges, steps: Steps) -> str:
 
 
 def _lines(edges: Edges, layout: Layout, steps: Steps) -> Iterator[list[list[float]]]:
-    for edge, leaves, arrives in zip(steps.edge, *stops(edges, steps), strict=True):
+    for edge, leaves, arrives in zip(steps.edge, *edges.stops(steps), strict=True):
         yield layout.line(edge, leaves, arrives).tolist()
 
 

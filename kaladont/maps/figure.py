@@ -26,7 +26,7 @@ from kaladont.figures import (
 from kaladont.graph.edges import Edges, Steps
 from kaladont.graph.multigraph import Graph
 from kaladont.inputs.coordinates import Layout, own_layout, points_of
-from kaladont.inputs.edge_list import EdgeList, stops
+from kaladont.inputs.edge_list import EdgeList
 from kaladont.wording import counted, rounded
 
 MAX_LAID_OUT = 1_000  # nodes without coordinates
@@ -146,7 +146,7 @@ def _draw_nodes(
     ax: Axes, edges: Edges, steps: Steps, layout: Layout, is_named: bool
 ) -> list[Line2D]:
     """Draw the nodes, and return the legend for the walk's start and end."""
-    xy, (leaves, arrives) = layout.points, stops(edges, steps)
+    xy, (leaves, arrives) = layout.points, edges.stops(steps)
     marked = {int(leaves[0]): ("start", GREEN)}
     marked.setdefault(int(arrives[-1]), ("end", INK))
     size = 0 if layout.lines else min(14, 4000 / len(xy))

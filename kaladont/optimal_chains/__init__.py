@@ -22,7 +22,7 @@ from kaladont.optimal_chains.census import Census
 from kaladont.optimal_chains.verdicts import VERDICTS, Membership, gather, verdicts
 from kaladont.result import Result
 from kaladont.solving import solve
-from kaladont.wording import counted, exact, option
+from kaladont.wording import aligned, counted, exact, feature, option
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -203,7 +203,7 @@ class Optima:
         if (edges.copies > 1).any():
             rows["copies"] = f"count as one {edges.noun}, which a chain has if it has any of them"
         rows["time"] = f"{self.seconds:.2f} s"
-        return "\n".join(f"{name:<9}  {text}" for name, text in rows.items())
+        return aligned(rows)
 
     def _remark(self) -> str:
         result, census = self.result, self._census
@@ -253,16 +253,16 @@ def membership(result: Result, time_limit: float = 60.0) -> Membership:
 
 def _check_honoured(graph: Graph) -> None:
     """Refuse a question whose optimal chains cannot be told from its flows."""
-    for feature in graph.features():
-        if feature == "undirected":
+    for name in graph.features():
+        if name == "undirected":
             raise InputError(
                 "Optimal chains can be counted and compared only where edges have a direction. "
                 f"Leave out {option('undirected')}, or give a directed graph."
             )
-        if feature not in _HONOURED:
-            what = "negative weights" if feature == "negative" else option(feature)
+        if name not in _HONOURED:
             raise InputError(
-                f"Optimal chains cannot be counted or compared with {what}. `solve` finds one."
+                f"Optimal chains cannot be counted or compared with {feature(name)}. "
+                "`solve` finds one."
             )
 
 

@@ -15,10 +15,10 @@ from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Bbox, ScaledTranslation
 
 from kaladont.analysis.subjects import Subject, as_graph, require_edges
-from kaladont.analysis.terms import name_of, sentence, terms_of
+from kaladont.analysis.terms import name_of, terms_of
 from kaladont.errors import InputError
 from kaladont.figures import GREY, INK, SINK_COLOUR, SOURCE_COLOUR, literal, printable
-from kaladont.wording import counted, option
+from kaladont.wording import counted, option, sentence
 
 Point = tuple[float, float]
 

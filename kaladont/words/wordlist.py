@@ -210,16 +210,16 @@ class WordList(Edges):
         import pandas as pd
 
         keys = np.array(self.keys, dtype=object)
-        prefix, suffix = self.prefix[steps.edge], self.suffix[steps.edge]
+        leaves, arrives = self.stops(steps)
         columns: dict[str, Any] = {
             "word": self.labels(steps.edge),
-            "prefix": keys[np.where(steps.turned, suffix, prefix)],
-            "suffix": keys[np.where(steps.turned, prefix, suffix)],
+            "prefix": keys[leaves],
+            "suffix": keys[arrives],
         }
         if weights := self.weights:
             scaled = weights.scaled[steps.edge]
             columns["weight"] = scaled / 10**weights.decimals if weights.decimals else scaled
-        return pd.DataFrame(columns, pd.RangeIndex(1, len(prefix) + 1, name="step"))
+        return pd.DataFrame(columns, pd.RangeIndex(1, len(leaves) + 1, name="step"))
 
     def to_networkx(self, steps: Steps) -> "nx.MultiDiGraph":
         import networkx as nx
