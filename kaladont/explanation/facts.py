@@ -112,8 +112,9 @@ def _run(name: str, graph: Graph, seed: int, budget: Budget, watch: Watcher | No
     if name in METHODS:
         method = "The integer program" if name == "ilp" else "Balancing"
         plain(graph, method, but=getattr(make_strategy(name), "honours", ()))
+    too_late = NotApplicable(f"Time ran out. Raise {option('time_limit')}.")
     if budget.expired and name not in ("exact", "balance"):
-        raise NotApplicable(f"Time ran out. Raise {option('time_limit')}.")
+        raise too_late
     progress = watch and partial(watch, name)
     if progress:
         progress(0, None)
@@ -122,6 +123,8 @@ def _run(name: str, graph: Graph, seed: int, budget: Budget, watch: Watcher | No
     seconds = budget.remaining / 2
     result = solve(graph.edges, name, graph.question, time_limit=seconds, progress=progress)
     budget.interrupted |= result.interrupted
+    if name in METHODS and name != "ilp" and not result.length:  # on a very large graph
+        raise too_late
     return result
 
 

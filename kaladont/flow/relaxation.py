@@ -1,8 +1,8 @@
 """The relaxation of a directed network that keeps only limits and balance: one min-cost flow."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -11,6 +11,8 @@ from kaladont.budget import Budget
 from kaladont.flow.min_cost import min_cost_flow, residual_distances
 from kaladont.flow.network import SINK, SOURCE, Network
 from kaladont.flow.paths import FAR, Distances
+
+T = TypeVar("T")
 
 LARGE_FLOW = 500_000  # arcs; for fewer, starting a process can take longer than the flow
 
@@ -100,17 +102,17 @@ def relax(network: Network) -> Relaxation:
     return Relaxation(split, flow, potentials(split.network, flow))
 
 
-def relax_in_time(network: Network, budget: Budget) -> Relaxation | None:
-    """Do as `relax` does, but give up on a large network when the budget ends.
+def in_time(find: Callable[[], T], network: Network, budget: Budget) -> T | None:
+    """Return what a picklable call finds on a network, or give up on a large one with the budget.
 
     OR-Tools cannot be interrupted, so a flow that may take seconds is found in another process.
     """
     if len(network.tail) < LARGE_FLOW:
-        return relax(network)
+        return find()
     from kaladont.processes import call_in_child  # psutil is slow to import
 
-    relaxation = call_in_child(partial(relax, network), budget)
-    return relax(network) if relaxation is None and not budget.expired else relaxation
+    found = call_in_child(find, budget)
+    return find() if found is None and not budget.expired else found
 
 
 def potentials(network: Network, flow: Ints) -> Ints:

@@ -1,7 +1,8 @@
 import networkx as nx
 import numpy as np
+import pytest
 
-from kaladont import build_graph, load, solve
+from kaladont import build_graph, explain, load, solve
 from kaladont.flow import relaxation
 from kaladont.flow.chains import ChainNetwork
 from kaladont.flow.core import Core
@@ -32,6 +33,20 @@ def test_a_large_flow_is_found_in_another_process_or_given_up_in_time(monkeypatc
     late = solve(words, time_limit=0)
     assert "flow_bound" not in late.details
     assert late.value <= expected.value <= late.bound <= len(words)
+
+
+@pytest.mark.parametrize("strategy", ["balance", "bridge-aware"])
+def test_balancing_gives_up_a_large_flow_in_time(strategy, monkeypatch):
+    words = ["kava", "kasa", "kapa", "vaza"]
+    monkeypatch.setattr(relaxation, "LARGE_FLOW", 0)
+    assert solve(words, strategy, time_limit=0).status == "unknown"
+    assert "Time ran out" in explain(words, time_limit=0).not_analysed["balance"]
+
+
+def test_components_bound_a_large_network_in_another_process(monkeypatch):
+    monkeypatch.setattr(relaxation, "LARGE_FLOW", 0)
+    result = solve("family:cycles:5")
+    assert (result.value, result.status, result.details["flow_bound"]) == (100, "optimal", 500)
 
 
 def test_a_chain_becomes_a_flow_of_the_core_and_a_chain_again():

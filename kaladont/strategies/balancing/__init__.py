@@ -92,23 +92,30 @@ class _Sweep:
         self._best: Balanced | None = None
 
     def run(self, surcharge: int = 0, charges: Ints | int = 0) -> float | None:
-        """Balance each pair while time lasts, but at least one, and return the greatest value."""
-        balance, keys, greatest = self._balancer.priced(charges), self._balancer.graph.keys, 0
+        """Balance each pair while time lasts, and return the greatest value.
+
+        The first pair is balanced in any case, unless the graph is very large.
+        """
+        balance = self._balancer.priced(charges, self._budget)
+        keys, greatest = self._balancer.graph.keys, None
         for start, end, joined in self._balancer.pairs(self._candidates):
             found = balance(start, end) if joined else None
+            if joined and not found:
+                break
             row = {"start": keys[start], "end": keys[end], "surcharge": surcharge}
             self._rows.append(row | self._figures(found))
             if found:
-                greatest = max(greatest, found.value)
+                greatest = max(greatest or 0, found.value)
                 if not self._best or found.value > self._best.value:
                     self._best = found
                     self._budget.report(found.value)
                 if self._budget.expired:
                     break
-        return self._in_units(greatest)
+        return None if greatest is None else self._in_units(greatest)
 
     def outcome(self, **extra: float | None) -> Outcome:
-        assert self._best
+        if not self._best:
+            return Outcome([])
         best, balancer = self._best, self._balancer
         words = {"balanced": best.words, "stranded": best.words - best.length}
         details = {"outside": balancer.outside, **words, **extra, "pairs": self._rows}

@@ -1,6 +1,7 @@
 """Removing the least weight, so that a chain can run between two given keys."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from kaladont.budget import Budget
 from kaladont.flow.chains import ChainNetwork
 from kaladont.flow.min_cost import min_cost_flow
 from kaladont.flow.network import FIRST_KEY, SINK, SOURCE
+from kaladont.flow.relaxation import in_time
 from kaladont.flow.subtours import Pieces
 from kaladont.graph.multigraph import Graph
 from kaladont.graph.reach import reachable, strong_components, weak_components
@@ -102,8 +104,13 @@ class Balancer:
         reached = reachable(net.size, self.tail, self.head, [net.head[self._starts[start]]])
         return reached[net.tail[self._ends]]
 
-    def priced(self, surcharge: Ints | int = 0) -> Callable[[int, int], Balanced | None]:
-        """Return a function of start and end, that removes words at weight plus `surcharge`."""
+    def priced(
+        self, surcharge: Ints | int = 0, budget: Budget | None = None
+    ) -> Callable[[int, int], Balanced | None]:
+        """Return a function of start and end, that removes words at weight plus `surcharge`.
+
+        A path must join the two keys. The function gives None if the budget ends a large flow.
+        """
         net, arcs = self._net, self._arcs
         capacity, cost = net.upper[arcs], net.weight[arcs] + surcharge
         imbalance = sum_by(self.tail, capacity, net.size) - sum_by(self.head, capacity, net.size)
@@ -115,7 +122,8 @@ class Balancer:
             supply[net.tail[last]] += 1
             removed: Ints | None = np.zeros_like(capacity)
             if supply.any():  # a circuit needs no removal, not even of the cycles that cost nothing
-                removed = self._backend(self.tail, self.head, capacity, cost, supply)
+                find = partial(self._backend, self.tail, self.head, capacity, cost, supply)
+                removed = in_time(find, net, budget) if budget else find()
             if removed is None:
                 return None
             flow = self._loops.astype(np.int64)

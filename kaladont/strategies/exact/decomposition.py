@@ -6,13 +6,14 @@ no cycle earns anything, and the bound is a longest path.
 """
 
 from dataclasses import replace
+from functools import partial
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from kaladont.arrays import Ints, Mask, members, sum_by
 from kaladont.flow.network import SINK, SOURCE, Network
-from kaladont.flow.relaxation import heaviest_flow, potentials, relax
+from kaladont.flow.relaxation import Relaxation, heaviest_flow, in_time, potentials, relax
 from kaladont.flow.subtours import Pieces
 from kaladont.graph.reach import reachable, strong_components
 from kaladont.strategies.exact.cuts import Borders, Cut, connectivity_cut, shares_from
@@ -106,14 +107,10 @@ def bound_by_components(tree: Tree) -> None:
     case, network = tree.subproblem, tree.incumbent.network
     live = (case.upper > 0) & ~case.is_end
     component = strong_components(case.size, case.tail[live], case.head[live])
-    inner = np.flatnonzero(live & (component[case.tail] == component[case.head]))
-    share = np.zeros_like(case.weight)
-    share[inner] = _prices_inside(case, component, inner).clip(0)
-
-    earnings = sum_by(component[case.tail], share * network.upper, case.size)
-    enters = component[case.tail] != component[case.head]
-    weight = case.weight - share + enters * earnings[component[case.head]]
-    split, flow, potential = relax(replace(case, weight=weight))
+    paying = partial(_paid_on_entry, case, component, network.upper)
+    if not (paid := in_time(paying, case, tree.incumbent.budget)):
+        return
+    share, (split, flow, potential) = paid
     if flow is None:
         return
 
@@ -125,6 +122,17 @@ def bound_by_components(tree: Tree) -> None:
     tree.tighten(
         tree.root, Dual(1, dual.potential, {**dual.multipliers, **multipliers}), tree.limits
     )
+
+
+def _paid_on_entry(case: Network, component: Ints, upper: Ints) -> tuple[Ints, Relaxation]:
+    """Return the share of each arc's weight that is paid on entering, and the flow under that."""
+    enters = component[case.tail] != component[case.head]
+    inner = np.flatnonzero((case.upper > 0) & ~case.is_end & ~enters)
+    share = np.zeros_like(case.weight)
+    share[inner] = _prices_inside(case, component, inner).clip(0)
+    earnings = sum_by(component[case.tail], share * upper, case.size)
+    weight = case.weight - share + enters * earnings[component[case.head]]
+    return share, relax(replace(case, weight=weight))
 
 
 def _prices_inside(case: Network, component: Ints, inner: Ints) -> Ints:

@@ -23,6 +23,7 @@ from kaladont.strategies.exact.tree import Tree
 _TABLES_FIRST, _SAT_FIRST = 500, 60  # before any program
 _SAT_BLIND = 200  # after each program, as long as none has lowered the bound at all
 _SAT, _TABLES = 10, 30  # after any other program that has left the bound where it was
+_MOST_ARCS = 500_000  # on more, either takes many seconds to set up, which cannot be interrupted
 
 # Local search runs while the gap is wide, and the wider it is, the sooner.
 _WIDE_EDGES, _WIDE_SHARE = 4, 0.005  # a wide gap is beyond both, the second as a share of the value
@@ -123,7 +124,7 @@ class _Turns:
         network, switches = tree.subproblem, tree.incumbent.switches
         can_start = network.upper[(network.tail == SOURCE) & (network.head != SINK)].any()
         is_plain = not network.side and not (network.tag > 0).any()
-        applies = network.simple and can_start and is_plain
+        applies = network.simple and can_start and is_plain and len(network.tail) <= _MOST_ARCS
         self._tables = _Method(fill_tables(tree) if applies and switches.tables else None, tree)
         self._sat = _Method(_meet_bound(tree) if applies and switches.sat else None, tree)
         self._tree = tree

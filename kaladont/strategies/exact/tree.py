@@ -3,6 +3,7 @@
 import heapq
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import count
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ import numpy as np
 
 from kaladont.arrays import Ints
 from kaladont.flow.network import SINK, SOURCE, Network
-from kaladont.flow.relaxation import Limits, Relaxation, relax_in_time
+from kaladont.flow.relaxation import Limits, Relaxation, in_time, relax
 from kaladont.strategies.exact.cuts import Cut, loop_cuts
 from kaladont.strategies.exact.dual import Dual, unsplit
 from kaladont.strategies.exact.incumbent import ExactIncumbent
@@ -71,7 +72,7 @@ class Tree:
         self.table: TableBound | None = None
         if not case.undirected:
             self.cuts = loop_cuts(case)
-            self.relaxation = relax_in_time(case, incumbent.budget)
+            self.relaxation = in_time(partial(relax, case), case, incumbent.budget)
         if self.relaxation is None:
             dual = _degree_dual(case)
         else:
