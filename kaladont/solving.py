@@ -77,7 +77,8 @@ def solve(
     budget = Budget(time_limit, report)
     with budget.stop_on_ctrl_c():
         graph = build_graph(edges, question)
-        for what in map(feature, unhonoured(strategy, graph)):
+        if unmet := unhonoured(strategy, graph):
+            what = feature(unmet[0])
             raise InputError(f"The {name} strategy cannot honour {what}. Use exact or ilp.")
         if changes_model:  # the user's rows may tell any two edges apart
             graph = graph.by_edge()
